@@ -1,0 +1,64 @@
+// Small helpers that see through shadow roots.
+
+import type { Rect } from "./model";
+
+/** Longer attributes are cut. The core shows far less, so no value is cut where it could show. */
+const MAX_ATTRIBUTE = 4000;
+
+export function clip(text: string | null | undefined): string {
+  return (text ?? "").slice(0, MAX_ATTRIBUTE).replace(/\s+/g, " ").trim();
+}
+
+export function attribute(element: Element, name: string): string {
+  return clip(element.getAttribute(name));
+}
+
+/** The parent as rendered: a slot, an element or a shadow host. */
+export function parentOf(node: Element | Text): Element | null {
+  const parent = node.assignedSlot ?? node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+export function isInside(node: Element | null, ancestor: Element): boolean {
+  for (let at = node; at; at = parentOf(at)) if (at === ancestor) return true;
+  return false;
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  while (element?.shadowRoot) {
+    const inner = element.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === element) break;
+    element = inner;
+  }
+  return element;
+}
+
+export function focused(): Element | null {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/** The document and every open shadow root in it. */
+export function roots(): (Document | ShadowRoot)[] {
+  const all: (Document | ShadowRoot)[] = [document];
+  for (const root of all) {
+    for (const element of root.querySelectorAll("*")) {
+      if (element.shadowRoot) all.push(element.shadowRoot);
+    }
+  }
+  return all;
+}
+
+export function toRect(box: DOMRect): Rect {
+  return [Math.round(box.x), Math.round(box.y), Math.round(box.width), Math.round(box.height)];
+}
+
+export function isRendered(element: Element): boolean {
+  return element.checkVisibility({ checkVisibilityCSS: true });
+}
+
+export function canScroll(element: Element, style: CSSStyleDeclaration): boolean {
+  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4;
+}

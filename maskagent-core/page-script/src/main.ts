@@ -1,0 +1,125 @@
+// The one program that runs inside pages. It gathers facts and carries out commands; the core
+// decides. `src/page/script.rs` has the other side of each request.
+
+import { controlRole, describeControl } from "./controls";
+import { clip, isRendered } from "./dom";
+import { labelOf, textOf } from "./fields";
+import {
+  type Aim,
+  aim,
+  dispatchClick,
+  type Point,
+  scroll,
+  staysDisabled,
+  through,
+} from "./pointer";
+import { type Limits, Reader } from "./reader";
+import { Refs } from "./refs";
+import { matches, testedValues } from "./selector";
+import { settle } from "./settle";
+import { place, snapshot } from "./snapshot";
+import { choose, type } from "./typing";
+
+type Request =
+  | { op: "snapshot"; nextRef: number; limits: Limits; reach: number | null }
+  | { op: "testedValues"; selector: string }
+  | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
+  | { op: "scroll"; ref: number | null; direction: string | null }
+  | { op: "settle"; quiet: number; most: number }
+  | ElementRequest;
+
+type ElementRequest = { ref: number } & (
+  | { op: "inspect" }
+  | { op: "aim" }
+  | { op: "through"; point: Point }
+  | { op: "click" }
+  | { op: "type"; text: string; leave: boolean }
+  | { op: "choose"; index: number }
+);
+
+/** A page with fewer elements is read whole: passing over its far parts would save nothing. */
+const SMALL_PAGE = 600;
+
+const refs = new Refs();
+const listeners = new WeakSet<Element>();
+
+function shortText(element: Element): string {
+  const text = labelOf(element) || textOf(element);
+  return text.length <= 2000 ? clip(text) : "";
+}
+
+function report(result: Aim): unknown {
+  if ("point" in result) return result;
+  return { cover: result.cover && { text: shortText(result.cover) } };
+}
+
+async function onElement(request: ElementRequest, element: Element): Promise<unknown> {
+  switch (request.op) {
+    case "inspect": {
+      const node = describeControl(element, controlRole(element) ?? "clickable", request.ref);
+      const text = node.field ? "" : clip(textOf(element));
+      return { node, text, place: place(), rendered: isRendered(element) };
+    }
+    case "aim":
+      return (await staysDisabled(element)) ? { disabled: true } : report(aim(element));
+    case "through":
+      return report(through(element, request.point));
+    case "click":
+      dispatchClick(element);
+      return true;
+    case "type":
+      return { value: type(element, request.text, request.leave) };
+    case "choose":
+      return choose(element, request.index);
+  }
+}
+
+function answer(request: Request): unknown {
+  if ("nextRef" in request) refs.next = Math.max(refs.next, request.nextRef);
+  switch (request.op) {
+    case "snapshot": {
+      const small = document.getElementsByTagName("*").length < SMALL_PAGE;
+      const reach = small ? undefined : (request.reach ?? undefined);
+      const reader = new Reader(refs, listeners, request.limits, reach);
+      reader.read();
+      return snapshot(reader, request.limits, refs.next);
+    }
+    case "testedValues":
+      return testedValues(request.selector);
+    case "find": {
+      const shown = matches(request.selector, new Map(request.masked))?.filter(isRendered);
+      const first = shown?.slice(0, 8).map((element) => refs.of(element));
+      return { refs: first, count: shown?.length ?? 0, nextRef: refs.next };
+    }
+    case "scroll": {
+      const element = request.ref === null ? undefined : refs.element(request.ref);
+      if (request.ref !== null && !element) return null;
+      return scroll(element, request.direction ?? undefined);
+    }
+    case "settle":
+      return settle(request.quiet, request.most);
+    default: {
+      const element = refs.element(request.ref);
+      return element ? onElement(request, element) : null;
+    }
+  }
+}
+
+/** Answers one request. Both are JSON, and `null` means that the element has left the page. */
+export async function handle(request: string): Promise<string> {
+  const json = JSON.stringify(await answer(JSON.parse(request)));
+  // Half of a surrogate pair is the only thing that JSON.stringify writes as \udXXX.
+  return json.includes("\\ud")
+    ? json.replace(/\\\\|\\ud[89a-f]../g, (m) => (m.length > 2 ? "\ufffd" : m))
+    : json;
+}
+
+/** The element behind a ref, for a driver that needs a handle on it. */
+export function element(ref: number): Element | undefined {
+  return refs.element(ref);
+}
+
+/** Notes elements that the driver found to have a click listener. */
+export function listen(...elements: Element[]): void {
+  for (const element of elements) listeners.add(element);
+}

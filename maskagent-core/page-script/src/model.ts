@@ -1,0 +1,80 @@
+// What the script reports. `src/page/snapshot.rs` reads the same shapes.
+// Offsets are in UTF-16 units, and lengths in CSS pixels from the frame's viewport.
+
+export type Rect = [x: number, y: number, width: number, height: number];
+
+export interface FieldFacts {
+  type: string;
+  autocomplete: string;
+  name: string;
+  id: string;
+  class: string;
+  label: string;
+  placeholder: string;
+  nearby: string;
+  group: string;
+  concealed: boolean;
+  search: boolean;
+}
+
+export interface Choice {
+  label: string;
+  value: string;
+  selected?: boolean;
+  disabled?: boolean;
+}
+
+export interface Field {
+  facts: FieldFacts;
+  value: string;
+  options?: Choice[];
+  maxLength?: number;
+  pattern?: string;
+}
+
+/** An element worth a mention, and the stretch of the page's text that it holds. */
+export interface PageNode {
+  role: string;
+  start: number;
+  end: number;
+  ref?: number;
+  name?: string;
+  /** The id and classes of a control that has no name. */
+  hint?: string;
+  href?: string;
+  level?: number;
+  states?: string[];
+  rect?: Rect;
+  field?: Field;
+}
+
+export interface Place {
+  /** Tells this document from every other, including a reload of it. */
+  document: string;
+  url: string;
+  origin: string;
+  /** It has the origin of the frame around it. */
+  inherits: boolean;
+}
+
+export interface Snapshot {
+  place: Place;
+  title: string;
+  /** The visible text in reading order, with a newline between blocks and a tab between cells. */
+  text: string;
+  nodes: PageNode[];
+  /** Pairs of an offset and the height at which it stands. */
+  heights: number[];
+  viewport: [width: number, height: number];
+  /** How far the page can still scroll up and down. */
+  scroll: [up: number, down: number];
+  /** Something too far above, or below, was passed over. */
+  skipped: [above: boolean, below: boolean];
+  /** The text of the whole page if something was passed over, to learn values from. */
+  rest: string;
+  /** Filled fields that are not among the nodes, to learn values from. */
+  otherFields: Field[];
+  /** The limit at which reading stopped. */
+  limit?: string;
+  nextRef: number;
+}

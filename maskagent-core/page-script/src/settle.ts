@@ -1,0 +1,31 @@
+/** Waits until the document has not changed for `quiet` milliseconds, or `most` have passed. */
+export function settle(quiet: number, most: number): Promise<{ calm: boolean; waited: number }> {
+  const began = performance.now();
+  let changed = began;
+  const observer = new MutationObserver(() => {
+    changed = performance.now();
+  });
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+  const isMoving = (animation: Animation) =>
+    animation.playState === "running" &&
+    Number(animation.effect?.getComputedTiming().endTime) < 2000;
+  return new Promise((resolve) => {
+    const check = () => {
+      const now = performance.now();
+      const still = now - changed >= quiet && document.readyState !== "loading";
+      const calm = still && !document.getAnimations().some(isMoving);
+      if (!calm && now - began < most) {
+        setTimeout(check, 10);
+        return;
+      }
+      observer.disconnect();
+      resolve({ calm, waited: Math.ceil(now - began) });
+    };
+    setTimeout(check, quiet);
+  });
+}

@@ -1,0 +1,44 @@
+import { clip } from "./dom";
+import { describeField } from "./fields";
+import type { Field, Place, Snapshot } from "./model";
+import type { Limits, Reader } from "./reader";
+
+const UNTYPED = /^(hidden|checkbox|radio|button|submit|reset|image|file|range|color)$/;
+const MAX_OTHER_FIELDS = 500;
+
+const documentId = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+export function place(): Place {
+  const inherits = window.frameElement !== null;
+  return { document: documentId, url: location.href.slice(0, 16_000), origin, inherits };
+}
+
+function otherFields(reader: Reader): Field[] {
+  const all = reader.roots.flatMap((root) => [
+    ...root.querySelectorAll<HTMLInputElement>("input, textarea"),
+  ]);
+  const filled = all.filter((f) => f.value && !UNTYPED.test(f.type) && !reader.fields.has(f));
+  // Passwords first, so that the cap never drops one.
+  filled.sort((a, b) => Number(b.type === "password") - Number(a.type === "password"));
+  return filled.slice(0, MAX_OTHER_FIELDS).map(describeField);
+}
+
+export function snapshot(reader: Reader, limits: Limits, nextRef: number): Snapshot {
+  const scroller = document.scrollingElement;
+  const down = scroller ? scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop : 0;
+  const partial = reader.skipped.includes(true);
+  return {
+    place: place(),
+    title: clip(document.title),
+    text: reader.writer.text(),
+    nodes: reader.nodes,
+    heights: reader.heights,
+    viewport: [innerWidth, innerHeight],
+    scroll: [Math.round(scrollY), Math.round(down)],
+    skipped: reader.skipped,
+    rest: partial ? (document.body?.innerText ?? "").slice(0, limits.text) : "",
+    otherFields: otherFields(reader),
+    limit: reader.limit,
+    nextRef,
+  };
+}

@@ -1,0 +1,102 @@
+// Typing and choosing, with the events that a person's input fires.
+//
+// The text goes in from here, in one task, and not through the browser's keyboard. Keystrokes go to
+// whatever has the focus, and another site's frame can take the focus between two of them.
+
+import { focused } from "./dom";
+
+type Input = HTMLInputElement | HTMLTextAreaElement;
+
+/** Inputs that have a picker rather than a caret. */
+const PICKED = /^(date|month|week|time|datetime-local|range|color)$/;
+/** Longer text goes in at once, as if pasted. */
+const MAX_KEYSTROKES = 300;
+
+function isInput(element: Element | null): element is Input {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+}
+
+function fire(element: Element, type: string): void {
+  element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+}
+
+function key(element: Element, type: string, name: string): boolean {
+  const typed = name.length === 1;
+  const down = typed ? (/\w/.test(name) ? name.toUpperCase().charCodeAt(0) : 229) : 8;
+  const keyCode = type === "keypress" ? name.charCodeAt(0) : down;
+  const charCode = type === "keypress" ? keyCode : 0;
+  const init = { key: name, keyCode, which: keyCode, charCode, cancelable: true };
+  return element.dispatchEvent(new KeyboardEvent(type, { ...init, bubbles: true, composed: true }));
+}
+
+/** One keystroke. The page may cancel it at each stage, as input masks do. */
+function strike(element: Element, name: string, data: string | null): void {
+  const inputType = data === null ? "deleteContentBackward" : "insertText";
+  const init = { inputType, data, bubbles: true, cancelable: true, composed: true };
+  const accepted =
+    key(element, "keydown", name) &&
+    (data === null || key(element, "keypress", name)) &&
+    element.dispatchEvent(new InputEvent("beforeinput", init));
+  // A handler may have moved the focus, and the text must not follow it.
+  if (accepted && focused() === element) {
+    document.execCommand(data === null ? "delete" : "insertText", false, data ?? undefined);
+  }
+  key(element, "keyup", name);
+}
+
+function selectAll(element: HTMLElement): void {
+  if (isInput(element)) element.select();
+  else getSelection()?.selectAllChildren(element);
+}
+
+/** Fires `change` now, and swallows the one that the browser fires when the focus leaves. */
+function commit(element: Input): void {
+  const value = element.value;
+  const root = element.getRootNode();
+  const swallow = (event: Event) => {
+    if (event.target !== element || !event.isTrusted) return;
+    root.removeEventListener("change", swallow, true);
+    if (element.value === value) event.stopImmediatePropagation();
+  };
+  fire(element, "change");
+  root.addEventListener("change", swallow, true);
+}
+
+/** Replaces a field's content. Returns what it then holds, or undefined if it takes no text. */
+export function type(element: Element, text: string, leave: boolean): string | undefined {
+  if (!(element instanceof HTMLElement)) return undefined;
+  const content = () => (isInput(element) ? element.value : element.innerText.trim());
+  element.focus();
+  if (element instanceof HTMLInputElement && PICKED.test(element.type)) {
+    element.value = text;
+    fire(element, "input");
+    fire(element, "change");
+    return content();
+  }
+  if (focused() !== element || !(isInput(element) || element.isContentEditable)) return undefined;
+  if (content()) {
+    selectAll(element);
+    strike(element, "Backspace", null);
+  }
+  // A code is often spread over boxes of one character, each passing the focus to the next.
+  const isBox = (box: Element | null) => isInput(box) && box.maxLength === 1;
+  let target: HTMLElement = element;
+  for (const piece of text.length > MAX_KEYSTROKES ? [text] : text) {
+    if (isBox(element) && isBox(focused())) target = focused() as Input;
+    else if (focused() !== target) target.focus();
+    strike(target, piece.length > 2 ? "Unidentified" : piece, piece);
+  }
+  if (leave) target.blur();
+  else if (isInput(element) && focused() === element) commit(element);
+  return content();
+}
+
+export function choose(element: Element, index: number): boolean {
+  const option = element instanceof HTMLSelectElement ? element.options[index] : undefined;
+  if (!option) return false;
+  (element as HTMLElement).focus();
+  option.selected = true;
+  fire(element, "input");
+  fire(element, "change");
+  return true;
+}

@@ -1,0 +1,115 @@
+//! Writes a value the way that a field wants it.
+
+use regex::RegexBuilder;
+use zeroize::Zeroizing;
+
+use crate::kind::{Kind, Part};
+use crate::mask::parts::{birth_date, part_of};
+use crate::mask::{Redactor, Slot};
+use crate::page::Field;
+use crate::text::date::{expiry_at, month_named};
+use crate::text::{Plain, places};
+
+/// `value`, which stands behind `slot`, in the first of its forms that suits `field`.
+pub(crate) fn format_for(
+    field: &Field,
+    slot: Slot,
+    value: &str,
+    redactor: &Redactor,
+) -> Zeroizing<String> {
+    let entry = redactor.vault().entry(slot);
+    let plain = Plain::new(value);
+    let template = date_template(field);
+    let mut forms = Zeroizing::new(Vec::new());
+    match (entry.kind.as_str(), slot.part.or(entry.role)) {
+        ("DOB", None) => {
+            let date = birth_date(plain.as_str(), redactor.region()).zip(template);
+            forms.extend(
+                date.map(|(date, template)| fill(&template, date.year, date.month, date.day)),
+            );
+        }
+        ("EXPIRY", None) => {
+            if let Some((month, year, _)) = expiry_at(plain.as_str()) {
+                forms.extend(template.map(|template| fill(&template, year, month, 1)));
+                forms.push(value.into());
+                forms.extend(
+                    ["MM/YY", "MMYY", "MM/YYYY"].map(|template| fill(template, year, month, 1)),
+                );
+            }
+        }
+        (_, Some(Part::Year)) => {
+            let is_short = template.is_some_and(|template| template == "YY");
+            forms.extend((!is_short).then(|| value.to_owned()));
+            forms.extend(value.get(2..).filter(|_| value.len() == 4).map(String::from));
+        }
+        (_, Some(Part::Month)) => {
+            forms.push(value.into());
+            forms.extend(month_named(value).map(|month| format!("{month:02}")));
+        }
+        ("PHONE", None) => {
+            forms.extend([value.into(), value.replace([' ', '-', '(', ')', '.'], "")]);
+            forms.extend(part_of(&Kind::PHONE, value, Part::National, redactor.region()));
+        }
+        (_, Some(part @ (Part::State | Part::Country))) => {
+            forms.push(value.into());
+            let code = if part == Part::State {
+                places::state(value).and_then(|mut n| n.next())
+            } else {
+                places::country(value).and_then(|mut n| n.next())
+            };
+            forms.extend(code.map(String::from));
+        }
+        _ => {}
+    }
+    forms.push(value.into());
+    if value.bytes().all(|b| b.is_ascii_digit() || b.is_ascii_uppercase() || b" -+./".contains(&b))
+        && !matches!(entry.kind.as_str(), "PASSWORD" | "SECRET" | "USERNAME")
+    {
+        forms.push(value.replace([' ', '-', '+', '.', '/'], ""));
+    }
+
+    let pattern = field.pattern.as_ref().and_then(|pattern| {
+        RegexBuilder::new(&format!("^(?:{pattern})$")).size_limit(1 << 20).build().ok()
+    });
+    let fits = |form: &&String| {
+        field.max_length.is_none_or(|most| form.chars().count() <= most)
+            && (field.facts.r#type != "number" || form.bytes().all(|b| b.is_ascii_digit()))
+    };
+    let matching =
+        forms.iter().filter(fits).find(|form| pattern.as_ref().is_none_or(|p| p.is_match(form)));
+    Zeroizing::new(
+        matching.or_else(|| forms.iter().find(fits)).map_or(value, String::as_str).into(),
+    )
+}
+
+/// The date format that a field asks for, in English letters: "TT.MM.JJJJ" gives "DD.MM.YYYY".
+fn date_template(field: &Field) -> Option<String> {
+    let facts = &field.facts;
+    match facts.r#type.as_str() {
+        "date" => return Some("YYYY-MM-DD".into()),
+        "month" => return Some("YYYY-MM".into()),
+        _ => {}
+    }
+    [&facts.placeholder, &facts.label, &facts.nearby].into_iter().find_map(|text| {
+        let text = text.to_uppercase().replace(" / ", "/");
+        let mut words = text.split([' ', '(', ')', ':', ',']);
+        words.find_map(|word| {
+            // French has JJ for the day and German for the year.
+            let j = if word.contains("AA") { "DD" } else { "YY" };
+            let word = word.replace("JJ", j).replace("AA", "YY").replace("TT", "DD");
+            let pieces = word.split(['/', '-', '.']);
+            let known = |piece: &str| {
+                piece.replace("DD", "").replace("MM", "").replace("YY", "").is_empty()
+            };
+            (word.contains("YY") && pieces.into_iter().all(known)).then_some(word)
+        })
+    })
+}
+
+fn fill(template: &str, year: u32, month: u32, day: u32) -> String {
+    template
+        .replace("YYYY", &year.to_string())
+        .replace("YY", &format!("{:02}", year % 100))
+        .replace("MM", &format!("{month:02}"))
+        .replace("DD", &format!("{day:02}"))
+}

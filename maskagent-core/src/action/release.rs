@@ -1,0 +1,194 @@
+//! The release rule: where a real value may go without the user's say.
+
+use serde::{Deserialize, Serialize};
+
+use crate::detect::Purpose;
+use crate::error::{Error, ErrorKind, Result, error};
+use crate::kind::Kind;
+use crate::mask::{Entry, Masked, Site};
+
+/// Why the user is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// A value would go to a site that it does not belong to.
+    OtherSite,
+    /// A password, code, key, or card, bank or government number would go into another kind of field.
+    OtherField,
+    /// The user's own data would go into a free-text area.
+    FreeText,
+}
+
+impl Reason {
+    const ALL: [Self; 3] = [Self::OtherSite, Self::OtherField, Self::FreeText];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::OtherSite => "other_site",
+            Self::OtherField => "other_field",
+            Self::FreeText => "free_text",
+        }
+    }
+}
+
+/// A question for the user. It holds placeholders, never values.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Confirmation {
+    /// Why it is asked.
+    pub reason: Reason,
+    /// The site that would receive the value or the click. It is for the user's eyes, and unmasked.
+    pub site: String,
+    /// What would happen, in a sentence.
+    pub question: String,
+}
+
+/// The user's answer to a [`Confirmation`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    /// No.
+    Deny,
+    /// Yes, this time.
+    Once,
+    /// Yes, and from now on for this reason on this site.
+    Always,
+    /// There is nobody to ask, which counts as no.
+    Unanswered,
+}
+
+/// The field that a value would go into.
+pub(crate) struct Destination<'a> {
+    pub site: &'a Site,
+    pub purpose: &'a Purpose,
+    pub concealed: bool,
+    pub multiline: bool,
+}
+
+pub(crate) struct Policy {
+    /// The sites that the user's data belongs to.
+    pub allowed: Vec<Site>,
+    /// What needs no asking, on one site or on all.
+    approved: Vec<(Reason, Option<Site>)>,
+}
+
+/// Kinds that forms do not tell apart by their labels.
+const KINDRED: [&[Kind]; 3] = [
+    &[Kind::OTP, Kind::PIN, Kind::CVC],
+    &[Kind::IBAN, Kind::ACCOUNT],
+    &[Kind::SSN, Kind::TAX_ID, Kind::NATIONAL_ID],
+];
+
+impl Policy {
+    pub(crate) fn new(allow: &[String], approve: &[String]) -> Result<Self> {
+        let approval = |text: &String| {
+            let (name, site) =
+                text.split_once('@').map_or((text.as_str(), None), |(n, s)| (n, Some(s)));
+            let reason =
+                Reason::ALL.into_iter().find(|reason| reason.name() == name.replace('-', "_"));
+            match (reason, site) {
+                (Some(Reason::OtherSite), None) => {
+                    Err(error!(InvalidOption, "name the site to approve: other_site@shop.example"))
+                }
+                (Some(reason), _) => Ok((reason, site.map(Site::parse).transpose()?)),
+                (None, _) => {
+                    let names = Reason::ALL.map(Reason::name).join(", ");
+                    Err(error!(
+                        InvalidOption,
+                        "cannot approve {name:?}: choose from {names}, each with an optional @SITE"
+                    ))
+                }
+            }
+        };
+        Ok(Self {
+            allowed: allow.iter().map(|site| Site::parse(site)).collect::<Result<_>>()?,
+            approved: approve.iter().map(approval).collect::<Result<_>>()?,
+        })
+    }
+
+    pub(crate) fn is_approved(&self, reason: Reason, site: &Site) -> bool {
+        self.approved
+            .iter()
+            .any(|(own, on)| *own == reason && on.as_ref().is_none_or(|on| on == site))
+    }
+
+    pub(crate) fn remember(&mut self, reason: Reason, site: &Site) {
+        self.approved.push((reason, Some(site.clone())));
+    }
+
+    /// What speaks against putting `entry` there.
+    pub(crate) fn objections(&self, entry: &Entry, to: &Destination) -> Result<Vec<Reason>> {
+        let kind = &entry.kind;
+        if *kind == Kind::PASSWORD && !entry.from_user {
+            return Err(error!(
+                Refused,
+                "only a password that the user handed over can be typed: give it as data"
+            ));
+        }
+        let belongs =
+            entry.sites.contains(to.site) || (entry.from_user && self.allowed.contains(to.site));
+        let suits = match to.purpose {
+            Purpose::Personal(own, _) if *own == Kind::PASSWORD && to.concealed => {
+                matches!(kind.as_str(), "PASSWORD" | "PIN" | "OTP" | "SECRET")
+            }
+            Purpose::Personal(own, _) => {
+                own == kind || KINDRED.iter().any(|k| k.contains(own) && k.contains(kind))
+            }
+            _ => false,
+        };
+        let is_free_text = *to.purpose == Purpose::FreeText || (to.multiline && !suits);
+        let objections = [
+            (Reason::OtherSite, !belongs),
+            (Reason::OtherField, kind.is_guarded() && !suits),
+            (Reason::FreeText, is_free_text && entry.from_user && !entry.for_free_text),
+        ];
+        Ok(objections
+            .into_iter()
+            .filter(|objection| objection.1)
+            .map(|objection| objection.0)
+            .collect())
+    }
+}
+
+impl Reason {
+    /// The question to ask. `act` is what would be done, such as "put [EMAIL_1] into e4".
+    pub(crate) fn confirmation(self, act: &Masked, site: &Site) -> Confirmation {
+        let site = site.as_str().to_owned();
+        let question = format!("The agent wants to {act} on {site}. {} Allow it?", self.concern());
+        Confirmation { reason: self, site, question }
+    }
+
+    fn concern(self) -> &'static str {
+        match self {
+            Self::OtherSite => "The value does not belong to that site.",
+            Self::OtherField => "The field does not ask for that kind of value.",
+            Self::FreeText => "The field is free text, which others may read.",
+        }
+    }
+
+    /// The error for a release that was not confirmed. `own_data` is whether `allow` would help.
+    pub(crate) fn refusal(
+        self,
+        decision: Decision,
+        act: &Masked,
+        site: &Masked,
+        own_data: bool,
+    ) -> Error {
+        let mut message = Masked::fixed("refused to ");
+        message.push(act).say(" on ").push(site).say(". ").say(self.concern());
+        match decision {
+            Decision::Deny => message.say(" The user said no."),
+            _ if self == Self::OtherSite && own_data => {
+                message.say(" The user can allow it by adding the site to `allow`.")
+            }
+            _ => message
+                .say(" The user can allow it by adding ")
+                .say(self.name())
+                .say("@")
+                .push(site)
+                .say(" to `approve`."),
+        };
+        Error::from_masked(ErrorKind::Refused, &message)
+    }
+}

@@ -1,0 +1,144 @@
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::port::{Effect, Port};
+use super::runner::Runner;
+use super::{Cancel, Guard, RunOptions};
+use crate::action::Action;
+use crate::browser::Chromium;
+use crate::error::{Result, error};
+use crate::llm::{Llm, Ollama, OllamaOptions};
+
+/// Something for a [`Conversation`] to do.
+#[derive(Deserialize)]
+#[serde(tag = "request", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Request {
+    /// [`Guard::observe`]. Finishes with a [`View`](crate::View).
+    Observe {},
+    /// [`Guard::act`], with an action or a model's reply that holds one. Finishes with a string.
+    Act { action: Value },
+    /// [`Agent::run`](crate::Agent::run). Without `ollama`, the host is asked for each reply.
+    /// Finishes with a [`RunResult`](crate::RunResult).
+    Run { goal: String, options: RunOptions, ollama: Option<OllamaOptions> },
+    /// [`Ollama::models`]. Finishes with a list of names.
+    Models { ollama: OllamaOptions },
+    /// [`Llm::prepare`]. Finishes with a [`ModelInfo`](crate::ModelInfo).
+    Prepare { ollama: OllamaOptions },
+}
+
+struct State {
+    guard: Guard,
+    browser: Chromium<Port>,
+}
+
+type Task = Pin<Box<dyn Future<Output = (Box<State>, Result<Value>)> + Send>>;
+
+/// The guard and the agent as a lock-step state machine without I/O, for hosts in other languages.
+///
+/// The host calls [`start`](Self::start), carries out the [`Effect`] that it gets, and passes the
+/// outcome to [`resume`](Self::resume), until the effect is [`Effect::Finished`]. Failures and
+/// cancellation are replies like any other.
+pub struct Conversation {
+    port: Port,
+    /// Here while idle, and inside the task otherwise.
+    state: Option<Box<State>>,
+    task: Option<Task>,
+}
+
+impl Conversation {
+    /// An idle conversation over a guard.
+    pub fn new(guard: Guard) -> Self {
+        let port = Port::default();
+        let state = Box::new(State { guard, browser: Chromium::new(port.clone()) });
+        Self { port, state: Some(state), task: None }
+    }
+
+    /// The guard, between requests.
+    pub fn guard(&mut self) -> Result<&mut Guard> {
+        self.state.as_mut().map(|state| &mut state.guard).ok_or_else(busy)
+    }
+
+    /// Begins a request.
+    pub fn start(&mut self, request: Request) -> Result<Effect> {
+        let mut state = self.state.take().ok_or_else(busy)?;
+        let port = self.port.clone();
+        self.task = Some(Box::pin(async move {
+            let result = state.serve(port, request).await;
+            (state, result)
+        }));
+        self.advance()
+    }
+
+    /// Goes on, with the outcome of the last effect.
+    pub fn resume(&mut self, reply: Result<Value>) -> Result<Effect> {
+        self.port.mailbox().reply = self.task.is_some().then_some(reply);
+        self.advance()
+    }
+
+    /// Ends the current request, if there is one, without any more I/O.
+    pub fn abandon(&mut self) {
+        while self.task.is_some() {
+            _ = self.resume(Err(error!(Cancelled, "the run was cancelled")));
+        }
+    }
+
+    fn advance(&mut self) -> Result<Effect> {
+        let task =
+            self.task.as_mut().ok_or_else(|| error!(Protocol, "there is no request to resume"))?;
+        match task.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Pending => {
+                Ok(self.port.mailbox().effect.take().expect("a task waits only on its port"))
+            }
+            Poll::Ready((state, result)) => {
+                (self.state, self.task) = (Some(state), None);
+                result.map(|result| Effect::Finished { result })
+            }
+        }
+    }
+}
+
+fn busy() -> crate::Error {
+    error!(Protocol, "this guard or agent is busy with another call: wait for that one to end")
+}
+
+fn to_json(value: impl Serialize) -> Value {
+    json!(value)
+}
+
+impl State {
+    async fn serve(&mut self, mut port: Port, request: Request) -> Result<Value> {
+        let Self { guard, browser } = self;
+        match request {
+            Request::Observe {} => guard.observe(browser).await.map(to_json),
+            Request::Act { action } => {
+                let action = Action::parse(
+                    &action.as_str().map_or_else(|| action.to_string(), String::from),
+                )?;
+                guard.act(browser, &mut port, &action).await.map(to_json)
+            }
+            Request::Run { goal, options, ollama } => {
+                let (mut user, cancel) = (port.clone(), Cancel::default());
+                Ok(to_json(match ollama {
+                    Some(ollama) => {
+                        let mut llm = Ollama::new(port, ollama)?;
+                        Runner::new(guard, browser, &mut llm, &mut user, &cancel)
+                            .run(&goal, &options)
+                            .await
+                    }
+                    None => {
+                        Runner::new(guard, browser, &mut port, &mut user, &cancel)
+                            .run(&goal, &options)
+                            .await
+                    }
+                }))
+            }
+            Request::Models { ollama } => Ollama::new(port, ollama)?.models().await.map(to_json),
+            Request::Prepare { ollama } => Ollama::new(port, ollama)?.prepare().await.map(to_json),
+        }
+    }
+}

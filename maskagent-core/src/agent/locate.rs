@@ -1,0 +1,181 @@
+//! From a target as the model wrote it to an element, as it is now.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Guard;
+use crate::browser::Browser;
+use crate::error::{Error, ErrorKind, Result, error};
+use crate::mask::{Masked, Origin, Site};
+use crate::page::script::ask;
+use crate::page::{Node, Place, quoted};
+
+const MAX_SELECTOR: usize = 500;
+
+pub(super) struct Element {
+    /// Its frame, by index.
+    pub frame: usize,
+    pub r#ref: u32,
+    pub node: Node,
+    pub site: Site,
+    /// Its ref and masked name, as in `e4 "Email"`.
+    pub title: Masked,
+}
+
+#[derive(Deserialize)]
+struct Inspected {
+    node: Node,
+    text: String,
+    place: Place,
+    rendered: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Found {
+    refs: Option<Vec<u32>>,
+    count: usize,
+    next_ref: u32,
+}
+
+/// The number in `e7`, also when a model copies it as `[e7]` or `<e7 button>`.
+fn ref_number(target: &str) -> Option<u32> {
+    let inner = target.trim_start_matches(['[', '<', '@']).trim_start_matches("ref=");
+    let word = inner.split([' ', ']', '>']).next()?;
+    word.strip_prefix(['e', 'E'])?.parse().ok()
+}
+
+fn stale(r#ref: u32) -> Error {
+    error!(
+        MissingElement,
+        "e{ref} is not on the page, or no longer: use a ref from the current view"
+    )
+}
+
+/// A child frame that has gone is no reason to stop looking in the others.
+fn unless_gone<T>(frame: usize, result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if frame > 0 && error.kind() == ErrorKind::Browser => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Guard {
+    /// Sends a request about an element to its frame.
+    pub(super) async fn ask_about<T: DeserializeOwned>(
+        &self,
+        browser: &mut impl Browser,
+        (frame, r#ref): (usize, u32),
+        mut request: Value,
+    ) -> Result<T> {
+        request["ref"] = r#ref.into();
+        let answer: Option<T> = ask(browser, self.frames[frame].id.as_deref(), request).await?;
+        answer.ok_or_else(|| stale(r#ref))
+    }
+
+    pub(super) async fn locate(
+        &mut self,
+        browser: &mut impl Browser,
+        target: &str,
+    ) -> Result<Element> {
+        let target = target.trim();
+        let r#ref = match ref_number(target) {
+            Some(r#ref) => r#ref,
+            None => self.select_one(browser, target).await?,
+        };
+        for frame in 0..self.frames.len() {
+            match unless_gone(frame, self.inspect(browser, frame, r#ref).await) {
+                Ok(Some(element)) => return Ok(element),
+                Err(error) if error.kind() != ErrorKind::MissingElement => return Err(error),
+                _ => {}
+            }
+        }
+        Err(stale(r#ref))
+    }
+
+    pub(super) async fn inspect(
+        &mut self,
+        browser: &mut impl Browser,
+        frame: usize,
+        r#ref: u32,
+    ) -> Result<Element> {
+        let found: Inspected =
+            self.ask_about(browser, (frame, r#ref), json!({"op": "inspect"})).await?;
+        if !found.rendered {
+            return Err(error!(
+                InvalidAction,
+                "e{ref} is hidden now: use a ref from the current view"
+            ));
+        }
+        let parent = self.frames[frame].parent.map(|parent| &self.frames[parent.0].site);
+        let site = found.place.site(parent);
+        let facts = found.node.field.as_ref().map(|field| &field.facts);
+        let names =
+            facts.into_iter().flat_map(|facts| [&facts.label, &facts.placeholder, &facts.nearby]);
+        let mut title = Masked::default();
+        title.harmless(format_args!("e{ref}"));
+        if let Some(name) =
+            names.chain([&found.text, &found.node.name]).find(|name| !name.is_empty())
+        {
+            let name = self.redactor.mask_from(name, Origin::Page(&site));
+            title.say(" ").push(&quoted(&name.shortened(60)));
+        }
+        Ok(Element { frame, r#ref, node: found.node, site, title })
+    }
+
+    /// The one visible element that a CSS selector matches in the masked page.
+    async fn select_one(&mut self, browser: &mut impl Browser, selector: &str) -> Result<u32> {
+        if selector.is_empty() || selector.len() > MAX_SELECTOR {
+            return Err(error!(
+                InvalidAction,
+                "a target is a ref such as e7, or a CSS selector of up to {MAX_SELECTOR} bytes"
+            ));
+        }
+        let (mut refs, mut count) = (Vec::new(), 0);
+        for frame in 0..self.frames.len() {
+            let Some(found) = unless_gone(frame, self.select_in(browser, frame, selector).await)?
+            else {
+                continue;
+            };
+            self.next_ref = self.next_ref.max(found.next_ref);
+            count += found.count;
+            refs.extend(found.refs.ok_or_else(|| {
+                error!(
+                    InvalidAction,
+                    "{selector:?} is neither a ref such as e7 nor a valid CSS selector"
+                )
+            })?);
+        }
+        match refs[..] {
+            [only] => Ok(only),
+            [] => Err(error!(
+                MissingElement,
+                "nothing visible matches {selector:?}: use a ref from the current view"
+            )),
+            _ => Err(error!(
+                InvalidAction,
+                "{selector:?} matches {count} elements: use a ref from the current view"
+            )),
+        }
+    }
+
+    async fn select_in(
+        &self,
+        browser: &mut impl Browser,
+        frame: usize,
+        selector: &str,
+    ) -> Result<Found> {
+        let id = self.frames[frame].id.as_deref();
+        let values: Vec<String> =
+            ask(browser, id, json!({"op": "testedValues", "selector": selector})).await?;
+        let masked: Vec<_> =
+            values.iter().map(|value| (value, self.redactor.redact(value))).collect();
+        ask(
+            browser,
+            id,
+            json!({"op": "find", "selector": selector, "masked": masked, "nextRef": self.next_ref}),
+        )
+        .await
+    }
+}

@@ -1,0 +1,210 @@
+//! A [`Browser`] over the Chrome DevTools Protocol, so that every host drives Chromium alike.
+
+use foldhash::HashMap;
+use serde_json::{Value, json};
+
+use super::activity::{Activity, CdpEvent};
+use super::{Browser, BrowserCall, PAGE_SCRIPT};
+use crate::error::{Error, ErrorKind, Result};
+
+/// How long the DOM must stay unchanged to count as settled, in milliseconds.
+const QUIET: u64 = 40;
+/// How long to wait for a DOM that keeps changing.
+const RESTLESS: u64 = 1_200;
+const MAX_WORLDS: usize = 256;
+
+/// A DevTools connection to one tab.
+pub trait Cdp {
+    /// Sends a command and returns its result. With a `target`, it goes to the out-of-process
+    /// frame that has this id.
+    async fn send(&mut self, target: Option<&str>, method: &str, params: Value) -> Result<Value>;
+
+    /// The [`CDP_EVENTS`](super::CDP_EVENTS) that the tab has sent since the last call.
+    async fn events(&mut self) -> Result<Vec<CdpEvent>>;
+}
+
+/// The page script, running in one document.
+#[derive(Clone)]
+struct World {
+    target: Option<String>,
+    script: String,
+}
+
+/// Drives a Chromium tab through a [`Cdp`] connection.
+pub struct Chromium<C> {
+    cdp: C,
+    top_frame: Option<String>,
+    worlds: HashMap<String, World>,
+    /// For each child frame, the target of the frame around it.
+    parents: HashMap<String, Option<String>>,
+    activity: Activity,
+}
+
+fn text_at(value: &mut Value, pointer: &str) -> Result<String> {
+    if let Some(thrown) = value.pointer("/exceptionDetails/exception/description") {
+        let line = thrown.as_str().and_then(|text| text.lines().next()).unwrap_or_default();
+        return Err(Error::new(ErrorKind::Browser, format!("the page script failed: {line}")));
+    }
+    match value.pointer_mut(pointer).map(Value::take) {
+        Some(Value::String(text)) => Ok(text),
+        _ => Err(Error::new(ErrorKind::Browser, format!("the browser's answer lacks {pointer}"))),
+    }
+}
+
+/// Whether a call failed because its document was gone before the call could start.
+fn is_stale(error: &Error) -> bool {
+    let signs = ["Cannot find context", "Could not find object", "Invalid remote object"];
+    error.kind() == ErrorKind::Browser && signs.iter().any(|sign| error.message().contains(sign))
+}
+
+impl<C: Cdp> Chromium<C> {
+    /// Takes a connection. Nothing is sent until the first call.
+    pub fn new(cdp: C) -> Self {
+        let (worlds, parents) = Default::default();
+        Self { cdp, top_frame: None, worlds, parents, activity: Activity::default() }
+    }
+
+    async fn top_frame(&mut self) -> Result<String> {
+        if let Some(id) = &self.top_frame {
+            return Ok(id.clone());
+        }
+        let mut tree = self.cdp.send(None, "Page.getFrameTree", json!({})).await?;
+        Ok(self.top_frame.insert(text_at(&mut tree, "/frameTree/frame/id")?).clone())
+    }
+
+    async fn install(&mut self, frame: &str) -> Result<World> {
+        let params = json!({"frameId": frame, "worldName": "maskagent"});
+        // A frame runs in its parent's process, or else is a target of its own.
+        let mut target = self.parents.get(frame).cloned().flatten();
+        let mut created =
+            self.cdp.send(target.as_deref(), "Page.createIsolatedWorld", params.clone()).await;
+        if self.parents.contains_key(frame)
+            && created.as_ref().is_err_and(|e| e.kind() == ErrorKind::Browser)
+        {
+            target = Some(frame.to_owned());
+            created = self.cdp.send(target.as_deref(), "Page.createIsolatedWorld", params).await;
+        }
+        let expression = format!("(() => {{{PAGE_SCRIPT}; return maskagent}})()");
+        let params = json!({"expression": expression, "contextId": created?["executionContextId"]});
+        let mut result = self.cdp.send(target.as_deref(), "Runtime.evaluate", params).await?;
+        let world = World { target, script: text_at(&mut result, "/result/objectId")? };
+        self.worlds.insert(frame.to_owned(), world.clone());
+        Ok(world)
+    }
+
+    /// Calls a function of the page script, installing the script first if the document is new.
+    async fn invoke(
+        &mut self,
+        frame: Option<&str>,
+        function: &str,
+        argument: Value,
+    ) -> Result<(World, Value)> {
+        let frame = match frame {
+            Some(frame) => frame.to_owned(),
+            None => self.top_frame().await?,
+        };
+        let mut known = self.worlds.get(&frame).cloned();
+        loop {
+            let fresh = known.is_none();
+            let world = match known.take() {
+                Some(world) => world,
+                None => self.install(&frame).await?,
+            };
+            let params = json!({
+                "objectId": world.script,
+                "functionDeclaration": format!("function (argument) {{ return this.{function}(argument) }}"),
+                "arguments": [{"value": argument}],
+                "awaitPromise": true,
+            });
+            match self.cdp.send(world.target.as_deref(), "Runtime.callFunctionOn", params).await {
+                Ok(result) => return Ok((world, result)),
+                Err(error) if fresh || !is_stale(&error) => {
+                    // A frame that moved to another process has left its target behind.
+                    if world.target.is_some() {
+                        self.worlds.remove(&frame);
+                    }
+                    return Err(error);
+                }
+                Err(_) => {}
+            }
+        }
+    }
+
+    async fn script(&mut self, frame: Option<&str>, request: &str) -> Result<String> {
+        let (_, mut result) = self.invoke(frame, "handle", request.into()).await?;
+        text_at(&mut result, "/result/value")
+    }
+
+    async fn child_frame(&mut self, frame: Option<&str>, element: u32) -> Result<Value> {
+        let (world, mut result) = self.invoke(frame, "element", element.into()).await?;
+        let Ok(object) = text_at(&mut result, "/result/objectId") else { return Ok(Value::Null) };
+        let (target, params) = (world.target.as_deref(), json!({"objectId": object}));
+        let mut node = self.cdp.send(target, "DOM.describeNode", params.clone()).await?;
+        self.cdp.send(target, "Runtime.releaseObject", params).await?;
+        let Ok(child) = text_at(&mut node, "/node/frameId") else { return Ok(Value::Null) };
+        self.parents.insert(child.clone(), world.target);
+        Ok(child.into())
+    }
+
+    async fn click(&mut self, x: f64, y: f64) -> Result<()> {
+        for (event, button, buttons) in
+            [("mouseMoved", "none", 0), ("mousePressed", "left", 1), ("mouseReleased", "left", 0)]
+        {
+            let params = json!({"type": event, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": 1});
+            self.cdp.send(None, "Input.dispatchMouseEvent", params).await?;
+        }
+        Ok(())
+    }
+
+    async fn begin(&mut self) -> Result<()> {
+        // Events are on only while acting: between actions they would just pile up.
+        self.cdp.send(None, "Page.enable", json!({})).await?;
+        self.cdp.send(None, "Network.enable", json!({"maxTotalBufferSize": 1024})).await?;
+        self.cdp.events().await?;
+        self.activity = Activity::default();
+        Ok(())
+    }
+
+    async fn settle(&mut self) -> Result<Vec<String>> {
+        let top_frame = self.top_frame().await?;
+        let request = json!({"op": "settle", "quiet": QUIET, "most": 10 * QUIET}).to_string();
+        let (mut waited, mut was_busy) = (0, false);
+        loop {
+            let state = match self.script(None, &request).await {
+                Ok(answer) => serde_json::from_str(&answer).unwrap_or(Value::Null),
+                // The document went away while it was being watched.
+                Err(error) if error.kind() == ErrorKind::Browser => Value::Null,
+                Err(error) => return Err(error),
+            };
+            waited += state["waited"].as_u64().unwrap_or(QUIET).max(QUIET);
+            for event in self.cdp.events().await? {
+                self.activity.note(event, &top_frame);
+            }
+            let busy = self.activity.patience(&top_frame);
+            // A reply that has just arrived needs one more round to show.
+            let calm = state["calm"] == true && !std::mem::replace(&mut was_busy, busy > 0);
+            if waited >= busy.max(if calm { 0 } else { RESTLESS }) {
+                break;
+            }
+        }
+        self.cdp.send(None, "Network.disable", json!({})).await?;
+        self.cdp.send(None, "Page.disable", json!({})).await?;
+        if self.parents.len() > MAX_WORLDS {
+            self.parents.clear();
+            self.worlds.retain(|frame, _| *frame == top_frame);
+        }
+        Ok(std::mem::take(&mut self.activity.dialogs))
+    }
+}
+
+impl<C: Cdp> Browser for Chromium<C> {
+    async fn call(&mut self, call: BrowserCall<'_>) -> Result<Value> {
+        Ok(match call {
+            BrowserCall::Script { frame, request } => self.script(frame, request).await?.into(),
+            BrowserCall::ChildFrame { frame, element } => self.child_frame(frame, element).await?,
+            BrowserCall::Click { x, y } => self.click(x, y).await?.into(),
+            BrowserCall::Begin => self.begin().await?.into(),
+            BrowserCall::Settle => self.settle().await?.into(),
+        })
+    }
+}

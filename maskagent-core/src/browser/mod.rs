@@ -1,0 +1,42 @@
+//! What the core needs from a browser.
+
+mod activity;
+mod chromium;
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub use activity::{CDP_EVENTS, CdpEvent};
+pub use chromium::{Cdp, Chromium};
+
+use crate::error::Result;
+
+/// The program that runs inside each frame. It defines `maskagent.handle(json) -> Promise<json>`,
+/// and belongs in an isolated world, out of reach of the page's own scripts.
+pub const PAGE_SCRIPT: &str = include_str!("../../page-script/bundle.js");
+
+/// One thing for a browser to do. A frame is named by an id of the browser's own choosing, and
+/// `None` is the top frame.
+#[derive(Serialize)]
+#[serde(tag = "call", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum BrowserCall<'a> {
+    /// Pass `request` to [`PAGE_SCRIPT`] in a frame. Returns its answer, a string.
+    Script { frame: Option<&'a str>, request: &'a str },
+    /// Returns the id of the frame inside the `<iframe>` with this ref, or null.
+    ChildFrame { frame: Option<&'a str>, element: u32 },
+    /// Click at a point of the top frame's viewport, in CSS pixels.
+    Click { x: f64, y: f64 },
+    /// An action is about to start.
+    Begin,
+    /// Wait for the page to finish reacting to the action. Returns the messages of the dialogs
+    /// that it showed, as an array of strings.
+    Settle,
+}
+
+/// One tab of a browser. [`Chromium`] implements this for any DevTools connection.
+pub trait Browser {
+    /// Carries out a call. Error messages may quote the page: they are masked afterwards.
+    async fn call(&mut self, call: BrowserCall<'_>) -> Result<Value>;
+}

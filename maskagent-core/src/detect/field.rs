@@ -1,0 +1,227 @@
+//! What a form field is for, from its attributes and the words around it.
+
+use serde::Deserialize;
+
+use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
+use crate::kind::{Kind, Part};
+use crate::text::{Plain, floor_boundary, is_edge};
+
+/// What the page says about a field. Anything may be empty.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct FieldFacts {
+    /// An input's `type`, or `select`, `textarea` or `editable`.
+    pub r#type: String,
+    pub autocomplete: String,
+    pub name: String,
+    pub id: String,
+    pub class: String,
+    pub label: String,
+    pub placeholder: String,
+    /// The text just before the field.
+    pub nearby: String,
+    /// The legend or name of the group that it is in.
+    pub group: String,
+    /// It hides what is typed, or has done so before.
+    pub concealed: bool,
+    /// It is inside a search form.
+    pub search: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Personal(Kind, Option<Part>),
+    /// A search box, a quantity, a coupon.
+    Public,
+    /// A message or comment.
+    FreeText,
+    /// A day, month or year that only the fields around it can explain.
+    DatePart(Part),
+    Unclear,
+}
+
+/// The HTML standard's autofill tokens.
+const AUTOCOMPLETE: &[(&str, Kind, Option<Part>)] = &[
+    ("name", Kind::PERSON, None),
+    ("cc-name", Kind::PERSON, None),
+    ("given-name", Kind::PERSON, Some(Part::First)),
+    ("cc-given-name", Kind::PERSON, Some(Part::First)),
+    ("additional-name", Kind::PERSON, Some(Part::Middle)),
+    ("family-name", Kind::PERSON, Some(Part::Last)),
+    ("cc-family-name", Kind::PERSON, Some(Part::Last)),
+    ("email", Kind::EMAIL, None),
+    ("username", Kind::USERNAME, None),
+    ("nickname", Kind::USERNAME, None),
+    ("current-password", Kind::PASSWORD, None),
+    ("new-password", Kind::PASSWORD, None),
+    ("one-time-code", Kind::OTP, None),
+    ("tel", Kind::PHONE, None),
+    ("tel-national", Kind::PHONE, Some(Part::National)),
+    ("tel-country-code", Kind::PHONE, Some(Part::Code)),
+    ("street-address", Kind::ADDRESS, Some(Part::Street)),
+    ("address-line1", Kind::ADDRESS, Some(Part::Street)),
+    ("address-line2", Kind::ADDRESS, Some(Part::Unit)),
+    ("address-line3", Kind::ADDRESS, Some(Part::Unit)),
+    ("address-level2", Kind::ADDRESS, Some(Part::City)),
+    ("address-level1", Kind::ADDRESS, Some(Part::State)),
+    ("postal-code", Kind::ADDRESS, Some(Part::Postcode)),
+    ("country", Kind::ADDRESS, Some(Part::Country)),
+    ("country-name", Kind::ADDRESS, Some(Part::Country)),
+    ("cc-number", Kind::CARD, None),
+    ("cc-csc", Kind::CVC, None),
+    ("cc-exp", Kind::EXPIRY, None),
+    ("cc-exp-month", Kind::EXPIRY, Some(Part::Month)),
+    ("cc-exp-year", Kind::EXPIRY, Some(Part::Year)),
+    ("bday", Kind::DOB, None),
+    ("bday-day", Kind::DOB, Some(Part::Day)),
+    ("bday-month", Kind::DOB, Some(Part::Month)),
+    ("bday-year", Kind::DOB, Some(Part::Year)),
+];
+
+/// The evidence for each meaning.
+#[derive(Default)]
+struct Votes(Vec<(Meaning, f32)>);
+
+impl Votes {
+    fn add(&mut self, meaning: Meaning, weight: f32) {
+        match self.0.iter_mut().find(|vote| vote.0 == meaning) {
+            Some(vote) => vote.1 += weight,
+            None => self.0.push((meaning, weight)),
+        }
+    }
+
+    /// Counts the phrases of `text`. A label's first phrase matters most ("Email, to reset your
+    /// password"), and an identifier's last (`password_reset_email`).
+    fn read(&mut self, text: &str, mut weight: f32, identifier: bool) {
+        let mut phrases = phrases_in(text);
+        if !identifier {
+            phrases.reverse();
+        }
+        for phrase in phrases {
+            let weak = phrase.strength == Strength::Weak || phrase.acronym && phrase.len < 3;
+            self.add(phrase.meaning.clone(), if weak { weight * 0.3 } else { weight });
+            weight *= if weak { 0.9 } else { 0.5 };
+        }
+    }
+
+    fn best(&self, wanted: impl Fn(&Meaning) -> bool) -> Option<&Meaning> {
+        // Votes for a part also speak for its kind: "address" and "city" agree.
+        let kin = |meaning: &Meaning| -> f32 {
+            let same = |vote: &&(Meaning, f32)| matches!((&vote.0, meaning), (Meaning::Personal(a, None), Meaning::Personal(b, Some(_))) if a == b);
+            self.0.iter().filter(same).map(|vote| vote.1).sum()
+        };
+        let scored = self.0.iter().rev().filter(|vote| wanted(&vote.0));
+        scored.max_by(|a, b| (a.1 + kin(&a.0)).total_cmp(&(b.1 + kin(&b.0)))).map(|vote| &vote.0)
+    }
+}
+
+/// The phrases in `text`, last first.
+fn phrases_in(text: &str) -> Vec<&'static Phrase> {
+    let plain = Plain::new(&text[..floor_boundary(text, 160)]);
+    let text = plain.as_str();
+    let mut found: Vec<(usize, &Phrase)> = Vec::new();
+    for end in (1..=text.len()).rev().filter(|&end| text.is_char_boundary(end)) {
+        let Some((start, phrase)) = phrase_before(text, end, Source::Field) else { continue };
+        let speaks = !matches!(
+            phrase.meaning,
+            Meaning::Copula | Meaning::Filler | Meaning::Call | Meaning::Reference
+        );
+        let whole = is_edge(text, start) && is_edge(text, end);
+        // Inside a longer word a phrase must be long, or "research" would be a search box.
+        let fits = whole
+            || (phrase.len >= 5 && (is_edge(text, start) || phrase.meaning != Meaning::Public));
+        if speaks && fits && found.last().is_none_or(|last| start < last.0) {
+            if found.last().is_some_and(|last| end > last.0 && last.1.len < phrase.len) {
+                found.pop();
+            }
+            found.push((start, phrase));
+        }
+    }
+    found.into_iter().map(|found| found.1).collect()
+}
+
+impl FieldFacts {
+    /// The facts of a field that is known by a name alone, such as a key of the user's data.
+    pub(crate) fn named(name: &str) -> Self {
+        Self { autocomplete: name.replace('_', "-"), name: name.into(), ..Self::default() }
+    }
+
+    pub(crate) fn is_multiline(&self) -> bool {
+        matches!(self.r#type.as_str(), "textarea" | "editable")
+    }
+
+    pub(crate) fn purpose(&self) -> Purpose {
+        let votes = self.votes();
+        let is_secret =
+            |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if kind.is_guarded());
+        if self.concealed {
+            // Pages hide card codes and PINs too, and those keep their kind.
+            return match votes.best(is_secret) {
+                Some(Meaning::Personal(kind, _)) => Purpose::Personal(kind.clone(), None),
+                _ => Purpose::Personal(Kind::PASSWORD, None),
+            };
+        }
+        let date_part = votes.best(|meaning| matches!(meaning, Meaning::DatePart(_)));
+        let parts = votes.0.iter().filter(|vote| matches!(vote.0, Meaning::DatePart(_))).count();
+        let date_part = match date_part {
+            Some(Meaning::DatePart(part)) if parts == 1 => Some(*part),
+            _ => None,
+        };
+        match (votes.best(|meaning| !matches!(meaning, Meaning::DatePart(_))), date_part) {
+            (Some(Meaning::Personal(kind, part)), Some(date_part)) if kind.is_date() => {
+                Purpose::Personal(kind.clone(), part.or(Some(date_part)))
+            }
+            (Some(Meaning::Personal(kind, _)), Some(part)) if *kind == Kind::CARD => {
+                Purpose::Personal(Kind::EXPIRY, Some(part))
+            }
+            (_, Some(part))
+                if self.r#type == "select"
+                    || votes.best(|_| true) == Some(&Meaning::DatePart(part)) =>
+            {
+                Purpose::DatePart(part)
+            }
+            (Some(Meaning::Personal(kind, part)), _) => Purpose::Personal(kind.clone(), *part),
+            (Some(Meaning::Public), _) => Purpose::Public,
+            (Some(Meaning::Message), _) => Purpose::FreeText,
+            _ => Purpose::Unclear,
+        }
+    }
+
+    fn votes(&self) -> Votes {
+        let mut votes = Votes::default();
+        for token in self.autocomplete.to_ascii_lowercase().split_whitespace() {
+            if let Some((_, kind, part)) = AUTOCOMPLETE.iter().find(|row| row.0 == token) {
+                // Pages write "new-password" on any field to switch autofill off.
+                let weight = if token == "new-password" && !self.concealed { 0.5 } else { 9.0 };
+                votes.add(Meaning::Personal(kind.clone(), *part), weight);
+            }
+        }
+        match self.r#type.as_str() {
+            "email" => votes.add(Meaning::Personal(Kind::EMAIL, None), 8.0),
+            // "tel" is also how pages ask for a number pad.
+            "tel" => votes.add(Meaning::Personal(Kind::PHONE, None), 1.0),
+            "search" => votes.add(Meaning::Public, 4.0),
+            "range" | "color" => votes.add(Meaning::Public, 20.0),
+            _ => {}
+        }
+        if self.search {
+            votes.add(Meaning::Public, 2.5);
+        }
+        votes.read(&self.label, 5.0, false);
+        votes.read(&self.placeholder, 4.0, false);
+        votes.read(&self.name, 3.0, true);
+        votes.read(&self.id, 2.0, true);
+        if self.placeholder.contains('@') {
+            votes.add(Meaning::Personal(Kind::EMAIL, None), 3.0);
+        }
+        let is_named = |votes: &Votes| votes.best(|m| !matches!(m, Meaning::DatePart(_))).is_some();
+        if self.label.is_empty() {
+            votes.read(&self.nearby, if is_named(&votes) { 1.0 } else { 2.0 }, true);
+        }
+        if !is_named(&votes) {
+            votes.read(&self.group, 1.0, false);
+            votes.read(&self.class, 1.0, true);
+        }
+        votes
+    }
+}

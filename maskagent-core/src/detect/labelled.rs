@@ -1,0 +1,228 @@
+//! Reads the value that a label announces. Each kind has a shape.
+
+use std::ops::Range;
+
+use super::label::{Label, Link, follows};
+use super::vocabulary::{Meaning, Source, phrase_before};
+use super::{Finding, finding};
+use crate::kind::{Kind, Part};
+use crate::text::date::{date_at, day_and_month_at, expiry_at};
+use crate::text::{among, char_at, char_before, floor_boundary, is_unspaced, is_word, run_end};
+
+/// Words that follow "password:" or "password is" without being one.
+const NOT_VALUES: &str = "a an the your my this that it not no none null nil true false undefined \
+    required optional missing invalid incorrect wrong correct valid empty hidden too very at in on \
+    of to for and or if must should can please enter forgot forgotten reset change changed expired \
+    string str text unknown weak strong case being now still already only also used stored sent \
+    taken available unavailable bearer basic";
+
+/// The value at `at`, if it has the shape that `label` calls for.
+pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> {
+    let Meaning::Personal(kind, part) = &label.phrase.meaning else { return None };
+    let digit_first = text.as_bytes().get(at)?.is_ascii_digit();
+    let rest = &text[at..];
+    let span = |len: usize| at..at + len;
+    let explicit =
+        label.link == Link::Sign || (label.link > Link::Space && label.stands_alone(text));
+    let range = match (kind.as_str(), part) {
+        ("EMAIL" | "PHONE" | "PERSON", _) => return None,
+        _ if label.is_weak() && !explicit && kind != &Kind::PIN => return None,
+        ("PASSWORD" | "SECRET" | "USERNAME", _) => token(text, at, kind, label)?,
+        ("DOB", _) => span(birth_date(rest, label)?),
+        ("EXPIRY", _) if digit_first && date_at(rest).is_none() => {
+            span(expiry_at(rest).filter(|e| rest[..e.2].contains('/'))?.2)
+        }
+        ("EXPIRY", _) => return None,
+        ("CVC" | "PIN" | "OTP", _) => {
+            let (len, size) = identifier(rest)?;
+            let least = if kind == &Kind::CVC { 3 } else { 4 };
+            (least..=10).contains(&size).then(|| span(len))?
+        }
+        ("ADDRESS", Some(Part::Postcode)) => {
+            span(identifier(rest).filter(|i| i.1 >= 3 && i.1 <= 10)?.0)
+        }
+        ("ADDRESS", _) => return None,
+        _ => {
+            // A Chinese or Japanese plate starts with its place of issue.
+            let place =
+                rest.chars().take(4).take_while(|&c| kind == &Kind::PLATE && is_unspaced(c));
+            let lead: usize = place.map(char::len_utf8).sum();
+            let (len, size) = identifier(&rest[lead..])?;
+            let least = match (kind.as_str(), label.link) {
+                ("CARD", _) => 12,
+                (_, Link::Sign) if !label.is_weak() => 4,
+                _ => 5,
+            };
+            let is_date = date_at(rest).is_some_and(|date| date.1 == len) && len > size;
+            (size >= least && !is_date).then(|| span(lead + len))?
+        }
+    };
+    // "Security code" also names the longer codes that arrive by text message.
+    let kind = if kind == &Kind::CVC && range.len() > 4 { Kind::OTP } else { kind.clone() };
+    Some(finding(kind, range, 0.85, "label"))
+}
+
+fn birth_date(rest: &str, label: &Label) -> Option<usize> {
+    let year = || {
+        let digits = run_end(rest.as_bytes(), 0, 5, |b| b.is_ascii_digit());
+        (label.link > Link::Space && digits == 4 && rest.starts_with(['1', '2'])).then_some(4)
+    };
+    date_at(rest).map(|date| date.1).or_else(|| day_and_month_at(rest)).or_else(year)
+}
+
+/// Groups of digits and capitals, such as `AB 12-345`: the length, and how many of them there are.
+fn identifier(rest: &str) -> Option<(usize, usize)> {
+    let bytes = rest.as_bytes();
+    let (mut at, mut end, mut size, mut has_digit) = (0, 0, 0, false);
+    while size < 40 {
+        let group = &bytes[at..run_end(bytes, at, 64, |b| b.is_ascii_alphanumeric())];
+        let digits = group.iter().any(u8::is_ascii_digit);
+        let most = if at > 0 && bytes[at - 1] == b' ' { 3 } else { 8 };
+        let capitals =
+            (1..=most).contains(&group.len()) && group.iter().all(u8::is_ascii_uppercase);
+        let next = at + group.len();
+        // A lone "I" or "A" before a word starts a sentence.
+        let is_prose = group.len() == 1
+            && bytes.get(next) == Some(&b' ')
+            && bytes.get(next + 1).is_some_and(u8::is_ascii_lowercase);
+        if !digits && (!capitals || (is_prose && b"IA".contains(&group[0]))) {
+            break;
+        }
+        (end, size, has_digit) = (next, size + group.len(), has_digit | digits);
+        if !matches!(bytes.get(end), Some(b' ' | b'-' | b'.' | b'/')) {
+            break;
+        }
+        at = end + 1;
+    }
+    let is_amount = matches!(bytes[end..], [b',', b'0'..=b'9', ..] | [b'%', ..]);
+    (has_digit && !is_amount).then_some((end, size))
+}
+
+/// A password, key or user name: whatever is in quotes, or else everything up to a space.
+fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usize>> {
+    let line_end = |limit| run_end(text.as_bytes(), at, limit, |b| !b"\r\n\t".contains(&b));
+    let quote = char_before(text, at).and_then(closing_quote);
+    let quoted = quote.and_then(|quote| quoted_len(&text[at..], quote));
+    // A password may itself begin with a byte that was taken for part of the gap.
+    let start = if text[..at].ends_with(" #") && label.link == Link::Sign && kind == &Kind::PASSWORD
+    {
+        at - 1
+    } else {
+        at
+    };
+    let range = quoted.map_or_else(|| start..at + bare_len(text, at, label), |len| at..at + len);
+    let value = &text[range.clone()];
+    let is_template = value.starts_with("${") || value.starts_with("{{") || is_bracketed(value);
+    if value.chars().all(|c| "*•●.-_xX…".contains(c))
+        || is_template
+        || value.contains("***REDACTED")
+    {
+        return None;
+    }
+    let wordlike = is_wordlike(value);
+    let is_label = || {
+        phrase_before(value, value.trim_end_matches([':', '?']).len(), Source::Text)
+            .is_some_and(|p| p.0 == 0)
+    };
+    let lower = !value.starts_with(char::is_uppercase);
+    let fills_cell = range.end == line_end(range.len() + 2);
+    // A passphrase: a few plain words that fill the label's line.
+    let line = text.get(at..line_end(80)).unwrap_or_default().trim_end();
+    let is_phrase = kind == &Kind::PASSWORD
+        && wordlike
+        && (label.link, label.below) == (Link::Sign, false)
+        && label.stands_alone(text)
+        && line.len() < 80
+        && line.split(' ').all(|word| word.chars().all(char::is_alphanumeric))
+        && line.split(' ').filter(|word| among(word, NOT_VALUES)).count() * 3
+            < line.split(' ').count();
+    let accepted = match (kind.as_str(), label.link) {
+        ("SECRET", link) if label.is_weak() || link < Link::Sign => {
+            value.len() >= 8 && !wordlike && value.bytes().any(|b| b.is_ascii_digit())
+        }
+        _ if label.is_weak() && !label.stands_alone(text) && !text[..at].ends_with('=') => false,
+        _ if quoted.is_some() => !label.below || fills_cell,
+        _ if is_phrase && line.len() > value.len() => return Some(at..at + line.len()),
+        _ if wordlike && among(value, NOT_VALUES) => false,
+        _ if label.below || label.link == Link::Cell => {
+            fills_cell
+                && (!wordlike
+                    || (lower && value.is_ascii())
+                    || (!label.below && kind == &Kind::USERNAME))
+                && !is_label()
+                && value.len() > 2
+        }
+        (_, Link::Sign) => !label.is_weak() || !wordlike || (lower && value.is_ascii()),
+        (_, Link::Copula) => {
+            !wordlike || follows(text, label.start, "my his her our their mein mon mi minha")
+        }
+        _ => {
+            (!wordlike && value.len() > 3 && !value.starts_with('('))
+                || (wordlike && follows(text, label.start, "with using") && lower)
+        }
+    };
+    accepted.then_some(range)
+}
+
+/// Letters that read as a word, with at most a capital in front and hyphens inside.
+fn is_wordlike(value: &str) -> bool {
+    let letters = value.trim_end_matches(['?', '!', ':']);
+    letters
+        .chars()
+        .all(|c| c.is_alphabetic() || (is_word(c) && !c.is_ascii()) || "-'’/".contains(c))
+        && !letters.chars().skip(1).any(char::is_uppercase)
+}
+
+/// `[PASSWORD]` or `<your key>`: a stand-in, not a value.
+fn is_bracketed(value: &str) -> bool {
+    let inner = |open, close| value.strip_prefix(open)?.strip_suffix(close);
+    inner('[', ']').is_some_and(|name| Kind::new(name).is_ok() && name == name.to_uppercase())
+        || inner('<', '>')
+            .is_some_and(|name| name.chars().all(|c| c.is_alphabetic() || "-_ ".contains(c)))
+}
+
+fn closing_quote(open: char) -> Option<char> {
+    [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('「', '」'), ('«', '»')]
+        .iter()
+        .find_map(|&(left, right)| (left == open).then_some(right))
+}
+
+fn quoted_len(rest: &str, quote: char) -> Option<usize> {
+    let mut escaped = false;
+    for (len, c) in rest.char_indices().take(8192).take_while(|c| c.1 != '\n') {
+        if c == quote && !escaped {
+            return Some(len);
+        }
+        escaped = c == '\\' && !escaped;
+    }
+    None
+}
+
+fn bare_len(text: &str, at: usize, label: &Label) -> usize {
+    let in_query = text[..at].ends_with('=')
+        && text[..label.start]
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            .ends_with(['?', '&', '#', ';']);
+    let unspaced = char_at(text, at).is_some_and(is_unspaced);
+    let stops = |(i, c): &(usize, char)| {
+        c.is_whitespace()
+            || "、。」”\u{FFFC}".contains(*c)
+            || (is_unspaced(*c) && !unspaced)
+            || (in_query && "&;#\"'".contains(*c))
+            || (*c == '<' && text[at + i..].starts_with("</"))
+    };
+    let rest = &text[at..];
+    let mut value = &rest[..rest.char_indices().find(stops).map_or(rest.len(), |stop| stop.0)];
+    // Punctuation that belongs to the sentence. After a colon, a final full stop may be the value's.
+    let ends_line = rest[value.len()..].chars().next().is_none_or(|c| c != ' ');
+    if !(label.link == Link::Sign && ends_line) || value.ends_with([',', ';']) {
+        value = value.strip_suffix([',', ';', '.']).unwrap_or(value);
+    }
+    if value.ends_with(')')
+        && !value.contains('(')
+        && text[floor_boundary(text, label.start.saturating_sub(60))..at].contains('(')
+    {
+        value = &value[..value.len() - 1];
+    }
+    value.len()
+}

@@ -1,0 +1,181 @@
+//! Text to findings, and a field's facts to its purpose.
+
+mod card;
+mod checksum;
+mod digits;
+mod email;
+mod field;
+mod iban;
+mod ip;
+mod label;
+mod labelled;
+mod options;
+mod phone;
+mod phone_table;
+mod scan;
+mod spellings;
+mod vocabulary;
+pub(crate) mod window;
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+use regex::{Regex, RegexBuilder};
+use serde::Serialize;
+
+pub(crate) use field::{FieldFacts, Purpose};
+pub use options::Options;
+pub(crate) use phone::Plan;
+pub(crate) use spellings::{Fit, Spellings};
+
+use crate::error::{Result, error};
+use crate::kind::Kind;
+use crate::text::{Plain, fold};
+
+/// A stretch of text that holds personal data. It does not hold the text itself.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What was found.
+    pub kind: Kind,
+    /// The offset of its first byte.
+    pub start: usize,
+    /// The offset just past its last byte.
+    pub end: usize,
+    /// How strong the evidence is, from 0 to 1. It ranks findings, and is not a probability.
+    pub confidence: f32,
+    /// The rule that fired.
+    pub rule: &'static str,
+}
+
+pub(crate) fn finding(
+    kind: Kind,
+    range: Range<usize>,
+    confidence: f32,
+    rule: &'static str,
+) -> Finding {
+    Finding { kind, start: range.start, end: range.end, confidence, rule }
+}
+
+impl Finding {
+    /// Where it stands in the text.
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// Every kind that MaskAgent detects without being taught.
+pub fn built_in_kinds() -> impl Iterator<Item = Kind> {
+    Kind::GENERAL.iter().cloned()
+}
+
+/// [`Options`], checked and compiled.
+pub(crate) struct Detector {
+    off: Vec<Kind>,
+    patterns: Vec<(Kind, Regex)>,
+    terms: Spellings<()>,
+    keep: Spellings<()>,
+    kept: HashSet<String>,
+    pub region: Option<&'static Plan>,
+}
+
+impl Detector {
+    pub(crate) fn new(options: &Options) -> Result<Self> {
+        let patterns = options.patterns.iter().map(|(name, pattern)| compile(name, pattern));
+        let patterns = patterns.collect::<Result<Vec<_>>>()?;
+        let mut off = Vec::new();
+        if let Some(names) = &options.kinds {
+            let on = known_kinds(names, &patterns)?;
+            off.extend(built_in_kinds().filter(|kind| !on.contains(kind) && *kind != Kind::TERM));
+        }
+        let region = options.region.as_deref().map(|region| {
+            Plan::of_region(region).ok_or_else(|| {
+                error!(InvalidOption, "unknown region {region:?}: give two letters, such as \"US\"")
+            })
+        });
+        let spellings = |strings: &[String], fit| {
+            let mut spellings = Spellings::default();
+            strings.iter().for_each(|string| spellings.add(string, fit, ()));
+            spellings
+        };
+        Ok(Self {
+            off,
+            patterns,
+            terms: spellings(&options.terms, Fit::Loose),
+            keep: spellings(&options.keep, Fit::Words),
+            kept: options.keep.iter().map(|text| fold(Plain::new(text).as_str())).collect(),
+            region: region.transpose()?,
+        })
+    }
+
+    /// Whether a value of this kind, with this text, is to be masked.
+    pub(crate) fn wants(&self, kind: &Kind, value: &str) -> bool {
+        !self.off.contains(kind) && !self.kept.contains(&fold(value))
+    }
+
+    pub(crate) fn custom_kinds(&self) -> impl Iterator<Item = &Kind> {
+        self.patterns.iter().map(|pattern| &pattern.0)
+    }
+
+    /// The findings in `text`, in order and without overlaps.
+    pub(crate) fn detect(&self, text: &str) -> Vec<Finding> {
+        let mut found = window::search_windows(text, |plain| self.search(plain));
+        window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
+        found
+            .into_iter()
+            .map(|(r, found)| Finding { start: r.start, end: r.end, ..found })
+            .collect()
+    }
+
+    fn search(&self, text: &str) -> Vec<(Range<usize>, Finding)> {
+        let mut found = Vec::new();
+        scan::scan(text, self.region, &mut found);
+        found.retain(|found| !self.off.contains(&found.kind));
+        for (kind, regex) in &self.patterns {
+            let matches = regex.find_iter(text);
+            found.extend(matches.map(|m| finding(kind.clone(), m.range(), 1.0, "pattern")));
+        }
+        self.terms.find(text, |range, ()| {
+            found.push(finding(Kind::TERM, range, 1.0, "term"));
+            true
+        });
+        if !self.keep.is_empty() {
+            let mut kept = Vec::new();
+            self.keep.find(text, |range, ()| {
+                kept.push((range, ()));
+                true
+            });
+            window::resolve(text, &mut kept, |()| 0, |()| {});
+            found.retain(|found| {
+                let before = kept.partition_point(|kept| kept.0.start <= found.start);
+                kept[..before].last().is_none_or(|kept| kept.0.end < found.end)
+            });
+        }
+        found.into_iter().map(|found| (found.range(), found)).collect()
+    }
+}
+
+fn compile(name: &str, pattern: &str) -> Result<(Kind, Regex)> {
+    let kind = Kind::new(name)?;
+    let regex = RegexBuilder::new(pattern).size_limit(4 << 20).build().map_err(|cause| {
+        // The last line has the reason. Those before it quote the pattern, which may be a secret.
+        let cause = cause.to_string();
+        let reason = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        error!(InvalidOption, "the pattern {kind} is not a valid regular expression: {reason}")
+    })?;
+    if regex.is_match("") {
+        return Err(error!(InvalidOption, "the pattern {kind} matches empty text"));
+    }
+    Ok((kind, regex))
+}
+
+fn known_kinds(names: &[String], patterns: &[(Kind, Regex)]) -> Result<Vec<Kind>> {
+    let all = || built_in_kinds().chain(patterns.iter().map(|pattern| pattern.0.clone()));
+    let find = |name: &String| {
+        all().find(|kind| kind.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let choices: Vec<String> = all().map(|kind| kind.to_string()).collect();
+            error!(InvalidOption, "unknown kind {name:?}: choose from {}", choices.join(", "))
+        })
+    };
+    names.iter().map(find).collect()
+}

@@ -1,0 +1,26 @@
+use serde::de::DeserializeOwned;
+
+use crate::error::{Result, error};
+
+/// Reads options or a request from JSON. Unlike serde's own errors, this one never quotes a value.
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let mut deserializer = serde_json::Deserializer::from_str(text.trim_start_matches('\u{FEFF}'));
+    let value = serde_path_to_error::deserialize(&mut deserializer).map_err(|failure| {
+        let cause = failure.inner().to_string();
+        let cause = match cause.rsplit_once(", expected ").filter(|_| cause.starts_with("invalid "))
+        {
+            Some((_, expected)) => format!("expected {expected}"),
+            None => cause,
+        };
+        // Where a value is wrong, its name says more than its position.
+        let is_syntax = !failure.inner().is_data();
+        let cause =
+            if is_syntax { &cause } else { cause.split(" at line ").next().unwrap_or(&cause) };
+        match failure.path().to_string().as_str() {
+            path if is_syntax || path == "." => error!(InvalidOption, "{cause}"),
+            path => error!(InvalidOption, "{}: {cause}", path.trim_start_matches("detection.")),
+        }
+    })?;
+    deserializer.end().map_err(|cause| error!(InvalidOption, "{cause}"))?;
+    Ok(value)
+}

@@ -1,0 +1,76 @@
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::mask::{Masked, Redactor};
+
+/// Who speaks in a [`Message`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// The standing instructions.
+    System,
+    /// The goal, the history and the page.
+    User,
+    /// The model.
+    Assistant,
+}
+
+/// One message of a [`ModelRequest`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Message {
+    role: Role,
+    content: Masked,
+}
+
+impl Message {
+    /// Who speaks.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// What is said.
+    pub fn content(&self) -> &Masked {
+        &self.content
+    }
+}
+
+/// Everything that is sent to a model in one call.
+///
+/// Only the agent can build one, and only from [`Masked`] text.
+#[derive(Clone, Debug, Serialize)]
+pub struct ModelRequest {
+    messages: Vec<Message>,
+    schema: Value,
+}
+
+impl ModelRequest {
+    /// Scans the messages once more, for values that became known after they were masked. Any page
+    /// text in `schema` must come from the view that was made for this request.
+    pub(crate) fn new(messages: &[(Role, Masked)], schema: Value, redactor: &mut Redactor) -> Self {
+        let scan =
+            |(role, text): &(Role, Masked)| Message { role: *role, content: redactor.rescan(text) };
+        Self { messages: messages.iter().map(scan).collect(), schema }
+    }
+
+    /// The conversation so far.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    /// The JSON Schema that the reply should fit.
+    pub fn schema(&self) -> &Value {
+        &self.schema
+    }
+}
+
+/// A high guess at how many tokens `text` has, whatever the tokenizer.
+pub(crate) fn estimate_tokens(text: &str) -> usize {
+    let twelfths = text.bytes().map(|byte| match byte {
+        b'a'..=b'z' | b' ' => 3,
+        b'A'..=b'Z' => 7,
+        0x80.. => 8,
+        _ => 12,
+    });
+    twelfths.sum::<usize>() / 12 + 8
+}

@@ -1,0 +1,21 @@
+//! Values to placeholders and back.
+
+mod address_parts;
+mod data;
+mod echoes;
+mod masked;
+pub(crate) mod parts;
+pub(crate) mod placeholder;
+mod redactor;
+mod site;
+mod stream;
+mod vault;
+
+pub use data::Data;
+pub use masked::Masked;
+pub use redactor::Redactor;
+pub(crate) use redactor::Span;
+pub(crate) use site::Site;
+pub use stream::{RedactStream, RestoreStream};
+pub use vault::Vault;
+pub(crate) use vault::{Entry, Origin, SEALED, Slot};

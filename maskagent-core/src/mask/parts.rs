@@ -1,0 +1,133 @@
+//! Splits a whole value into the parts that forms ask for.
+
+use super::address_parts::address_part;
+use crate::detect::Plan;
+use crate::kind::{Kind, Part};
+use crate::text::date::{Date, date_at, expiry_at};
+use crate::text::{Plain, among, is_unspaced};
+
+const TITLES: &str = "mr mrs ms miss mx dr prof sir dame herr frau mme mlle sr sra shri smt";
+const SUFFIXES: &str = "jr sr ii iii iv phd md esq";
+/// Words that begin a family name, as in "van der Berg".
+pub(crate) const PARTICLES: &str =
+    "van von der den de del della di da do dos das du la le al el bin ibn ter ten zu af";
+/// Regions that write the month before the day.
+const MONTH_FIRST: &str = "US PH FM GU PR";
+
+/// The parts that a value of this kind may have.
+pub(crate) fn parts_of(kind: &Kind) -> &'static [Part] {
+    use Part::*;
+    match kind.as_str() {
+        "PERSON" => &[First, Middle, Last],
+        "DOB" => &[Day, Month, Year],
+        "EXPIRY" => &[Month, Year],
+        "ADDRESS" => &[Street, Unit, City, State, Postcode, Country],
+        "PHONE" => &[Code, National, Last4],
+        "PASSWORD" | "SECRET" | "PIN" | "OTP" | "CVC" => &[],
+        _ if kind.is_guarded() => &[Last4],
+        _ => &[],
+    }
+}
+
+/// That part of `value`, if it has one.
+pub(crate) fn part_of(
+    kind: &Kind,
+    value: &str,
+    part: Part,
+    region: Option<&Plan>,
+) -> Option<String> {
+    parts_of(kind).contains(&part).then_some(())?;
+    let plain = Plain::new(value);
+    let value = plain.as_str().trim();
+    let found = match (kind.as_str(), part) {
+        (_, Part::Last4) => {
+            let compact: String = value.chars().filter(char::is_ascii_alphanumeric).collect();
+            (compact.len() >= 7).then(|| compact[compact.len() - 4..].to_owned())
+        }
+        ("PERSON", _) => name_part(value, part),
+        ("ADDRESS", _) => address_part(value, part),
+        ("PHONE", _) => phone_part(value, part, region),
+        ("DOB", Part::Year) => date_at(value).map(|date| date.0.year.to_string()),
+        ("DOB", Part::Month) => birth_date(value, region).map(|date| format!("{:02}", date.month)),
+        ("DOB", _) => birth_date(value, region).map(|date| format!("{:02}", date.day)),
+        (_, Part::Month) => expiry_at(value).map(|expiry| format!("{:02}", expiry.0)),
+        _ => expiry_at(value).map(|expiry| expiry.1.to_string()),
+    };
+    found.filter(|part| !part.is_empty())
+}
+
+/// The date, unless only a region could tell its day from its month and none is set.
+pub(crate) fn birth_date(value: &str, region: Option<&Plan>) -> Option<Date> {
+    let (date, _) = date_at(value)?;
+    match region {
+        _ if !date.ambiguous => Some(date),
+        Some(plan) if among(plan.region, MONTH_FIRST) => Some(date.swapped()),
+        Some(_) => Some(date),
+        // Nobody writes the month first with dots.
+        None => value.contains('.').then_some(date),
+    }
+}
+
+fn name_part(name: &str, part: Part) -> Option<String> {
+    let is_one_of = |word: &str, list| among(word.trim_matches([',', '.']), list);
+    let mut words: Vec<&str> = name.split_whitespace().collect();
+    while words.len() > 1 && is_one_of(words[0], TITLES) {
+        words.remove(0);
+    }
+    while words.len() > 2 && is_one_of(words[words.len() - 1], SUFFIXES) {
+        words.pop();
+    }
+    let family_first =
+        words.iter().position(|word| word.ends_with(',')).filter(|&i| i + 1 < words.len());
+    let (given, family) = match (words.as_slice(), family_first) {
+        ([], _) => return None,
+        // Chinese and Korean family names are one character, and Japanese ones mostly two.
+        ([whole], _) if whole.chars().all(is_unspaced) => {
+            let (split, _) =
+                whole.char_indices().nth(if whole.chars().count() > 3 { 2 } else { 1 })?;
+            (vec![&whole[split..]], vec![&whole[..split]])
+        }
+        ([family, given @ ..], _) if family.chars().all(is_unspaced) => {
+            (given.to_vec(), vec![*family])
+        }
+        (_, Some(comma)) => (words[comma + 1..].to_vec(), words[..=comma].to_vec()),
+        _ => {
+            let particle = words.iter().skip(1).position(|word| among(word, PARTICLES));
+            let split = particle.map_or(words.len() - 1, |i| i + 1).max(1);
+            (words[..split].to_vec(), words[split..].to_vec())
+        }
+    };
+    let words = match part {
+        Part::First => given.get(..1)?,
+        Part::Middle => given.get(1..)?,
+        _ => &family,
+    };
+    Some(words.join(" ").trim_end_matches(',').to_owned())
+}
+
+fn phone_part(number: &str, part: Part, region: Option<&Plan>) -> Option<String> {
+    let number = number.split(['x', 'e', 'X', 'E']).next()?.replace("(0)", "");
+    let digits: String = number.chars().filter(char::is_ascii_digit).collect();
+    let international = match digits.strip_prefix("00") {
+        _ if number.trim_start_matches('(').starts_with('+') => Some(digits.as_str()),
+        rest => rest,
+    };
+    let (code, national) = match international {
+        Some(digits) => {
+            let (plans, len) = Plan::of_number(digits.as_bytes())?;
+            (Some(plans[0].code), &digits[len..])
+        }
+        None => {
+            let trunk = region.map_or(
+                if digits.len() == 11 && !digits.starts_with('0') && number.starts_with("1-") {
+                    "1"
+                } else {
+                    "0"
+                },
+                |plan| plan.trunk,
+            );
+            (region.map(|plan| plan.code), digits.strip_prefix(trunk).unwrap_or(&digits))
+        }
+    };
+    if part == Part::Code { code.map(|code| format!("+{code}")) } else { Some(national.to_owned()) }
+}

@@ -1,0 +1,145 @@
+//! Reads placeholders as models write them back, and escapes text that looks like one.
+//!
+//! The full form is `[KIND_n.part~spelling]`. In brackets of any sort, letter case is free. Without
+//! brackets the kind must be in capitals, so that `address_1` stays an ordinary word. A look-alike
+//! is escaped by a `!` before its number, and restoring takes one `!` away.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::kind::{Kind, Part};
+use crate::text::{run_end, run_start};
+
+const BRACKETS: [(&str, &str); 5] =
+    [("[", "]"), ("{{", "}}"), ("{", "}"), ("<", ">"), ("【", "】")];
+
+/// Something in a text that has the form of a placeholder.
+pub(crate) struct Token<'a> {
+    pub range: Range<usize>,
+    pub kind: Kind,
+    pub number: usize,
+    pub part: Option<&'a str>,
+    /// Which spelling of the value, from 1.
+    pub spelling: usize,
+    /// It is a look-alike from a page, not a placeholder.
+    pub escaped: bool,
+    /// The offset just past the underscore.
+    mark: usize,
+}
+
+impl Token<'_> {
+    /// The text that an escaped token stands for.
+    pub(crate) fn unescaped(&self, text: &str) -> String {
+        [&text[self.range.start..self.mark], &text[self.mark + 1..self.range.end]].concat()
+    }
+}
+
+fn is_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// The tokens in `text`. `known` says which kinds exist.
+pub(crate) fn tokens<'a>(
+    text: &'a str,
+    known: impl Fn(&Kind) -> bool,
+) -> impl Iterator<Item = Token<'a>> {
+    let bytes = text.as_bytes();
+    let mut done = 0;
+    memchr::memchr2_iter(b'_', b'[', bytes).filter_map(move |anchor| {
+        let separator = match bytes[anchor] {
+            b'_' => anchor,
+            _ => Some(run_end(bytes, anchor + 1, Kind::MAX_LEN, is_name))
+                .filter(|&s| bytes.get(s) == Some(&b' '))?,
+        };
+        let token = token_at(text, separator, &known).filter(|token| token.range.start >= done)?;
+        done = token.range.end;
+        Some(token)
+    })
+}
+
+fn token_at<'a>(
+    text: &'a str,
+    separator: usize,
+    known: impl Fn(&Kind) -> bool,
+) -> Option<Token<'a>> {
+    let bytes = text.as_bytes();
+    let number_at = |at: usize| {
+        let end = run_end(bytes, at, 9, |b| b.is_ascii_digit());
+        text[at..end].parse::<usize>().ok().map(|number| (number, end))
+    };
+    let mark = separator + 1;
+    let digits = run_end(bytes, mark, usize::MAX, |b| b == b'!');
+    let (number, number_end) = number_at(digits)?;
+
+    // Markdown writes `PERSON\_1`.
+    let mut start = separator;
+    while separator - start <= 2 * Kind::MAX_LEN
+        && matches!(bytes[..=start], [.., b'\\', b'_'] | [.., b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_', _])
+    {
+        start -= 1;
+    }
+    let name = text[start..separator].replace('\\', "");
+    let kind = Kind::new(&name).ok()?;
+    let in_capitals = name == kind.as_str() && bytes[separator] == b'_';
+
+    let suffix = |any_part: bool| {
+        let word_end = run_end(bytes, (number_end + 1).min(bytes.len()), 16, is_name);
+        let word = text.get(number_end..word_end).and_then(|word| word.strip_prefix('.'));
+        let part =
+            word.filter(|word| !word.is_empty() && (any_part || Part::parse(word).is_some()));
+        let end = if part.is_some() { word_end } else { number_end };
+        let spelling = (bytes.get(end) == Some(&b'~')).then(|| number_at(end + 1)).flatten();
+        (part, spelling.unwrap_or((1, end)))
+    };
+    let token = |range, part, spelling| Token {
+        range,
+        kind: kind.clone(),
+        number,
+        part,
+        spelling,
+        escaped: digits > mark,
+        mark,
+    };
+
+    let (part, (spelling, end)) = suffix(true);
+    let open = run_start(bytes, start, 1, |b| b == b' ');
+    let close = run_end(bytes, end, 1, |b| b == b' ');
+    let pair =
+        BRACKETS.iter().find(|p| text[..open].ends_with(p.0) && text[close..].starts_with(p.1));
+    if let Some((left, right)) = pair
+        && (bytes[separator] == b'_' || (*left == "[" && open == start))
+        && (known(&kind) || (in_capitals && *left == "["))
+    {
+        return Some(token(open - left.len()..close + right.len(), part, spelling));
+    }
+    let (part, (spelling, end)) = suffix(false);
+    let whole = !bytes.get(end).copied().is_some_and(is_name);
+    (in_capitals && whole && known(&kind)).then(|| token(start..end, part, spelling))
+}
+
+/// `text` with everything that would be read as a placeholder escaped.
+pub(crate) fn escape(text: &str, known: impl Fn(&Kind) -> bool) -> Cow<'_, str> {
+    let (mut escaped, mut copied) = (String::new(), 0);
+    for token in tokens(text, known) {
+        escaped.extend([&text[copied..token.mark], "!"]);
+        copied = token.mark;
+    }
+    if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(escaped + &text[copied..]) }
+}
+
+/// How much of `text` can be restored now, whatever follows it.
+pub(crate) fn settled_len(text: &str) -> usize {
+    let is_open = |at: usize| {
+        // A space is inside a token only within brackets: `[PERSON 1]`, `{ PERSON_1 }`.
+        let inside = |b: u8| is_name(b) || b"\\!.~ ".contains(&b);
+        let start = run_start(text.as_bytes(), at, usize::MAX, inside);
+        let spaces = text[start..at].bytes().filter(|&b| b == b' ').count();
+        spaces <= 2 && text[..start].ends_with(['[', '{', '<', '【'])
+    };
+    let settles = |&(at, c): &(usize, char)| match c {
+        ' ' => !is_open(at),
+        '[' | '{' | '<' | '【' | '}' | '\\' | '!' | '.' | '~' | '_' => false,
+        _ => !c.is_ascii_alphanumeric(),
+    };
+    text.char_indices().rev().find(settles).map_or(0, |(at, c)| at + c.len_utf8())
+}

@@ -1,0 +1,312 @@
+use std::fmt;
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::echoes::Piece;
+use super::placeholder::{Token, escape, tokens};
+use super::{Masked, Origin, RedactStream, Slot, Vault};
+use crate::detect::window::resolve;
+use crate::detect::{
+    Detector, FieldFacts, Finding, Options, Plan, Purpose, built_in_kinds, finding,
+};
+use crate::error::Result;
+use crate::kind::{Kind, Part};
+
+/// A stretch of text, and the value that it is.
+pub(crate) type Span = (Range<usize>, Slot);
+
+/// Swaps personal data in text for placeholders, and back.
+///
+/// ```
+/// let mut redactor = maskagent_core::Redactor::default();
+/// assert_eq!(redactor.mask("mail ann@example.com"), "mail [EMAIL_1]");
+/// assert_eq!(redactor.restore("Sent to {EMAIL_1}"), "Sent to ann@example.com");
+/// assert_eq!(redactor.redact("mail ann@example.com"), "mail [EMAIL]");
+/// ```
+pub struct Redactor {
+    detector: Detector,
+    vault: Vault,
+}
+
+impl Default for Redactor {
+    fn default() -> Self {
+        Self::new(Options::default()).expect("the default options are valid")
+    }
+}
+
+impl Redactor {
+    /// Checks and compiles the options.
+    pub fn new(options: Options) -> Result<Self> {
+        let detector = Detector::new(&options)?;
+        Ok(Self { vault: Vault::new(detector.region), detector })
+    }
+
+    /// The values that it knows.
+    pub fn vault(&self) -> &Vault {
+        &self.vault
+    }
+
+    /// Makes a value known, so that it is masked wherever it appears, and returns its placeholder.
+    /// The key gives the kind: `name` is a `PERSON`, and `order_ref` an `ORDER_REF`.
+    pub fn declare(&mut self, key: &str, value: &str) -> Masked {
+        let slot = self.declare_slot(key, value);
+        self.placeholder(slot)
+    }
+
+    /// What the rules find in `text`, and the values already known, in order and without overlaps.
+    pub fn detect(&self, text: &str) -> Vec<Finding> {
+        with_echoes(text, self.detector.detect(text), &[&self.vault])
+    }
+
+    /// Replaces each value with a placeholder that stays the same for the life of this redactor.
+    pub fn mask(&mut self, text: &str) -> Masked {
+        self.mask_from(text, Origin::Elsewhere)
+    }
+
+    /// Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered.
+    pub fn redact(&self, text: &str) -> String {
+        let found = self.find_all(text, &mut Vault::new(self.region()));
+        label(text, 0..text.len(), &found)
+    }
+
+    /// Redacts a text of any length piece by piece.
+    pub fn into_redact_stream(self) -> RedactStream {
+        RedactStream::new(self)
+    }
+
+    /// Puts the real values back. Placeholders that were never issued stay as they are.
+    pub fn restore(&self, text: &str) -> String {
+        let (mut restored, mut copied) = (String::with_capacity(text.len()), 0);
+        for token in self.tokens(text) {
+            restored.push_str(&text[copied..token.range.start]);
+            copied = token.range.end;
+            match self.vault.resolve(&token) {
+                _ if token.escaped => restored.push_str(&token.unescaped(text)),
+                Ok((_, value)) => restored.push_str(&value),
+                Err(_) => restored.push_str(&text[token.range]),
+            }
+        }
+        restored + &text[copied..]
+    }
+
+    /// Restores every string and key of a JSON value, such as a tool call's arguments.
+    pub fn restore_json(&self, value: &Value) -> Value {
+        match value {
+            Value::String(text) => self.restore(text).into(),
+            Value::Array(items) => items.iter().map(|item| self.restore_json(item)).collect(),
+            Value::Object(map) => {
+                map.iter().map(|(key, item)| (self.restore(key), self.restore_json(item))).collect()
+            }
+            other => other.clone(),
+        }
+    }
+}
+
+// Masking a page takes two rounds: first `learn` every text of it, then `cover` each. That way a
+// value is masked even where it stands before the label that gave it away.
+impl Redactor {
+    pub(crate) fn region(&self) -> Option<&'static Plan> {
+        self.detector.region
+    }
+
+    pub(crate) fn declare_slot(&mut self, key: &str, value: &str) -> Slot {
+        let purpose = FieldFacts::named(key).purpose();
+        let own = Kind::new(&key.trim().replace([' ', '-', '.'], "_")).ok();
+        let own = own.filter(|_| self.detect(key).is_empty());
+        let (kind, role) = match &purpose {
+            _ if own.as_ref().is_some_and(|own| self.detector.custom_kinds().any(|k| k == own)) => {
+                (own, None)
+            }
+            Purpose::Personal(kind, role) => (Some(kind.clone()), *role),
+            _ => match &self.detector.detect(value)[..] {
+                [whole] if whole.range() == (0..value.len()) && whole.confidence >= 0.9 => {
+                    (Some(whole.kind.clone()), None)
+                }
+                _ => (own, None),
+            },
+        };
+        let slot = self.vault.declare(&kind.unwrap_or(Kind::VALUE), role, value);
+        self.vault.entry_mut(slot).for_free_text |= purpose == Purpose::FreeText;
+        slot
+    }
+
+    /// Runs the rules, and puts what they find in the vault.
+    pub(crate) fn learn(&mut self, text: &str, origin: Origin) -> Vec<Span> {
+        let spans = intern_all(&mut self.vault, text, &self.detector.detect(text));
+        spans.iter().for_each(|span| self.vault.saw(span.1, origin));
+        spans
+    }
+
+    /// Puts a field's whole value in the vault, unless the options exempt it.
+    pub(crate) fn learn_value(
+        &mut self,
+        kind: &Kind,
+        role: Option<Part>,
+        value: &str,
+        origin: Origin,
+    ) -> Option<Slot> {
+        let slot =
+            self.detector.wants(kind, value).then(|| self.vault.intern(kind, role, value))?;
+        self.vault.saw(slot, origin);
+        Some(slot)
+    }
+
+    /// Puts a list's chosen option in the vault, without masking that option in the list.
+    pub(crate) fn learn_choice(
+        &mut self,
+        kind: &Kind,
+        role: Option<Part>,
+        value: &str,
+        origin: Origin,
+    ) -> Option<Slot> {
+        let slot = self
+            .detector
+            .wants(kind, value)
+            .then(|| self.vault.intern_in_place(kind, role, value))?;
+        self.vault.saw(slot, origin);
+        Some(slot)
+    }
+
+    /// Masks the content of a password field for good.
+    pub(crate) fn seal(&mut self, kind: &Kind, value: &str) {
+        self.vault.seal(kind, value);
+    }
+
+    /// Adds the echoes of all known values to the spans that `learn` found.
+    pub(crate) fn cover(&mut self, text: &str, learned: Vec<Span>, origin: Origin) -> Vec<Span> {
+        enum Claim {
+            Learned(Slot),
+            Echo(Piece),
+            /// What is left of a value that overlaps the one before.
+            Remainder(usize),
+        }
+        let echoes =
+            self.vault.echoes(text).into_iter().map(|(range, piece)| (range, Claim::Echo(piece)));
+        let mut claims: Vec<_> =
+            learned.into_iter().map(|(r, slot)| (r, Claim::Learned(slot))).chain(echoes).collect();
+        let rank = |claim: &Claim| u32::from(matches!(claim, Claim::Learned(_)));
+        resolve(text, &mut claims, rank, |claim| {
+            if let Claim::Learned(Slot { entry, .. }) | Claim::Echo(Piece { entry, .. }) = *claim {
+                *claim = Claim::Remainder(entry);
+            }
+        });
+        let spans = claims.into_iter().map(|(range, claim)| {
+            let written = &text[range.clone()];
+            let slot = match claim {
+                Claim::Learned(slot) => slot,
+                Claim::Echo(piece) => self.vault.spelling(piece, written),
+                Claim::Remainder(entry) => {
+                    return (range, self.vault.spelling(Piece { entry, part: None }, written));
+                }
+            };
+            self.vault.saw(slot, origin);
+            (range, slot)
+        });
+        spans.collect()
+    }
+
+    pub(crate) fn mask_from(&mut self, text: &str, origin: Origin) -> Masked {
+        let learned = self.learn(text, origin);
+        let spans = self.cover(text, learned, origin);
+        self.render(text, 0..text.len(), &spans)
+    }
+
+    /// The masked form of `range`. A span belongs to the range in which it starts.
+    pub(crate) fn render(&self, text: &str, range: Range<usize>, spans: &[Span]) -> Masked {
+        let mut masked = Masked::default();
+        let first = spans.partition_point(|span| span.0.start < range.start);
+        let mut copied =
+            spans[..first].last().map_or(0, |span| span.0.end).clamp(range.start, range.end);
+        for (span, slot) in spans[first..].iter().take_while(|span| span.0.start < range.end) {
+            masked.cleared(&escape(&text[copied..span.start], |kind| self.knows(kind)));
+            masked.harmless(self.vault.placeholder(*slot));
+            copied = span.end.min(range.end);
+        }
+        masked.cleared(&escape(&text[copied..range.end], |kind| self.knows(kind)));
+        masked
+    }
+
+    /// Masks the values that became known after `masked` was made.
+    pub(crate) fn rescan(&mut self, masked: &Masked) -> Masked {
+        let mut again = Masked::default();
+        for (piece, outside) in masked.pieces() {
+            if !outside {
+                again.harmless(piece);
+                continue;
+            }
+            let mut copied = 0;
+            for (range, slot) in self.cover(piece, Vec::new(), Origin::Elsewhere) {
+                again.cleared(&piece[copied..range.start]);
+                again.harmless(self.vault.placeholder(slot));
+                copied = range.end;
+            }
+            again.cleared(&piece[copied..]);
+        }
+        again
+    }
+
+    pub(crate) fn placeholder(&self, slot: Slot) -> Masked {
+        let mut masked = Masked::default();
+        masked.harmless(self.vault.placeholder(slot));
+        masked
+    }
+
+    pub(crate) fn tokens<'a>(&self, text: &'a str) -> impl Iterator<Item = Token<'a>> {
+        tokens(text, |kind| self.knows(kind))
+    }
+
+    fn knows(&self, kind: &Kind) -> bool {
+        self.vault.has_kind(kind)
+            || built_in_kinds().any(|known| known == *kind)
+            || self.detector.custom_kinds().any(|known| known == kind)
+    }
+
+    /// Everything to hide in `text`, with `seen` as the memory of what the rules found.
+    pub(super) fn find_all(&self, text: &str, seen: &mut Vault) -> Vec<Finding> {
+        let found = self.detector.detect(text);
+        intern_all(seen, text, &found);
+        with_echoes(text, found, &[&self.vault, seen])
+    }
+}
+
+fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Vec<Span> {
+    // Full names go first, so that "Ann" is a part of "Ann Keller" wherever that stands.
+    let is_lone_name =
+        |found: &&Finding| found.kind == Kind::PERSON && !text[found.range()].contains(' ');
+    let in_order =
+        found.iter().filter(|found| !is_lone_name(found)).chain(found.iter().filter(is_lone_name));
+    let mut spans: Vec<Span> =
+        in_order.map(|f| (f.range(), vault.intern(&f.kind, None, &text[f.range()]))).collect();
+    spans.sort_by_key(|span| span.0.start);
+    spans
+}
+
+fn with_echoes(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Finding> {
+    let echoes = vaults.iter().flat_map(|vault| {
+        vault.echoes(text).into_iter().map(|(range, piece)| {
+            let kind = &vault.entry(Slot { entry: piece.entry, part: None, spelling: 1 }).kind;
+            finding(kind.clone(), range, 1.0, "known")
+        })
+    });
+    let mut all: Vec<_> =
+        found.into_iter().chain(echoes).map(|found| (found.range(), found)).collect();
+    resolve(text, &mut all, |found| u32::from(found.rule != "known"), |_| {});
+    all.into_iter().map(|(r, found)| Finding { start: r.start, end: r.end, ..found }).collect()
+}
+
+/// The text of `range`, with each finding that starts in it replaced by its kind.
+pub(super) fn label(text: &str, range: Range<usize>, found: &[Finding]) -> String {
+    let (mut labelled, mut copied) = (String::with_capacity(range.len()), range.start);
+    for found in found.iter().filter(|found| found.end > range.start && found.start < range.end) {
+        labelled.extend([&text[copied..found.start.max(copied)], "[", found.kind.as_str(), "]"]);
+        copied = found.end.min(range.end);
+    }
+    labelled + &text[copied..range.end]
+}
+
+impl fmt::Debug for Redactor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Redactor").field("vault", &self.vault).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,56 @@
+use std::fmt;
+
+use url::{Host, Url};
+
+use crate::error::{Result, error};
+
+/// Who a value belongs to: a registrable domain, or for an IP address or localhost, host and port.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Site(String);
+
+impl Site {
+    /// The site of a page. A local file is a site of its own. Other addresses have none.
+    pub(crate) fn of(address: &str) -> Option<Self> {
+        let url = Url::parse(address).ok()?;
+        match url.scheme() {
+            "http" | "https" => {}
+            "blob" => return Self::of(url.path()),
+            "file" => return Some(Self(format!("file://{}", url.path()))),
+            _ => return None,
+        }
+        let with_port =
+            |host: &dyn fmt::Display| Some(format!("{host}:{}", url.port_or_known_default()?));
+        Some(Self(match url.host()? {
+            Host::Domain(name) => {
+                let name = name.trim_end_matches('.');
+                match psl::domain_str(name).filter(|_| !name.ends_with(".localhost")) {
+                    Some(domain) => domain.to_owned(),
+                    None => with_port(&name)?,
+                }
+            }
+            address => with_port(&address)?,
+        }))
+    }
+
+    /// A site as a user names it: `shop.example`, `localhost:8000` or any URL on it.
+    pub(crate) fn parse(name: &str) -> Result<Self> {
+        let name = name.trim().trim_start_matches("*.");
+        let site = Self::of(name)
+            .or_else(|| Self::of(&format!("http://{name}")).filter(|_| !name.contains("://")));
+        site.filter(|site| !site.0.contains('*')).ok_or_else(|| {
+            error!(
+                InvalidOption,
+                "{name:?} is not a site: write it as shop.example or localhost:8000"
+            )
+        })
+    }
+
+    /// A document without an address, such as `about:blank`. It is no other document's site.
+    pub(crate) fn anonymous(document: &str) -> Self {
+        Self(format!("about:blank#{document}"))
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}

@@ -1,0 +1,340 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+
+use foldhash::HashMap;
+use foldhash::quality::RandomState;
+use zeroize::Zeroizing;
+
+use super::echoes::{Echoes, Piece, is_too_common, other_forms};
+use super::parts::{part_of, parts_of};
+use super::placeholder::Token;
+use super::site::Site;
+use crate::detect::Plan;
+use crate::error::{Result, error};
+use crate::kind::{Kind, Part};
+use crate::text::{Plain, fold};
+
+/// What stands for a password that was found in a field. Nothing restores it.
+pub(crate) const SEALED: &str = "***REDACTED***";
+
+/// Where a text came from, which decides where its values may go.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    /// The user wrote it to the model.
+    Goal,
+    Page(&'a Site),
+    /// An error message, or text masked without a browser.
+    Elsewhere,
+}
+
+/// One value, in all the spellings that were seen.
+pub(crate) struct Entry {
+    pub kind: Kind,
+    /// It is itself a part, such as a first name given alone.
+    pub role: Option<Part>,
+    /// The user handed it over, as data or in a goal.
+    pub from_user: bool,
+    /// The user wrote it in a goal, or gave it as the text of a message.
+    pub for_free_text: bool,
+    /// The sites that it was read on.
+    pub sites: Vec<Site>,
+    pub sealed: bool,
+    number: usize,
+    /// For each part, its spellings in order. The first of all is the value itself.
+    spellings: Vec<(Option<Part>, Zeroizing<String>)>,
+}
+
+/// One spelling of a value or of a part: what a placeholder stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Slot {
+    pub entry: usize,
+    pub part: Option<Part>,
+    /// From 1.
+    pub spelling: usize,
+}
+
+/// The values behind the placeholders. It lives in memory only, and is wiped when dropped.
+#[derive(Default)]
+pub struct Vault {
+    entries: Vec<Entry>,
+    /// The entries of each kind, in the order of their numbers.
+    numbered: HashMap<Kind, Vec<usize>>,
+    // These two are keyed by hashes, so that the values have no copies that escape wiping.
+    by_spelling: HashMap<u64, Slot>,
+    by_identity: HashMap<u64, Piece>,
+    hasher: RandomState,
+    echoes: Echoes,
+    pub(super) region: Option<&'static Plan>,
+}
+
+impl Vault {
+    /// How many distinct values it holds.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether it holds no value.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// How many distinct values it holds of each kind.
+    pub fn counts(&self) -> BTreeMap<Kind, usize> {
+        let mut counts = BTreeMap::new();
+        self.entries.iter().for_each(|entry| *counts.entry(entry.kind.clone()).or_default() += 1);
+        counts
+    }
+
+    pub(super) fn new(region: Option<&'static Plan>) -> Self {
+        Self { region, ..Self::default() }
+    }
+
+    pub(crate) fn entry(&self, slot: Slot) -> &Entry {
+        &self.entries[slot.entry]
+    }
+
+    pub(super) fn entry_mut(&mut self, slot: Slot) -> &mut Entry {
+        &mut self.entries[slot.entry]
+    }
+
+    pub(super) fn has_kind(&self, kind: &Kind) -> bool {
+        self.numbered.contains_key(kind)
+    }
+
+    /// The values that the user handed over, in order.
+    pub(crate) fn user_values(&self) -> impl Iterator<Item = Slot> {
+        let entries = self.entries.iter().enumerate().filter(|entry| entry.1.from_user);
+        entries.map(|(entry, _)| Slot { entry, part: None, spelling: 1 })
+    }
+
+    fn hash(&self, key: impl Hash) -> u64 {
+        self.hasher.hash_one(key)
+    }
+
+    /// What all spellings of one value share.
+    fn identity(&self, kind: &Kind, text: &str) -> u64 {
+        let plain = Plain::new(text);
+        let key = Zeroizing::new(match kind.as_str() {
+            "PASSWORD" | "SECRET" => plain.as_str().to_owned(),
+            "EMAIL" | "IP" => plain.as_str().to_lowercase(),
+            _ if text.contains('@') => plain.as_str().to_lowercase(),
+            _ => fold(plain.as_str()),
+        });
+        self.hash(key.as_str())
+    }
+
+    /// The slot for a value that a rule or a field gave away, new or known.
+    pub(super) fn intern(&mut self, kind: &Kind, role: Option<Part>, text: &str) -> Slot {
+        if is_too_common(kind, role, text) {
+            return self.intern_in_place(kind, role, text);
+        }
+        if let Some(&slot) = self.by_spelling.get(&self.hash(text)) {
+            return slot;
+        }
+        let known = self.by_identity.get(&self.identity(kind, text)).copied().or_else(|| {
+            let forms = if *kind == Kind::PHONE {
+                other_forms(kind, text, self.region)
+            } else {
+                Vec::new()
+            };
+            let mut whole = forms.iter().filter(|form| form.0.is_none());
+            whole.find_map(|form| self.by_identity.get(&self.identity(kind, &form.1)).copied())
+        });
+        match known.or_else(|| self.same_date(kind, text)) {
+            Some(piece) => self.spelling(piece, text),
+            None => self.create(kind, role, text, false),
+        }
+    }
+
+    /// The slot for a value that is masked where it was found, and not looked for elsewhere.
+    pub(super) fn intern_in_place(&mut self, kind: &Kind, role: Option<Part>, text: &str) -> Slot {
+        // A day "12" and a month "12" are two values.
+        let key = self.hash((kind, role, text));
+        let slot = self.by_spelling.get(&key).copied();
+        let slot = slot.unwrap_or_else(|| self.push(kind, role, text, false));
+        *self.by_spelling.entry(key).or_insert(slot)
+    }
+
+    fn same_date(&self, kind: &Kind, text: &str) -> Option<Piece> {
+        let plain = (*kind == Kind::DOB).then(|| Plain::new(text))?;
+        let echoes = self.echoes.find(plain.as_str());
+        echoes.iter().find(|echo| echo.0.len() == plain.as_str().len()).map(|echo| echo.1)
+    }
+
+    /// Adds a value that the user gave. Two that merely look alike stay two.
+    pub(super) fn declare(&mut self, kind: &Kind, role: Option<Part>, text: &str) -> Slot {
+        let same = self.by_spelling.get(&self.hash(text)).copied().filter(|&slot| {
+            let entry = self.entry(slot);
+            slot.part.is_none() && entry.kind == *kind && entry.role == role && !entry.sealed
+        });
+        let slot = same.unwrap_or_else(|| self.create(kind, role, text, false));
+        self.entry_mut(slot).from_user = true;
+        slot
+    }
+
+    /// Masks a password for good, unless the user handed it over.
+    pub(super) fn seal(&mut self, kind: &Kind, text: &str) {
+        match self.by_spelling.get(&self.hash(text)).copied() {
+            Some(slot) if self.entry(slot).from_user || slot.part.is_some() => {}
+            Some(slot) => self.entry_mut(slot).sealed = true,
+            None if self.by_spelling.contains_key(&self.hash((kind, None::<Part>, text))) => {}
+            None => _ = self.create(kind, None, text, true),
+        }
+    }
+
+    fn push(&mut self, kind: &Kind, role: Option<Part>, text: &str, sealed: bool) -> Slot {
+        let entry = self.entries.len();
+        let numbered = self.numbered.entry(kind.clone()).or_default();
+        numbered.extend((!sealed).then_some(entry));
+        self.entries.push(Entry {
+            kind: kind.clone(),
+            role,
+            from_user: false,
+            for_free_text: false,
+            sites: Vec::new(),
+            sealed,
+            number: numbered.len(),
+            spellings: vec![(None, Zeroizing::new(text.into()))],
+        });
+        Slot { entry, part: None, spelling: 1 }
+    }
+
+    /// Adds an entry, and has its value looked for from now on.
+    fn create(&mut self, kind: &Kind, role: Option<Part>, text: &str, sealed: bool) -> Slot {
+        let slot = self.push(kind, role, text, sealed);
+        let entry = slot.entry;
+        if is_too_common(kind, role, text) {
+            self.by_spelling.entry(self.hash((kind, role, text))).or_insert(slot);
+            return slot;
+        }
+        self.by_spelling.entry(self.hash(text)).or_insert(slot);
+        let others = if role.is_none() { other_forms(kind, text, self.region) } else { Vec::new() };
+        for (part, form) in [(None, text.to_owned())].into_iter().chain(others) {
+            let (piece, form) = (Piece { entry, part }, Zeroizing::new(form));
+            let identity = self.identity(kind, &form);
+            // A first name that many people share is looked for once.
+            if part.is_none() || !self.by_identity.contains_key(&identity) {
+                self.echoes.add(kind, &form, piece);
+            }
+            self.by_identity.entry(identity).or_insert(piece);
+        }
+        slot
+    }
+
+    /// The slot for one more spelling of a known value.
+    pub(super) fn spelling(&mut self, piece: Piece, text: &str) -> Slot {
+        let key = self.hash(text);
+        if let Some(&slot) = self.by_spelling.get(&key) {
+            return slot;
+        }
+        // A part's first spelling is always the one that is split from the value.
+        let first = Slot { entry: piece.entry, part: piece.part, spelling: 1 };
+        let split = self.value(first);
+        let spellings = &mut self.entries[piece.entry].spellings;
+        let mut count = spellings.iter().filter(|spelling| spelling.0 == piece.part).count();
+        if count == 0
+            && let Some(split) = split.clone()
+        {
+            spellings.push((piece.part, split));
+            count += 1;
+        }
+        let is_first = split.is_some_and(|split| *split == text);
+        if !is_first {
+            spellings.push((piece.part, Zeroizing::new(text.into())));
+        }
+        let slot = if is_first { first } else { Slot { spelling: count + 1, ..first } };
+        self.by_spelling.insert(key, slot);
+        slot
+    }
+
+    /// Notes where a value was seen. Seeing a part of it gives a site no claim to the whole.
+    pub(super) fn saw(&mut self, slot: Slot, origin: Origin) {
+        let entry = self.entry_mut(slot);
+        match origin {
+            _ if slot.part.is_some() => {}
+            Origin::Goal if !entry.sealed => (entry.from_user, entry.for_free_text) = (true, true),
+            Origin::Page(site) if !entry.sites.contains(site) => entry.sites.push(site.clone()),
+            _ => {}
+        }
+    }
+
+    /// The known values in `text`. They may overlap.
+    pub(super) fn echoes(&self, text: &str) -> Vec<(Range<usize>, Piece)> {
+        if self.echoes.is_empty() {
+            return Vec::new();
+        }
+        crate::detect::window::search_windows(text, |plain| self.echoes.find(plain))
+    }
+
+    pub(crate) fn placeholder(&self, slot: Slot) -> String {
+        let entry = self.entry(slot);
+        if entry.sealed {
+            return SEALED.into();
+        }
+        let part = slot.part.map_or(String::new(), |part| format!(".{}", part.name()));
+        let spelling =
+            if slot.spelling > 1 { format!("~{}", slot.spelling) } else { String::new() };
+        format!("[{}_{}{part}{spelling}]", entry.kind, entry.number)
+    }
+
+    /// The real text behind a slot.
+    pub(crate) fn value(&self, slot: Slot) -> Option<Zeroizing<String>> {
+        let entry = self.entry(slot);
+        let mut seen = entry.spellings.iter().filter(|spelling| spelling.0 == slot.part);
+        if let Some((_, text)) = seen.nth(slot.spelling.checked_sub(1)?) {
+            return Some(text.clone());
+        }
+        let (part, whole) = (slot.part.filter(|_| slot.spelling == 1)?, &entry.spellings[0].1);
+        match entry.role {
+            Some(role) => (role == part).then(|| whole.clone()),
+            None => part_of(&entry.kind, whole, part, self.region).map(Zeroizing::new),
+        }
+    }
+
+    /// The parts that can be split from a value.
+    pub(crate) fn parts(&self, slot: Slot) -> impl Iterator<Item = Part> {
+        let entry = self.entry(slot);
+        let possible = parts_of(&entry.kind).iter().copied().filter(|_| entry.role.is_none());
+        possible.filter(move |&part| {
+            self.value(Slot { part: Some(part), spelling: 1, ..slot }).is_some()
+        })
+    }
+
+    /// The slot that a model's placeholder names, and its real text.
+    pub(crate) fn resolve(&self, token: &Token) -> Result<(Slot, Zeroizing<String>)> {
+        let name = format!("[{}_{}]", token.kind, token.number);
+        let numbered =
+            self.numbered.get(&token.kind).and_then(|n| n.get(token.number.checked_sub(1)?));
+        let Some(&entry) = numbered.filter(|&&entry| !self.entries[entry].sealed) else {
+            return Err(error!(
+                UnknownPlaceholder,
+                "{name} was never issued: use a placeholder from the goal, the user's data or the page"
+            ));
+        };
+        let part = token.part.map(Part::parse);
+        let slot = Slot { entry, part: part.flatten(), spelling: token.spelling };
+        if let Some(value) = self.value(slot).filter(|_| part != Some(None)) {
+            return Ok((slot, value));
+        }
+        let parts: Vec<&str> = self.parts(slot).map(Part::name).collect();
+        let choices = if parts.is_empty() { "none".into() } else { parts.join(", ") };
+        let advice = match token.kind == Kind::DOB && parts.len() == 1 {
+            true => {
+                ". Its day and month could be swapped: give the date as YYYY-MM-DD, or set the region"
+            }
+            false => "",
+        };
+        Err(error!(
+            UnknownPlaceholder,
+            "{name} has no such part or spelling. Its parts: {choices}{advice}"
+        ))
+    }
+}
+
+impl fmt::Debug for Vault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Vault").field(&self.counts()).finish()
+    }
+}

@@ -1,0 +1,154 @@
+//! The lines of a view while it is being written.
+
+use crate::detect::Purpose;
+use crate::mask::Masked;
+
+/// A longer line is wrapped, so that a budget can cut a wall of text.
+const LINE: usize = 600;
+
+/// What the agent needs to know about a control to offer actions on it.
+#[derive(Clone)]
+pub(crate) struct Control {
+    pub r#ref: u32,
+    pub role: String,
+    pub name: Masked,
+    pub states: Vec<String>,
+    /// Only fields have one.
+    pub purpose: Option<Purpose>,
+    /// It is blank, or a list in which the model has not chosen yet.
+    pub unfilled: bool,
+    pub options: Vec<Masked>,
+}
+
+impl Control {
+    pub(crate) fn is(&self, state: &str) -> bool {
+        self.states.iter().any(|own| own == state)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Line {
+    pub text: Masked,
+    /// How far below the top of the viewport it stands.
+    pub height: f64,
+    pub controls: Vec<Control>,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    done: Vec<Line>,
+    current: Line,
+    /// Waits for the line's first content, as in `## `.
+    prefix: Option<String>,
+    /// A control's name, to be dropped if the text after the control only repeats it.
+    said: Option<String>,
+}
+
+/// Keeps page text from passing for the view's own tags, or for a chat template's.
+fn defused(text: &str) -> String {
+    const TAGS: [&str; 4] = ["page", "frame", "dialog", "|"];
+    let mut pieces = text.split('<');
+    let mut safe = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece.trim_start_matches(['/', ' ']).as_bytes();
+        let is_tag = |tag: &&str| {
+            name.get(..tag.len()).is_some_and(|n| n.eq_ignore_ascii_case(tag.as_bytes()))
+        };
+        let forged = matches!(name, [b'e', b'0'..=b'9', ..]) || TAGS.iter().any(is_tag);
+        safe.extend([if forged { "‹" } else { "<" }, piece]);
+    }
+    safe.retain(|c| c != '\u{FFFC}' && (!c.is_control() || c == '\t' || c == '\n'));
+    safe
+}
+
+/// The text on one line, in quotes that it cannot close.
+pub(crate) fn quoted(text: &Masked) -> Masked {
+    let inner =
+        text.map_outside(|piece| defused(piece).replace('"', "'").replace(['\n', '\t'], " "));
+    let start = inner.len() - inner.trim_start().len();
+    let mut quoted = Masked::fixed("\"");
+    quoted.push(&inner.slice(start..inner.trim_end().len().max(start))).say("\"");
+    quoted
+}
+
+fn bare(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || ":*|\"".contains(c))
+}
+
+impl Lines {
+    pub(super) fn prefix(&mut self, prefix: String) {
+        if self.current.text.is_empty() {
+            self.prefix = Some(prefix);
+        }
+    }
+
+    fn open(&mut self, height: f64) -> &mut Masked {
+        if self.current.text.is_empty() {
+            self.current.height = height;
+            self.current.text.harmless(self.prefix.take().unwrap_or_default());
+        }
+        &mut self.current.text
+    }
+
+    /// Adds page text without line breaks. `bottom` is where it ends.
+    pub(super) fn text(&mut self, text: &Masked, top: f64, bottom: f64) {
+        let text = text.map_outside(|piece| defused(piece).replace('\t', " | "));
+        let mut at =
+            if self.current.text.is_empty() { text.len() - text.trim_start().len() } else { 0 };
+        if at == text.len() || self.said.take().is_some_and(|said| said == bare(&text)) {
+            return;
+        }
+        while at < text.len() {
+            let end = text.cut_before(at, LINE);
+            let end = if end > at { end } else { text.len() };
+            self.open(top + (bottom - top) * at as f64 / text.len() as f64)
+                .push(&text.slice(at..end));
+            at = end;
+            if at < text.len() {
+                self.end_line();
+            }
+        }
+    }
+
+    /// Drops the text around the next tag if it only repeats `name`.
+    pub(super) fn absorb(&mut self, name: &Masked) {
+        let name = bare(name);
+        let repeats = |line: &Line| line.controls.is_empty() && bare(&line.text) == name;
+        if name.is_empty() {
+        } else if repeats(&self.current) {
+            self.current = Line::default();
+        } else if self.current.text.is_empty() && self.done.last().is_some_and(repeats) {
+            self.done.pop();
+        } else {
+            self.said = Some(name.into());
+        }
+    }
+
+    pub(super) fn tag(&mut self, tag: &Masked, height: f64, control: Option<Control>) {
+        let line = self.open(height);
+        if !line.is_empty() && !line.ends_with([' ', '(']) {
+            line.say(" ");
+        }
+        line.push(tag);
+        self.current.controls.extend(control);
+    }
+
+    pub(super) fn own_line(&mut self, tag: &Masked, height: f64, control: Option<Control>) {
+        self.end_line();
+        self.tag(tag, height, control);
+        self.end_line();
+    }
+
+    pub(super) fn end_line(&mut self) {
+        let mut line = std::mem::take(&mut self.current);
+        if !bare(&line.text).is_empty() {
+            line.text = line.text.slice(0..line.text.trim_end().len());
+            self.done.push(line);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<Line> {
+        self.end_line();
+        self.done
+    }
+}

@@ -1,0 +1,139 @@
+//! Finds everything to hide in a page. All of it is learned before any of it is masked.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::fields::{Content, Entries};
+use super::read::Page;
+use super::snapshot::{Node, Snapshot};
+use crate::detect::Purpose;
+use crate::mask::{Masked, Origin, Redactor, Site, Span};
+use crate::text::floor_boundary;
+
+/// Wider than any gap that a value may have, so that none is seen across two attributes.
+const DIVIDER: &str = "\n\u{FFFC}\n\u{FFFC}\n\u{FFFC}\n";
+
+/// A frame's attribute texts, joined so that they are scanned in one go.
+#[derive(Default)]
+pub(super) struct Attributes<'a> {
+    text: String,
+    ranges: HashMap<&'a str, Range<usize>>,
+    spans: Vec<Span>,
+}
+
+impl<'a> Attributes<'a> {
+    fn add(&mut self, text: &'a str) {
+        if !text.is_empty() && !self.ranges.contains_key(text) {
+            self.ranges.insert(text, self.text.len()..self.text.len() + text.len());
+            self.text.extend([text, DIVIDER]);
+        }
+    }
+
+    /// The masked form of about the first `limit` bytes of an attribute. One that was not scanned
+    /// comes out empty.
+    pub(super) fn masked(&self, text: &str, limit: usize, redactor: &Redactor) -> Masked {
+        let Some(range) = self.ranges.get(text) else { return Masked::default() };
+        let end = range.start + floor_boundary(text, limit);
+        let mut masked = redactor.render(&self.text, range.start..end, &self.spans);
+        let covered =
+            || self.spans.iter().any(|span| span.0.start < end && span.0.end >= range.end);
+        if end < range.end && !covered() {
+            masked.say("…");
+        }
+        masked
+    }
+}
+
+/// One frame, with what to hide in it.
+pub(super) struct MaskedFrame<'a> {
+    pub snapshot: &'a Snapshot,
+    pub site: &'a Site,
+    pub spans: Vec<Span>,
+    pub attributes: Attributes<'a>,
+    /// By ref.
+    pub fields: HashMap<u32, (Purpose, Content)>,
+}
+
+impl Node {
+    /// A link's address is shown only when its text cannot say where it leads.
+    pub(super) fn shown_href(&self, text: &str) -> &str {
+        let unnamed =
+            self.name.is_empty() && text[self.start..self.end].trim_matches('\u{FFFC}').is_empty();
+        let is_contact =
+            ["mailto:", "tel:", "sms:"].iter().any(|scheme| self.href.starts_with(scheme));
+        if is_contact || (unnamed && self.href.starts_with("http")) { &self.href } else { "" }
+    }
+}
+
+pub(super) fn mask_page<'a>(
+    page: &'a Page,
+    entries: &Entries,
+    redactor: &mut Redactor,
+) -> Vec<MaskedFrame<'a>> {
+    let frames = page.snapshots.iter().zip(&page.frames);
+    let mut frames: Vec<_> =
+        frames.map(|(s, frame)| learn_frame(s, &frame.site, entries, redactor)).collect();
+    for frame in &frames {
+        learn_unseen(frame, redactor);
+    }
+    for MaskedFrame { snapshot, site, spans, attributes, .. } in &mut frames {
+        let origin = Origin::Page(site);
+        *spans = redactor.cover(&snapshot.text, std::mem::take(spans), origin);
+        attributes.spans =
+            redactor.cover(&attributes.text, std::mem::take(&mut attributes.spans), origin);
+    }
+    frames
+}
+
+fn learn_frame<'a>(
+    snapshot: &'a Snapshot,
+    site: &'a Site,
+    entries: &Entries,
+    redactor: &mut Redactor,
+) -> MaskedFrame<'a> {
+    let origin = Origin::Page(site);
+    let mut attributes = Attributes::default();
+    let mut fields = HashMap::default();
+    attributes.add(&snapshot.title);
+    attributes.add(&snapshot.place.url);
+    for node in &snapshot.nodes {
+        for text in [&node.name, &node.hint, node.shown_href(&snapshot.text)] {
+            attributes.add(text);
+        }
+        let (Some(field), Some(r#ref)) = (&node.field, node.r#ref) else { continue };
+        let purpose = field.facts.purpose();
+        let content = field.learn(&purpose, entries.get(&r#ref), redactor, origin);
+        let facts = &field.facts;
+        for text in [&facts.label, &facts.placeholder, &facts.name, &facts.id] {
+            attributes.add(text);
+        }
+        if matches!(content, Content::Text) {
+            attributes.add(&field.value);
+        }
+        if let Some(options) = &field.options {
+            super::mask_options(
+                options.iter().map(|o| o.label.as_str()),
+                &purpose,
+                redactor,
+                origin,
+            );
+        }
+        fields.insert(r#ref, (purpose, content));
+    }
+    let spans = redactor.learn(&snapshot.text, origin);
+    attributes.spans = redactor.learn(&attributes.text, origin);
+    MaskedFrame { snapshot, site, spans, attributes, fields }
+}
+
+/// What is out of sight can still give away a value that is in sight.
+fn learn_unseen(frame: &MaskedFrame, redactor: &mut Redactor) {
+    let origin = Origin::Page(frame.site);
+    for field in &frame.snapshot.other_fields {
+        let purpose = field.facts.purpose();
+        if matches!(purpose, Purpose::Personal(..)) {
+            field.learn(&purpose, None, redactor, origin);
+        }
+    }
+    redactor.learn(&frame.snapshot.rest, origin);
+}

@@ -1,0 +1,108 @@
+//! Takes a snapshot of a page and of the frames in it.
+
+use serde_json::json;
+
+use super::script::ask;
+use super::snapshot::Snapshot;
+use crate::browser::{Browser, BrowserCall};
+use crate::error::{ErrorKind, Result};
+use crate::mask::Site;
+
+const MAX_ELEMENTS: usize = 200_000;
+const MAX_DEPTH: usize = 400;
+/// In UTF-16 units, for all frames together.
+const MAX_TEXT: usize = 4_000_000;
+const MAX_MILLISECONDS: usize = 10_000;
+const MAX_FRAMES: usize = 30;
+
+/// How far from the viewport a view with a budget reaches, in CSS pixels.
+pub(super) const REACH: f64 = 1800.0;
+/// The script reads this much further, so that nothing shown is a piece of something unread.
+const MARGIN: f64 = 300.0;
+
+/// A frame that was read.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    /// The browser's id for it. The top frame has none.
+    pub id: Option<String>,
+    /// The index of the frame around it, and the ref of its `<iframe>` there.
+    pub parent: Option<(usize, u32)>,
+    pub site: Site,
+}
+
+/// A page's frames and their snapshots, parents before children.
+pub(crate) struct Page {
+    pub frames: Vec<Frame>,
+    pub snapshots: Vec<Snapshot>,
+}
+
+/// With `whole`, reads what is far from the viewport too.
+pub(crate) async fn read_page(
+    browser: &mut impl Browser,
+    next_ref: &mut u32,
+    whole: bool,
+) -> Result<Page> {
+    let mut page = Page { frames: Vec::new(), snapshots: Vec::new() };
+    let mut attempt = page.add(browser, None, None, next_ref, whole).await;
+    // A navigation can take the document away in mid-read.
+    for _ in 0..2 {
+        if attempt.as_ref().is_err_and(|error| error.kind() == ErrorKind::Browser) {
+            browser.call(BrowserCall::Settle).await?;
+            attempt = page.add(browser, None, None, next_ref, whole).await;
+        }
+    }
+    attempt?;
+
+    let (mut index, mut tried) = (0, 0);
+    while let Some(snapshot) = page.snapshots.get(index) {
+        let inner = snapshot.nodes.iter().filter(|node| node.role == "frame");
+        let elements: Vec<u32> =
+            inner.filter_map(|node| node.r#ref).take(MAX_FRAMES - tried).collect();
+        tried += elements.len();
+        for element in elements {
+            let call = BrowserCall::ChildFrame { frame: page.frames[index].id.as_deref(), element };
+            let added = match browser.call(call).await.map(|id| id.as_str().map(String::from)) {
+                Ok(None) => Ok(()),
+                Ok(id) => page.add(browser, id, Some((index, element)), next_ref, whole).await,
+                Err(error) => Err(error),
+            };
+            // A frame that cannot be read is withheld, and the view says so.
+            added.or_else(|error| match error.kind() {
+                ErrorKind::Browser | ErrorKind::Timeout => Ok(()),
+                _ => Err(error),
+            })?;
+        }
+        index += 1;
+    }
+    Ok(page)
+}
+
+impl Page {
+    async fn add(
+        &mut self,
+        browser: &mut impl Browser,
+        id: Option<String>,
+        parent: Option<(usize, u32)>,
+        next_ref: &mut u32,
+        whole: bool,
+    ) -> Result<()> {
+        let used: usize = self.snapshots.iter().map(|s| s.text.len() + s.rest.len()).sum();
+        let limits = json!({
+            "elements": MAX_ELEMENTS,
+            "depth": MAX_DEPTH,
+            "text": MAX_TEXT.saturating_sub(used).max(20_000),
+            "milliseconds": if parent.is_none() { MAX_MILLISECONDS } else { MAX_MILLISECONDS / 10 },
+        });
+        let reach = (!whole).then_some(REACH + MARGIN);
+        let request =
+            json!({"op": "snapshot", "nextRef": *next_ref, "limits": limits, "reach": reach});
+        // If the answer is lost, the refs that it took must still never be given out again.
+        let given = std::mem::replace(next_ref, next_ref.saturating_add(1000));
+        let snapshot: Snapshot = ask(browser, id.as_deref(), request).await?;
+        *next_ref = snapshot.next_ref.max(given);
+        let site = snapshot.place.site(parent.map(|parent| &self.frames[parent.0].site));
+        self.frames.push(Frame { id, parent, site });
+        self.snapshots.push(snapshot.in_bytes());
+        Ok(())
+    }
+}

@@ -1,0 +1,279 @@
+//! Writes a masked page as lines of text, with its controls in place.
+
+use std::ops::Range;
+
+use super::fields::{Content, mask_options};
+use super::lines::{Control, Line, Lines, quoted};
+use super::masking::MaskedFrame;
+use super::read::Frame;
+use super::snapshot::{Field, Node};
+use crate::mask::{Masked, Origin, Redactor, SEALED};
+use crate::text::floor_boundary;
+
+const NAME: usize = 200;
+const VALUE: usize = 1000;
+const OPTIONS: usize = 40;
+/// When reading stopped at a limit, this much of the end is withheld: it may hold half a value.
+const TORN_END: usize = 4096;
+
+pub(super) struct Renderer<'a> {
+    pub frames: &'a [Frame],
+    pub masked: &'a [MaskedFrame<'a>],
+    pub redactor: &'a mut Redactor,
+    pub lines: Lines,
+}
+
+/// A frame being written, and where its viewport begins.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    index: usize,
+    frame: &'a MaskedFrame<'a>,
+    top: f64,
+}
+
+impl At<'_> {
+    fn height(&self, offset: usize) -> f64 {
+        self.top + self.frame.snapshot.height_at(offset)
+    }
+
+    fn height_of(&self, node: &Node) -> f64 {
+        // A tall box is as near as its nearest part.
+        let nearest =
+            |[_, y, _, height]: [f64; 4]| (self.top + y).max((self.top + y + height).min(0.0));
+        node.rect.map_or_else(|| self.height(node.start), nearest)
+    }
+}
+
+impl<'a> Renderer<'a> {
+    pub(super) fn render(mut self) -> Vec<Line> {
+        self.frame(0, 0.0);
+        self.lines.finish()
+    }
+
+    fn frame(&mut self, index: usize, top: f64) {
+        let at = At { index, frame: &self.masked[index], top };
+        let snapshot = at.frame.snapshot;
+        let torn = snapshot.limit.as_ref().is_some_and(|limit| limit != "depth");
+        let end = floor_boundary(
+            &snapshot.text,
+            snapshot.text.len().saturating_sub(if torn { TORN_END } else { 0 }),
+        );
+        let (mut cursor, mut table_end) = (0, 0);
+        let mut dialog_ends: Vec<usize> = Vec::new();
+        for (position, node) in snapshot.nodes.iter().enumerate().take_while(|n| n.1.start < end) {
+            if node.start < cursor {
+                continue;
+            }
+            self.text_and_closings(at, cursor..node.start, &mut dialog_ends);
+            cursor = node.start;
+            match (node.role.as_str(), node.r#ref) {
+                ("heading", _) => {
+                    self.lines.prefix(format!("{} ", "#".repeat(node.level.clamp(1, 6))))
+                }
+                ("item", _) => self.lines.prefix("- ".into()),
+                ("table", _) => table_end = table_end.max(node.end),
+                ("dialog", _) => {
+                    let tag = self.simple_tag(at, node);
+                    self.lines.own_line(&tag, at.height(node.start), None);
+                    dialog_ends.push(node.end);
+                }
+                ("frame", _) => self.child_frame(at, node),
+                (_, None) => {
+                    self.lines.tag(&self.simple_tag(at, node), at.height(node.start), None)
+                }
+                (role, Some(r#ref)) => {
+                    let inner =
+                        snapshot.nodes[position + 1..].iter().take_while(|n| n.start < node.end);
+                    let holds_all = node.end <= end
+                        && node.end - node.start <= NAME
+                        && role != "scrollable"
+                        && inner.clone().all(|n| n.r#ref.is_none());
+                    let picture = inner.take(3).find(|n| n.role == "image").filter(|_| holds_all);
+                    self.control(at, node, r#ref, holds_all, picture);
+                    cursor = if holds_all { node.end } else { cursor };
+                    if holds_all && node.end > table_end && !matches!(role, "link" | "clickable") {
+                        self.lines.end_line();
+                    }
+                }
+            }
+        }
+        self.text_and_closings(at, cursor..end.max(cursor), &mut dialog_ends);
+        if let Some(limit) = &snapshot.limit {
+            let mut note =
+                Masked::fixed("(Part of this page is withheld: it is past the limit on ");
+            note.harmless(limit).say(".)");
+            self.lines.own_line(&note, 0.0, None);
+        }
+        self.lines.end_line();
+    }
+
+    fn text_and_closings(&mut self, at: At, mut range: Range<usize>, dialog_ends: &mut Vec<usize>) {
+        while let Some(end) = dialog_ends.pop_if(|end| *end <= range.end) {
+            let end = end.max(range.start);
+            self.text(at, range.start..end);
+            self.lines.own_line(
+                &Masked::fixed("</dialog>"),
+                at.height(end.saturating_sub(1)),
+                None,
+            );
+            range.start = end;
+        }
+        self.text(at, range);
+    }
+
+    fn text(&mut self, at: At, range: Range<usize>) {
+        let text = &at.frame.snapshot.text;
+        let mut start = range.start;
+        for line in text[range.clone()].split('\n') {
+            if start > range.start {
+                self.lines.end_line();
+            }
+            let end = start + line.len();
+            if !line.is_empty() {
+                let masked = self.redactor.render(text, start..end, &at.frame.spans);
+                self.lines.text(&masked, at.height(start), at.height(end - 1));
+            }
+            start = end + 1;
+        }
+    }
+
+    fn attribute(&self, at: At, text: &str) -> Masked {
+        at.frame.attributes.masked(text, NAME, self.redactor)
+    }
+
+    /// `<image "A cat">`. Roles come from the script's own list, never from the page.
+    fn simple_tag(&self, at: At, node: &Node) -> Masked {
+        let mut tag = Masked::fixed("<");
+        tag.harmless(&node.role);
+        if !node.name.is_empty() {
+            tag.say(" ").push(&quoted(&self.attribute(at, &node.name)));
+        }
+        tag.say(">");
+        tag
+    }
+
+    fn child_frame(&mut self, at: At, node: &Node) {
+        let parent = node.r#ref.map(|element| (at.index, element));
+        let height = at.height_of(node);
+        let Some(child) = self.frames.iter().position(|frame| frame.parent == parent) else {
+            return self.lines.own_line(
+                &Masked::fixed("(A frame is withheld: it could not be read.)"),
+                height,
+                None,
+            );
+        };
+        if !self.masked[child].snapshot.text.is_empty() {
+            let [_, y, _, tall] = node.rect.unwrap_or_default();
+            self.lines.own_line(&self.simple_tag(at, node), height, None);
+            self.frame(child, at.top + y);
+            self.lines.own_line(&Masked::fixed("</frame>"), at.top + y + tall, None);
+        }
+    }
+
+    /// `<e4 link "Terms">`. Unless it `holds_all` of its text, that text follows the tag.
+    fn control(
+        &mut self,
+        at: At,
+        node: &Node,
+        r#ref: u32,
+        holds_all: bool,
+        picture: Option<&Node>,
+    ) {
+        let text = &at.frame.snapshot.text;
+        let own = if holds_all { node.start..node.end } else { 0..0 };
+        let own = quoted(&self.redactor.render(text, own, &at.frame.spans));
+        let label = node.field.as_ref().map_or(&node.name, |field| &field.facts.label);
+        let label =
+            if label.is_empty() { picture.map_or(label, |picture| &picture.name) } else { label };
+        let label = quoted(&self.attribute(at, label));
+        let is_blank = |name: &Masked| name.len() <= 2;
+
+        let mut tag = Masked::default();
+        tag.harmless(format_args!("<e{ref} {}", node.role));
+        // Text such as "×" needs its label beside it.
+        let needs_label = own.chars().filter(|c| c.is_alphanumeric()).count() < 2 && own != label;
+        let names = [Some(&own), needs_label.then_some(&label)];
+        names
+            .into_iter()
+            .flatten()
+            .filter(|name| !is_blank(name))
+            .for_each(|name| _ = tag.say(" ").push(name));
+        let mut control = Control {
+            r#ref,
+            role: node.role.clone(),
+            name: if needs_label && !is_blank(&label) { label.clone() } else { own.clone() },
+            states: node.states.clone(),
+            purpose: None,
+            unfilled: false,
+            options: Vec::new(),
+        };
+        if let Some(field) = &node.field {
+            self.field(at, field, &mut tag, &mut control);
+        } else if is_blank(&control.name) && !node.hint.is_empty() {
+            control.name = quoted(&at.frame.attributes.masked(&node.hint, 60, self.redactor));
+            tag.say(" class=").push(&control.name);
+        }
+        let href = node.shown_href(text);
+        if !href.is_empty() {
+            tag.say(" to=").push(&quoted(&self.attribute(at, href)));
+        }
+        node.states
+            .iter()
+            .filter(|state| *state != "submit")
+            .for_each(|state| _ = tag.say(" ").harmless(state));
+        tag.say(">");
+        if is_blank(&own) && !matches!(node.role.as_str(), "link" | "button" | "clickable") {
+            self.lines.absorb(&label);
+        }
+        self.lines.tag(&tag, at.height_of(node), Some(control));
+    }
+
+    fn field(&mut self, at: At, field: &Field, tag: &mut Masked, control: &mut Control) {
+        let Some((purpose, content)) = at.frame.fields.get(&control.r#ref) else { return };
+        let facts = &field.facts;
+        if matches!(
+            facts.r#type.as_str(),
+            "password" | "date" | "month" | "time" | "number" | "range"
+        ) {
+            tag.say(" type=").harmless(&facts.r#type);
+        }
+        let fallback =
+            [(" hint=", &facts.placeholder), (" name=", &facts.name), (" id=", &facts.id)];
+        if let Some((key, text)) = fallback.into_iter().find(|pair| !pair.1.is_empty())
+            && (facts.label.is_empty()
+                || (key == " hint=" && matches!(content, Content::Empty) && *text != facts.label))
+        {
+            let shown = quoted(&self.attribute(at, text));
+            tag.say(key).push(&shown);
+            if facts.label.is_empty() {
+                control.name = shown;
+            }
+        }
+        let value = match content {
+            Content::Empty => None,
+            Content::Sealed => Some(Masked::fixed(SEALED)),
+            Content::Hidden(slot) => Some(self.redactor.placeholder(*slot)),
+            Content::Written(written) => Some(written.clone()),
+            Content::Text => Some(at.frame.attributes.masked(&field.value, VALUE, self.redactor)),
+        };
+        match &value {
+            Some(value) => tag.say(" value=").push(&quoted(value)),
+            None => tag.say(" empty"),
+        };
+        control.purpose = Some(purpose.clone());
+        control.unfilled =
+            value.is_none() || (field.options.is_some() && !matches!(content, Content::Written(_)));
+
+        let Some(options) = &field.options else { return };
+        let labels =
+            options.iter().filter(|o| !o.disabled && !o.value.is_empty()).map(|o| o.label.as_str());
+        control.options = mask_options(labels, purpose, self.redactor, Origin::Page(at.frame.site));
+        tag.say(" options:");
+        for option in control.options.iter().take(OPTIONS) {
+            tag.say(" ").push(&quoted(&option.shortened(80)));
+        }
+        if control.options.len() > OPTIONS {
+            tag.harmless(format_args!(" and {} more", control.options.len() - OPTIONS));
+        }
+    }
+}

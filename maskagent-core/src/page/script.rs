@@ -1,0 +1,20 @@
+//! Requests to the page script. `page-script/src/main.ts` has the other side of each.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use zeroize::Zeroizing;
+
+use crate::browser::{Browser, BrowserCall};
+use crate::error::{Result, error};
+
+pub(crate) async fn ask<T: DeserializeOwned>(
+    browser: &mut impl Browser,
+    frame: Option<&str>,
+    request: Value,
+) -> Result<T> {
+    let request = Zeroizing::new(request.to_string());
+    let answer = browser.call(BrowserCall::Script { frame, request: &request }).await?;
+    // serde's own message is left out, because it quotes the page.
+    serde_json::from_str(answer.as_str().unwrap_or_default())
+        .map_err(|_| error!(Browser, "the page script gave an answer that could not be read"))
+}

@@ -1,0 +1,114 @@
+//! The DOM model: what the page script reports. `page-script/src/model.ts` documents each field.
+//!
+//! None of these types implements `Debug`, because they hold the page unmasked.
+
+use serde::Deserialize;
+
+use crate::detect::FieldFacts;
+use crate::mask::Site;
+use crate::text::{Offsets, Unit};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Snapshot {
+    pub place: Place,
+    pub title: String,
+    pub text: String,
+    pub nodes: Vec<Node>,
+    heights: Vec<i64>,
+    pub viewport: [f64; 2],
+    pub scroll: [f64; 2],
+    pub skipped: [bool; 2],
+    pub rest: String,
+    pub other_fields: Vec<Field>,
+    pub limit: Option<String>,
+    pub next_ref: u32,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Place {
+    pub document: String,
+    pub url: String,
+    origin: String,
+    inherits: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Node {
+    pub role: String,
+    pub start: usize,
+    pub end: usize,
+    pub r#ref: Option<u32>,
+    pub name: String,
+    pub hint: String,
+    pub href: String,
+    pub level: usize,
+    pub states: Vec<String>,
+    pub rect: Option<[f64; 4]>,
+    pub field: Option<Box<Field>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Field {
+    pub facts: FieldFacts,
+    pub value: String,
+    pub options: Option<Vec<Choice>>,
+    pub max_length: Option<usize>,
+    pub pattern: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Choice {
+    pub label: String,
+    pub value: String,
+    pub selected: bool,
+    pub disabled: bool,
+}
+
+impl Node {
+    pub(crate) fn is(&self, state: &str) -> bool {
+        self.states.iter().any(|own| own == state)
+    }
+}
+
+impl Place {
+    /// The document's site, given that of the frame around it.
+    pub(crate) fn site(&self, parent: Option<&Site>) -> Site {
+        Site::of(&self.url)
+            .or_else(|| Site::of(&self.origin))
+            .or_else(|| parent.filter(|_| self.inherits).cloned())
+            .unwrap_or_else(|| Site::anonymous(&self.document))
+    }
+}
+
+impl Snapshot {
+    /// Turns the script's UTF-16 offsets into byte offsets.
+    pub(super) fn in_bytes(mut self) -> Self {
+        let [mut starts, mut ends] = [(); 2].map(|()| Offsets::new(&self.text, Unit::Utf16));
+        for node in &mut self.nodes {
+            node.start = starts.to_bytes(node.start);
+            node.end = ends.to_bytes(node.end).max(node.start);
+        }
+        for offset in self.heights.iter_mut().step_by(2) {
+            *offset = starts.to_bytes(*offset as usize) as i64;
+        }
+        self
+    }
+
+    /// How far below the top of the viewport the text at `offset` stands.
+    pub(super) fn height_at(&self, offset: usize) -> f64 {
+        let (pairs, offset) = (self.heights.as_chunks::<2>().0, offset as i64);
+        let next = pairs.partition_point(|pair| pair[0] <= offset);
+        match (pairs[..next].last(), pairs.get(next)) {
+            // Inside a long block, text is spread evenly down to where the block ends.
+            (Some(&[from, top]), Some(&[to, bottom])) if to - from > 500 && bottom > top => {
+                (top + (bottom - top) * (offset - from) / (to - from)) as f64
+            }
+            (Some(pair), _) | (None, Some(pair)) => pair[1] as f64,
+            (None, None) => 0.0,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Letters without case or accents, and where words begin and end.
+
+use unicode_normalization::char::decompose_canonical;
+
+pub(crate) fn char_at(text: &str, at: usize) -> Option<char> {
+    text.get(at..)?.chars().next()
+}
+
+pub(crate) fn char_before(text: &str, at: usize) -> Option<char> {
+    text.get(..at)?.chars().next_back()
+}
+
+/// Whether `c` belongs to a script that is written without spaces between words.
+#[inline]
+pub(crate) fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{0E01}'..='\u{0EFF}' | '\u{3005}' | '\u{3041}'..='\u{30FA}'
+        | '\u{30FC}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}'
+        | '\u{F900}'..='\u{FAFF}' | '\u{FF66}'..='\u{FF9F}' | '\u{20000}'..='\u{2FFFF}')
+}
+
+/// Whether `c` is a letter, a digit, or a mark that sits on one.
+#[inline]
+pub(crate) fn is_word(c: char) -> bool {
+    match c {
+        '\0'..='\x7F' => c.is_ascii_alphanumeric(),
+        '\u{2000}'..='\u{206F}' | '\u{0964}' | '\u{0965}' => false,
+        '\u{0300}'..='\u{036F}' | '\u{0900}'..='\u{0DFF}' => true,
+        _ => is_unspaced(c) || c.is_alphanumeric(),
+    }
+}
+
+/// Whether a word can begin or end at `at`. A change between letters and digits counts, and so
+/// does the hump of camelCase.
+pub(crate) fn is_edge(text: &str, at: usize) -> bool {
+    let (Some(a), Some(b)) = (char_before(text, at), char_at(text, at)) else { return true };
+    !is_word(a)
+        || !is_word(b)
+        || is_unspaced(a)
+        || is_unspaced(b)
+        || a.is_ascii_digit() != b.is_ascii_digit()
+        || (a.is_lowercase() && b.is_uppercase())
+}
+
+/// Emits `c` in lower case and without accents. Emits nothing for a separator.
+#[inline]
+pub(crate) fn fold_char(c: char, mut emit: impl FnMut(char)) {
+    if c.is_ascii() {
+        if c.is_ascii_alphanumeric() {
+            emit(c.to_ascii_lowercase());
+        }
+    } else if is_unspaced(c) {
+        emit(c);
+    } else if is_word(c) {
+        fold_accented(c, &mut emit);
+    }
+}
+
+fn fold_accented(c: char, emit: &mut dyn FnMut(char)) {
+    decompose_canonical(c, |piece| {
+        for lower in piece.to_lowercase() {
+            match lower {
+                '\u{0300}'..='\u{036F}' | 'º' | 'ª' => {}
+                'ß' => "ss".chars().for_each(&mut *emit),
+                'æ' => "ae".chars().for_each(&mut *emit),
+                'œ' => "oe".chars().for_each(&mut *emit),
+                'ø' => emit('o'),
+                'ł' => emit('l'),
+                'đ' | 'ð' => emit('d'),
+                'ı' => emit('i'),
+                'ς' => emit('σ'),
+                _ => emit(lower),
+            }
+        }
+    });
+}
+
+/// The letters and digits of `text`, folded. Spellings of one value have the same fold.
+pub(crate) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    text.chars().for_each(|c| fold_char(c, |f| folded.push(f)));
+    folded
+}

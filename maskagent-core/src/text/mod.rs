@@ -1,0 +1,38 @@
+//! Text as it really comes: encodings undone, letters folded, dates read, offsets converted.
+
+pub(crate) mod date;
+mod fold;
+mod offsets;
+pub(crate) mod places;
+mod plain;
+mod positions;
+
+pub(crate) use fold::{char_at, char_before, fold, fold_char, is_edge, is_unspaced, is_word};
+pub use offsets::{Offsets, Unit};
+pub(crate) use plain::Plain;
+pub(crate) use positions::Positions;
+
+/// The nearest character boundary at or before `at`.
+pub(crate) fn floor_boundary(text: &str, at: usize) -> usize {
+    (0..=at.min(text.len())).rfind(|&i| text.is_char_boundary(i)).unwrap_or(0)
+}
+
+/// The end of the run of bytes from `at` that `accept` takes, at most `limit` long.
+pub(crate) fn run_end(bytes: &[u8], at: usize, limit: usize, accept: impl Fn(u8) -> bool) -> usize {
+    at + bytes[at..].iter().take(limit).take_while(|&&b| accept(b)).count()
+}
+
+/// The start of the run of bytes before `at` that `accept` takes, at most `limit` long.
+pub(crate) fn run_start(
+    bytes: &[u8],
+    at: usize,
+    limit: usize,
+    accept: impl Fn(u8) -> bool,
+) -> usize {
+    at - bytes[..at].iter().rev().take(limit).take_while(|&&b| accept(b)).count()
+}
+
+/// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
+pub(crate) fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+}
