@@ -1,0 +1,58 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint build bundle bench format
+
+# A local model fills a contact form without seeing the data.
+demo: build
+	@$(BIN)/python scripts/tools.py chromium
+	@$(BIN)/python scripts/demo.py
+
+test: lint
+	$(BIN)/python scripts/tools.py chromium
+	$(BIN)/python scripts/tools.py wasm-check
+	cargo test --locked -p maskagent-core
+	$(BIN)/pytest -q
+
+lint: build node_modules/.installed
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest maskagent._native
+	npx biome ci --error-on-warnings
+	npx tsc -p maskagent-core/page-script
+	npm run -s page-script | cmp - maskagent-core/page-script/bundle.js \
+		|| { echo "The page script's bundle is stale. Run: make bundle"; exit 1; }
+
+# Builds the Python package into .venv.
+build: .venv/.installed
+	@command -v cargo >/dev/null || { echo "Rust is missing. Install it from https://rustup.rs"; exit 1; }
+	@echo "==> Building (the first time takes a few minutes)"
+	@PIP_QUIET=1 VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --quiet
+
+# Rebuilds the page script's committed bundle.
+bundle: node_modules/.installed
+	npm run -s page-script > maskagent-core/page-script/bundle.js
+
+bench:
+	cargo bench --locked -p maskagent-benches
+
+format: .venv/.installed node_modules/.installed
+	cargo fmt --all
+	$(BIN)/ruff check --fix-only -q .
+	$(BIN)/ruff format -q .
+	npx biome check --write
+
+.venv/.installed: requirements-dev.txt
+	@echo "==> Downloading the Python tools into .venv"
+	@$(PYTHON) -m venv .venv \
+		|| { echo "Python 3.10 or later with venv is needed (Debian: sudo apt-get install python3-venv)"; exit 1; }
+	@$(BIN)/pip install -q -r requirements-dev.txt
+	@touch $@
+
+node_modules/.installed: package-lock.json
+	@command -v npm >/dev/null || { echo "Node.js 20 or later is missing. Install it from https://nodejs.org"; exit 1; }
+	npm ci
+	@touch $@

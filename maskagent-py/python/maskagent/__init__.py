@@ -1,0 +1,35 @@
+"""Lets a language model operate a browser without learning the user's personal data."""
+
+from ._async import AsyncAgent, AsyncGuard
+from ._errors import MaskAgentError
+from ._models import Model, ModelInfo, ModelRequest, Ollama
+from ._native import VERSION as __version__
+from ._options import DetectionOptions, GuardOptions
+from ._redactor import Redactor, RestoreStream
+from ._session import action_schema
+from ._sync import Agent, Guard
+from ._types import Confirmation, Event, Finding, Result, Step, View
+
+__all__ = [
+    "Agent",
+    "AsyncAgent",
+    "AsyncGuard",
+    "Confirmation",
+    "DetectionOptions",
+    "Event",
+    "Finding",
+    "Guard",
+    "GuardOptions",
+    "MaskAgentError",
+    "Model",
+    "ModelInfo",
+    "ModelRequest",
+    "Ollama",
+    "Redactor",
+    "RestoreStream",
+    "Result",
+    "Step",
+    "View",
+    "__version__",
+    "action_schema",
+]

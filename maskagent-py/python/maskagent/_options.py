@@ -1,0 +1,70 @@
+"""The keyword arguments that the classes share. The core checks them."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, TypedDict
+
+from ._errors import MaskAgentError
+
+
+class DetectionOptions(TypedDict, total=False):
+    """What to look for."""
+
+    kinds: Collection[str] | None
+    """The only built-in kinds to detect."""
+    patterns: Mapping[str, str]
+    """Kinds of your own, each with a regular expression."""
+    terms: Collection[str]
+    """Strings to mask wherever they stand."""
+    keep: Collection[str]
+    """Strings never to mask."""
+    region: str | None
+    """The user's country, such as "US", for national phone numbers and dates."""
+
+
+class GuardOptions(DetectionOptions, total=False):
+    """What to look for, and where values may go."""
+
+    data: Mapping[str, Any] | None
+    """The user's own values. A key gives its value's kind."""
+    allow: Collection[str]
+    """The sites that `data` may go to, besides the page's own."""
+    approve: Collection[str]
+    """What needs no confirmation, such as "free_text@shop.example"."""
+    stored_profile: bool
+    """`data` was not given for this page, so the page's site is not allowed by itself."""
+    budget: int | None
+    """The size of a view in bytes, or None for the whole page."""
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, re.Pattern):
+        return f"(?i){value.pattern}" if value.flags & re.IGNORECASE else value.pattern
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        return list(value)
+    raise MaskAgentError(f"a {type(value).__name__} cannot be used here", "invalid_option")
+
+
+def to_json(value: object) -> str:
+    """JSON that Rust can read: a lone surrogate becomes a question mark."""
+    return json.dumps(value, default=_plain, ensure_ascii=False).encode(errors="replace").decode()
+
+
+def given(options: Mapping[str, object]) -> dict[str, object]:
+    """The options without those that are None, which stands for the default."""
+    return {key: value for key, value in options.items() if value is not None or key == "budget"}
+
+
+def guard_json(options: Mapping[str, object], start_url: str) -> str:
+    detection = given(options)
+    own = GuardOptions.__annotations__.keys() - DetectionOptions.__annotations__.keys()
+    guard = {key: detection.pop(key) for key in own if key in detection}
+    return to_json({**guard, "detection": detection, "start_url": start_url})

@@ -1,0 +1,83 @@
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._options import DetectionOptions, given, to_json
+from ._surrogates import Surrogates
+from ._types import Finding
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Redactor:
+    """Swaps personal data in text for placeholders, and back.
+
+    >>> redactor = Redactor()
+    >>> redactor.mask("mail ann@example.com")
+    'mail [EMAIL_1]'
+    >>> redactor.restore("Sent to [EMAIL_1]")
+    'Sent to ann@example.com'
+
+    Threads may share one. It releases the GIL while it works.
+    """
+
+    def __init__(self, **options: Unpack[DetectionOptions]) -> None:
+        self._core = _native.Redactor(to_json(given(options)))
+        self._text = Surrogates()
+
+    def declare(self, key: str, value: str) -> str:
+        """Makes a value known, so that it is masked everywhere, and returns its placeholder."""
+        return self._text.into(partial(self._core.declare, key), value)
+
+    def detect(self, text: str) -> list[Finding]:
+        """Where the personal data is, in order and without overlaps."""
+        return [Finding(*found) for found in self._text.into(self._core.detect, text)]
+
+    def mask(self, text: str) -> str:
+        """Replaces each value with a placeholder that stays the same in this redactor."""
+        return self._text.through(self._core.mask, text)
+
+    def redact(self, text: str) -> str:
+        """Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered."""
+        return self._text.through(self._core.redact, text)
+
+    def restore(self, text: str) -> str:
+        """Puts the real values back. Placeholders that were never issued stay as they are."""
+        return self._text.through(self._core.restore, text)
+
+    def restore_json(self, text: str) -> str:
+        """Restores inside a JSON text, such as a tool call's arguments, and keeps it valid."""
+        return self._text.through(self._core.restore_json, text)
+
+    def restore_stream(self) -> RestoreStream:
+        """Restores a reply that arrives in chunks."""
+        return RestoreStream(self)
+
+    @property
+    def masked(self) -> dict[str, int]:
+        """How many distinct values it holds of each kind."""
+        counts: dict[str, int] = json.loads(self._core.counts())
+        return counts
+
+    def __repr__(self) -> str:
+        return f"Redactor(masked={self.masked})"
+
+
+class RestoreStream:
+    """Holds back the end of a chunk for as long as it may be the start of a placeholder."""
+
+    def __init__(self, redactor: Redactor) -> None:
+        self._core = _native.RestoreStream(redactor._core)
+        self._text = redactor._text
+
+    def push(self, chunk: str) -> str:
+        """Takes a chunk, and returns as much restored text as is certain."""
+        return self._text.through(self._core.push, chunk)
+
+    def finish(self) -> str:
+        """Returns what was held back."""
+        return self._text.out(self._core.finish())

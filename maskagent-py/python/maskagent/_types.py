@@ -1,0 +1,92 @@
+"""What the library returns. Only `Result.answer` holds real values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ._errors import MaskAgentError
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A stretch of text that holds personal data. Offsets index the Python string."""
+
+    kind: str
+    start: int
+    end: int
+    confidence: float = field(default=1.0, compare=False)
+    rule: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class View:
+    """A page as a model may see it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of a run's history. `action` is None if the model's reply held none."""
+
+    step: int
+    action: dict[str, Any] | None
+    result: str
+    ok: bool
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """A question for the user. Answer True, False, or "always" to remember it for the site."""
+
+    reason: str
+    site: str
+    question: str
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """A model that is ready to use. `picked` says that it was chosen because none was named."""
+
+    name: str
+    picked: bool
+    context_tokens: int
+    small: bool
+    remote: bool
+
+
+@dataclass(frozen=True)
+class Event:
+    """Progress of a run: "started" has `model`, "observed" has `view`, and "step" has `step`."""
+
+    type: str
+    model: ModelInfo | None = None
+    view: str | None = None
+    step: Step | None = None
+
+    @classmethod
+    def _from_json(cls, event: dict[str, Any]) -> Event:
+        model = ModelInfo(**event["model"]) if "model" in event else None
+        step = Step(**event["step"]) if event["type"] == "step" else None
+        return cls(event["type"], model, event.get("view"), step)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of a run. `masked` counts the values kept from the model, by kind."""
+
+    status: Literal["complete", "max_steps", "cancelled", "error"]
+    answer: str | None = field(repr=False)
+    steps: list[Step]
+    error: MaskAgentError | None
+    masked: dict[str, int]
+    model: str | None
+    prompt_tokens: int
+    reply_tokens: int
+
+    @classmethod
+    def _from_json(cls, result: dict[str, Any]) -> Result:
+        result["steps"] = [Step(**step) for step in result["steps"]]
+        result["error"] = result["error"] and MaskAgentError(**result["error"])
+        return cls(**result)

@@ -1,0 +1,82 @@
+"""The flags that several commands share, and the files that they name."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from .. import MaskAgentError
+from .decoding import read_text
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _flags(*flags: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for flag in reversed(flags):
+            function = flag(function)
+        return function
+
+    return apply
+
+
+def options_flag(function: F) -> F:
+    text = "A JSON file of detection options."
+    return click.option("--options", "options_file", type=FILE, help=text)(function)
+
+
+def page_flags(function: F) -> F:
+    return _flags(
+        click.option("--data", multiple=True, metavar="KEY=VALUE", help="A value of yours."),
+        click.option("--data-file", type=FILE, help="Your values: JSON, or KEY=VALUE lines."),
+        options_flag,
+        click.option("--headed", is_flag=True, help="Show the browser's window."),
+        click.option("--cdp", metavar="URL", help="Use a running Chrome's debugging address."),
+    )(function)
+
+
+def _json_object(text: str, path: Path) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError as error:
+        message = f"{path} is not valid JSON: {error.msg} in line {error.lineno}"
+        raise MaskAgentError(message, "invalid_option") from None
+    if not isinstance(value, dict):
+        raise MaskAgentError(f"{path} must hold one JSON object", "invalid_option")
+    return value
+
+
+def _pair(text: str, where: str) -> tuple[str, str]:
+    key, sign, value = text.partition("=")
+    if not sign or not key.strip():
+        raise MaskAgentError(f"{where} is not in the form KEY=VALUE", "invalid_option")
+    return key.strip(), value
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+
+
+def load_data(pairs: tuple[str, ...], path: Path | None) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    text = read_text(path.read_bytes(), str(path)) if path else ""
+    if path and (path.suffix == ".json" or text.lstrip().startswith(("{", "["))):
+        data = _json_object(text, path)
+    else:
+        for number, line in enumerate(text.splitlines(), 1):
+            if line.strip() and not line.lstrip().startswith("#"):
+                key, value = _pair(line, f"line {number} of {path}")
+                data[key] = _unquoted(value)
+    data.update(_pair(pair, f"--data number {n}") for n, pair in enumerate(pairs, 1))
+    return data
+
+
+def load_options(path: Path | None) -> dict[str, Any]:
+    return _json_object(read_text(path.read_bytes(), str(path)), path) if path else {}

@@ -1,0 +1,198 @@
+//! `maskagent._native`. Structured values cross as JSON, and the typed API is written in Python.
+
+use std::sync::{Mutex, PoisonError};
+
+use maskagent_core as core;
+use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+fn raise(error: core::Error) -> PyErr {
+    Python::attach(|py| {
+        let kind = json!(error.kind());
+        let class = py.import("maskagent._errors")?.getattr("MaskAgentError")?;
+        Ok(PyErr::from_value(class.call1((error.message(), kind.as_str()))?))
+    })
+    .unwrap_or_else(|failure| failure)
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> PyResult<T> {
+    core::from_json(text).map_err(raise)
+}
+
+fn to_json(value: impl Serialize) -> String {
+    serde_json::to_string(&value).expect("the core's types have string keys")
+}
+
+/// Runs `work` without the GIL. The lock is taken only then, so that threads cannot deadlock.
+fn with<T: Send, R: Send>(
+    py: Python,
+    shared: &Mutex<T>,
+    work: impl FnOnce(&mut T) -> R + Send,
+) -> R {
+    py.detach(|| work(&mut shared.lock().unwrap_or_else(PoisonError::into_inner)))
+}
+
+#[pyclass(frozen)]
+struct Redactor(Mutex<core::Redactor>);
+
+/// Kind, start, end, confidence and rule.
+type Finding = (String, usize, usize, f32, &'static str);
+
+#[pymethods]
+impl Redactor {
+    #[new]
+    fn new(options: &str) -> PyResult<Self> {
+        Ok(Self(Mutex::new(core::Redactor::new(from_json(options)?).map_err(raise)?)))
+    }
+
+    fn declare(&self, py: Python, key: &str, value: &str) -> String {
+        with(py, &self.0, |redactor| redactor.declare(key, value).into())
+    }
+
+    fn detect(&self, py: Python, text: &str) -> Vec<Finding> {
+        with(py, &self.0, |redactor| {
+            let mut offsets = core::Offsets::new(text, core::Unit::CodePoint);
+            let convert = |f: core::Finding| {
+                (
+                    f.kind.to_string(),
+                    offsets.to_units(f.start),
+                    offsets.to_units(f.end),
+                    f.confidence,
+                    f.rule,
+                )
+            };
+            redactor.detect(text).into_iter().map(convert).collect()
+        })
+    }
+
+    fn mask(&self, py: Python, text: &str) -> String {
+        with(py, &self.0, |redactor| redactor.mask(text).into())
+    }
+
+    fn redact(&self, py: Python, text: &str) -> String {
+        with(py, &self.0, |redactor| redactor.redact(text))
+    }
+
+    fn restore(&self, py: Python, text: &str) -> String {
+        with(py, &self.0, |redactor| redactor.restore(text))
+    }
+
+    fn restore_json(&self, py: Python, text: &str) -> PyResult<String> {
+        let value: Value = from_json(text)?;
+        Ok(with(py, &self.0, |redactor| redactor.restore_json(&value).to_string()))
+    }
+
+    fn counts(&self, py: Python) -> String {
+        with(py, &self.0, |redactor| to_json(redactor.vault().counts()))
+    }
+}
+
+#[pyclass]
+struct RestoreStream(Py<Redactor>, core::RestoreStream);
+
+#[pymethods]
+impl RestoreStream {
+    #[new]
+    fn new(redactor: Py<Redactor>) -> Self {
+        Self(redactor, core::RestoreStream::default())
+    }
+
+    fn push(&mut self, py: Python, chunk: &str) -> String {
+        with(py, &self.0.get().0, |redactor| self.1.push(redactor, chunk))
+    }
+
+    fn finish(&mut self, py: Python) -> String {
+        with(py, &self.0.get().0, |redactor| self.1.finish(redactor))
+    }
+}
+
+#[pyclass(frozen)]
+struct RedactStream(Mutex<core::RedactStream>);
+
+#[pymethods]
+impl RedactStream {
+    #[new]
+    fn new(options: &str) -> PyResult<Self> {
+        let redactor = core::Redactor::new(from_json(options)?).map_err(raise)?;
+        Ok(Self(Mutex::new(redactor.into_redact_stream())))
+    }
+
+    fn push(&self, py: Python, chunk: &str) -> String {
+        with(py, &self.0, |stream| stream.push(chunk))
+    }
+
+    fn finish(&self, py: Python) -> String {
+        with(py, &self.0, core::RedactStream::finish)
+    }
+}
+
+#[pyclass(frozen)]
+struct Conversation(Mutex<core::Conversation>);
+
+impl Conversation {
+    fn with_guard(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut core::Guard) -> String + Send,
+    ) -> PyResult<String> {
+        with(py, &self.0, |conversation| conversation.guard().map(work)).map_err(raise)
+    }
+}
+
+#[pymethods]
+impl Conversation {
+    #[new]
+    fn new(options: &str) -> PyResult<Self> {
+        let guard = core::Guard::new(from_json(options)?).map_err(raise)?;
+        Ok(Self(Mutex::new(core::Conversation::new(guard))))
+    }
+
+    fn start(&self, py: Python, request: &str) -> PyResult<String> {
+        let request = from_json(request)?;
+        with(py, &self.0, |conversation| conversation.start(request).map(to_json)).map_err(raise)
+    }
+
+    /// `reply` is `{"Ok": value}` or `{"Err": {"kind": .., "message": ..}}`.
+    fn resume(&self, py: Python, reply: &str) -> PyResult<String> {
+        let reply: Result<Value, core::Error> = core::from_json(reply).unwrap_or_else(Err);
+        with(py, &self.0, |conversation| conversation.resume(reply).map(to_json)).map_err(raise)
+    }
+
+    fn abandon(&self, py: Python) {
+        with(py, &self.0, core::Conversation::abandon);
+    }
+
+    fn mask(&self, py: Python, text: &str) -> PyResult<String> {
+        self.with_guard(py, |guard| guard.mask(text).into())
+    }
+
+    fn restore(&self, py: Python, text: &str) -> PyResult<String> {
+        self.with_guard(py, |guard| guard.redactor().restore(text))
+    }
+
+    fn describe_data(&self, py: Python) -> PyResult<String> {
+        self.with_guard(py, |guard| guard.describe_data().into())
+    }
+
+    fn counts(&self, py: Python) -> PyResult<String> {
+        self.with_guard(py, |guard| to_json(guard.redactor().vault().counts()))
+    }
+}
+
+#[pyfunction]
+fn action_schema() -> String {
+    to_json(core::Action::schema())
+}
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("CDP_EVENTS", core::CDP_EVENTS)?;
+    module.add_function(wrap_pyfunction!(action_schema, module)?)?;
+    module.add_class::<Redactor>()?;
+    module.add_class::<RestoreStream>()?;
+    module.add_class::<RedactStream>()?;
+    module.add_class::<Conversation>()
+}

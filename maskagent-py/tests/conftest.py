@@ -1,0 +1,55 @@
+from contextlib import ExitStack
+
+import demo_site
+import pytest
+from helpers import FakeOllama, Site
+from maskagent._launch import find_chromium
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        # Each site gets a process of its own, as in a desktop Chrome.
+        args = ["--site-per-process"]
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=args)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context()
+    yield context.new_page()
+    context.close()
+
+
+@pytest.fixture
+def servers():
+    with ExitStack() as stack:
+        yield lambda respond: stack.enter_context(demo_site.serve(respond))
+
+
+@pytest.fixture
+def site(servers):
+    return Site(servers)
+
+
+@pytest.fixture
+def other_site(servers):
+    """A site with another host name, so that its frames are cross-site."""
+    return Site(servers, host="localhost")
+
+
+@pytest.fixture
+def show(page, site):
+    """Opens some HTML on the site, and returns the page."""
+
+    def open_html(html):
+        page.goto(site.add(html))
+        return page
+
+    return open_html
+
+
+@pytest.fixture
+def ollama(servers):
+    return FakeOllama(servers)

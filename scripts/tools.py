@@ -1,0 +1,117 @@
+"""Finds or installs the programs that the demo and the tests need.
+
+Run as `tools.py chromium`, `tools.py tesseract` or `tools.py wasm-check`.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+CACHE = Path(os.environ.get("MASKAGENT_CACHE") or Path.home() / ".cache" / "maskagent")
+WASM = "wasm32-unknown-unknown"
+CONDA_RUST = "1.96.0"
+
+
+class MissingToolError(Exception):
+    """A program could not be installed. The message says what to do by hand."""
+
+
+def say(message: str) -> None:
+    print(f"==> {message}", file=sys.stderr, flush=True)
+
+
+def succeeds(command: Sequence[str], timeout: float | None = None) -> bool:
+    try:
+        return subprocess.run(command, stdout=sys.stderr, timeout=timeout).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def apt_install(*packages: str) -> bool:
+    """Installs Debian packages, if that is possible without asking for a password."""
+    if not shutil.which("apt-get"):
+        return False
+    root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    say(f"Installing {' and '.join(packages)} with apt-get")
+    apt = [*root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]
+    return succeeds([*apt, "update"]) and succeeds([*apt, "install", "-y", *packages])
+
+
+def conda_install(name: str, program: str, *packages: str) -> Path | None:
+    """Returns `program` from a conda-forge environment in the cache, creating it if need be."""
+    prefix = CACHE / name
+    path = prefix / "bin" / program
+    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if conda and not path.exists():
+        say(f"Downloading {' and '.join(packages)} from conda-forge into {prefix}")
+        succeeds([conda, "create", "-y", "-p", str(prefix), "-c", "conda-forge", *packages])
+    return path if path.exists() else None
+
+
+def chromium() -> None:
+    from maskagent._launch import find_chromium
+
+    if find_chromium() or (apt_install("chromium") and find_chromium()):
+        return
+    say("Downloading Playwright's Chromium (about 170 MB)")
+    if not succeeds([sys.executable, "-m", "playwright", "install", "chromium"], timeout=900):
+        raise MissingToolError(
+            "Chromium could not be installed. Install Chrome or Chromium (Debian: sudo apt-get "
+            "install chromium), or set MASKAGENT_CHROMIUM to its path, and run this again."
+        )
+
+
+def tesseract() -> None:
+    if not shutil.which("tesseract") and not apt_install("tesseract-ocr"):
+        raise MissingToolError(
+            "The screenshot tests need tesseract. Install it (Debian: sudo apt-get install "
+            "tesseract-ocr; macOS: brew install tesseract) and run this again."
+        )
+
+
+def ollama() -> Path:
+    if found := shutil.which("ollama"):
+        return Path(found)
+    if installed := conda_install("ollama", "ollama", "ollama=*=cpu*"):
+        return installed
+    raise MissingToolError(
+        "Ollama is not installed, and neither micromamba nor conda could fetch it. Install it "
+        "from https://ollama.com/download and run this again."
+    )
+
+
+def has_wasm_target() -> bool:
+    command = ["rustc", "--print", "target-libdir", "--target", WASM]
+    return Path(subprocess.run(command, capture_output=True, text=True).stdout.strip()).is_dir()
+
+
+def wasm_environment() -> dict[str, str]:
+    """An environment in which `cargo` can build for wasm32."""
+    cached = (CACHE / "rust-wasm" / "bin" / "cargo").exists()
+    if has_wasm_target():
+        return dict(os.environ)
+    if not cached and succeeds(["rustup", "target", "add", WASM], timeout=45):
+        return dict(os.environ)
+    packages = (f"rust={CONDA_RUST}", f"rust-std-{WASM}={CONDA_RUST}")
+    if cargo := conda_install("rust-wasm", "cargo", *packages):
+        return {**os.environ, "PATH": f"{cargo.parent}{os.pathsep}{os.environ['PATH']}"}
+    raise MissingToolError(f"Rust's wasm32 target is missing. Run: rustup target add {WASM}")
+
+
+def wasm_check() -> None:
+    # A folder of its own: the toolchain may differ from the one that fills target/.
+    command = ["cargo", "build", "--locked", "-p", "maskagent-core", "--target", WASM]
+    command += ["--target-dir", "target/wasm"]
+    sys.exit(subprocess.run(command, env=wasm_environment()).returncode)
+
+
+if __name__ == "__main__":
+    try:
+        {"chromium": chromium, "tesseract": tesseract, "wasm-check": wasm_check}[sys.argv[1]]()
+    except MissingToolError as error:
+        sys.exit(str(error))
