@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint build bundle bench format
+.PHONY: demo test lint build bundle schema bench format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -36,8 +36,20 @@ build: .venv/.installed
 bundle: node_modules/.installed
 	npm run -s page-script > maskagent-core/page-script/bundle.js
 
-bench:
-	cargo bench --locked -p maskagent-benches
+# Rewrites the JSON Schema of the options file.
+schema: build
+	$(BIN)/python -c 'import json, maskagent; print(json.dumps(maskagent.options_schema(), indent=2))' \
+		> docs/options.schema.json
+
+# DATA is the folder of public data that docs/benchmarks.md describes.
+DATA ?= ../shared/data
+bench: build
+	$(BIN)/python scripts/tools.py chromium
+	cargo build --release --locked -p maskagent-benches
+	cargo bench --locked -p maskagent-benches --bench detect
+	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
+	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
+	$(BIN)/python benches/forms.py $(DATA)
 
 format: .venv/.installed node_modules/.installed
 	cargo fmt --all

@@ -85,6 +85,16 @@ def ollama() -> Path:
     )
 
 
+def presidio() -> Path:
+    """A Python that has Presidio and its default model, for the benchmarks."""
+    packages = ("python=3.11", "pip", "spacy-model-en_core_web_lg")
+    python = conda_install("presidio", "python", *packages)
+    install = ["-m", "pip", "install", "-q", "presidio-analyzer~=2.2"]
+    if not python or not succeeds([str(python), *install]):
+        raise MissingToolError("Presidio could not be installed. It needs micromamba or conda.")
+    return python
+
+
 def has_wasm_target() -> bool:
     command = ["rustc", "--print", "target-libdir", "--target", WASM]
     return Path(subprocess.run(command, capture_output=True, text=True).stdout.strip()).is_dir()

@@ -47,6 +47,7 @@ kinds! {
     ACCOUNT: "A bank or customer account number.",
     MEMBER_ID: "A membership, policy, employee or student number.",
     PATIENT_ID: "A patient or health insurance number.",
+    UPI: "An Indian UPI ID.",
     TERM: "One of the user's own terms.",
     VALUE: "The content of a field whose purpose is unclear.",
 }

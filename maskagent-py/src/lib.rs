@@ -40,6 +40,20 @@ struct Redactor(Mutex<core::Redactor>);
 /// Kind, start, end, confidence and rule.
 type Finding = (String, usize, usize, f32, &'static str);
 
+/// Kind, start and end.
+type Span = (String, i64, i64);
+
+/// An offset outside the text stays outside it, for the core to refuse.
+fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
+    let mut offsets = core::Offsets::new(text, core::Unit::CodePoint);
+    let length = if spans.is_empty() { 0 } else { text.chars().count() };
+    let mut bytes = |at: i64| {
+        usize::try_from(at).ok().filter(|&at| at <= length).map_or(usize::MAX, |at| offsets.to_bytes(at))
+    };
+    let convert = |(kind, start, end): Span| Ok(core::Finding::new(core::Kind::new(&kind)?, bytes(start)..bytes(end)));
+    spans.into_iter().map(convert).collect()
+}
+
 #[pymethods]
 impl Redactor {
     #[new]
@@ -67,12 +81,13 @@ impl Redactor {
         })
     }
 
-    fn mask(&self, py: Python, text: &str) -> String {
-        with(py, &self.0, |redactor| redactor.mask(text).into())
+    fn mask(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {
+        let masked = with(py, &self.0, |redactor| redactor.mask_with(text, &findings(text, spans)?));
+        masked.map(String::from).map_err(raise)
     }
 
-    fn redact(&self, py: Python, text: &str) -> String {
-        with(py, &self.0, |redactor| redactor.redact(text))
+    fn redact(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {
+        with(py, &self.0, |redactor| redactor.redact_with(text, &findings(text, spans)?)).map_err(raise)
     }
 
     fn restore(&self, py: Python, text: &str) -> String {
@@ -186,11 +201,18 @@ fn action_schema() -> String {
     to_json(core::Action::schema())
 }
 
+#[pyfunction]
+fn options_schema() -> String {
+    to_json(core::Options::schema())
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("CDP_EVENTS", core::CDP_EVENTS)?;
     module.add_function(wrap_pyfunction!(action_schema, module)?)?;
+    module.add_function(wrap_pyfunction!(options_schema, module)?)?;
+    module.add("KINDS", Vec::from_iter(core::built_in_kinds().map(|kind| kind.to_string())))?;
     module.add_class::<Redactor>()?;
     module.add_class::<RestoreStream>()?;
     module.add_class::<RedactStream>()?;

@@ -6,6 +6,8 @@ mod digits;
 mod email;
 mod field;
 mod iban;
+mod id_table;
+mod ids;
 mod ip;
 mod label;
 mod labelled;
@@ -13,9 +15,11 @@ mod options;
 mod phone;
 mod phone_table;
 mod scan;
+mod secrets;
 mod spellings;
 mod vocabulary;
 pub(crate) mod window;
+mod words;
 
 use std::ops::Range;
 
@@ -27,6 +31,7 @@ pub(crate) use field::{FieldFacts, Purpose};
 pub use options::Options;
 pub(crate) use phone::Plan;
 pub(crate) use spellings::{Fit, Spellings};
+pub(crate) use words::is_ordinary;
 
 use crate::error::{Result, error};
 use crate::kind::Kind;
@@ -58,6 +63,11 @@ pub(crate) fn finding(
 }
 
 impl Finding {
+    /// A finding from a detector of your own, for [`Redactor::mask_with`](crate::Redactor::mask_with).
+    pub fn new(kind: Kind, range: Range<usize>) -> Self {
+        finding(kind, range, 1.0, "caller")
+    }
+
     /// Where it stands in the text.
     pub fn range(&self) -> Range<usize> {
         self.start..self.end
@@ -66,12 +76,13 @@ impl Finding {
 
 /// Every kind that MaskAgent detects without being taught.
 pub fn built_in_kinds() -> impl Iterator<Item = Kind> {
-    Kind::GENERAL.iter().cloned()
+    Kind::GENERAL.iter().cloned().chain(ids::kinds())
 }
 
 /// [`Options`], checked and compiled.
 pub(crate) struct Detector {
     off: Vec<Kind>,
+    min_confidence: f32,
     patterns: Vec<(Kind, Regex)>,
     terms: Spellings<()>,
     keep: Spellings<()>,
@@ -83,7 +94,11 @@ impl Detector {
     pub(crate) fn new(options: &Options) -> Result<Self> {
         let patterns = options.patterns.iter().map(|(name, pattern)| compile(name, pattern));
         let patterns = patterns.collect::<Result<Vec<_>>>()?;
-        let mut off = Vec::new();
+        let mut off = known_kinds(&options.exclude, &patterns)?;
+        let min_confidence = options.min_confidence.unwrap_or(0.5);
+        if !(0.0..=1.0).contains(&min_confidence) {
+            return Err(error!(InvalidOption, "min_confidence must be from 0 to 1"));
+        }
         if let Some(names) = &options.kinds {
             let on = known_kinds(names, &patterns)?;
             off.extend(built_in_kinds().filter(|kind| !on.contains(kind) && *kind != Kind::TERM));
@@ -100,6 +115,7 @@ impl Detector {
         };
         Ok(Self {
             off,
+            min_confidence,
             patterns,
             terms: spellings(&options.terms, Fit::Loose),
             keep: spellings(&options.keep, Fit::Words),
@@ -117,9 +133,10 @@ impl Detector {
         self.patterns.iter().map(|pattern| &pattern.0)
     }
 
-    /// The findings in `text`, in order and without overlaps.
-    pub(crate) fn detect(&self, text: &str) -> Vec<Finding> {
+    /// The findings in `text`, with the caller's `extra` ones, in order and without overlaps.
+    pub(crate) fn detect(&self, text: &str, extra: &[Finding]) -> Vec<Finding> {
         let mut found = window::search_windows(text, |plain| self.search(plain));
+        found.extend(extra.iter().map(|finding| (finding.range(), finding.clone())));
         window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
         found
             .into_iter()
@@ -130,7 +147,10 @@ impl Detector {
     fn search(&self, text: &str) -> Vec<(Range<usize>, Finding)> {
         let mut found = Vec::new();
         scan::scan(text, self.region, &mut found);
-        found.retain(|found| !self.off.contains(&found.kind));
+        let [names, addresses] = [Kind::PERSON, Kind::ADDRESS].map(|kind| !self.off.contains(&kind));
+        if names || addresses {
+            words::scan(text, names, addresses, &mut found);
+        }
         for (kind, regex) in &self.patterns {
             let matches = regex.find_iter(text);
             found.extend(matches.map(|m| finding(kind.clone(), m.range(), 1.0, "pattern")));
@@ -139,6 +159,7 @@ impl Detector {
             found.push(finding(Kind::TERM, range, 1.0, "term"));
             true
         });
+        found.retain(|found| found.confidence >= self.min_confidence && !self.off.contains(&found.kind));
         if !self.keep.is_empty() {
             let mut kept = Vec::new();
             self.keep.find(text, |range, ()| {

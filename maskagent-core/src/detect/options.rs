@@ -16,10 +16,12 @@ use serde::{Deserialize, Serialize};
 /// ```
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
+#[schemars(description = "What MaskAgent looks for.")]
 pub struct Options {
     /// The only built-in kinds to detect. All of them if absent.
     pub kinds: Option<Vec<String>>,
+    /// Kinds not to detect.
+    pub exclude: Vec<String>,
     /// The user's own kinds, each with a regular expression.
     pub patterns: BTreeMap<String, String>,
     /// Strings to mask wherever they stand, whatever their case or separators.
@@ -29,9 +31,38 @@ pub struct Options {
     /// The user's country as two letters, such as "US". It decides which national phone numbers
     /// count without a cue word, and whether 03/04 is in March or April.
     pub region: Option<String>,
+    /// Findings with less confidence are dropped. It is 0.5 if absent. At 0.3, a bare run of digits
+    /// is masked as soon as it passes some government number's checksum.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub min_confidence: Option<f32>,
+    /// Where an editor finds this schema. It has no effect.
+    #[serde(rename = "$schema", skip_serializing)]
+    schema: Option<String>,
 }
 
 impl Options {
+    /// Reads the content of an options file.
+    pub fn from_json(text: &str) -> crate::Result<Self> {
+        crate::from_json(text)
+    }
+
+    /// The JSON Schema of an options file.
+    pub fn schema() -> serde_json::Value {
+        schemars::schema_for!(Self).to_value()
+    }
+
+    /// Does not detect this kind.
+    pub fn exclude(mut self, kind: impl ToString) -> Self {
+        self.exclude.push(kind.to_string());
+        self
+    }
+
+    /// Drops findings with less confidence.
+    pub fn min_confidence(mut self, least: f32) -> Self {
+        self.min_confidence = Some(least);
+        self
+    }
+
     /// Detects only these built-in kinds.
     pub fn kinds(mut self, kinds: impl IntoIterator<Item = impl ToString>) -> Self {
         self.kinds = Some(kinds.into_iter().map(|kind| kind.to_string()).collect());

@@ -7,18 +7,21 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use super::digits::{Number, Run};
 use super::label::{is_gap, label_before};
 use super::phone::Plan;
-use super::{Finding, card, email, finding, iban, ip, labelled, phone};
+use super::{Finding, card, email, finding, iban, ids, ip, labelled, phone, secrets};
 use crate::kind::Kind;
 use crate::text::{Positions, char_at, run_end, run_start};
 
 /// Words after which a value can follow with no digit or sign to anchor it.
 const CUES: &[&str] = &[
     " is ", " ist ", " lautet ", " est ", " es ", " é ", "是", "は", "ssword ", "ername ",
-    "born on ", "orn ", "DOB ",
+    "born on ", "orn ", "DOB ", "为", "车牌号", "車牌號", "है", " are ",
 ];
 
+/// What begins a secret that may have no digit: after these, the words of [`CUES`] follow.
+const SECRET_CUES: &[&str] = &["-----BEGIN", "earer ", "Basic ", "AKIA", "ASIA", "AIza", "eyJ", "sk-", "glpat-", "hf_", "ghp_", "npm_", "_live_"];
+
 static CUE_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let builder = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(CUES);
+    let builder = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build([SECRET_CUES, CUES].concat());
     builder.expect("a short fixed list builds")
 });
 
@@ -28,12 +31,14 @@ struct Scan<'a> {
     found: &'a mut Vec<Finding>,
     /// The last position whose label was looked up, so that no lookup is done twice.
     labelled: usize,
+    /// Up to here, there is no need to look for a key again.
+    keyless: usize,
 }
 
 /// Appends what the built-in rules find in plain text. The findings may overlap.
 pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
-    let mut scan = Scan { text, region, found, labelled: 0 };
+    let mut scan = Scan { text, region, found, labelled: 0, keyless: 0 };
     let mut anchors = Positions::new(bytes, |b| {
         // Digits and the colon; tab and newline.
         (b.wrapping_sub(b'0') <= 10)
@@ -50,8 +55,14 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
             _ => scan.separator(at),
         };
     }
+    scan.keyless = 0;
     for cue in CUE_FINDER.find_iter(text) {
-        scan.value_after(cue.end());
+        match cue.pattern().as_usize() {
+            0 => _ = scan.keep(secrets::private_key_at(text, cue.end())),
+            1 | 2 => _ = scan.keep(secrets::credential_at(text, cue.end())),
+            index if index < SECRET_CUES.len() => _ = scan.key(cue.start()),
+            _ => _ = scan.value_after(cue.end()),
+        }
     }
 }
 
@@ -64,16 +75,33 @@ impl Scan<'_> {
     }
 
     fn at_sign(&mut self, at: usize) -> usize {
-        self.keep(email::around(self.text, at)).unwrap_or(at + 1)
+        let found = email::around(self.text, at).or_else(|| ids::upi_around(self.text, at));
+        // In `user:password@host`, the password and the host only look like an address.
+        let is_login = |email: &Finding| self.found.last().is_some_and(|last| last.rule == "url-credentials" && last.end == at && email.start < at);
+        let found = found.filter(|email| !is_login(email));
+        self.keep(found).unwrap_or(at + 1)
+    }
+
+    fn key(&mut self, at: usize) -> Option<usize> {
+        if at < self.keyless {
+            return None;
+        }
+        let found = secrets::key_around(self.text, at);
+        self.keyless = found.as_ref().map_or_else(|&end| end, |key| key.end);
+        self.keep(found.ok())
     }
 
     fn separator(&mut self, at: usize) -> usize {
-        if self.text.as_bytes()[at] == b':'
-            && let Some(end) = self.keep(ip::v6_around(self.text, at))
-        {
-            return end;
-        }
-        self.value_after(at)
+        let found = match self.text.as_bytes()[at..] {
+            [b':', b'/', b'/', ..] => {
+                secrets::in_url(self.text, at, self.found);
+                return at + 3;
+            }
+            [b':', next, ..] if next == b':' || next.is_ascii_hexdigit() => ip::v6_around(self.text, at),
+            [b'=', ..] => secrets::parameter_at(self.text, at),
+            _ => None,
+        };
+        self.keep(found).unwrap_or_else(|| self.value_after(at))
     }
 
     fn value_after(&mut self, at: usize) -> usize {
@@ -116,6 +144,15 @@ impl Scan<'_> {
             self.keep(found);
             return end;
         }
+        let is_long = end - chunk >= 15 || matches!(bytes.get(end), Some(b'_' | b'-' | b'.'));
+        if is_long && let Some(end) = self.key(at) {
+            return end;
+        }
+        let id = ids::around(text, start, end, self.region);
+        if id.as_ref().is_some_and(|id| id.confidence > 0.5) {
+            return self.keep(id).unwrap_or(end);
+        }
+        self.keep(id);
         let run = Run::at(bytes, at);
         let least = if self.region.is_some() { 4 } else { 5 };
         let is_fraction = matches!(bytes[..at], [.., b'0'..=b'9', b'.' | b':']);

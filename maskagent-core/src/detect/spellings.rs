@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use zeroize::Zeroizing;
 
-use crate::text::{Plain, char_at, fold, fold_char, is_edge, is_word};
+use crate::text::{Plain, among, char_at, fold, fold_char, is_edge, is_word, run_end};
 
 /// A key at least this long is looked for everywhere; a shorter one only where a word starts.
 const HEAD: usize = 8;
@@ -23,6 +23,8 @@ pub(crate) enum Fit {
     Loose,
     /// As whole words.
     Words,
+    /// As a whole word with a capital, for a name that is also an ordinary word.
+    ProperNoun,
     /// As whole words, with the same separators: `10.2.4.1` is not `10241`.
     Exact,
 }
@@ -183,6 +185,13 @@ fn folded(text: &str) -> (Zeroizing<Vec<u8>>, Vec<u32>) {
     (stream, origins)
 }
 
+/// Whether what follows makes "Mark", "Will" or "May" no name: "Mark as read", "Will you", "May 5".
+fn reads_as_verb(rest: &str) -> bool {
+    let Some(rest) = rest.strip_prefix(' ') else { return false };
+    let next = &rest[..run_end(rest.as_bytes(), 0, 8, |b| b.is_ascii_alphanumeric())];
+    among(next, "as all you i we it be not the this my your") || next.starts_with(char::is_numeric)
+}
+
 impl<T> Needle<T> {
     /// The range to mask, if the text at `range` is a spelling of this needle.
     fn fitted(&self, text: &str, mut range: Range<usize>) -> Option<Range<usize>> {
@@ -194,6 +203,7 @@ impl<T> Needle<T> {
         let separators = || seen.chars().filter(|&c| !is_word(c));
         let fits = match self.fit {
             Fit::Exact => whole && seen.eq_ignore_ascii_case(own),
+            Fit::ProperNoun if seen.starts_with(char::is_lowercase) || reads_as_verb(&text[range.end..]) => false,
             Fit::Loose if long => longest_gap(seen) <= self.gap.max(2) + 2,
             _ if self.gap > 0 => whole && longest_gap(seen) <= self.gap + 2,
             // A postcode may be split by a space, but 62704 is not 627.04, and Ann is not "an n".

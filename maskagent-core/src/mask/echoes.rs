@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::parts::{part_of, parts_of};
-use crate::detect::{Fit, Plan, Spellings};
+use crate::detect::{Fit, Plan, Spellings, is_ordinary};
 use crate::kind::{Kind, Part};
 use crate::text::date::{Date, date_at, month_named};
 use crate::text::{Plain, Positions, char_before, floor_boundary, fold, is_word, run_end};
@@ -52,7 +52,9 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
         _ if digits => 5,
         _ => 4,
     };
-    key.len() < least
+    // A user called "admin", or "Blue" in a field of unclear purpose.
+    let is_word = matches!(kind.as_str(), "USERNAME" | "VALUE") && is_ordinary(value) && value.chars().all(char::is_alphabetic);
+    key.len() < least || is_word
 }
 
 /// The other ways in which `value` is written, each with the part that it stands for.
@@ -97,6 +99,7 @@ impl Echoes {
         let is_word = kind == &Kind::PERSON && !text.contains(' ');
         let fit = match piece.part {
             _ if *kind == Kind::IP => Fit::Exact,
+            _ if (is_word || piece.part == Some(Part::City)) && is_ordinary(text) => Fit::ProperNoun,
             None | Some(Part::Street) if !is_word => Fit::Loose,
             _ => Fit::Words,
         };

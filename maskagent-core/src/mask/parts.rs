@@ -4,13 +4,10 @@ use super::address_parts::address_part;
 use crate::detect::Plan;
 use crate::kind::{Kind, Part};
 use crate::text::date::{Date, date_at, expiry_at};
+use crate::text::names::{PARTICLES, TITLES};
 use crate::text::{Plain, among, is_unspaced};
 
-const TITLES: &str = "mr mrs ms miss mx dr prof sir dame herr frau mme mlle sr sra shri smt";
 const SUFFIXES: &str = "jr sr ii iii iv phd md esq";
-/// Words that begin a family name, as in "van der Berg".
-pub(crate) const PARTICLES: &str =
-    "van von der den de del della di da do dos das du la le al el bin ibn ter ten zu af";
 /// Regions that write the month before the day.
 const MONTH_FIRST: &str = "US PH FM GU PR";
 

@@ -10,7 +10,7 @@ use crate::detect::window::resolve;
 use crate::detect::{
     Detector, FieldFacts, Finding, Options, Plan, Purpose, built_in_kinds, finding,
 };
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::kind::{Kind, Part};
 
 /// A stretch of text, and the value that it is.
@@ -56,7 +56,7 @@ impl Redactor {
 
     /// What the rules find in `text`, and the values already known, in order and without overlaps.
     pub fn detect(&self, text: &str) -> Vec<Finding> {
-        with_echoes(text, self.detector.detect(text), &[&self.vault])
+        with_echoes(text, self.detector.detect(text, &[]), &[&self.vault])
     }
 
     /// Replaces each value with a placeholder that stays the same for the life of this redactor.
@@ -66,8 +66,21 @@ impl Redactor {
 
     /// Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered.
     pub fn redact(&self, text: &str) -> String {
-        let found = self.find_all(text, &mut Vault::new(self.region()));
+        let found = self.find_all(text, &[], &mut Vault::new(self.region()));
         label(text, 0..text.len(), &found)
+    }
+
+    /// Like [`mask`](Self::mask), and also masks what a detector of your own has found.
+    pub fn mask_with(&mut self, text: &str, extra: &[Finding]) -> Result<Masked> {
+        let learned = intern_all(&mut self.vault, text, &self.detector.detect(text, within(text, extra)?));
+        let spans = self.cover(text, learned, Origin::Elsewhere);
+        Ok(self.render(text, 0..text.len(), &spans))
+    }
+
+    /// Like [`redact`](Self::redact), and also hides what a detector of your own has found.
+    pub fn redact_with(&self, text: &str, extra: &[Finding]) -> Result<String> {
+        let found = self.find_all(text, within(text, extra)?, &mut Vault::new(self.region()));
+        Ok(label(text, 0..text.len(), &found))
     }
 
     /// Redacts a text of any length piece by piece.
@@ -113,13 +126,13 @@ impl Redactor {
     pub(crate) fn declare_slot(&mut self, key: &str, value: &str) -> Slot {
         let purpose = FieldFacts::named(key).purpose();
         let own = Kind::new(&key.trim().replace([' ', '-', '.'], "_")).ok();
-        let own = own.filter(|_| self.detect(key).is_empty());
+        let own = own.filter(|_| self.detect(key).iter().all(|found| found.rule == "name-tagger"));
         let (kind, role) = match &purpose {
             _ if own.as_ref().is_some_and(|own| self.detector.custom_kinds().any(|k| k == own)) => {
                 (own, None)
             }
             Purpose::Personal(kind, role) => (Some(kind.clone()), *role),
-            _ => match &self.detector.detect(value)[..] {
+            _ => match &self.detector.detect(value, &[])[..] {
                 [whole] if whole.range() == (0..value.len()) && whole.confidence >= 0.9 => {
                     (Some(whole.kind.clone()), None)
                 }
@@ -133,7 +146,7 @@ impl Redactor {
 
     /// Runs the rules, and puts what they find in the vault.
     pub(crate) fn learn(&mut self, text: &str, origin: Origin) -> Vec<Span> {
-        let spans = intern_all(&mut self.vault, text, &self.detector.detect(text));
+        let spans = intern_all(&mut self.vault, text, &self.detector.detect(text, &[]));
         spans.iter().for_each(|span| self.vault.saw(span.1, origin));
         spans
     }
@@ -263,10 +276,17 @@ impl Redactor {
     }
 
     /// Everything to hide in `text`, with `seen` as the memory of what the rules found.
-    pub(super) fn find_all(&self, text: &str, seen: &mut Vault) -> Vec<Finding> {
-        let found = self.detector.detect(text);
+    pub(super) fn find_all(&self, text: &str, extra: &[Finding], seen: &mut Vault) -> Vec<Finding> {
+        let found = self.detector.detect(text, extra);
         intern_all(seen, text, &found);
         with_echoes(text, found, &[&self.vault, seen])
+    }
+}
+
+fn within<'a>(text: &str, extra: &'a [Finding]) -> Result<&'a [Finding]> {
+    match extra.iter().position(|finding| text.get(finding.range()).is_none_or(str::is_empty)) {
+        Some(index) => Err(error!(InvalidOption, "span {index} is empty, or is not a range of the text")),
+        None => Ok(extra),
     }
 }
 

@@ -68,7 +68,7 @@ impl RedactStream {
         // Half of a value at the buffer's end must not be remembered as a value.
         let whole = self.buffer.rfind(['\n', ' ']).filter(|&end| end + AHEAD > self.buffer.len());
         let text = &self.buffer[..whole.unwrap_or(self.buffer.len())];
-        let found = self.redactor.find_all(text, &mut self.seen);
+        let found = self.redactor.find_all(text, &[], &mut self.seen);
         let cut = floor_boundary(text, text.len() - AHEAD);
         let across = found.iter().find(|found| found.start < cut && cut < found.end);
         let cut = across.map_or(cut, |found| found.start).max(self.written);
@@ -83,7 +83,7 @@ impl RedactStream {
     /// Returns the rest.
     pub fn finish(&mut self) -> String {
         let text = std::mem::take(&mut self.buffer);
-        let found = self.redactor.find_all(&text, &mut self.seen);
+        let found = self.redactor.find_all(&text, &[], &mut self.seen);
         label(&text, std::mem::take(&mut self.written)..text.len(), &found)
     }
 }

@@ -3,8 +3,9 @@
 from ._async import AsyncAgent, AsyncGuard
 from ._errors import MaskAgentError
 from ._models import Model, ModelInfo, ModelRequest, Ollama
+from ._native import KINDS
 from ._native import VERSION as __version__
-from ._options import DetectionOptions, GuardOptions
+from ._options import DetectionOptions, GuardOptions, load_options, options_schema
 from ._redactor import Redactor, RestoreStream
 from ._session import action_schema
 from ._sync import Agent, Guard
@@ -32,4 +33,7 @@ __all__ = [
     "View",
     "__version__",
     "action_schema",
+    "load_options",
+    "options_schema",
+    "KINDS",
 ]

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import datetime
 import json
+import os
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypedDict
+from pathlib import Path
+from typing import Any, TypedDict, cast
 
+from . import _native
+from ._decoding import read_json
 from ._errors import MaskAgentError
 
 
@@ -16,6 +20,8 @@ class DetectionOptions(TypedDict, total=False):
 
     kinds: Collection[str] | None
     """The only built-in kinds to detect."""
+    exclude: Collection[str]
+    """Kinds not to detect."""
     patterns: Mapping[str, str]
     """Kinds of your own, each with a regular expression."""
     terms: Collection[str]
@@ -24,6 +30,8 @@ class DetectionOptions(TypedDict, total=False):
     """Strings never to mask."""
     region: str | None
     """The user's country, such as "US", for national phone numbers and dates."""
+    min_confidence: float | None
+    """Findings with less confidence are dropped. The default is 0.5."""
 
 
 class GuardOptions(DetectionOptions, total=False):
@@ -39,6 +47,23 @@ class GuardOptions(DetectionOptions, total=False):
     """`data` was not given for this page, so the page's site is not allowed by itself."""
     budget: int | None
     """The size of a view in bytes, or None for the whole page."""
+
+
+def load_options(path: str | os.PathLike[str]) -> DetectionOptions:
+    """Reads and checks a JSON file of options: `Redactor(**load_options("mask.json"))`."""
+    options = read_json(Path(path))
+    options.pop("$schema", None)
+    try:
+        _native.Redactor(to_json(options))
+    except MaskAgentError as error:
+        raise MaskAgentError(f"{path}: {error}", error.kind) from None
+    return cast(DetectionOptions, options)
+
+
+def options_schema() -> dict[str, Any]:
+    """The JSON Schema of an options file."""
+    schema: dict[str, Any] = json.loads(_native.options_schema())
+    return schema
 
 
 def _plain(value: object) -> object:

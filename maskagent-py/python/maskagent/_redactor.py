@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,10 @@ from ._types import Finding
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+
+def _plain(spans: Iterable[Finding]) -> list[tuple[str, int, int]]:
+    return [(span.kind, span.start, span.end) for span in spans]
 
 
 class Redactor:
@@ -37,13 +42,16 @@ class Redactor:
         """Where the personal data is, in order and without overlaps."""
         return [Finding(*found) for found in self._text.into(self._core.detect, text)]
 
-    def mask(self, text: str) -> str:
-        """Replaces each value with a placeholder that stays the same in this redactor."""
-        return self._text.through(self._core.mask, text)
+    def mask(self, text: str, spans: Iterable[Finding] = ()) -> str:
+        """Replaces each value with a placeholder that stays the same in this redactor.
 
-    def redact(self, text: str) -> str:
+        `spans` are further values, from a detector of your own.
+        """
+        return self._text.through(partial(self._core.mask, _plain(spans)), text)
+
+    def redact(self, text: str, spans: Iterable[Finding] = ()) -> str:
         """Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered."""
-        return self._text.through(self._core.redact, text)
+        return self._text.through(partial(self._core.redact, _plain(spans)), text)
 
     def restore(self, text: str) -> str:
         """Puts the real values back. Placeholders that were never issued stay as they are."""

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from .. import MaskAgentError
-from .decoding import read_text
+from .. import MaskAgentError, load_options
+from .._decoding import read_json, read_text
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,17 +41,6 @@ def page_flags(function: F) -> F:
     )(function)
 
 
-def _json_object(text: str, path: Path) -> dict[str, Any]:
-    try:
-        value = json.loads(text)
-    except json.JSONDecodeError as error:
-        message = f"{path} is not valid JSON: {error.msg} in line {error.lineno}"
-        raise MaskAgentError(message, "invalid_option") from None
-    if not isinstance(value, dict):
-        raise MaskAgentError(f"{path} must hold one JSON object", "invalid_option")
-    return value
-
-
 def _pair(text: str, where: str) -> tuple[str, str]:
     key, sign, value = text.partition("=")
     if not sign or not key.strip():
@@ -66,9 +55,9 @@ def _unquoted(value: str) -> str:
 
 def load_data(pairs: tuple[str, ...], path: Path | None) -> dict[str, Any]:
     data: dict[str, Any] = {}
-    text = read_text(path.read_bytes(), str(path)) if path else ""
+    text = read_text(path) if path else ""
     if path and (path.suffix == ".json" or text.lstrip().startswith(("{", "["))):
-        data = _json_object(text, path)
+        data = read_json(path, text)
     else:
         for number, line in enumerate(text.splitlines(), 1):
             if line.strip() and not line.lstrip().startswith("#"):
@@ -78,5 +67,5 @@ def load_data(pairs: tuple[str, ...], path: Path | None) -> dict[str, Any]:
     return data
 
 
-def load_options(path: Path | None) -> dict[str, Any]:
-    return _json_object(read_text(path.read_bytes(), str(path)), path) if path else {}
+def options_from(path: Path | None) -> dict[str, Any]:
+    return dict(load_options(path)) if path else {}

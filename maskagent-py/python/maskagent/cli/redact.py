@@ -11,8 +11,8 @@ import click
 from .. import MaskAgentError, _native
 from .._options import to_json
 from .._surrogates import Surrogates
-from .decoding import encoding_of
-from .inputs import load_options, options_flag
+from .._decoding import encoding_of
+from .inputs import options_from, options_flag
 from .terminal import note
 
 CHUNK = 1 << 18
@@ -24,7 +24,7 @@ CHUNK = 1 << 18
 def redact(file: str, options_file: Path | None) -> None:
     """Copy FILE or standard input to standard output, with labels such as [EMAIL] for personal
     data. Every other byte stays as it was."""
-    stream = _native.RedactStream(to_json(load_options(options_file)))
+    stream = _native.RedactStream(to_json(options_from(options_file)))
     name = "the input" if file == "-" else file
     with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as source:
         _copy(source, sys.stdout.buffer, stream, name)

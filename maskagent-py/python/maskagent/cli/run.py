@@ -10,7 +10,7 @@ import click
 
 from .. import AsyncAgent, Event, MaskAgentError, Ollama, Result
 from .._launch import as_url, open_page
-from .inputs import load_data, load_options, page_flags
+from .inputs import load_data, options_from, page_flags
 from .terminal import ask, note, printable, summary
 
 
@@ -49,7 +49,7 @@ def run(
     if not url and not cdp:
         raise click.UsageError("Missing option '--url'.")
     start = as_url(url) if url else None
-    options = {**load_options(options_file), "data": load_data(data, data_file)}
+    options = {**options_from(options_file), "data": load_data(data, data_file)}
     options |= {"allow": allow, "approve": approve}
     if start and start.startswith("http"):
         # The data is for the site that the user named, not for one that it redirects to.

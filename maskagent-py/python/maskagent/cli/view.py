@@ -7,7 +7,7 @@ import click
 
 from .. import AsyncGuard
 from .._launch import as_url, open_page
-from .inputs import load_data, load_options, page_flags
+from .inputs import load_data, options_from, page_flags
 from .terminal import note, printable, summary
 
 
@@ -25,7 +25,7 @@ def view(
     cdp: str | None,
 ) -> None:
     """Print what a model would see of URL, or of a local file. It needs no model."""
-    options = {**load_options(options_file), "data": load_data(data, data_file)}
+    options = {**options_from(options_file), "data": load_data(data, data_file)}
     if full:
         options["budget"] = None
 

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import codecs
+import json
+from pathlib import Path
+from typing import Any
 
-from .. import MaskAgentError
+from ._errors import MaskAgentError
 
 # UTF-32 goes first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
@@ -43,10 +46,25 @@ def encoding_of(head: bytes, name: str) -> tuple[str, str]:
     return "utf-8", "surrogateescape"
 
 
-def read_text(content: bytes, name: str) -> str:
+def read_text(path: Path) -> str:
     """A small file's text, without its byte order mark."""
-    codec, _ = encoding_of(content[:4096], name)
+    content = path.read_bytes()
+    codec, _ = encoding_of(content[:4096], str(path))
     try:
         return content.decode(codec).lstrip("\ufeff")
     except UnicodeDecodeError:
         return content.decode("cp1252" if codec == "utf-8" else codec, errors="replace")
+
+
+def read_json(path: Path, text: str | None = None) -> dict[str, Any]:
+    """The object in a JSON file, whose `text` may have been read already."""
+    try:
+        value = json.loads(read_text(path) if text is None else text)
+    except json.JSONDecodeError as error:
+        message = f"{path} is not valid JSON: {error.msg} in line {error.lineno}"
+        raise MaskAgentError(message, "invalid_option") from None
+    if not isinstance(value, dict):
+        raise MaskAgentError(f"{path} must hold one JSON object", "invalid_option")
+    return value
+
+

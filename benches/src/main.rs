@@ -1,0 +1,127 @@
+//! The Rust side of `benches/detection.py`: runs MaskAgent or datafog-core, and prints JSON.
+//!
+//! - `spans ENGINE`: for each line `{"text", "region"}` of standard input, its findings
+//! - `speed FILE`: MB/s on the texts of a JSON Lines file
+//! - `scaling FILE`: seconds for growing and for hostile inputs
+//! - `start`: the first call's time; `memory FILE`: the memory that 100 MB needs beyond itself
+
+use std::collections::HashMap;
+use std::hint::black_box;
+use std::time::Instant;
+
+use maskagent_core::{Offsets, Options, Redactor, Unit};
+use serde_json::{Value, json};
+
+fn texts(path: &str) -> Vec<String> {
+    let content = std::fs::read_to_string(path).expect("the data file is readable");
+    let rows = content.lines().map(|line| serde_json::from_str::<Value>(line).expect("JSON lines"));
+    rows.map(|row| row["text"].as_str().expect("each row has a text").to_owned()).collect()
+}
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let began = Instant::now();
+    black_box(work());
+    began.elapsed().as_secs_f64()
+}
+
+fn spans(engine: &str) {
+    let mut redactors = HashMap::new();
+    for line in std::io::stdin().lines() {
+        let row: Value = serde_json::from_str(&line.expect("UTF-8")).expect("JSON lines");
+        let (text, region) = (row["text"].as_str().expect("a text"), row["region"].as_str().map(String::from));
+        let found: Vec<(usize, usize, String)> = if engine == "datafog" {
+            let found = datafog_core::scan(text).into_iter();
+            found.map(|f| (f.byte_range.start, f.byte_range.end, f.entity_type)).collect()
+        } else {
+            let redactor = redactors.entry(region.clone()).or_insert_with(|| {
+                let mut options = Options::default();
+                options.region = region;
+                Redactor::new(options).expect("a known region")
+            });
+            redactor.detect(text).iter().map(|f| (f.start, f.end, f.kind.to_string())).collect()
+        };
+        let mut offsets = Offsets::new(text, Unit::CodePoint);
+        let rows = found.iter().map(|(start, end, kind)| json!([offsets.to_units(*start), offsets.to_units(*end), kind]));
+        println!("{}", Value::from_iter(rows));
+    }
+}
+
+/// The engines take turns, so that a slow moment of the machine hits them alike. Each gets the
+/// median of its rounds.
+fn speed(texts: &[String]) -> Value {
+    let patterns_only = || Options::default().exclude("PERSON").exclude("ADDRESS");
+    let fresh = |options| Redactor::new(options).expect("valid options");
+    let (all, patterns) = (Redactor::default(), fresh(patterns_only()));
+    let engines: [(&str, &dyn Fn(&str) -> usize); 5] = [
+        ("datafog", &|text| datafog_core::scan(text).len()),
+        ("detect patterns", &|text| patterns.detect(text).len()),
+        ("detect all", &|text| all.detect(text).len()),
+        ("mask patterns", &|text| fresh(patterns_only()).mask(text).len()),
+        ("mask all", &|text| Redactor::default().mask(text).len()),
+    ];
+    let megabytes = texts.iter().map(String::len).sum::<usize>() as f64 / 1e6;
+    let mut rounds = engines.map(|_| Vec::new());
+    for _ in 0..41 {
+        for ((_, run), times) in engines.iter().zip(&mut rounds) {
+            times.push(seconds(|| texts.iter().map(|text| run(text)).sum::<usize>()));
+        }
+    }
+    let median = |times: &mut Vec<f64>| *times.select_nth_unstable_by(20, f64::total_cmp).1;
+    engines.iter().zip(&mut rounds).map(|((name, _), times)| (*name, json!(megabytes / median(times)))).collect()
+}
+
+fn repeated(unit: &str, megabytes: usize) -> String {
+    let mut text = unit.repeat(megabytes * 1_000_000 / unit.len() + 1);
+    text.truncate((0..=megabytes * 1_000_000).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+    text
+}
+
+fn scaling(pages: &str) -> Value {
+    let inputs = [
+        ("page text", pages, 0),
+        ("page text, 10,000 vault entries", pages, 10_000),
+        ("digits", "1", 0),
+        ("spaced digits", "4242 ", 0),
+        ("`@`", "@", 0),
+        ("`a@`", "a@", 0),
+        ("capitals", "A", 0),
+        ("capitalised words", "Ann Keller ", 0),
+        ("`password=`", "password=", 0),
+    ];
+    let row = |(name, unit, entries): (&str, &str, usize)| {
+        let time = |megabytes| {
+            let (text, mut redactor) = (repeated(unit, megabytes), Redactor::default());
+            (0..entries).for_each(|n| _ = redactor.declare("email", &format!("user{n}@example.com")));
+            seconds(|| redactor.mask(&text))
+        };
+        (name.to_owned(), json!([1, 10, 100].map(time)))
+    };
+    inputs.into_iter().map(row).collect()
+}
+
+fn peak_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").expect("Linux");
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).expect("a peak");
+    line.trim().trim_end_matches(" kB").parse::<f64>().expect("a number") / 1e3
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["spans", engine] => return spans(engine),
+        ["speed", path] => speed(&texts(path)),
+        ["scaling", path] => scaling(&texts(path).join("\n")),
+        ["start"] => {
+            let text = "Ann Keller, 12 High Street, Leeds LS1 4DY, ann@example.com, +44 20 7946 0958, 王先生";
+            json!(seconds(|| Redactor::default().mask(text)))
+        }
+        ["memory", path] => {
+            let text = repeated(&texts(path).join("\n"), 100);
+            let before = peak_megabytes();
+            let found = Redactor::default().detect(&text);
+            json!({"extra": peak_megabytes() - before, "result": size_of_val(&found[..]) as f64 / 1e6})
+        }
+        _ => panic!("see the top of benches/src/main.rs for the usage"),
+    };
+    println!("{result}");
+}

@@ -1,0 +1,96 @@
+//! What the tagger sees of a word and its neighbours. The trainer compiles this same file.
+
+use super::tokens::{Gap, Shape, Token};
+
+/// How many rows of weights the features are hashed into.
+pub(crate) const ROWS: usize = 1 << 15;
+/// The width of the hidden layer.
+pub(crate) const WIDTH: usize = 16;
+pub(crate) const HEADER: &[u8; 8] = b"MATAG\0\0\x01";
+
+/// Whether a token is worth the tagger's time. Most words of a text are not.
+#[inline]
+pub(crate) fn is_candidate(tokens: &[Token], index: usize) -> bool {
+    let token = &tokens[index];
+    let traits = token.traits;
+    let after_name = || index > 0 && token.gap == Gap::Space && tokens[index - 1].traits.given() >= 2;
+    match token.shape {
+        Shape::Number => false,
+        Shape::Lower | Shape::Caseless => traits.person() >= 3 || (traits.frequency() < 3 && after_name()),
+        Shape::Initial => true,
+        // "The", "Add" and "Home" are nobody.
+        _ => traits.frequency() < 2 || traits.person() > 0 || traits.listed() != 0 || after_name(),
+    }
+}
+
+#[inline]
+fn spread(template: u32, value: u32, rows: usize) -> usize {
+    let mixed = (value ^ template.wrapping_mul(0x9E37_79B9)).wrapping_mul(0x85EB_CA6B);
+    ((u64::from((mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35)) * rows as u64) >> 32) as usize
+}
+
+/// The row for a combination of grades. These few features carry most of the weight, so they are
+/// kept apart from the many words.
+#[inline]
+fn row(template: u32, grades: u32) -> usize {
+    spread(template, grades, ROWS / 2)
+}
+
+#[inline]
+fn word_row(template: u32, hash: u32) -> usize {
+    ROWS / 2 + spread(template, hash, ROWS / 2)
+}
+
+/// A frequent word stands for itself. A rare one is known by its traits alone, so that the
+/// tagger learns contexts and not the names of its training text.
+#[inline]
+fn identity(token: &Token) -> u32 {
+    let is_short = token.range().len() <= 3 && token.traits.frequency() >= 1;
+    if (token.traits.frequency() >= 2 || is_short) && token.shape != Shape::Number { token.hash } else { 0 }
+}
+
+/// Calls `add` with the row of each feature of the token at `index`.
+#[inline]
+pub(crate) fn features(text: &str, tokens: &[Token], index: usize, mut add: impl FnMut(usize)) {
+    let at = |offset: isize| tokens.get(index.wrapping_add_signed(offset)).unwrap_or(&Token::EDGE);
+    let pack = |grades: [u16; 4]| grades.iter().fold(0, |all, &grade| all << 8 | u32::from(grade));
+    let (token, own) = (at(0), at(0).traits);
+    let shape = token.shape as u16;
+    let letters = text[token.range()].as_bytes();
+
+    add(row(0, pack([shape, own.person(), own.given(), 0])));
+    add(row(1, pack([shape, own.place(), own.thing(), 0])));
+    add(row(2, pack([u16::from(token.is_capitalised()), own.capitals(), own.frequency(), own.listed()])));
+    add(row(3, pack([shape, token.gap as u16, 0, 0])));
+    add(row(4, pack([at(1).gap as u16, at(1).shape as u16, 0, 0])));
+    add(word_row(5, if own.frequency() == 3 { token.hash } else { letters.len().min(9) as u32 }));
+    if own.frequency() == 0 {
+        let ending = |len: usize| letters.iter().rev().take(len).fold(0, |all, &b| all << 8 | u32::from(b | 0x20));
+        add(word_row(6, ending(2)));
+        add(word_row(7, ending(3)));
+    }
+
+    for (side, offset) in [(10, -1), (20, 1)] {
+        // What separates a neighbour decides whether it can be part of the same name.
+        let (near, far) = (at(offset), at(2 * offset));
+        let (inner, outer) = if offset < 0 { (token.gap, near.gap) } else { (near.gap, far.gap) };
+        if inner == Gap::Line {
+            add(word_row(side, identity(near)));
+            continue;
+        }
+        let joined = u16::from(matches!(inner, Gap::Space | Gap::Hyphen | Gap::Apostrophe));
+        let role = near.shape as u16 * 2 + joined;
+        let traits = near.traits;
+        add(word_row(side + 1, identity(near)));
+        add(row(side + 2, pack([role, inner as u16, 0, 0])));
+        add(row(side + 3, pack([role, traits.person(), traits.given(), 0])));
+        add(row(side + 4, pack([u16::from(near.is_capitalised()), joined, traits.place(), traits.thing()])));
+        add(row(side + 5, pack([u16::from(near.is_capitalised()), joined, traits.capitals(), traits.frequency()])));
+        add(row(side + 6, pack([role, outer as u16, 0, 0])));
+        if outer != Gap::Line {
+            add(word_row(side + 7, if far.traits.frequency() == 3 { far.hash } else { 0 }));
+            let is_place = u16::from(far.traits.place() >= 2);
+            add(row(side + 8, pack([u16::from(far.is_capitalised()), far.traits.person() / 2, is_place, u16::from(outer == Gap::Space)])));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What takes a word-by-word reading: people's names and postal addresses.
+
+mod address;
+mod address_words;
+mod features;
+mod lexicon;
+mod names;
+mod tagger;
+mod tokens;
+mod unspaced;
+
+pub(super) use names::labelled_name;
+
+use super::Finding;
+use lexicon::Lexicon;
+
+static LEXICON: Lexicon = Lexicon(include_bytes!("lexicon.bin"));
+
+/// Whether `word` is mostly an ordinary word, as "will" and "mark" are.
+pub(crate) fn is_ordinary(word: &str) -> bool {
+    LEXICON.traits(lexicon::hash(word)).is_ordinary()
+}
+
+/// Appends the names and addresses in plain text to what the other rules have `found`.
+pub(super) fn scan(text: &str, names: bool, addresses: bool, found: &mut Vec<Finding>) {
+    let mut tokens = tokens::tokenize(text, &LEXICON);
+    let claim = |tokens: &mut [tokens::Token], found: &[Finding]| {
+        for found in found.iter().filter(|found| found.confidence >= 0.7) {
+            let first = tokens.partition_point(|token| token.range().end <= found.start);
+            let inside = tokens[first..].iter_mut().take_while(|token| token.range().start < found.end);
+            inside.for_each(|token| token.claimed = found.kind != crate::Kind::PERSON && found.kind != crate::Kind::ADDRESS || found.rule == "address");
+        }
+    };
+    claim(&mut tokens, found);
+    if addresses {
+        let before = found.len();
+        address::find(text, &tokens, found);
+        claim(&mut tokens, &found[before..]);
+    }
+    if names {
+        names::find(text, &tokens, found);
+    }
+    if !text.is_ascii() {
+        unspaced::find(text, names, addresses, found);
+    }
+}

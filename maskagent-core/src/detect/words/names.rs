@@ -1,0 +1,153 @@
+//! From the tagger's scores to whole names.
+
+use foldhash::HashSet;
+
+use super::features::is_candidate;
+use super::lexicon::hash;
+use super::tagger::score;
+use super::tokens::{Gap, Shape, Token};
+use super::{LEXICON, is_ordinary};
+use crate::detect::label::{Label, Link};
+use crate::detect::vocabulary::{Source, phrase_before};
+use crate::detect::{Finding, finding};
+use crate::kind::Kind;
+use crate::text::date::month_named;
+use crate::text::names::{PARTICLES, TITLES};
+use crate::text::{among, is_unspaced, is_word};
+
+// In log-odds. Half a name is a leak, so a name goes on more readily than it starts.
+const SURE: f32 = 1.0;
+const STARTS_A_NAME: f32 = 0.4;
+/// Two such words in a row are enough, too.
+const HALF_A_NAME: f32 = -0.7;
+const CONTINUES_A_NAME: f32 = -2.0;
+const REPEATS_A_NAME: f32 = -3.5;
+const MAX_WORDS: usize = 7;
+
+/// Whether the token at `index` can belong to the same name as the one before.
+fn joins(text: &str, tokens: &[Token], index: usize) -> bool {
+    let (before, token) = (&tokens[index - 1], &tokens[index]);
+    match token.gap {
+        Gap::Space | Gap::Hyphen => true,
+        Gap::Apostrophe => before.range().len() == 1 && token.range().len() > 1,
+        Gap::Stop | Gap::Dot => before.shape == Shape::Initial || among(&text[before.range()], "st"),
+        _ => false,
+    }
+}
+
+pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
+    let score_of = |index: usize| match !tokens[index].claimed && is_candidate(tokens, index) {
+        true => score(text, tokens, index),
+        false => f32::MIN,
+    };
+    let mut scores: Vec<f32> = (0..tokens.len()).map(score_of).collect();
+
+    // Once a full name is known, its parts count wherever the tagger has no strong objection.
+    let is_pair = |i: &usize| scores[i - 1].min(scores[*i]) > 0.0 && joins(text, tokens, *i);
+    let parts = (1..tokens.len()).filter(is_pair).flat_map(|i| &tokens[i - 1..=i]);
+    let parts: HashSet<u32> = parts.filter(|token| token.range().len() > 2).map(|token| token.hash).collect();
+    for (score, token) in scores.iter_mut().zip(tokens) {
+        let least = if token.traits.is_ordinary() { CONTINUES_A_NAME } else { REPEATS_A_NAME };
+        if (least..SURE).contains(score) && parts.contains(&token.hash) {
+            *score = SURE;
+        }
+    }
+
+    let is_particle = |i: usize| tokens[i].range().len() <= 5 && among(&text[tokens[i].range()], PARTICLES);
+    // Beside a name, a capitalised word that means nothing else is more of it.
+    let is_obscure = |token: &Token| {
+        let traits = token.traits;
+        let is_rare = traits.frequency() == 0 && traits.place().max(traits.thing()) < 2;
+        matches!(token.shape, Shape::Title | Shape::Mixed) && (is_rare || (traits.listed() & 1 == 1 && traits.frequency() < 2))
+    };
+    let continues = |i: usize| {
+        (scores[i] > CONTINUES_A_NAME || (is_obscure(&tokens[i]) && !tokens[i].claimed)) && !among(&text[tokens[i].range()], TITLES)
+    };
+    // The "J." of J. Smith, the "O" of O'Neil and the "al" of al-Rashid.
+    let is_prefix = |i: usize| match tokens[i + 1].gap {
+        Gap::Hyphen => is_particle(i),
+        Gap::Apostrophe => true,
+        gap => tokens[i].shape == Shape::Initial && (gap != Gap::Space || !among(&text[tokens[i].range()], "a i")),
+    };
+    let starts = |i: usize| {
+        let has_partner = || scores.get(i + 1).is_some_and(|&next| next > HALF_A_NAME) && joins(text, tokens, i + 1);
+        let traits = tokens[i].traits;
+        // "Bell" and "Moon" are family names, but alone they are mostly words. "Jan 9" is a date.
+        let is_word = traits.frequency() >= 2 && traits.capitals() <= 4 && traits.given() < 2;
+        let is_date = || tokens.get(i + 1).is_some_and(|next| next.shape == Shape::Number) && month_named(&text[tokens[i].range()]).is_some();
+        let least = if is_word { 2.0 * SURE } else { STARTS_A_NAME };
+        scores[i] > HALF_A_NAME && tokens[i].range().len() > 1 && (scores[i] > least || has_partner()) && !is_date()
+    };
+    let mut next = 0;
+    while let Some(seed) = (next..tokens.len()).find(|&i| starts(i)) {
+        let (mut first, mut last) = (seed, seed);
+        while first > next && joins(text, tokens, first) && (continues(first - 1) || is_prefix(first - 1)) {
+            first -= 1;
+        }
+        // "van der" and a middle initial belong to the name if more of it follows.
+        for index in seed + 1..tokens.len().min(first + MAX_WORDS) {
+            if !joins(text, tokens, index) {
+                break;
+            }
+            let bridged = index > last + 1 && tokens[index].shape == Shape::Title && !tokens[index].traits.is_ordinary() && tokens[index].traits.place() < 2;
+            if (continues(index) || bridged) && !tokens[index].claimed {
+                last = index;
+            } else if !is_particle(index) && tokens[index].shape != Shape::Initial {
+                break;
+            }
+        }
+        let best = scores[first..=last].iter().fold(f32::MIN, |best, &score| best.max(score));
+        let confidence = (1.0 / (1.0 + (-best).exp())).clamp(0.5, 0.95);
+        let range = tokens[first].range().start..tokens[last].range().end;
+        let is_label = |token: &Token| {
+            phrase_before(text, token.range().end, Source::Text).is_some_and(|(start, phrase)| start <= range.start && phrase.len > 4)
+        };
+        if !among(&text[range.clone()], TITLES) && !tokens[last..].iter().take(2).any(is_label) {
+            found.push(finding(Kind::PERSON, range, confidence, "name-tagger"));
+        }
+        next = last + 1;
+    }
+}
+
+/// The length of the name that `label` announces at the start of `rest`. The words may be unknown.
+pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usize> {
+    let is_part = |c: char| (is_word(c) && !c.is_numeric()) || "-'’.·・".contains(c);
+    let run = &rest[..rest.char_indices().take(80).find(|&(_, c)| !is_part(c) && c != ' ').map_or(crate::text::floor_boundary(rest, 80), |stop| stop.0)];
+    let fills_cell = rest[run.len()..].chars().next().is_none_or(|c| "\r\n\t\"',;|。".contains(c));
+    let is_label = |len: usize| phrase_before(rest, len, Source::Text).is_some_and(|found| found.0 == 0);
+    if run.starts_with(is_unspaced) {
+        let name = run.split("です").next()?.trim_end().trim_end_matches(['様', '殿']);
+        let name = if name.chars().count() > 12 || rest[name.len()..].starts_with(':') { name.split(' ').next()? } else { name };
+        let fits = (2..=12).contains(&name.chars().count()) && !is_label(name.len());
+        return (fits && label.link > Link::Space && !rest[name.len()..].starts_with(':')).then_some(name.len());
+    }
+
+    let lower_case = run.starts_with(char::is_lowercase);
+    let (mut len, mut telling, mut at) = (0, false, 0);
+    for (count, word) in run.split(' ').take(5).enumerate() {
+        let (start, bare) = (at, word.trim_end_matches('.'));
+        at += word.len() + 1;
+        let traits = LEXICON.traits(hash(bare));
+        let fits = if lower_case { traits.person() >= 3 || !traits.is_ordinary() } else { !word.starts_with(char::is_lowercase) };
+        let starts_next_label = count > 0 && rest[start + bare.len()..].starts_with(':');
+        if count > 0 && among(word, PARTICLES) {
+            continue;
+        } else if !fits || !bare.starts_with(is_word) || starts_next_label {
+            break;
+        }
+        // A bare "Name" also heads files and products, so there the value must look like a name.
+        telling |= if label.is_weak() { traits.person() >= 4 || (traits.0 == 0 && !lower_case && run.contains(' ')) } else { !is_ordinary(bare) || traits.person() >= 2 };
+        len = start + bare.len();
+        if bare.len() < word.len() && bare.len() > 1 && !among(bare, TITLES) {
+            break;
+        }
+    }
+    let whole = fills_cell && len >= run.trim_end_matches([' ', '.']).len();
+    let announced = match label.link {
+        Link::Space => false,
+        _ if label.below || label.link == Link::Cell => whole && telling,
+        Link::Sign => telling || (!label.is_weak() && !lower_case),
+        _ => telling,
+    };
+    (announced && len > 1 && !is_label(len)).then_some(len)
+}
