@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
-
 from maskagent._launch import find_chromium
+from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 Row = dict[str, Any]

@@ -18,8 +18,18 @@ from scoring import Findings, covered, score
 
 ENGINES = ("MaskAgent", "Presidio", "datafog-core")
 RUST = ROOT / "target/release/maskagent-benches"
-IN_SCOPE = """PERSON STREET_ADDRESS CREDIT_CARD PHONE_NUMBER EMAIL_ADDRESS ZIP_CODE IBAN_CODE US_SSN
-    IP_ADDRESS US_DRIVER_LICENSE""".split()
+IN_SCOPE = [
+    "PERSON",
+    "STREET_ADDRESS",
+    "CREDIT_CARD",
+    "PHONE_NUMBER",
+    "EMAIL_ADDRESS",
+    "ZIP_CODE",
+    "IBAN_CODE",
+    "US_SSN",
+    "IP_ADDRESS",
+    "US_DRIVER_LICENSE",
+]
 
 
 def rust(*arguments: object) -> Any:
@@ -32,7 +42,9 @@ def find(engine: str, rows: list[Row]) -> tuple[Findings, float]:
     if engine == "Presidio":
         command = [tools.presidio(), Path(__file__).with_name("presidio_spans.py")]
     lines = "".join(json.dumps(row) + "\n" for row in rows)
-    answers = list(map(json.loads, subprocess.check_output(command, input=lines, text=True).splitlines()))
+    answers = list(
+        map(json.loads, subprocess.check_output(command, input=lines, text=True).splitlines())
+    )
     return answers[: len(rows)], answers[-1] if engine == "Presidio" else 0
 
 
@@ -65,7 +77,9 @@ def quality(data: Path) -> dict[str, tuple[float, float]]:
             score(rows, [next(found) for _ in rows], name == "web") for name, rows in sets.items()
         )
         on_pages, seconds = find(engine, pages)
-        phones = lambda s: f"{s.recall(['PHONE_INTERNATIONAL', 'PHONE_E164'])} / {s.recall(['PHONE_NATIONAL'])}"  # noqa: E731
+        phones = lambda s: (
+            f"{s.recall(['PHONE_INTERNATIONAL', 'PHONE_E164'])} / {s.recall(['PHONE_NATIONAL'])}"
+        )  # noqa: E731
         columns.append(
             {
                 "presidio-synth, recall in scope / precision": f"{synth.recall(IN_SCOPE)} / {synth.precision()}",
@@ -75,16 +89,25 @@ def quality(data: Path) -> dict[str, tuple[float, float]]:
                 "phones after a cue, international / national": phones(cued),
                 "phones alone, international / national": phones(alone),
                 "share of page text masked": percent(
-                    sum(len(covered(found)) for found in on_pages), sum(len(p["text"]) for p in pages)
+                    sum(len(covered(found)) for found in on_pages),
+                    sum(len(p["text"]) for p in pages),
                 ),
             }
         )
         by_kind.append([synth.recall([label]) for label in IN_SCOPE])
         megabytes = sum(len(page["text"].encode()) for page in pages) / 1e6
         points[engine] = (megabytes / seconds if seconds else 0, float(synth.recall(IN_SCOPE)))
-    table("Quality, in percent", ["Measure", *ENGINES], [[k, *(c[k] for c in columns)] for k in columns[0]])
+    table(
+        "Quality, in percent",
+        ["Measure", *ENGINES],
+        [[k, *(c[k] for c in columns)] for k in columns[0]],
+    )
     counts = [synth.labelled[label] for label in IN_SCOPE]
-    table("Recall by kind on presidio-synth", ["Label", "Spans", *ENGINES], zip(IN_SCOPE, counts, *by_kind, strict=True))
+    table(
+        "Recall by kind on presidio-synth",
+        ["Label", "Spans", *ENGINES],
+        zip(IN_SCOPE, counts, *by_kind, strict=True),
+    )
     return points
 
 
@@ -113,20 +136,30 @@ def speed(pages: Path, presidio: float) -> dict[str, float]:
         "datafog-core `scan`": speeds["datafog"],
         "Presidio `analyze`": presidio,
     }
-    rows = [(name, f"{value:.3g}", f"{value / speeds['datafog']:.2g}") for name, value in names.items()]
+    rows = [
+        (name, f"{value:.3g}", f"{value / speeds['datafog']:.2g}") for name, value in names.items()
+    ]
     table("Speed on page text", ["Engine", "MB/s", "x datafog-core"], rows)
 
     source = ROOT / "maskagent-core/src"
     tables = [*source.rglob("*.bin"), *source.rglob("*.txt"), *source.rglob("*_table.rs")]
     memory = rust("memory", pages)
     costs = [
-        ("first call after start", f"{statistics.median(rust('start') for _ in range(9)) * 1e3:.1f} ms"),
+        (
+            "first call after start",
+            f"{statistics.median(rust('start') for _ in range(9)) * 1e3:.1f} ms",
+        ),
         ("embedded data", f"{sum(path.stat().st_size for path in tables) / 1e6:.2f} MB"),
-        ("memory for `detect` on 100 MB, beyond the input", f"{memory['extra']:.0f} MB, of which the findings are {memory['result']:.0f} MB"),
+        (
+            "memory for `detect` on 100 MB, beyond the input",
+            f"{memory['extra']:.0f} MB, of which the findings are {memory['result']:.0f} MB",
+        ),
         ("`maskagent redact` on a 1 GB log", stream_a_gigabyte()),
     ]
     table("Costs", ["Measure", "Result"], costs)
-    scaling = [(name, *(f"{s:.3g}" for s in times)) for name, times in rust("scaling", pages).items()]
+    scaling = [
+        (name, *(f"{s:.3g}" for s in times)) for name, times in rust("scaling", pages).items()
+    ]
     table("Seconds to mask", ["Input", "1 MB", "10 MB", "100 MB"], scaling)
     return speeds
 

@@ -8,9 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 from common import Row, load, offline_page, percent, table
-from playwright.sync_api import Page
-
 from maskagent import Guard
+from playwright.sync_api import Page
 
 KINDS = {
     "password": "PASSWORD",
@@ -57,8 +56,11 @@ def observe(page: Page, path: Path) -> list[Row]:
     fields: list[Row] = page.evaluate(FILL)
     with Guard(page, budget=None) as guard:
         view = guard.observe().text
+        shown = {guard.restore(mark): mark for mark in re.findall(r'value="(\[.*?\])"', view)}
         for field in fields:
-            placeholder = guard.mask(field["word"]).replace("***REDACTED***", "[PASSWORD_1]")
+            # A password has no placeholder, but is masked as one wherever it appears.
+            placeholder = shown.get(field["word"]) or guard.mask(field["word"])
+            placeholder = placeholder.replace("***REDACTED***", "[PASSWORD_1]")
             field["masked"] = field["word"] not in view
             field["kind"] = placeholder.strip("[").rpartition("_")[0]
             field["file"] = path.name
@@ -73,17 +75,38 @@ def main(data: Path, show_misses: bool = False) -> None:
     personal = list(filter(is_personal, fields))
     public = [f for f in fields if not is_personal(f) and PUBLIC.search(f["markup"])]
     wrong = [f for f in personal if f["kind"] not in expected_kinds(f["label"])]
+    logins = sum((f["label"], f["kind"]) == ("username", "EMAIL") for f in wrong)
     rows = [
         ("labelled personal fields, masked", sum(f["masked"] for f in personal), len(personal)),
-        ("labelled personal fields, given the right kind", len(personal) - len(wrong), len(personal)),
-        ("search, quantity and coupon fields, masked", sum(f["masked"] for f in public), len(public)),
+        (
+            "labelled personal fields, given the right kind",
+            len(personal) - len(wrong),
+            len(personal),
+        ),
+        (
+            "the same, if an email field labelled as a username is right as EMAIL",
+            len(personal) - len(wrong) + logins,
+            len(personal),
+        ),
+        (
+            "search, quantity and coupon fields, masked",
+            sum(f["masked"] for f in public),
+            len(public),
+        ),
     ]
     cells = [(name, percent(part, whole), f"{part} of {whole}") for name, part, whole in rows]
     table(f"Form fields ({len(paths)} files observed)", ["Measure", "%", "Count"], cells)
     confusions = Counter(f"{f['label']} as {f['kind'] or 'nothing'}" for f in wrong).most_common(4)
     print("\nCommonest wrong kinds: " + ", ".join(f"{name} ({n})" for name, n in confusions))
     for field in (wrong + [f for f in public if f["masked"]]) * show_misses:
-        print(field["file"], field["label"], field["kind"], field["masked"], field["markup"], sep=" | ")
+        print(
+            field["file"],
+            field["label"],
+            field["kind"],
+            field["masked"],
+            field["markup"],
+            sep=" | ",
+        )
 
 
 if __name__ == "__main__":

@@ -19,5 +19,7 @@ engine.analyze("Warm up with ann@example.com", language="en")
 texts = [json.loads(line)["text"] for line in sys.stdin]
 began = time.perf_counter()
 for text in texts:
-    print(json.dumps([[f.start, f.end, f.entity_type] for f in engine.analyze(text, language="en")]))
+    print(
+        json.dumps([[f.start, f.end, f.entity_type] for f in engine.analyze(text, language="en")])
+    )
 print(time.perf_counter() - began)

@@ -25,12 +25,31 @@ chance = random.Random(0)
 US = census("first:male") + census("first:female"), census("last")
 CAPTIONS = re.split(r"[|\n]", (HERE / "captions.txt").read_text().strip())
 DATES = [*calendar.month_name[1:], *calendar.day_name, *calendar.month_abbr[1:], *calendar.day_abbr]
-ENDINGS = "Inc. Ltd LLC Group Bank Corp Labs Systems GmbH Airlines News Motors Media Partners".split()
+ENDINGS = [
+    "Inc.",
+    "Ltd",
+    "LLC",
+    "Group",
+    "Bank",
+    "Corp",
+    "Labs",
+    "Systems",
+    "GmbH",
+    "Airlines",
+    "News",
+    "Motors",
+    "Media",
+    "Partners",
+]
 
 
 def frequent(items: list[str]) -> str:
     """A draw that favours the start of a list."""
-    return items[int(len(items) ** chance.random()) - 1] if chance.random() < 0.6 else chance.choice(items)
+    return (
+        items[int(len(items) ** chance.random()) - 1]
+        if chance.random() < 0.6
+        else chance.choice(items)
+    )
 
 
 @cache
@@ -53,7 +72,11 @@ def name(form: str, language: str = "en") -> str:
     if form != "P":
         return given if form == "F" else family
     forms = [f"{given} {other[0]}. {family}", f"{given} {other} {family}", f"{given[0]}. {family}"]
-    forms += [f"{given} {family}-{chance.choice(US[1])}", f"{given} {other[0]} {family}", f"{given} {family[0]}"]
+    forms += [
+        f"{given} {family}-{chance.choice(US[1])}",
+        f"{given} {other[0]} {family}",
+        f"{given} {family[0]}",
+    ]
     return chance.choice(forms) if chance.random() < 0.25 else f"{given} {family}"
 
 
@@ -65,7 +88,9 @@ def ordinary(language: str) -> list[str]:
     people = {n.lower() for lists in [US, *faker_names().values()] for n in lists[0]}
     people |= {n.lower() for n in US[1][:20_000]}
     words = top_n_list(language, 9000)
-    return [w for rank, w in enumerate(words) if WORD.fullmatch(w) and (w not in people or rank < 250)]
+    return [
+        w for rank, w in enumerate(words) if WORD.fullmatch(w) and (w not in people or rank < 250)
+    ]
 
 
 @cache
@@ -86,7 +111,9 @@ def filler(slot: str, language: str, things: list[str]) -> str:
         return chance.choice([founder, chance.choice(things), chance.choice(things)])
     if slot == "T":
         model = chance.choice(["Pro", "Max", "Plus", "Mini", "XL", "7", "360", "Online", "App"])
-        return chance.choice([chance.choice(things), f"{chance.choice([coined, *things[:1]])} {model}"])
+        return chance.choice(
+            [chance.choice(things), f"{chance.choice([coined, *things[:1]])} {model}"]
+        )
     if slot == "X":
         word = chance.choice(words)
         slip = chance.randrange(len(word))

@@ -67,7 +67,9 @@ class Vectors:
 def seeds(vectors: Vectors, labelled: list[Path]) -> list[tuple[str, int]]:
     """Words whose class is fairly sure, from which the vectors teach that of the others."""
     lists = faker_names().values()
-    given = words_of(census("first:male") + census("first:female") + [n for g, _ in lists for n in g])
+    given = words_of(
+        census("first:male") + census("first:female") + [n for g, _ in lists for n in g]
+    )
     family = words_of(census("last")[:25_000] + [n for _, f in lists for n in f]) - given
     large = {place.lower() for place in places()[:3000]}
     towns = {place.lower() for place in places()} - (given | family) | large
@@ -77,12 +79,23 @@ def seeds(vectors: Vectors, labelled: list[Path]) -> list[tuple[str, int]]:
             if WORD.fullmatch(text[start:end]):
                 uses[text[start:end].lower()][label] += 1
     things = {w for w, n in uses.items() if n["ORG"] + n["MISC"] > 2 * (n["PER"] + n["LOC"])}
-    things |= {w for w in vectors.rows if vectors.rank(w, "upper") < min(60_000, vectors.rank(w, "title", "lower"))}
+    things |= {
+        w
+        for w in vectors.rows
+        if vectors.rank(w, "upper") < min(60_000, vectors.rank(w, "title", "lower"))
+    }
     classes = [(given - large, GIVEN), (family - large, FAMILY), (towns, PLACE)]
     classes.append((things - given - towns, THING))
-    found = [(w, c) for words, c in classes for w in sorted(words) if w in vectors.rows and vectors.capitals(w) >= 4]
+    found = [
+        (w, c)
+        for words, c in classes
+        for w in sorted(words)
+        if w in vectors.rows and vectors.capitals(w) >= 4
+    ]
     found += [(word, kind) for word, kind in found if kind == THING]
-    ordinary = [w for w in vectors.rows if vectors.capitals(w) <= 2 and vectors.rank(w, "lower") < 60_000]
+    ordinary = [
+        w for w in vectors.rows if vectors.capitals(w) <= 2 and vectors.rank(w, "lower") < 60_000
+    ]
     return found + [(word, ORDINARY) for word in ordinary if word not in given]
 
 
@@ -92,10 +105,14 @@ def main() -> None:
     classifier = MLPClassifier((64,), alpha=0.02, max_iter=12, batch_size=256, random_state=0)
     classifier.fit([vectors.vector(word) for word, _ in known], [kind for _, kind in known])
     embedded = list(vectors.rows)
-    shares = dict(zip(embedded, classifier.predict_proba([vectors.vector(w) for w in embedded]), strict=True))
+    shares = dict(
+        zip(embedded, classifier.predict_proba([vectors.vector(w) for w in embedded]), strict=True)
+    )
 
     lists = faker_names().values()
-    given = words_of(census("first:male") + census("first:female") + [n for g, _ in lists for n in g])
+    given = words_of(
+        census("first:male") + census("first:female") + [n for g, _ in lists for n in g]
+    )
     family = words_of(census("last")[:45_000] + [n for _, f in lists for n in f])
     towns = {place.lower() for place in places() if WORD.fullmatch(place)}
     frequency = zipf("en", 60_000)
@@ -109,7 +126,9 @@ def main() -> None:
         if word in shares:
             share = shares[word]
             person = bisect([0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97], share[GIVEN] + share[FAMILY])
-            first, place, thing = (bisect([0.1, 0.35, 0.7], share[c]) for c in (GIVEN, PLACE, THING))
+            first, place, thing = (
+                bisect([0.1, 0.35, 0.7], share[c]) for c in (GIVEN, PLACE, THING)
+            )
             capitals = vectors.capitals(word)
         else:
             person = (2 if often else 6) if word in given or word in family else 0
@@ -123,10 +142,22 @@ def main() -> None:
         listed = 3.2 if word in given else 2.4 if word in family or word in towns else 0
         return max(frequency.get(word, 0), listed, 7.4 - math.log10(rank) + 0.5 * is_person)
 
-    words = sorted({*shares, *given, *family, *towns, *frequency}, key=lambda w: (-usefulness(w), w))
+    words = sorted(
+        {*shares, *given, *family, *towns, *frequency}, key=lambda w: (-usefulness(w), w)
+    )
     # The core ignores accents. Where that makes two words one, as "niña" and "Nina", the name wins.
-    bare = {word: unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode() for word in words}
-    words = [word for word in words if bare[word] == word or len(bare[word]) != len(word) or bare[word] not in given or bare[word] not in shares]
+    bare = {
+        word: unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
+        for word in words
+    }
+    words = [
+        word
+        for word in words
+        if bare[word] == word
+        or len(bare[word]) != len(word)
+        or bare[word] not in given
+        or bare[word] not in shares
+    ]
     for word in words[:WORDS]:
         print(word, traits(word), sep="\t")
 

@@ -25,7 +25,9 @@ def sentences(folder: Path) -> Iterator[str]:
             continue
         for line in content.splitlines():
             text = " ".join(word.rpartition("_")[0] for word in line.split())
-            text = re.sub(r" (?=[.,;:!?)\]%]|n't\b|['’](?:s|re|ll|ve|m|d)\b)|(?<=[(\[$]) ", "", text)
+            text = re.sub(
+                r" (?=[.,;:!?)\]%]|n't\b|['’](?:s|re|ll|ve|m|d)\b)|(?<=[(\[$]) ", "", text
+            )
             if 2 < len(text) < 400:
                 yield text
 

@@ -28,7 +28,8 @@ fn spans(engine: &str) {
     let mut redactors = HashMap::new();
     for line in std::io::stdin().lines() {
         let row: Value = serde_json::from_str(&line.expect("UTF-8")).expect("JSON lines");
-        let (text, region) = (row["text"].as_str().expect("a text"), row["region"].as_str().map(String::from));
+        let (text, region) =
+            (row["text"].as_str().expect("a text"), row["region"].as_str().map(String::from));
         let found: Vec<(usize, usize, String)> = if engine == "datafog" {
             let found = datafog_core::scan(text).into_iter();
             found.map(|f| (f.byte_range.start, f.byte_range.end, f.entity_type)).collect()
@@ -41,7 +42,9 @@ fn spans(engine: &str) {
             redactor.detect(text).iter().map(|f| (f.start, f.end, f.kind.to_string())).collect()
         };
         let mut offsets = Offsets::new(text, Unit::CodePoint);
-        let rows = found.iter().map(|(start, end, kind)| json!([offsets.to_units(*start), offsets.to_units(*end), kind]));
+        let rows = found.iter().map(|(start, end, kind)| {
+            json!([offsets.to_units(*start), offsets.to_units(*end), kind])
+        });
         println!("{}", Value::from_iter(rows));
     }
 }
@@ -67,7 +70,11 @@ fn speed(texts: &[String]) -> Value {
         }
     }
     let median = |times: &mut Vec<f64>| *times.select_nth_unstable_by(20, f64::total_cmp).1;
-    engines.iter().zip(&mut rounds).map(|((name, _), times)| (*name, json!(megabytes / median(times)))).collect()
+    engines
+        .iter()
+        .zip(&mut rounds)
+        .map(|((name, _), times)| (*name, json!(megabytes / median(times))))
+        .collect()
 }
 
 fn repeated(unit: &str, megabytes: usize) -> String {
@@ -91,7 +98,8 @@ fn scaling(pages: &str) -> Value {
     let row = |(name, unit, entries): (&str, &str, usize)| {
         let time = |megabytes| {
             let (text, mut redactor) = (repeated(unit, megabytes), Redactor::default());
-            (0..entries).for_each(|n| _ = redactor.declare("email", &format!("user{n}@example.com")));
+            (0..entries)
+                .for_each(|n| _ = redactor.declare("email", &format!("user{n}@example.com")));
             seconds(|| redactor.mask(&text))
         };
         (name.to_owned(), json!([1, 10, 100].map(time)))

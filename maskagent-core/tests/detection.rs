@@ -103,15 +103,22 @@ fn long_texts_and_streams_lose_nothing_at_their_seams() {
 
 #[test]
 fn a_full_names_parts_are_masked_too() {
-    let masked = Redactor::default().mask("Will signed. It is from Will Thackeray, of THACKERAY, who will pay.");
-    assert_eq!(masked, "[PERSON_1.first] signed. It is from [PERSON_1], of [PERSON_1.last~2], who will pay.");
+    let masked = Redactor::default()
+        .mask("Will signed. It is from Will Thackeray, of THACKERAY, who will pay.");
+    assert_eq!(
+        masked,
+        "[PERSON_1.first] signed. It is from [PERSON_1], of [PERSON_1.last~2], who will pay."
+    );
 }
 
 #[test]
 fn a_name_that_is_also_a_verb_leaves_buttons_readable() {
     let mut redactor = Redactor::default();
     redactor.declare("name", "Mark Long");
-    assert_eq!(redactor.mask("Hi Mark. Mark as Read, a long mark"), "Hi [PERSON_1.first]. Mark as Read, a long mark");
+    assert_eq!(
+        redactor.mask("Hi Mark. Mark as Read, a long mark"),
+        "Hi [PERSON_1.first]. Mark as Read, a long mark"
+    );
 }
 
 #[test]
@@ -127,20 +134,25 @@ fn the_callers_spans_are_masked_and_checked() {
     let text = "é aspirin, then ASPIRIN";
     assert_eq!(redactor.mask_with(text, &span(3..10)).unwrap(), "é [DRUG_1], then [DRUG_1~2]");
     for range in [1..5, 3..3, 3..99] {
-        assert_eq!(redactor.redact_with(text, &span(range)).unwrap_err().kind(), ErrorKind::InvalidOption);
+        assert_eq!(
+            redactor.redact_with(text, &span(range)).unwrap_err().kind(),
+            ErrorKind::InvalidOption
+        );
     }
 }
 
 #[test]
 fn a_finding_has_a_confidence_and_a_rule() {
-    let found = Redactor::default().detect("DE89 3704 0044 0532 0130 00, DE88 3704 0044 0532 0130 00");
+    let found =
+        Redactor::default().detect("DE89 3704 0044 0532 0130 00, DE88 3704 0044 0532 0130 00");
     assert_eq!([found[0].rule, found[1].rule], ["iban", "iban"]);
     assert!(found[0].confidence > found[1].confidence);
 }
 
 #[test]
 fn the_published_schema_is_current() {
-    let published: serde_json::Value = serde_json::from_str(include_str!("../../docs/options.schema.json")).unwrap();
+    let published: serde_json::Value =
+        serde_json::from_str(include_str!("../../docs/options.schema.json")).unwrap();
     assert_eq!(published, Options::schema(), "run: make schema");
     assert!(Options::from_json("\u{FEFF}{\"$schema\": \"x\", \"region\": \"US\"}").is_ok());
 }

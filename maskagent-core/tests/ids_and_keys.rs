@@ -12,7 +12,8 @@ fn each_type_of_number_is_found_by_its_check() {
     for [kind, number, label] in numbers() {
         let text = format!("see {label}{number} now");
         let found = redactor.detect(&text);
-        let found: Vec<_> = found.iter().map(|f| (f.kind.as_str(), &text[f.range()], &f.rule[..3])).collect();
+        let found: Vec<_> =
+            found.iter().map(|f| (f.kind.as_str(), &text[f.range()], &f.rule[..3])).collect();
         assert_eq!(found, [(kind, number, "id-")]);
         assert!(built_in_kinds().any(|known| known.as_str() == kind));
     }
@@ -44,10 +45,16 @@ fn a_checksum_alone_is_weak_evidence() {
 #[test]
 fn vendors_keys_are_found_whole() {
     let body = "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8bC0eF1hJ3kL5n";
-    let prefixes = "sk- sk-ant-api03- sk_live_ ghp_ github_pat_ glpat- xoxb- AIza npm_ hf_ shpat_ SG.x. ya29.";
-    let mut keys: Vec<String> = prefixes.split(' ').map(|prefix| format!("{prefix}{body}")).collect();
+    let prefixes =
+        "sk- sk-ant-api03- sk_live_ ghp_ github_pat_ glpat- xoxb- AIza npm_ hf_ shpat_ SG.x. ya29.";
+    let mut keys: Vec<String> =
+        prefixes.split(' ').map(|prefix| format!("{prefix}{body}")).collect();
     keys.extend([["AKIA", "QWERTYUIOPASDFGH"].concat(), format!("123456789:AA{}", &body[..33])]);
     for key in keys {
-        assert_eq!(Redactor::default().redact(&format!("use ({key}).")), "use ([SECRET]).", "{key}");
+        assert_eq!(
+            Redactor::default().redact(&format!("use ({key}).")),
+            "use ([SECRET]).",
+            "{key}"
+        );
     }
 }

@@ -48,9 +48,14 @@ fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
     let mut offsets = core::Offsets::new(text, core::Unit::CodePoint);
     let length = if spans.is_empty() { 0 } else { text.chars().count() };
     let mut bytes = |at: i64| {
-        usize::try_from(at).ok().filter(|&at| at <= length).map_or(usize::MAX, |at| offsets.to_bytes(at))
+        usize::try_from(at)
+            .ok()
+            .filter(|&at| at <= length)
+            .map_or(usize::MAX, |at| offsets.to_bytes(at))
     };
-    let convert = |(kind, start, end): Span| Ok(core::Finding::new(core::Kind::new(&kind)?, bytes(start)..bytes(end)));
+    let convert = |(kind, start, end): Span| {
+        Ok(core::Finding::new(core::Kind::new(&kind)?, bytes(start)..bytes(end)))
+    };
     spans.into_iter().map(convert).collect()
 }
 
@@ -82,12 +87,14 @@ impl Redactor {
     }
 
     fn mask(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {
-        let masked = with(py, &self.0, |redactor| redactor.mask_with(text, &findings(text, spans)?));
+        let masked =
+            with(py, &self.0, |redactor| redactor.mask_with(text, &findings(text, spans)?));
         masked.map(String::from).map_err(raise)
     }
 
     fn redact(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {
-        with(py, &self.0, |redactor| redactor.redact_with(text, &findings(text, spans)?)).map_err(raise)
+        with(py, &self.0, |redactor| redactor.redact_with(text, &findings(text, spans)?))
+            .map_err(raise)
     }
 
     fn restore(&self, py: Python, text: &str) -> String {

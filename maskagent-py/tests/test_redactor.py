@@ -1,9 +1,18 @@
 import json
 import pickle
 import re
+import sys
+import threading
 
 import pytest
-from maskagent import Finding, MaskAgentError, Redactor
+from maskagent import (
+    DetectionOptions,
+    Finding,
+    MaskAgentError,
+    Redactor,
+    load_options,
+    options_schema,
+)
 
 
 def test_the_four_verbs():
@@ -58,3 +67,36 @@ def test_streams_and_json():
         "Ann",
     ]
     assert json.loads(redactor.restore_json('{"p": "[PASSWORD_1]"}')) == {"p": 'a"b\\c'}
+
+
+def test_spans_from_a_detector_of_ones_own():
+    redactor, text = Redactor(), "😀 takes aspirin"
+    assert redactor.mask(text, [Finding("DRUG", 8, 15)]) == "😀 takes [DRUG_1]"
+    for start, end in [(-1, 3), (8, 16), (9, 8)]:
+        with pytest.raises(MaskAgentError, match="span 0"):
+            redactor.redact(text, [Finding("DRUG", start, end)])
+
+
+def test_options_from_a_file(tmp_path):
+    path = tmp_path / "mask.json"
+    path.write_text('{"$schema": "x", "exclude": ["EMAIL"], "terms": ["Café"]}', encoding="utf-16")
+    assert Redactor(**load_options(path)).redact("cafe a@example.com") == "[TERM] a@example.com"
+    assert options_schema()["properties"].keys() >= DetectionOptions.__annotations__.keys()
+    path.write_text('{"patterns": {"BAD": "("}}')
+    with pytest.raises(MaskAgentError, match=r"mask\.json: the pattern BAD"):
+        load_options(path)
+
+
+def test_other_threads_run_while_it_works():
+    redactor, text, ticks = Redactor(), "Some words about nothing. " * 200_000, []
+    worker = threading.Thread(target=redactor.detect, args=(text,))
+    # Without a switch interval, this thread runs only if the other lets go of the GIL.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        ticks.append(worker.is_alive())
+        worker.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert ticks == [True]

@@ -49,7 +49,9 @@ fn pack(words: &str) -> Result<Vec<u8>, Box<dyn Error>> {
         let (word, traits) = line.split_once('\t').ok_or("a line lacks its tab")?;
         let (first, fingerprint) = lexicon::home(lexicon::hash(word), count);
         for bucket in buckets[first..].iter_mut().take(3) {
-            let Some(slot) = bucket[..8].iter().position(|&f| f == 0 || f == fingerprint) else { continue };
+            let Some(slot) = bucket[..8].iter().position(|&f| f == 0 || f == fingerprint) else {
+                continue;
+            };
             if bucket[slot] == 0 {
                 (bucket[slot], bucket[8 + slot]) = (fingerprint, traits.parse()?);
             }
@@ -61,9 +63,14 @@ fn pack(words: &str) -> Result<Vec<u8>, Box<dyn Error>> {
 }
 
 /// Each candidate word's feature rows, and whether it is part of a name.
-fn samples(example: &Example, lexicon: &Lexicon, random: &mut fastrand::Rng) -> Vec<(Vec<usize>, bool)> {
+fn samples(
+    example: &Example,
+    lexicon: &Lexicon,
+    random: &mut fastrand::Rng,
+) -> Vec<(Vec<usize>, bool)> {
     let mut offsets = Offsets::new(&example.text, Unit::CodePoint);
-    let names: Vec<_> = example.spans.iter().map(|s| offsets.to_bytes(s.start)..offsets.to_bytes(s.end)).collect();
+    let names: Vec<_> =
+        example.spans.iter().map(|s| offsets.to_bytes(s.start)..offsets.to_bytes(s.end)).collect();
     let mut tokens = tokens::tokenize(&example.text, lexicon);
     for token in tokens.iter_mut().filter(|token| token.traits.frequency() == 0) {
         if random.f32() < FORGET {
@@ -84,15 +91,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: maskagent-training WORDS.tsv TEXT.jsonl OUTPUT_FOLDER".into());
     };
     let packed = pack(&fs::read_to_string(words)?)?;
-    let examples: Vec<Example> = fs::read_to_string(text)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    let examples: Vec<Example> =
+        fs::read_to_string(text)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
 
     let mut random = fastrand::Rng::with_seed(0);
     let mut network = Network::new(&mut random);
     for epoch in 1..=EPOCHS {
-        let mut all: Vec<_> = examples.iter().flat_map(|e| samples(e, &Lexicon(&packed), &mut random)).collect();
+        let mut all: Vec<_> =
+            examples.iter().flat_map(|e| samples(e, &Lexicon(&packed), &mut random)).collect();
         random.shuffle(&mut all);
         let rate = 0.012 * (1.0 - (epoch - 1) as f32 / EPOCHS as f32).powi(2);
-        let loss: f32 = all.iter().map(|(rows, is_name)| network.learn(rows, *is_name, rate, &mut random)).sum();
+        let loss: f32 = all
+            .iter()
+            .map(|(rows, is_name)| network.learn(rows, *is_name, rate, &mut random))
+            .sum();
         println!("epoch {epoch}: {} words, loss {:.4}", all.len(), loss / all.len() as f32);
     }
     fs::write(Path::new(output).join("lexicon.bin"), packed)?;

@@ -180,11 +180,36 @@ impl FieldFacts {
             {
                 Purpose::DatePart(part)
             }
+            (Some(Meaning::Personal(kind, _)), _) if self.takes_any_login(kind, &votes) => {
+                Purpose::Personal(Kind::USERNAME, None)
+            }
             (Some(Meaning::Personal(kind, part)), _) => Purpose::Personal(kind.clone(), *part),
             (Some(Meaning::Public), _) => Purpose::Public,
             (Some(Meaning::Message), _) => Purpose::FreeText,
             _ => Purpose::Unclear,
         }
+    }
+
+    /// "Email or username", "Phone / email": a field that takes several kinds is for a login name.
+    fn takes_any_login(&self, best: &Kind, votes: &Votes) -> bool {
+        const LOGINS: [Kind; 3] = [Kind::USERNAME, Kind::EMAIL, Kind::PHONE];
+        let count = |text: &str| {
+            let phrases = phrases_in(text);
+            let names = |kind: &&Kind| {
+                phrases.iter().any(|p| {
+                    p.meaning == Meaning::Personal((*kind).clone(), None)
+                        && (p.strength != Strength::Weak || **kind == Kind::PHONE)
+                })
+            };
+            LOGINS.iter().filter(names).count()
+        };
+        let is_declared = votes
+            .0
+            .iter()
+            .any(|vote| vote.0 == Meaning::Personal(Kind::USERNAME, None) && vote.1 >= 9.0);
+        LOGINS.contains(best)
+            && (is_declared
+                || [&self.label, &self.placeholder, &self.name].iter().any(|text| count(text) > 1))
     }
 
     fn votes(&self) -> Votes {

@@ -138,11 +138,15 @@ fn spanish(number: u64, letter: u8) -> bool {
 }
 
 fn italian(d: &[u8]) -> bool {
-    const ODD: [u32; 26] =
-        [1, 0, 5, 7, 9, 13, 15, 17, 19, 21, 2, 4, 18, 20, 11, 3, 6, 8, 12, 14, 16, 10, 22, 25, 24, 23];
+    const ODD: [u32; 26] = [
+        1, 0, 5, 7, 9, 13, 15, 17, 19, 21, 2, 4, 18, 20, 11, 3, 6, 8, 12, 14, 16, 10, 22, 25, 24,
+        23,
+    ];
     let index = |b: u8| if b.is_ascii_digit() { digit(b) } else { u32::from(b - b'A') };
-    let value = |(place, &b): (usize, &u8)| if place % 2 == 0 { ODD[index(b) as usize] } else { index(b) };
-    b"ABCDEHLMPRST".contains(&d[8]) && d[..15].iter().enumerate().map(value).sum::<u32>() % 26 == index(d[15])
+    let value =
+        |(place, &b): (usize, &u8)| if place % 2 == 0 { ODD[index(b) as usize] } else { index(b) };
+    b"ABCDEHLMPRST".contains(&d[8])
+        && d[..15].iter().enumerate().map(value).sum::<u32>() % 26 == index(d[15])
 }
 
 fn french(d: &[u8]) -> bool {
@@ -165,7 +169,8 @@ fn swedish(d: &[u8]) -> bool {
 fn finnish(d: &[u8]) -> bool {
     let serial = &d[d.len() - 4..d.len() - 1];
     let check = (number(&d[..6]) * 1000 + number(serial)) % 31;
-    is_day(&d[2..4], &d[..2]) && b"0123456789ABCDEFHJKLMNPRSTUVWXY"[check as usize] == d[d.len() - 1]
+    is_day(&d[2..4], &d[..2])
+        && b"0123456789ABCDEFHJKLMNPRSTUVWXY"[check as usize] == d[d.len() - 1]
 }
 
 fn mexican(d: &[u8]) -> bool {

@@ -67,7 +67,11 @@ impl Shape {
         };
         let before = |back: usize| bytes.get(start.checked_sub(back)?);
         let written = &bytes[start..end];
-        let compact: Vec<u8> = written.iter().filter(|b| b.is_ascii_alphanumeric()).map(u8::to_ascii_uppercase).collect();
+        let compact: Vec<u8> = written
+            .iter()
+            .filter(|b| b.is_ascii_alphanumeric())
+            .map(u8::to_ascii_uppercase)
+            .collect();
         // "at 10 20 30 a" is prose.
         let is_prose = spaced && written.iter().any(u8::is_ascii_lowercase);
         !joins(before(1), before(2))
@@ -79,18 +83,28 @@ impl Shape {
 }
 
 /// The best-supported number around the word from `start` to `end`.
-pub(super) fn around(text: &str, start: usize, end: usize, region: Option<&Plan>) -> Option<Finding> {
+pub(super) fn around(
+    text: &str,
+    start: usize,
+    end: usize,
+    region: Option<&Plan>,
+) -> Option<Finding> {
     let bytes = text.as_bytes();
     // Every shape has at least eight characters.
-    if end - start < 7 && !matches!(bytes[end..], [b' ' | b'-' | b'.', b'0'..=b'9' | b'A'..=b'Z', ..]) {
+    if end - start < 7
+        && !matches!(bytes[end..], [b' ' | b'-' | b'.', b'0'..=b'9' | b'A'..=b'Z', ..])
+    {
         return None;
     }
     let shapes = SHAPES.get(end - start)?.iter().filter(|shape| shape.lead <= start);
     let weigh = |shape: &Shape| {
         let (id, start) = (shape.id, start - shape.lead);
-        let names_it = |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if *kind == id.kind);
+        let names_it =
+            |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if *kind == id.kind);
         let (confidence, rule) = match shape.telling {
-            _ if phrase_near(text, start, |phrase| names_it(&phrase.meaning)).is_some() => (0.97, "id-label"),
+            _ if phrase_near(text, start, |phrase| names_it(&phrase.meaning)).is_some() => {
+                (0.97, "id-label")
+            }
             true => (0.8, "id-shape"),
             false if region.is_some_and(|plan| plan.region == id.region) => (0.55, "id-region"),
             false => (0.3, "id-checksum"),

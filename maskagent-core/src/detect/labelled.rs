@@ -27,7 +27,13 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
         label.link == Link::Sign || (label.link > Link::Space && label.stands_alone(text));
     let range = match (kind.as_str(), part) {
         ("EMAIL" | "PHONE" | "UPI", _) => return None,
-        ("PERSON", _) if label.is_weak() && !label.stands_alone(text) && !follows(text, label.start, "his her their our") => return None,
+        ("PERSON", _)
+            if label.is_weak()
+                && !label.stands_alone(text)
+                && !follows(text, label.start, "his her their our") =>
+        {
+            return None;
+        }
         ("PERSON", _) => span(labelled_name(rest, label)?),
         _ if label.is_weak() && !explicit && kind != &Kind::PIN => return None,
         ("PASSWORD" | "SECRET" | "USERNAME", _) => token(text, at, kind, label)?,
@@ -44,7 +50,9 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
         ("ADDRESS", Some(Part::Postcode)) => {
             span(identifier(rest).filter(|i| i.1 >= 3 && i.1 <= 10)?.0)
         }
-        ("ADDRESS", _) if explicit && (!label.is_weak() || label.stands_alone(text)) => span(address_line(rest, label)?),
+        ("ADDRESS", _) if explicit && (!label.is_weak() || label.stands_alone(text)) => {
+            span(address_line(rest, label)?)
+        }
         ("ADDRESS", _) => return None,
         _ => {
             // A Chinese or Japanese plate starts with its place of issue.
@@ -71,14 +79,20 @@ fn address_line(rest: &str, label: &Label) -> Option<usize> {
     let end = rest.char_indices().take(160).find(|c| "\r\n\t\"|;。\u{FFFC}".contains(c.1));
     let line = &rest[..end.map_or(floor_boundary(rest, 160), |end| end.0)];
     // It ends with its sentence, or before the next label.
-    let sentence = line.match_indices(". ").find(|stop| line[..stop.0].rsplit(' ').next().is_some_and(|word| word.len() > 4));
+    let sentence = line
+        .match_indices(". ")
+        .find(|stop| line[..stop.0].rsplit(' ').next().is_some_and(|word| word.len() > 4));
     let line = &line[..sentence.map_or(line.len(), |stop| stop.0)];
-    let line = line.split_once(':').map_or(Some(line), |(head, _)| Some(head.rsplit_once([' ', ','])?.0))?;
+    let line = line
+        .split_once(':')
+        .map_or(Some(line), |(head, _)| Some(head.rsplit_once([' ', ','])?.0))?;
     let line = line.trim_end_matches([' ', ',', '.']);
     let has_number = line.contains(char::is_numeric) || (line.contains(", ") && !label.below);
     let lower = line.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
-    let is_prose = lower * 2 > line.split(' ').count() && (label.below || !line.starts_with(char::is_numeric));
-    let has_words = line.contains(is_unspaced) || (line.contains(' ') && line.contains(char::is_alphabetic));
+    let is_prose =
+        lower * 2 > line.split(' ').count() && (label.below || !line.starts_with(char::is_numeric));
+    let has_words =
+        line.contains(is_unspaced) || (line.contains(' ') && line.contains(char::is_alphabetic));
     (has_number && has_words && !is_prose && !line.contains(['@', '='])).then_some(line.len())
 }
 
@@ -177,7 +191,11 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
             !wordlike || follows(text, label.start, "my his her our their mein mon mi minha")
         }
         _ => {
-            (!wordlike && value.len() > 5 && !value.starts_with('(') && !value.contains(['=', '/']) && value.contains(|c: char| !c.is_alphabetic()))
+            (!wordlike
+                && value.len() > 5
+                && !value.starts_with('(')
+                && !value.contains(['=', '/'])
+                && value.contains(|c: char| !c.is_alphabetic()))
                 || (wordlike && follows(text, label.start, "with using") && lower)
         }
     };

@@ -147,7 +147,8 @@ impl Detector {
     fn search(&self, text: &str) -> Vec<(Range<usize>, Finding)> {
         let mut found = Vec::new();
         scan::scan(text, self.region, &mut found);
-        let [names, addresses] = [Kind::PERSON, Kind::ADDRESS].map(|kind| !self.off.contains(&kind));
+        let [names, addresses] =
+            [Kind::PERSON, Kind::ADDRESS].map(|kind| !self.off.contains(&kind));
         if names || addresses {
             words::scan(text, names, addresses, &mut found);
         }
@@ -159,7 +160,9 @@ impl Detector {
             found.push(finding(Kind::TERM, range, 1.0, "term"));
             true
         });
-        found.retain(|found| found.confidence >= self.min_confidence && !self.off.contains(&found.kind));
+        found.retain(|found| {
+            found.confidence >= self.min_confidence && !self.off.contains(&found.kind)
+        });
         if !self.keep.is_empty() {
             let mut kept = Vec::new();
             self.keep.find(text, |range, ()| {

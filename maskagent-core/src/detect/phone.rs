@@ -54,7 +54,11 @@ impl Plan {
     fn accepts(&self, digits: &[u8]) -> bool {
         // Belarus dials 8 and then a 0.
         let national = digits.strip_prefix(self.trunk.as_bytes());
-        self.has(digits) || national.is_some_and(|n| self.has(n) || (self.trunk == "8" && n.strip_prefix(b"0").is_some_and(|n| self.has(n))))
+        self.has(digits)
+            || national.is_some_and(|n| {
+                self.has(n)
+                    || (self.trunk == "8" && n.strip_prefix(b"0").is_some_and(|n| self.has(n)))
+            })
     }
 }
 

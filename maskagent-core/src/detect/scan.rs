@@ -7,22 +7,25 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use super::digits::{Number, Run};
 use super::label::{is_gap, label_before};
 use super::phone::Plan;
+use super::vocabulary::may_end_phrase;
 use super::{Finding, card, email, finding, iban, ids, ip, labelled, phone, secrets};
 use crate::kind::Kind;
-use crate::text::{Positions, char_at, run_end, run_start};
+use crate::text::{Positions, char_at, has_unspaced, run_end, run_start};
 
+/// What begins a secret that may have no digit.
+const SECRET_CUES: &[&str] =
+    &["BEGIN ", "Bearer ", "Basic ", "AKIA", "ASIA", "AIza", "eyJh", "glpat-"];
 /// Words after which a value can follow with no digit or sign to anchor it.
-const CUES: &[&str] = &[
-    " is ", " ist ", " lautet ", " est ", " es ", " é ", "是", "は", "ssword ", "ername ",
-    "born on ", "orn ", "DOB ", "为", "车牌号", "車牌號", "है", " are ",
-];
+const CUES: &[&str] =
+    &[" is ", " ist ", " lautet ", " est ", " es ", " é ", "sword ", "rname ", "orn ", "DOB "];
+/// Kept apart, because a search for patterns of four bytes or more has far fewer false starts.
+const ASIAN_CUES: &[&str] = &["是", "为", "は", "车牌号", "車牌號"];
 
-/// What begins a secret that may have no digit: after these, the words of [`CUES`] follow.
-const SECRET_CUES: &[&str] = &["-----BEGIN", "earer ", "Basic ", "AKIA", "ASIA", "AIza", "eyJ", "sk-", "glpat-", "hf_", "ghp_", "npm_", "_live_"];
-
-static CUE_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let builder = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build([SECRET_CUES, CUES].concat());
-    builder.expect("a short fixed list builds")
+static FINDERS: LazyLock<[AhoCorasick; 2]> = LazyLock::new(|| {
+    [&[SECRET_CUES, CUES].concat(), ASIAN_CUES].map(|cues| {
+        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(cues);
+        finder.expect("a short fixed list builds")
+    })
 });
 
 struct Scan<'a> {
@@ -40,29 +43,36 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
     let bytes = text.as_bytes();
     let mut scan = Scan { text, region, found, labelled: 0, keyless: 0 };
     let mut anchors = Positions::new(bytes, |b| {
-        // Digits and the colon; tab and newline.
+        // The colon follows the digits in ASCII.
         (b.wrapping_sub(b'0') <= 10)
-            | (b.wrapping_sub(b'\t') < 2)
+            | (b == b'\t')
             | (b == b'@')
             | (b == b'=')
             | (b == b'|')
+            | (b == b'_')
     });
     let mut from = 0;
     while let Some(at) = anchors.next_from(from) {
         from = match bytes[at] {
             b'0'..=b'9' => scan.digit(at, from),
             b'@' => scan.at_sign(at),
+            b'_' => scan.key(at).unwrap_or(at + 1),
             _ => scan.separator(at),
         };
     }
+    scan.lines();
     scan.keyless = 0;
-    for cue in CUE_FINDER.find_iter(text) {
+    for cue in FINDERS[0].find_iter(text) {
         match cue.pattern().as_usize() {
             0 => _ = scan.keep(secrets::private_key_at(text, cue.end())),
             1 | 2 => _ = scan.keep(secrets::credential_at(text, cue.end())),
             index if index < SECRET_CUES.len() => _ = scan.key(cue.start()),
+            _ if bytes[cue.start()] == b' ' && !may_end_phrase(bytes, cue.start()) => {}
             _ => _ = scan.value_after(cue.end()),
         }
+    }
+    if has_unspaced(text) {
+        FINDERS[1].find_iter(text).for_each(|cue| _ = scan.value_after(cue.end()));
     }
 }
 
@@ -74,10 +84,31 @@ impl Scan<'_> {
         Some(end)
     }
 
+    /// Values on the line below their label. Line breaks are the commonest anchor by far, so they
+    /// have a tight loop of their own.
+    fn lines(&mut self) {
+        let bytes = self.text.as_bytes();
+        let mut breaks = Positions::new(bytes, |b| b == b'\n');
+        let mut start = 0;
+        while let Some(end) = breaks.next_from(start) {
+            // After a colon, the value was read from there.
+            let is_short = (1..64).contains(&(end - start)) && bytes[end - 1] != b':';
+            let label_end = end - usize::from(is_short && bytes[end - 1] == b'.');
+            if is_short & may_end_phrase(bytes, label_end) {
+                self.value_after(end);
+            }
+            start = end + 1;
+        }
+    }
+
     fn at_sign(&mut self, at: usize) -> usize {
         let found = email::around(self.text, at).or_else(|| ids::upi_around(self.text, at));
         // In `user:password@host`, the password and the host only look like an address.
-        let is_login = |email: &Finding| self.found.last().is_some_and(|last| last.rule == "url-credentials" && last.end == at && email.start < at);
+        let is_login = |email: &Finding| {
+            self.found.last().is_some_and(|last| {
+                last.rule == "url-credentials" && last.end == at && email.start < at
+            })
+        };
         let found = found.filter(|email| !is_login(email));
         self.keep(found).unwrap_or(at + 1)
     }
@@ -97,7 +128,9 @@ impl Scan<'_> {
                 secrets::in_url(self.text, at, self.found);
                 return at + 3;
             }
-            [b':', next, ..] if next == b':' || next.is_ascii_hexdigit() => ip::v6_around(self.text, at),
+            [b':', next, ..] if next == b':' || next.is_ascii_hexdigit() => {
+                ip::v6_around(self.text, at)
+            }
             [b'=', ..] => secrets::parameter_at(self.text, at),
             _ => None,
         };
@@ -131,7 +164,15 @@ impl Scan<'_> {
         let end = run_end(bytes, at, usize::MAX, |b| b.is_ascii_alphanumeric());
         // `AB-1234` and `p@ss1` begin before the word that has the digit.
         let chunk = run_start(bytes, start, 24, |b| b.is_ascii_graphic() && !is_gap(b));
-        self.labelled_value(chunk);
+        if chunk > 0 && (bytes[chunk - 1] != b' ' || may_end_phrase(bytes, chunk - 1)) {
+            self.labelled_value(chunk);
+        }
+        // Most numbers are short and stand alone, and no other rule wants those.
+        let goes_on = matches!(bytes[end..], [_, b'0'..=b'9' | b'A'..=b'Z' | b'(' | b'-' | b'/', ..] | [b'_' | b'-' | b'.', b'a'..=b'z', ..] | [b')', ..])
+            || (at - start == 2 && end - at == 2);
+        if end - chunk < 4 + usize::from(self.region.is_none()) && !goes_on {
+            return end;
+        }
         if at - start == 2
             && let Some(end) = self.keep(iban::at(text, start))
         {
@@ -148,12 +189,15 @@ impl Scan<'_> {
         if is_long && let Some(end) = self.key(at) {
             return end;
         }
-        let id = ids::around(text, start, end, self.region);
+        let run = Run::at(bytes, at);
+        // Every shape has six digits in a row of groups, or else is a long word.
+        let id = (run.digit_count() >= 6 || end - start >= 9 || start < at)
+            .then(|| ids::around(text, start, end, self.region))
+            .flatten();
         if id.as_ref().is_some_and(|id| id.confidence > 0.5) {
             return self.keep(id).unwrap_or(end);
         }
         self.keep(id);
-        let run = Run::at(bytes, at);
         let least = if self.region.is_some() { 4 } else { 5 };
         let is_fraction = matches!(bytes[..at], [.., b'0'..=b'9', b'.' | b':']);
         if run.digit_count() < least || is_fraction {

@@ -8,38 +8,38 @@ use crate::kind::Kind;
 use crate::text::{among, run_end, run_start};
 
 /// How each vendor's keys begin, and the fewest characters that follow.
-const PREFIXES: &[(&str, usize, &str)] = &[
-    ("AKIA ASIA", 16, "aws-key"),
-    ("AIza", 30, "google-key"),
-    ("ya29. GOCSPX-", 20, "google-token"),
-    ("sk- sk_", 20, "secret-key"), // OpenAI, Anthropic, Stripe and others
-    ("rk_live_ rk_test_ whsec_", 16, "stripe-key"),
-    ("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 20, "github-token"),
-    ("glpat- glrt- glptt- gldt-", 16, "gitlab-token"),
-    ("xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", 10, "slack-token"),
-    ("SG.", 40, "sendgrid-key"),
-    ("SK", 32, "twilio-key"),
-    ("key-", 32, "mailgun-key"),
-    ("xkeysib-", 32, "brevo-key"),
-    ("npm_", 30, "npm-token"),
-    ("pypi-", 40, "pypi-token"),
-    ("hf_", 30, "huggingface-token"),
-    ("gsk_ xai- pplx- r8_", 30, "model-key"),
-    ("dop_v1_ doo_v1_", 40, "digitalocean-token"),
-    ("dckr_pat_", 20, "docker-token"),
-    ("shpat_ shpss_ shpca_ shppa_", 30, "shopify-token"),
-    ("sq0atp- sq0csp-", 20, "square-token"),
-    ("hvs. hvb.", 24, "vault-token"),
-    ("dapi", 32, "databricks-token"),
-    ("lin_api_", 30, "linear-key"),
-    ("ntn_ secret_", 40, "notion-token"),
-    ("PMAK-", 40, "postman-key"),
-    ("ATATT", 40, "atlassian-token"),
-    ("glsa_ glc_", 30, "grafana-token"),
-    ("sbp_", 30, "supabase-token"),
-    ("tskey-", 20, "tailscale-key"),
-    ("AGE-SECRET-KEY-", 40, "age-key"),
-    ("eyJ", 20, "jwt"),
+const PREFIXES: &[(&[&str], usize, &str)] = &[
+    (&["AKIA", "ASIA"], 16, "aws-key"),
+    (&["AIza"], 30, "google-key"),
+    (&["ya29.", "GOCSPX-"], 20, "google-token"),
+    (&["sk-", "sk_"], 20, "secret-key"), // OpenAI, Anthropic, Stripe and others
+    (&["rk_live_", "rk_test_", "whsec_"], 16, "stripe-key"),
+    (&["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], 20, "github-token"),
+    (&["glpat-", "glrt-", "glptt-", "gldt-"], 16, "gitlab-token"),
+    (&["xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xapp-"], 10, "slack-token"),
+    (&["SG."], 40, "sendgrid-key"),
+    (&["SK"], 32, "twilio-key"),
+    (&["key-"], 32, "mailgun-key"),
+    (&["xkeysib-"], 32, "brevo-key"),
+    (&["npm_"], 30, "npm-token"),
+    (&["pypi-"], 40, "pypi-token"),
+    (&["hf_"], 30, "huggingface-token"),
+    (&["gsk_", "xai-", "pplx-", "r8_"], 30, "model-key"),
+    (&["dop_v1_", "doo_v1_"], 40, "digitalocean-token"),
+    (&["dckr_pat_"], 20, "docker-token"),
+    (&["shpat_", "shpss_", "shpca_", "shppa_"], 30, "shopify-token"),
+    (&["sq0atp-", "sq0csp-"], 20, "square-token"),
+    (&["hvs.", "hvb."], 24, "vault-token"),
+    (&["dapi"], 32, "databricks-token"),
+    (&["lin_api_"], 30, "linear-key"),
+    (&["ntn_", "secret_"], 40, "notion-token"),
+    (&["PMAK-"], 40, "postman-key"),
+    (&["ATATT"], 40, "atlassian-token"),
+    (&["glsa_", "glc_"], 30, "grafana-token"),
+    (&["sbp_"], 30, "supabase-token"),
+    (&["tskey-"], 20, "tailscale-key"),
+    (&["AGE-SECRET-KEY-"], 40, "age-key"),
+    (&["eyJ"], 20, "jwt"),
 ];
 
 /// Query parameters that carry a credential. The vocabulary has those that say so in words.
@@ -61,14 +61,16 @@ fn secret(range: Range<usize>, confidence: f32, rule: &'static str) -> Finding {
 /// Whether a string has the mix of characters that a random one has, and words do not.
 fn looks_random(text: &str) -> bool {
     let class = |b: &u8| u8::from(b.is_ascii_digit()) + 2 * u8::from(b.is_ascii_lowercase());
-    let pairs = text.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
+    let pairs =
+        text.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
     pairs.filter(|pair| class(&pair[0]) != class(&pair[1])).count() * 8 >= text.len()
 }
 
 /// The key in the run of token characters around `at`, or else where that run ends.
 pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
     let bytes = text.as_bytes();
-    let (start, end) = (run_start(bytes, at, 64, is_token), run_end(bytes, at, usize::MAX, is_token));
+    let (start, end) =
+        (run_start(bytes, at, 64, is_token), run_end(bytes, at, usize::MAX, is_token));
     let token = text[start..end].trim_end_matches('.');
     if token.len() < 15 {
         return Err(end);
@@ -76,17 +78,24 @@ pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
     let end = start + token.len();
     // A Telegram bot's token is its number, a colon and a key.
     let bot = run_start(bytes, start.saturating_sub(1), 11, |b| b.is_ascii_digit());
-    if token.starts_with("AA") && token.len() >= 34 && start - bot >= 9 && bytes[start - 1] == b':' {
+    if token.starts_with("AA") && token.len() >= 34 && start - bot >= 9 && bytes[start - 1] == b':'
+    {
         return Ok(secret(bot..end, 0.95, "telegram-token"));
     }
     for &(prefixes, least, rule) in PREFIXES {
-        let Some(body) = prefixes.split(' ').find_map(|prefix| token.strip_prefix(prefix)) else { continue };
+        let Some(body) = prefixes.iter().find_map(|prefix| token.strip_prefix(prefix)) else {
+            continue;
+        };
         // Short prefixes also begin ordinary names, such as `sk-button-primary-large`.
-        let is_word_list = body.split(['-', '_', '.']).all(|word| word.len() < 16) && !looks_random(body) && !body.contains(char::is_numeric);
+        let is_word_list = body.split(['-', '_', '.']).all(|word| word.len() < 16)
+            && !looks_random(body)
+            && !body.contains(char::is_numeric);
         let plausible = match rule {
             "jwt" => body.contains('.'),
             "aws-key" => body.len() == 16 && !body.contains(char::is_lowercase),
-            "twilio-key" | "mailgun-key" | "databricks-token" => body.bytes().all(|b| b.is_ascii_hexdigit()),
+            "twilio-key" | "mailgun-key" | "databricks-token" => {
+                body.bytes().all(|b| b.is_ascii_hexdigit())
+            }
             _ => !is_word_list,
         };
         if body.len() >= least && plausible {
@@ -96,16 +105,20 @@ pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
     Err(end)
 }
 
-/// The block whose `-----BEGIN` ends at `at`, if it is a private key. One cut short counts too.
+/// The block whose `-----BEGIN ` ends at `at`, if it is a private key. One cut short counts too.
 pub(super) fn private_key_at(text: &str, at: usize) -> Option<Finding> {
     let bytes = text.as_bytes();
-    let title = run_end(bytes, at, 40, |b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' ');
-    text[at..title].contains("PRIVATE KEY").then_some(())?;
+    let title =
+        run_end(bytes, at, 40, |b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' ');
+    (text[..at].ends_with("-----BEGIN ") && text[at..title].contains("PRIVATE KEY"))
+        .then_some(())?;
     let body = run_end(bytes, title, 5, |b| b == b'-');
     let within = &bytes[body..bytes.len().min(body + 12_000)];
     let end = match memchr::memmem::find(within, b"-----").map(|dashes| body + dashes) {
         Some(dashes) if bytes[dashes..].starts_with(b"-----END") => {
-            let name = run_end(bytes, dashes + 5, 44, |b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' ');
+            let name = run_end(bytes, dashes + 5, 44, |b| {
+                b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' '
+            });
             run_end(bytes, name, 5, |b| b == b'-')
         }
         _ => {
@@ -113,7 +126,7 @@ pub(super) fn private_key_at(text: &str, at: usize) -> Option<Finding> {
             body + text[body..run_end(bytes, body, 12_000, base64)].trim_end().len()
         }
     };
-    Some(secret(at - "-----BEGIN".len()..end, 0.99, "private-key"))
+    Some(secret(at - "-----BEGIN ".len()..end, 0.99, "private-key"))
 }
 
 /// The credential after "Bearer " or "Basic ".
@@ -131,13 +144,19 @@ pub(super) fn in_url(text: &str, colon: usize, found: &mut Vec<Finding>) {
     let ends = |b: u8| b <= b' ' || b"\"<>".contains(&b);
     let start = colon + 3;
     let host_end = run_end(bytes, start, 400, |b| !ends(b) && b != b'/');
-    if let Some((user, password)) = text[start..].get(..host_end - start).and_then(|a| a.rsplit_once('@')).map(|a| a.0.split_once(':').unwrap_or((a.0, ""))) {
+    if let Some((user, password)) = text[start..]
+        .get(..host_end - start)
+        .and_then(|a| a.rsplit_once('@'))
+        .map(|a| a.0.split_once(':').unwrap_or((a.0, "")))
+    {
         let at = start + user.len();
         let is_token = password.is_empty() && user.len() >= 20;
         let kind = if is_token { Kind::SECRET } else { Kind::USERNAME };
         found.extend((!user.is_empty()).then(|| finding(kind, start..at, 0.95, "url-credentials")));
         let range = at + 1..at + 1 + password.len();
-        found.extend((!password.is_empty()).then(|| finding(Kind::PASSWORD, range, 0.95, "url-credentials")));
+        found.extend(
+            (!password.is_empty()).then(|| finding(Kind::PASSWORD, range, 0.95, "url-credentials")),
+        );
     }
     let (mut at, mut announced) = (host_end, false);
     for _ in 0..12 {
@@ -161,9 +180,13 @@ pub(super) fn parameter_at(text: &str, sign: usize) -> Option<Finding> {
     matches!(bytes[..start], [.., b'?' | b'&' | b'#' | b';']).then_some(())?;
     let name = text[start..sign].rsplit(['_', '-']).next()?;
     among(name, PARAMETERS).then_some(())?;
-    let end = run_end(bytes, sign + 1, usize::MAX, |b| b.is_ascii_graphic() && !b"&#\"'<>;,)".contains(&b));
+    let end = run_end(bytes, sign + 1, usize::MAX, |b| {
+        b.is_ascii_graphic() && !b"&#\"'<>;,)".contains(&b)
+    });
     let value = text[sign + 1..end].trim_end_matches('.');
     // `?code=US` and `?key=price` are not secrets.
-    let is_opaque = value.len() >= 16 || (value.len() >= 6 && !value.bytes().all(|b| b.is_ascii_lowercase() || b"-_".contains(&b)));
+    let is_opaque = value.len() >= 16
+        || (value.len() >= 6
+            && !value.bytes().all(|b| b.is_ascii_lowercase() || b"-_".contains(&b)));
     is_opaque.then(|| secret(sign + 1..sign + 1 + value.len(), 0.8, "url-token"))
 }

@@ -172,16 +172,34 @@ impl<T> Spellings<T> {
 
 /// The folded bytes of `text`, and for each the offset of the character that it came from.
 fn folded(text: &str) -> (Zeroizing<Vec<u8>>, Vec<u32>) {
-    let mut stream = Zeroizing::new(Vec::with_capacity(text.len()));
-    let mut origins = Vec::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
+    let mut stream = Zeroizing::new(vec![0; text.len() + 1]);
+    let mut origins = vec![0; text.len() + 1];
+    let (mut at, mut len) = (0, 0);
+    while let Some(&byte) = text.as_bytes().get(at) {
+        if byte.is_ascii() {
+            // Written without a branch: a separator is overwritten by what follows it.
+            (stream[len], origins[len]) = (byte | 0x20, at as u32);
+            len += usize::from(
+                ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10),
+            );
+            at += 1;
+            continue;
+        }
+        let Some(c) = char_at(text, at) else { break };
         fold_char(c, |f| {
             for &byte in f.encode_utf8(&mut [0; 4]).as_bytes() {
-                stream.push(byte);
-                origins.push(at as u32);
+                (stream[len], origins[len]) = (byte, at as u32);
+                len += 1;
+                // A few letters grow when folded.
+                if stream.len() <= len + text.len() - at {
+                    stream.extend([0; 64]);
+                    origins.extend([0; 64]);
+                }
             }
         });
+        at += c.len_utf8();
     }
+    stream.truncate(len);
     (stream, origins)
 }
 
@@ -203,7 +221,11 @@ impl<T> Needle<T> {
         let separators = || seen.chars().filter(|&c| !is_word(c));
         let fits = match self.fit {
             Fit::Exact => whole && seen.eq_ignore_ascii_case(own),
-            Fit::ProperNoun if seen.starts_with(char::is_lowercase) || reads_as_verb(&text[range.end..]) => false,
+            Fit::ProperNoun
+                if seen.starts_with(char::is_lowercase) || reads_as_verb(&text[range.end..]) =>
+            {
+                false
+            }
             Fit::Loose if long => longest_gap(seen) <= self.gap.max(2) + 2,
             _ if self.gap > 0 => whole && longest_gap(seen) <= self.gap + 2,
             // A postcode may be split by a space, but 62704 is not 627.04, and Ann is not "an n".

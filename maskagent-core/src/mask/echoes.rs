@@ -53,7 +53,9 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
         _ => 4,
     };
     // A user called "admin", or "Blue" in a field of unclear purpose.
-    let is_word = matches!(kind.as_str(), "USERNAME" | "VALUE") && is_ordinary(value) && value.chars().all(char::is_alphabetic);
+    let is_word = matches!(kind.as_str(), "USERNAME" | "VALUE")
+        && is_ordinary(value)
+        && value.chars().all(char::is_alphabetic);
     key.len() < least || is_word
 }
 
@@ -99,7 +101,9 @@ impl Echoes {
         let is_word = kind == &Kind::PERSON && !text.contains(' ');
         let fit = match piece.part {
             _ if *kind == Kind::IP => Fit::Exact,
-            _ if (is_word || piece.part == Some(Part::City)) && is_ordinary(text) => Fit::ProperNoun,
+            _ if (is_word || piece.part == Some(Part::City)) && is_ordinary(text) => {
+                Fit::ProperNoun
+            }
             None | Some(Part::Street) if !is_word => Fit::Loose,
             _ => Fit::Words,
         };

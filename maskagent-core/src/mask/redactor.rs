@@ -72,7 +72,8 @@ impl Redactor {
 
     /// Like [`mask`](Self::mask), and also masks what a detector of your own has found.
     pub fn mask_with(&mut self, text: &str, extra: &[Finding]) -> Result<Masked> {
-        let learned = intern_all(&mut self.vault, text, &self.detector.detect(text, within(text, extra)?));
+        let learned =
+            intern_all(&mut self.vault, text, &self.detector.detect(text, within(text, extra)?));
         let spans = self.cover(text, learned, Origin::Elsewhere);
         Ok(self.render(text, 0..text.len(), &spans))
     }
@@ -285,7 +286,9 @@ impl Redactor {
 
 fn within<'a>(text: &str, extra: &'a [Finding]) -> Result<&'a [Finding]> {
     match extra.iter().position(|finding| text.get(finding.range()).is_none_or(str::is_empty)) {
-        Some(index) => Err(error!(InvalidOption, "span {index} is empty, or is not a range of the text")),
+        Some(index) => {
+            Err(error!(InvalidOption, "span {index} is empty, or is not a range of the text"))
+        }
         None => Ok(extra),
     }
 }
@@ -303,6 +306,9 @@ fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Vec<Span> {
 }
 
 fn with_echoes(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Finding> {
+    if vaults.iter().all(|vault| vault.is_empty()) {
+        return found;
+    }
     let echoes = vaults.iter().flat_map(|vault| {
         vault.echoes(text).into_iter().map(|(range, piece)| {
             let kind = &vault.entry(Slot { entry: piece.entry, part: None, spelling: 1 }).kind;

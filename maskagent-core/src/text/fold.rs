@@ -24,7 +24,8 @@ pub(crate) fn is_word(c: char) -> bool {
     match c {
         '\0'..='\x7F' => c.is_ascii_alphanumeric(),
         '\u{2000}'..='\u{206F}' | '\u{0964}' | '\u{0965}' => false,
-        '\u{0300}'..='\u{036F}' | '\u{0900}'..='\u{0DFF}' => true,
+        '×' | '÷' | '\u{3001}' | '\u{3002}' => false,
+        'À'..='\u{024F}' | '\u{0300}'..='\u{036F}' | 'А'..='я' | '\u{0900}'..='\u{0DFF}' => true,
         _ => is_unspaced(c) || c.is_alphanumeric(),
     }
 }

@@ -35,5 +35,10 @@ pub(crate) fn run_start(
 
 /// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
 pub(crate) fn among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|&b| b == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether `text` may have Chinese or Japanese in it.
+pub(crate) fn has_unspaced(text: &str) -> bool {
+    text.as_bytes().chunks(256).any(|chunk| chunk.iter().fold(0, |most, &b| b.max(most)) >= 0xE3)
 }

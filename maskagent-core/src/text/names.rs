@@ -1,6 +1,7 @@
 //! The small words in and around people's names.
 
-pub(crate) const TITLES: &str = "mr mrs ms miss mx dr prof sir dame herr frau mme mlle sr sra shri smt";
+pub(crate) const TITLES: &str =
+    "mr mrs ms miss mx dr prof sir dame herr frau mme mlle sr sra shri smt";
 /// Words that begin a family name, as in "van der Berg".
 pub(crate) const PARTICLES: &str =
     "van von der den de del della di da do dos das du la le al el bin ibn ter ten zu af";

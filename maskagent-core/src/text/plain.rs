@@ -32,6 +32,10 @@ impl<'a> Plain<'a> {
         let (mut copied, mut from) = (0, 0);
         while let Some(at) = leads.next_from(from) {
             from = at + 1;
+            // Kana and curly quotes share their first byte with what is changed.
+            if matches!(bytes[at..], [0xE3, 0x81..=0xBF, ..] | [0xE2, 0x80, 0x94..=0xA6, ..]) {
+                continue;
+            }
             let Some((len, replacement)) = edit_at(original, at) else { continue };
             if edits.is_empty() {
                 text.reserve(original.len());

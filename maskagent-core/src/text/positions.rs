@@ -1,3 +1,5 @@
+use wide::i8x16;
+
 const BLOCK: usize = 64;
 
 /// Finds the bytes of a class, 64 at a time.
@@ -18,14 +20,25 @@ impl<'a, F: Fn(u8) -> bool> Positions<'a, F> {
 
     /// The first position at or after `from` whose byte passes the test.
     #[inline]
-    pub(crate) fn next_from(&mut self, mut from: usize) -> Option<usize> {
+    pub(crate) fn next_from(&mut self, from: usize) -> Option<usize> {
+        self.seek(from, 0)
+    }
+
+    /// The end of the run of bytes from `from` that pass the test.
+    #[inline]
+    pub(crate) fn run_end(&mut self, from: usize) -> usize {
+        self.seek(from, u64::MAX).unwrap_or(self.bytes.len())
+    }
+
+    #[inline(always)]
+    fn seek(&mut self, mut from: usize, flip: u64) -> Option<usize> {
         while from < self.bytes.len() {
             let block = from - from % BLOCK;
             if block != self.block {
                 self.block = block;
                 self.mask = self.mask_at(block);
             }
-            let rest = self.mask >> (from - block);
+            let rest = (self.mask ^ flip) >> (from - block);
             if rest != 0 {
                 return Some(from + rest.trailing_zeros() as usize);
             }
@@ -40,13 +53,9 @@ impl<'a, F: Fn(u8) -> bool> Positions<'a, F> {
         let Some(bytes) = rest.first_chunk::<BLOCK>() else {
             return rest.iter().rev().fold(0, |mask, &b| mask << 1 | u64::from((self.test)(b)));
         };
-        let mut flags = [0u8; BLOCK];
-        for (flag, &byte) in flags.iter_mut().zip(bytes) {
-            *flag = u8::from((self.test)(byte));
-        }
-        // The multiplication gathers the low bit of each of eight bytes into the top byte.
-        flags.as_chunks::<8>().0.iter().enumerate().fold(0, |mask, (i, eight)| {
-            mask | (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * i)
+        bytes.as_chunks::<16>().0.iter().enumerate().fold(0, |mask, (i, &sixteen)| {
+            let flags = i8x16::new(sixteen.map(|byte| if (self.test)(byte) { -1 } else { 0 }));
+            mask | u64::from(flags.move_mask() as u16) << (16 * i)
         })
     }
 }

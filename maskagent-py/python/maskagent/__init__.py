@@ -12,6 +12,7 @@ from ._sync import Agent, Guard
 from ._types import Confirmation, Event, Finding, Result, Step, View
 
 __all__ = [
+    "KINDS",
     "Agent",
     "AsyncAgent",
     "AsyncGuard",
@@ -35,5 +36,4 @@ __all__ = [
     "action_schema",
     "load_options",
     "options_schema",
-    "KINDS",
 ]

@@ -66,5 +66,3 @@ def read_json(path: Path, text: str | None = None) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise MaskAgentError(f"{path} must hold one JSON object", "invalid_option")
     return value
-
-

@@ -34,39 +34,69 @@ pub(super) const NEVER: u16 = 4096;
 pub(super) const MILD_PREFIX: u16 = 8192;
 
 const WORDS: &[(u16, &str)] = &[
-    (SUFFIX, "street road avenue boulevard blvd ave rd parkway pkwy hwy crescent cres expressway \
-        turnpike marg nagar salai colony vihar enclave chowk gali मार्ग रोड नगर"),
-    (MILD_SUFFIX, "st str dr drive lane ln way court ct place pl terrace ter circle cir close \
+    (
+        SUFFIX,
+        "street road avenue boulevard blvd ave rd parkway pkwy hwy crescent cres expressway \
+        turnpike marg nagar salai colony vihar enclave chowk gali मार्ग रोड नगर",
+    ),
+    (
+        MILD_SUFFIX,
+        "st str dr drive lane ln way court ct place pl terrace ter circle cir close \
         highway trail trl square sq mews gardens grove row alley plaza loop pike broadway quay wharf \
-        parade esplanade freeway av layout"),
-    (WEAK_SUFFIX, "park hill hills green view walk rise gate crossing heights ridge point run path \
-        cross main manor meadows landing bypass estate apartments towers residency society cove bend"),
-    (PREFIX, "rue chemin impasse allee quai calle avenida avda paseo carrera carretera camino \
+        parade esplanade freeway av layout",
+    ),
+    (
+        WEAK_SUFFIX,
+        "park hill hills green view walk rise gate crossing heights ridge point run path \
+        cross main manor meadows landing bypass estate apartments towers residency society cove bend",
+    ),
+    (
+        PREFIX,
+        "rue chemin impasse allee quai calle avenida avda paseo carrera carretera camino \
         calzada plaça carrer rambla passeig rua travessa alameda estrada rodovia praca viale piazza \
         piazzale corso vicolo strada ul ulica aleja osiedle bulevardul calea jalan ул улица \
-        проспект пр переулок οδος λεωφορος πλατεια"),
-    (MILD_PREFIX, "via avenue av boulevard bd bv place plaza route cours largo ronda al pl os str \
-        c r am im auf"),
-    (POSTFIX, "straße str weg gasse platz allee ring damm ufer chaussee straat laan plein gracht kade \
+        проспект пр переулок οδος λεωφορος πλατεια",
+    ),
+    (
+        MILD_PREFIX,
+        "via avenue av boulevard bd bv place plaza route cours largo ronda al pl os str \
+        c r am im auf",
+    ),
+    (
+        POSTFIX,
+        "straße str weg gasse platz allee ring damm ufer chaussee straat laan plein gracht kade \
         vej gade gata gatan vagen vag vei veien vegen gate plads katu tie utca u ut utja korut krt \
         rakpart rkp ter tee mnt maantee pst iela gatve ulice ulica namesti nam cesta trg terrasse caddesi cad \
-        sokak sok mahallesi bulvari street road"),
-    (PARTICLE, "de del della delle dei degli di da do dos das du des la le les los las el l d y e \
-        van der den von of the san santa nad pod sur upon am im en"),
-    (UNIT, "unit floor fl room rm building bldg block sector phase plot house door tower wing dept \
-        lot etage stock wohnung batiment piso puerta andar bloco sala interno box psc"),
+        sokak sok mahallesi bulvari street road",
+    ),
+    (
+        PARTICLE,
+        "de del della delle dei degli di da do dos das du des la le les los las el l d y e \
+        van der den von of the san santa nad pod sur upon am im en",
+    ),
+    (
+        UNIT,
+        "unit floor fl room rm building bldg block sector phase plot house door tower wing dept \
+        lot etage stock wohnung batiment piso puerta andar bloco sala interno box psc",
+    ),
     (UNIT | DWELLING, "apt apartment suite ste flat appt appartement apto depto"),
     (NUMBER, "no nr n num numero д дом"),
     (DIRECTION, "n s e w ne nw se sw north south east west"),
-    (CUE, "address addresses addr live lives lived living reside resides residing located moved \
+    (
+        CUE,
+        "address addresses addr live lives lived living reside resides residing located moved \
         moving deliver delivered delivery ship shipped shipping mail mailed mailing billing \
         adresse anschrift wohne wohnt wohnhaft habite direccion vive vivo endereco moro mora \
-        indirizzo adres पता office corner"),
+        indirizzo adres पता office corner",
+    ),
     (BOX, "postfach postbus postboks apartado bp pob pobox"),
-    (NEVER, "january february march april june july august september october november december jan \
+    (
+        NEVER,
+        "january february march april june july august september october november december jan \
         feb apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday \
         sunday am pm gb mb kb km mph miles minutes hours days years percent million billion page \
-        chapter version figure table season episode"),
+        chapter version figure table season episode",
+    ),
 ];
 
 /// Endings of one-word street names, as in Hauptstraße and Mannerheimintie.
@@ -79,7 +109,9 @@ pub(super) fn classes(token: &Token) -> u16 {
     static TABLE: LazyLock<HashMap<u32, u16>> = LazyLock::new(|| {
         let mut table = HashMap::default();
         for (class, words) in WORDS {
-            words.split(' ').for_each(|word| *table.entry((hash(word) >> 32) as u32).or_default() |= class);
+            words
+                .split(' ')
+                .for_each(|word| *table.entry((hash(word) >> 32) as u32).or_default() |= class);
         }
         table
     });
@@ -88,7 +120,8 @@ pub(super) fn classes(token: &Token) -> u16 {
 
 pub(super) fn is_compound_street(word: &str) -> bool {
     let ends_with = |ending: &str| {
-        word.len() >= ending.len() + 3 && word.as_bytes()[word.len() - ending.len()..].eq_ignore_ascii_case(ending.as_bytes())
+        word.len() >= ending.len() + 3
+            && word.as_bytes()[word.len() - ending.len()..].eq_ignore_ascii_case(ending.as_bytes())
     };
     word.len() > 5 && ENDINGS.split(' ').any(ends_with)
 }

@@ -13,13 +13,20 @@ pub(crate) const HEADER: &[u8; 8] = b"MATAG\0\0\x01";
 pub(crate) fn is_candidate(tokens: &[Token], index: usize) -> bool {
     let token = &tokens[index];
     let traits = token.traits;
-    let after_name = || index > 0 && token.gap == Gap::Space && tokens[index - 1].traits.given() >= 2;
+    let after_name =
+        || index > 0 && token.gap == Gap::Space && tokens[index - 1].traits.given() >= 2;
     match token.shape {
         Shape::Number => false,
-        Shape::Lower | Shape::Caseless => traits.person() >= 3 || (traits.frequency() < 3 && after_name()),
-        Shape::Initial => true,
+        Shape::Lower | Shape::Caseless => {
+            let is_word = traits.capitals() <= 3 && traits.listed() & 1 == 0;
+            (traits.person() >= 3 && !is_word) || (traits.frequency() < 3 && after_name())
+        }
+        // An initial is judged by the name beside it.
+        Shape::Initial => index > 0 && tokens[index - 1].traits.person() >= 3,
         // "The", "Add" and "Home" are nobody.
-        _ => traits.frequency() < 2 || traits.person() > 0 || traits.listed() != 0 || after_name(),
+        _ => {
+            !traits.is_ordinary() || traits.person() > 0 || traits.listed() & 1 == 1 || after_name()
+        }
     }
 }
 
@@ -46,7 +53,11 @@ fn word_row(template: u32, hash: u32) -> usize {
 #[inline]
 fn identity(token: &Token) -> u32 {
     let is_short = token.range().len() <= 3 && token.traits.frequency() >= 1;
-    if (token.traits.frequency() >= 2 || is_short) && token.shape != Shape::Number { token.hash } else { 0 }
+    if (token.traits.frequency() >= 2 || is_short) && token.shape != Shape::Number {
+        token.hash
+    } else {
+        0
+    }
 }
 
 /// Calls `add` with the row of each feature of the token at `index`.
@@ -60,12 +71,17 @@ pub(crate) fn features(text: &str, tokens: &[Token], index: usize, mut add: impl
 
     add(row(0, pack([shape, own.person(), own.given(), 0])));
     add(row(1, pack([shape, own.place(), own.thing(), 0])));
-    add(row(2, pack([u16::from(token.is_capitalised()), own.capitals(), own.frequency(), own.listed()])));
+    add(row(
+        2,
+        pack([u16::from(token.is_capitalised()), own.capitals(), own.frequency(), own.listed()]),
+    ));
     add(row(3, pack([shape, token.gap as u16, 0, 0])));
     add(row(4, pack([at(1).gap as u16, at(1).shape as u16, 0, 0])));
     add(word_row(5, if own.frequency() == 3 { token.hash } else { letters.len().min(9) as u32 }));
     if own.frequency() == 0 {
-        let ending = |len: usize| letters.iter().rev().take(len).fold(0, |all, &b| all << 8 | u32::from(b | 0x20));
+        let ending = |len: usize| {
+            letters.iter().rev().take(len).fold(0, |all, &b| all << 8 | u32::from(b | 0x20))
+        };
         add(word_row(6, ending(2)));
         add(word_row(7, ending(3)));
     }
@@ -84,13 +100,27 @@ pub(crate) fn features(text: &str, tokens: &[Token], index: usize, mut add: impl
         add(word_row(side + 1, identity(near)));
         add(row(side + 2, pack([role, inner as u16, 0, 0])));
         add(row(side + 3, pack([role, traits.person(), traits.given(), 0])));
-        add(row(side + 4, pack([u16::from(near.is_capitalised()), joined, traits.place(), traits.thing()])));
-        add(row(side + 5, pack([u16::from(near.is_capitalised()), joined, traits.capitals(), traits.frequency()])));
+        add(row(
+            side + 4,
+            pack([u16::from(near.is_capitalised()), joined, traits.place(), traits.thing()]),
+        ));
+        add(row(
+            side + 5,
+            pack([u16::from(near.is_capitalised()), joined, traits.capitals(), traits.frequency()]),
+        ));
         add(row(side + 6, pack([role, outer as u16, 0, 0])));
         if outer != Gap::Line {
             add(word_row(side + 7, if far.traits.frequency() == 3 { far.hash } else { 0 }));
             let is_place = u16::from(far.traits.place() >= 2);
-            add(row(side + 8, pack([u16::from(far.is_capitalised()), far.traits.person() / 2, is_place, u16::from(outer == Gap::Space)])));
+            add(row(
+                side + 8,
+                pack([
+                    u16::from(far.is_capitalised()),
+                    far.traits.person() / 2,
+                    is_place,
+                    u16::from(outer == Gap::Space),
+                ]),
+            ));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What is known about some 200,000 words, in a hash table that is used as it lies in the binary.
 //!
 //! `training/README.md` says how it is made. After an eight-byte header come buckets of eight
-//! entries, each a 16-bit fingerprint and 16 bits of [`Traits`]. A full bucket spills into the next.
+//! 16-bit fingerprints and their eight [`Traits`]. A full bucket spills into the next.
 
 use crate::text::fold_char;
 
@@ -51,47 +51,63 @@ impl Traits {
     }
 
     pub(crate) fn is_ordinary(self) -> bool {
-        self.frequency() >= 1 && (self.capitals() <= 3 || (self.capitals() == 7 && self.person() <= 2))
+        self.frequency() >= 1
+            && (self.capitals() <= 3 || (self.capitals() == 7 && self.person() <= 2))
     }
 }
 
-pub(crate) const SEED: u64 = 0x2545_F491_4F6C_DD1D;
-
-/// Adds a folded letter to a word's hash.
+/// Adds up to eight folded bytes, the first one lowest, to a word's hash. It starts from zero.
 #[inline]
-pub(crate) fn mix(hash: u64, letter: u32) -> u64 {
-    hash.rotate_left(7).wrapping_add(hash >> 29) ^ u64::from(letter)
-}
-
-#[inline]
-pub(crate) fn finish(hash: u64) -> u64 {
-    let product = u128::from(hash) * 0x9E37_79B9_7F4A_7C15;
-    (product as u64 ^ (product >> 64) as u64).wrapping_mul(SEED)
+pub(crate) fn mix(hash: u64, bytes: u64) -> u64 {
+    let product = u128::from(hash ^ bytes ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }
 
 pub(crate) fn hash(word: &str) -> u64 {
-    let mut hash = SEED;
-    word.chars().for_each(|c| fold_char(c, |folded| hash = mix(hash, folded.into())));
-    finish(hash)
+    let (mut hash, mut chunk, mut len) = (0, 0, 0);
+    let mut add = |byte: u8| {
+        if len == 8 {
+            (hash, chunk, len) = (mix(hash, chunk), 0, 0);
+        }
+        chunk |= u64::from(byte) << (8 * len);
+        len += 1;
+    };
+    word.chars()
+        .for_each(|c| fold_char(c, |f| f.encode_utf8(&mut [0; 4]).bytes().for_each(&mut add)));
+    mix(hash, chunk)
 }
 
 /// A hash's first bucket and its fingerprint. Fingerprint 0 marks a free entry.
 #[inline]
 pub(crate) fn home(hash: u64, buckets: usize) -> (usize, u16) {
-    (((hash >> 32) * buckets as u64 >> 32) as usize, ((hash >> 16) as u16).max(1))
+    ((((hash >> 32) * buckets as u64) >> 32) as usize, ((hash >> 16) as u16).max(1))
 }
 
 impl Lexicon<'_> {
+    /// Touches the buckets of these hashes. With no branch in the loop, its cache misses overlap,
+    /// and the lookups that follow have none.
+    pub(crate) fn prefetch(&self, hashes: &[u64]) {
+        let buckets = self.0[HEADER.len()..].as_chunks::<BUCKET>().0;
+        let touch = |all: u8, &hash: &u64| all ^ buckets[home(hash, buckets.len()).0][BUCKET / 2];
+        std::hint::black_box(hashes.iter().fold(0, touch));
+    }
+
     #[inline]
     pub(crate) fn traits(&self, hash: u64) -> Traits {
+        const LANES: u128 = u128::MAX / 0xFFFF;
         let buckets = self.0[HEADER.len()..].as_chunks::<BUCKET>().0;
         let (first, fingerprint) = home(hash, buckets.len());
         for bucket in buckets[first..].iter().take(3) {
-            // Fingerprints come first and traits second, so that eight are compared at once.
-            let entry = |index: usize| u16::from_le_bytes([bucket[2 * index], bucket[2 * index + 1]]);
-            let traits = (0..8).fold(0, |all, i| all | if entry(i) == fingerprint { entry(8 + i) } else { 0 });
-            if traits != 0 || entry(7) == 0 {
-                return Traits(traits);
+            // All eight fingerprints are compared at once: the lowest lane that is zero matches.
+            let fingerprints = u128::from_le_bytes(bucket.as_chunks().0[0]);
+            let differences = fingerprints ^ (LANES * u128::from(fingerprint));
+            let matches = differences.wrapping_sub(LANES) & !differences & (LANES << 15);
+            if matches != 0 {
+                let lane = matches.trailing_zeros() as usize / 16;
+                return Traits(u16::from_le_bytes(bucket.as_chunks().0[8 + lane]));
+            }
+            if fingerprints >> 112 == 0 {
+                break;
             }
         }
         Traits(0)

@@ -12,6 +12,7 @@ mod unspaced;
 pub(super) use names::labelled_name;
 
 use super::Finding;
+use crate::kind::Kind;
 use lexicon::Lexicon;
 
 static LEXICON: Lexicon = Lexicon(include_bytes!("lexicon.bin"));
@@ -24,11 +25,17 @@ pub(crate) fn is_ordinary(word: &str) -> bool {
 /// Appends the names and addresses in plain text to what the other rules have `found`.
 pub(super) fn scan(text: &str, names: bool, addresses: bool, found: &mut Vec<Finding>) {
     let mut tokens = tokens::tokenize(text, &LEXICON);
+    // What a label announced as a name or address may go on past where the label's rule stopped.
+    let is_settled = |found: &&Finding| {
+        found.confidence >= 0.7
+            && !(found.rule == "label" && [Kind::PERSON, Kind::ADDRESS].contains(&found.kind))
+    };
     let claim = |tokens: &mut [tokens::Token], found: &[Finding]| {
-        for found in found.iter().filter(|found| found.confidence >= 0.7) {
+        for found in found.iter().filter(is_settled) {
             let first = tokens.partition_point(|token| token.range().end <= found.start);
-            let inside = tokens[first..].iter_mut().take_while(|token| token.range().start < found.end);
-            inside.for_each(|token| token.claimed = found.kind != crate::Kind::PERSON && found.kind != crate::Kind::ADDRESS || found.rule == "address");
+            let inside =
+                tokens[first..].iter_mut().take_while(|token| token.range().start < found.end);
+            inside.for_each(|token| token.claimed = true);
         }
     };
     claim(&mut tokens, found);
@@ -40,7 +47,7 @@ pub(super) fn scan(text: &str, names: bool, addresses: bool, found: &mut Vec<Fin
     if names {
         names::find(text, &tokens, found);
     }
-    if !text.is_ascii() {
+    if crate::text::has_unspaced(text) {
         unspaced::find(text, names, addresses, found);
     }
 }

@@ -17,7 +17,7 @@ use crate::text::{among, is_unspaced, is_word};
 
 // In log-odds. Half a name is a leak, so a name goes on more readily than it starts.
 const SURE: f32 = 1.0;
-const STARTS_A_NAME: f32 = 0.4;
+const STARTS_A_NAME: f32 = 0.55;
 /// Two such words in a row are enough, too.
 const HALF_A_NAME: f32 = -0.7;
 const CONTINUES_A_NAME: f32 = -2.0;
@@ -30,9 +30,15 @@ fn joins(text: &str, tokens: &[Token], index: usize) -> bool {
     match token.gap {
         Gap::Space | Gap::Hyphen => true,
         Gap::Apostrophe => before.range().len() == 1 && token.range().len() > 1,
-        Gap::Stop | Gap::Dot => before.shape == Shape::Initial || among(&text[before.range()], "st"),
+        Gap::Stop | Gap::Dot => {
+            before.shape == Shape::Initial || among(&text[before.range()], "st")
+        }
         _ => false,
     }
+}
+
+fn is_title(word: &str) -> bool {
+    word.len() <= 4 && among(word, TITLES)
 }
 
 pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
@@ -41,47 +47,72 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
         false => f32::MIN,
     };
     let mut scores: Vec<f32> = (0..tokens.len()).map(score_of).collect();
+    let hopeful: Vec<usize> =
+        (0..tokens.len()).filter(|&index| scores[index] > REPEATS_A_NAME).collect();
 
     // Once a full name is known, its parts count wherever the tagger has no strong objection.
-    let is_pair = |i: &usize| scores[i - 1].min(scores[*i]) > 0.0 && joins(text, tokens, *i);
-    let parts = (1..tokens.len()).filter(is_pair).flat_map(|i| &tokens[i - 1..=i]);
-    let parts: HashSet<u32> = parts.filter(|token| token.range().len() > 2).map(|token| token.hash).collect();
-    for (score, token) in scores.iter_mut().zip(tokens) {
+    let is_pair =
+        |&&i: &&usize| i > 0 && scores[i - 1].min(scores[i]) > 0.0 && joins(text, tokens, i);
+    let parts = hopeful.iter().filter(is_pair).flat_map(|&i| &tokens[i - 1..=i]);
+    let parts: HashSet<u32> =
+        parts.filter(|token| token.range().len() > 2).map(|token| token.hash).collect();
+    for &index in &hopeful {
+        let (score, token) = (&mut scores[index], &tokens[index]);
         let least = if token.traits.is_ordinary() { CONTINUES_A_NAME } else { REPEATS_A_NAME };
         if (least..SURE).contains(score) && parts.contains(&token.hash) {
             *score = SURE;
         }
     }
 
-    let is_particle = |i: usize| tokens[i].range().len() <= 5 && among(&text[tokens[i].range()], PARTICLES);
+    let is_particle =
+        |i: usize| tokens[i].range().len() <= 5 && among(&text[tokens[i].range()], PARTICLES);
     // Beside a name, a capitalised word that means nothing else is more of it.
     let is_obscure = |token: &Token| {
         let traits = token.traits;
         let is_rare = traits.frequency() == 0 && traits.place().max(traits.thing()) < 2;
-        matches!(token.shape, Shape::Title | Shape::Mixed) && (is_rare || (traits.listed() & 1 == 1 && traits.frequency() < 2))
+        matches!(token.shape, Shape::Title | Shape::Mixed)
+            && (is_rare || (traits.listed() & 1 == 1 && traits.frequency() < 2))
     };
     let continues = |i: usize| {
-        (scores[i] > CONTINUES_A_NAME || (is_obscure(&tokens[i]) && !tokens[i].claimed)) && !among(&text[tokens[i].range()], TITLES)
+        (scores[i] > CONTINUES_A_NAME || (is_obscure(&tokens[i]) && !tokens[i].claimed))
+            && !is_title(&text[tokens[i].range()])
     };
     // The "J." of J. Smith, the "O" of O'Neil and the "al" of al-Rashid.
     let is_prefix = |i: usize| match tokens[i + 1].gap {
         Gap::Hyphen => is_particle(i),
         Gap::Apostrophe => true,
-        gap => tokens[i].shape == Shape::Initial && (gap != Gap::Space || !among(&text[tokens[i].range()], "a i")),
+        gap => {
+            tokens[i].shape == Shape::Initial
+                && (gap != Gap::Space || !among(&text[tokens[i].range()], "a i"))
+        }
     };
     let starts = |i: usize| {
-        let has_partner = || scores.get(i + 1).is_some_and(|&next| next > HALF_A_NAME) && joins(text, tokens, i + 1);
+        let has_partner = || {
+            scores.get(i + 1).is_some_and(|&next| next > HALF_A_NAME) && joins(text, tokens, i + 1)
+        };
         let traits = tokens[i].traits;
         // "Bell" and "Moon" are family names, but alone they are mostly words. "Jan 9" is a date.
         let is_word = traits.frequency() >= 2 && traits.capitals() <= 4 && traits.given() < 2;
-        let is_date = || tokens.get(i + 1).is_some_and(|next| next.shape == Shape::Number) && month_named(&text[tokens[i].range()]).is_some();
+        let is_date = || {
+            tokens.get(i + 1).is_some_and(|next| next.shape == Shape::Number)
+                && month_named(&text[tokens[i].range()]).is_some()
+        };
         let least = if is_word { 2.0 * SURE } else { STARTS_A_NAME };
-        scores[i] > HALF_A_NAME && tokens[i].range().len() > 1 && (scores[i] > least || has_partner()) && !is_date()
+        scores[i] > HALF_A_NAME
+            && tokens[i].range().len() > 1
+            && (scores[i] > least || has_partner())
+            && !is_date()
     };
     let mut next = 0;
-    while let Some(seed) = (next..tokens.len()).find(|&i| starts(i)) {
+    for &seed in &hopeful {
+        if seed < next || !starts(seed) {
+            continue;
+        }
         let (mut first, mut last) = (seed, seed);
-        while first > next && joins(text, tokens, first) && (continues(first - 1) || is_prefix(first - 1)) {
+        while first > next
+            && joins(text, tokens, first)
+            && (continues(first - 1) || is_prefix(first - 1))
+        {
             first -= 1;
         }
         // "van der" and a middle initial belong to the name if more of it follows.
@@ -89,7 +120,10 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
             if !joins(text, tokens, index) {
                 break;
             }
-            let bridged = index > last + 1 && tokens[index].shape == Shape::Title && !tokens[index].traits.is_ordinary() && tokens[index].traits.place() < 2;
+            let bridged = index > last + 1
+                && tokens[index].shape == Shape::Title
+                && !tokens[index].traits.is_ordinary()
+                && tokens[index].traits.place() < 2;
             if (continues(index) || bridged) && !tokens[index].claimed {
                 last = index;
             } else if !is_particle(index) && tokens[index].shape != Shape::Initial {
@@ -100,9 +134,10 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
         let confidence = (1.0 / (1.0 + (-best).exp())).clamp(0.5, 0.95);
         let range = tokens[first].range().start..tokens[last].range().end;
         let is_label = |token: &Token| {
-            phrase_before(text, token.range().end, Source::Text).is_some_and(|(start, phrase)| start <= range.start && phrase.len > 4)
+            phrase_before(text, token.range().end, Source::Text)
+                .is_some_and(|(start, phrase)| start <= range.start && phrase.len > 4)
         };
-        if !among(&text[range.clone()], TITLES) && !tokens[last..].iter().take(2).any(is_label) {
+        if !is_title(&text[range.clone()]) && !tokens[last..].iter().take(2).any(is_label) {
             found.push(finding(Kind::PERSON, range, confidence, "name-tagger"));
         }
         next = last + 1;
@@ -112,14 +147,24 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
 /// The length of the name that `label` announces at the start of `rest`. The words may be unknown.
 pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usize> {
     let is_part = |c: char| (is_word(c) && !c.is_numeric()) || "-'’.·・".contains(c);
-    let run = &rest[..rest.char_indices().take(80).find(|&(_, c)| !is_part(c) && c != ' ').map_or(crate::text::floor_boundary(rest, 80), |stop| stop.0)];
+    let run = &rest[..rest
+        .char_indices()
+        .take(80)
+        .find(|&(_, c)| !is_part(c) && c != ' ')
+        .map_or(crate::text::floor_boundary(rest, 80), |stop| stop.0)];
     let fills_cell = rest[run.len()..].chars().next().is_none_or(|c| "\r\n\t\"',;|。".contains(c));
-    let is_label = |len: usize| phrase_before(rest, len, Source::Text).is_some_and(|found| found.0 == 0);
+    let is_label =
+        |len: usize| phrase_before(rest, len, Source::Text).is_some_and(|found| found.0 == 0);
     if run.starts_with(is_unspaced) {
         let name = run.split("です").next()?.trim_end().trim_end_matches(['様', '殿']);
-        let name = if name.chars().count() > 12 || rest[name.len()..].starts_with(':') { name.split(' ').next()? } else { name };
+        let name = if name.chars().count() > 12 || rest[name.len()..].starts_with(':') {
+            name.split(' ').next()?
+        } else {
+            name
+        };
         let fits = (2..=12).contains(&name.chars().count()) && !is_label(name.len());
-        return (fits && label.link > Link::Space && !rest[name.len()..].starts_with(':')).then_some(name.len());
+        return (fits && label.link > Link::Space && !rest[name.len()..].starts_with(':'))
+            .then_some(name.len());
     }
 
     let lower_case = run.starts_with(char::is_lowercase);
@@ -128,7 +173,11 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
         let (start, bare) = (at, word.trim_end_matches('.'));
         at += word.len() + 1;
         let traits = LEXICON.traits(hash(bare));
-        let fits = if lower_case { traits.person() >= 3 || !traits.is_ordinary() } else { !word.starts_with(char::is_lowercase) };
+        let fits = if lower_case {
+            traits.person() >= 3 || !traits.is_ordinary()
+        } else {
+            !word.starts_with(char::is_lowercase)
+        };
         let starts_next_label = count > 0 && rest[start + bare.len()..].starts_with(':');
         if count > 0 && among(word, PARTICLES) {
             continue;
@@ -136,7 +185,11 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
             break;
         }
         // A bare "Name" also heads files and products, so there the value must look like a name.
-        telling |= if label.is_weak() { traits.person() >= 4 || (traits.0 == 0 && !lower_case && run.contains(' ')) } else { !is_ordinary(bare) || traits.person() >= 2 };
+        telling |= if label.is_weak() {
+            traits.person() >= 4 || (traits.0 == 0 && !lower_case && run.contains(' '))
+        } else {
+            !is_ordinary(bare) || traits.person() >= 2
+        };
         len = start + bare.len();
         if bare.len() < word.len() && bare.len() > 1 && !among(bare, TITLES) {
             break;

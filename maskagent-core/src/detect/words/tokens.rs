@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::lexicon::{Lexicon, SEED, Traits, finish, mix};
-use crate::text::{char_at, fold_char, is_unspaced, is_word};
+use super::lexicon::{Lexicon, Traits, hash, mix};
+use crate::text::{Positions, is_unspaced, is_word};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -64,8 +64,15 @@ pub(crate) struct Token {
 
 impl Token {
     /// What lies beyond either end of the text.
-    pub(crate) const EDGE: Self =
-        Self { start: 0, end: 0, hash: 0, traits: Traits(0), shape: Shape::Number, gap: Gap::Line, claimed: false };
+    pub(crate) const EDGE: Self = Self {
+        start: 0,
+        end: 0,
+        hash: 0,
+        traits: Traits(0),
+        shape: Shape::Number,
+        gap: Gap::Line,
+        claimed: false,
+    };
 
     pub(crate) fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -86,7 +93,9 @@ fn gap_of(gap: &str) -> Gap {
         b"\n" => Gap::Line,
         [b'/' | b'_' | b'=' | b'\\' | b'+' | b'&' | b'?' | b':'] | b"://" | b"::" => Gap::Code,
         [.., b'@' | b'#'] => Gap::Tag,
-        bytes if bytes.iter().any(|b| matches!(b, b'\n' | b'\t')) || gap.contains('\u{FFFC}') => Gap::Line,
+        bytes if bytes.iter().any(|b| matches!(b, b'\n' | b'\t')) || gap.contains('\u{FFFC}') => {
+            Gap::Line
+        }
         _ => match gap.trim_start_matches(' ').chars().next() {
             None => Gap::Space,
             Some('.') => Gap::Stop,
@@ -104,81 +113,85 @@ fn gap_of(gap: &str) -> Gap {
     }
 }
 
-const LOWER: u8 = 1;
-const UPPER: u8 = 2;
-const DIGIT: u8 = 4;
-const CASELESS: u8 = 8;
+fn shape_of(starts_upper: bool, more_upper: bool, has_lower: bool, has_digit: bool) -> Shape {
+    // A table, because branches on these would be mispredicted at every other word.
+    use Shape::*;
+    const SHAPES: [Shape; 8] = [Caseless, Initial, Upper, Upper, Lower, Title, Mixed, Mixed];
+    let index =
+        usize::from(starts_upper) + 2 * usize::from(more_upper) + 4 * usize::from(has_lower);
+    if has_digit { Number } else { SHAPES[index] }
+}
 
-const CLASSES: [u8; 256] = {
-    let (mut classes, mut byte) = ([0; 256], 0);
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'a'..=b'z' => LOWER,
-            b'A'..=b'Z' => UPPER,
-            b'0'..=b'9' => DIGIT,
-            _ => 0u8,
-        };
-        byte += 1u8;
+/// The hash and shape of a run of up to 16 ASCII letters and digits, eight bytes at a time.
+#[inline]
+fn read_ascii(bytes: &[u8], range: Range<usize>) -> Option<(u64, Shape)> {
+    const ONES: u128 = u128::MAX / 255;
+    let within = u128::MAX >> (128usize.checked_sub(8 * range.len())?);
+    let word = u128::from_le_bytes(*bytes[range.start..].first_chunk()?) & within;
+    if word & (ONES * 0x80) != 0 {
+        return None;
     }
-    classes
-};
+    // Bit 6 is set in letters, and bit 5 in lower-case letters and digits.
+    let upper = !word & within & (ONES * 0x20);
+    let has_lower = word & (word >> 1) & (ONES * 0x20) != 0;
+    let shape = shape_of(
+        upper & 0x20 != 0,
+        upper >> 8 != 0,
+        has_lower,
+        !word & within & (ONES * 0x40) != 0,
+    );
+    let folded = word | upper;
+    let short = mix(0, folded as u64);
+    let long = mix(short, (folded >> 64) as u64);
+    Some((if range.len() > 8 { long } else { short }, shape))
+}
 
-fn class_of(c: char) -> u8 {
-    match c {
-        '\u{2000}'..='\u{2BFF}' => 0,
-        _ if is_unspaced(c) || !is_word(c) => 0,
-        _ if c.is_lowercase() => LOWER,
-        _ if c.is_uppercase() => UPPER,
-        _ => CASELESS,
-    }
+fn read_any(word: &str) -> (u64, Shape) {
+    let more_upper = word.chars().skip(1).any(char::is_uppercase);
+    let (has_lower, has_digit) =
+        (word.contains(char::is_lowercase), word.bytes().any(|b| b.is_ascii_digit()));
+    (hash(word), shape_of(word.starts_with(char::is_uppercase), more_upper, has_lower, has_digit))
 }
 
 /// The tokens of `text`. Scripts without spaces count as gaps.
 pub(crate) fn tokenize(text: &str, lexicon: &Lexicon) -> Vec<Token> {
     let bytes = text.as_bytes();
     let mut tokens = Vec::with_capacity(text.len() / 5);
-    let (mut at, mut last_end) = (0, 0);
-    while let Some(&byte) = bytes.get(at) {
-        let wide = |at| char_at(text, at).filter(|c| !c.is_ascii());
-        let (first, width) = match byte {
-            0..0x80 => (CLASSES[usize::from(byte)], 1),
-            _ => wide(at).map_or((0, 1), |c| (class_of(c), c.len_utf8())),
-        };
-        if first == 0 {
-            at += width;
+    let mut hashes = Vec::with_capacity(text.len() / 5);
+    let mut push = |range: Range<usize>, (hash, shape): (u64, Shape)| {
+        let (start, end) = (range.start as u32, range.end as u32);
+        tokens.push(Token { start, end, hash: (hash >> 32) as u32, shape, ..Token::EDGE });
+        hashes.push(hash);
+    };
+    let is_inside =
+        |b: u8| ((b | 0x20).wrapping_sub(b'a') < 26) | (b.wrapping_sub(b'0') < 10) | (b >= 0x80);
+    let mut words = Positions::new(bytes, is_inside);
+    let mut end = 0;
+    while let Some(start) = words.next_from(end) {
+        end = words.run_end(start);
+        if let Some(word) = read_ascii(bytes, start..end) {
+            push(start..end, word);
             continue;
         }
-        // `seen` has the classes of the letters after the first.
-        let (start, mut hash, mut seen, mut pending) = (at, SEED, 0, 0);
-        loop {
-            while let Some(&byte) = bytes.get(at).filter(|&&byte| CLASSES[usize::from(byte)] != 0) {
-                seen |= CLASSES[usize::from(byte)] & pending;
-                (hash, pending) = (mix(hash, u32::from(byte | 0x20)), u8::MAX);
-                at += 1;
-            }
-            let Some(c) = bytes.get(at).filter(|&&b| b >= 0x80).and_then(|_| wide(at)).filter(|&c| class_of(c) != 0) else { break };
-            (seen, pending) = (seen | class_of(c) & pending, u8::MAX);
-            fold_char(c, |folded| hash = mix(hash, folded.into()));
-            at += c.len_utf8();
+        for word in
+            text[start..end].split(|c| is_unspaced(c) || !is_word(c)).filter(|w| !w.is_empty())
+        {
+            let at = word.as_ptr().addr() - text.as_ptr().addr();
+            push(at..at + word.len(), read_any(word));
         }
-        let shape = match (first, seen & !CASELESS) {
-            (LOWER, 0 | LOWER) => Shape::Lower,
-            (UPPER, LOWER) => Shape::Title,
-            _ if (first | seen) & DIGIT != 0 => Shape::Number,
-            (UPPER, 0) => Shape::Initial,
-            (UPPER, UPPER) => Shape::Upper,
-            (CASELESS, _) => Shape::Caseless,
-            _ => Shape::Mixed,
+    }
+    lexicon.prefetch(&hashes);
+    let mut last_end = 0;
+    for (token, hash) in tokens.iter_mut().zip(hashes) {
+        let gap = std::mem::replace(&mut last_end, token.end as usize)..token.start as usize;
+        token.gap = match bytes[gap.clone()] {
+            _ if gap.start == 0 => Gap::Line,
+            [byte @ (b' ' | b'\n')] => [Gap::Line, Gap::Space][usize::from(byte == b' ')],
+            _ => gap_of(&text[gap]),
         };
-        let gap = match &bytes[last_end..start] {
-            _ if last_end == 0 => Gap::Line,
-            b" " => Gap::Space,
-            _ => gap_of(&text[last_end..start]),
-        };
-        let hash = finish(hash);
-        let traits = if shape == Shape::Number { Traits(0) } else { lexicon.traits(hash) };
-        tokens.push(Token { start: start as u32, end: at as u32, hash: (hash >> 32) as u32, traits, shape, gap, claimed: false });
-        last_end = at;
+        if token.shape != Shape::Number {
+            token.traits = lexicon.traits(hash);
+        }
     }
     tokens
 }

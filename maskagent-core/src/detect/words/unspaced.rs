@@ -14,19 +14,31 @@ const CHINESE_FAMILIES: &str = "王李张張刘劉陈陳杨楊黄黃赵趙吴吳
     冯馮邓鄧曹彭曾肖蕭田董袁潘于蒋蔣蔡余杜叶葉程苏蘇魏吕呂丁任沈姚卢盧姜崔钟鍾谭譚陆陸汪范金石廖贾賈夏韦付傅方白邹孟\
     熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔向汤洪赖賴庄莊游施";
 /// What follows a Chinese name, and what comes before one.
-const CHINESE_TITLES: [&str; 10] = ["先生", "女士", "小姐", "老师", "老師", "医生", "醫師", "经理", "教授", "同学"];
+const CHINESE_TITLES: [&str; 10] =
+    ["先生", "女士", "小姐", "老师", "老師", "医生", "醫師", "经理", "教授", "同学"];
 const CHINESE_LEADS: [&str; 6] = ["我叫", "他叫", "她叫", "名叫", "尊敬的", "亲爱的"];
 const JAPANESE_TITLES: [&str; 5] = ["さん", "様", "さま", "くん", "と申します"];
 /// Words that take a Japanese title without being a name.
-const NOT_NAMES: [&str; 12] = ["客", "皆", "奥", "神", "王", "同", "多", "模", "仕", "者", "屋", "母"];
+const NOT_NAMES: [&str; 12] =
+    ["客", "皆", "奥", "神", "王", "同", "多", "模", "仕", "者", "屋", "母"];
 /// What follows a house number.
 const NUMBER_MARKS: [&str; 6] = ["号", "號", "弄", "丁目", "番地", "-"];
 const STREET_MARKS: &str = "路街道巷弄村区區町";
 const AREA_MARKS: &str = "省市区區县縣都府県州镇";
 
 static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let marks = [&CHINESE_TITLES[..], &CHINESE_LEADS, &JAPANESE_TITLES, &NUMBER_MARKS[..5], &["〒", "区", "市"]].concat();
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(marks).expect("a short fixed list builds")
+    let marks = [
+        &CHINESE_TITLES[..],
+        &CHINESE_LEADS,
+        &JAPANESE_TITLES,
+        &NUMBER_MARKS[..5],
+        &["〒", "区", "市"],
+    ]
+    .concat();
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(marks)
+        .expect("a short fixed list builds")
 });
 
 fn is_han(c: char) -> bool {
@@ -39,11 +51,23 @@ fn is_katakana(c: char) -> bool {
 
 /// The start of the up to `most` characters before `end` that `accept` takes.
 fn back(text: &str, end: usize, most: usize, accept: impl Fn(char) -> bool) -> usize {
-    end - text[..end].chars().rev().take(most).take_while(|&c| accept(c)).map(char::len_utf8).sum::<usize>()
+    end - text[..end]
+        .chars()
+        .rev()
+        .take(most)
+        .take_while(|&c| accept(c))
+        .map(char::len_utf8)
+        .sum::<usize>()
 }
 
 fn forward(text: &str, start: usize, most: usize, accept: impl Fn(char) -> bool) -> usize {
-    start + text[start..].chars().take(most).take_while(|&c| accept(c)).map(char::len_utf8).sum::<usize>()
+    start
+        + text[start..]
+            .chars()
+            .take(most)
+            .take_while(|&c| accept(c))
+            .map(char::len_utf8)
+            .sum::<usize>()
 }
 
 pub(super) fn find(text: &str, names: bool, addresses: bool, found: &mut Vec<Finding>) {
@@ -52,7 +76,10 @@ pub(super) fn find(text: &str, names: bool, addresses: bool, found: &mut Vec<Fin
         let word = &text[mark.range()];
         if let Some(range) = name_by(text, word, mark.range()).filter(|_| names) {
             found.push(finding(Kind::PERSON, range, 0.7, "name-title"));
-        } else if addresses && mark.start() >= address_end && let Some(range) = address_by(text, word, mark.range()) {
+        } else if addresses
+            && mark.start() >= address_end
+            && let Some(range) = address_by(text, word, mark.range())
+        {
             address_end = range.end;
             found.push(finding(Kind::ADDRESS, range, 0.8, "address"));
         }
@@ -67,18 +94,24 @@ fn name_by(text: &str, word: &str, mark: Range<usize>) -> Option<Range<usize>> {
     }
     if CHINESE_TITLES.contains(&word) {
         let starts = (1..=3).rev().map(|length| back(text, mark.start, length, is_han));
-        return starts.filter(|&start| start < mark.start).find(|&start| is_family(start)).map(|start| start..mark.start);
+        return starts
+            .filter(|&start| start < mark.start)
+            .find(|&start| is_family(start))
+            .map(|start| start..mark.start);
     }
     JAPANESE_TITLES.contains(&word).then_some(())?;
     let is_letter = |c| is_han(c) || is_katakana(c);
     let end = back(text, mark.start, 1, |c| c == ' ');
     let mut start = back(text, end, 8, is_letter);
     // A family name, a space and a given name.
-    if text[..start].ends_with(' ') && (3..=9).contains(&(start - 1 - back(text, start - 1, 4, is_han))) {
+    if text[..start].ends_with(' ')
+        && (3..=9).contains(&(start - 1 - back(text, start - 1, 4, is_han)))
+    {
         start = back(text, start - 1, 3, is_han);
     }
     let name = &text[start..end];
-    let is_word = NOT_NAMES.iter().any(|other| name.ends_with(other)) || text[mark.end..].starts_with(['々', '子', '式']);
+    let is_word = NOT_NAMES.iter().any(|other| name.ends_with(other))
+        || text[mark.end..].starts_with(['々', '子', '式']);
     (name.chars().count() >= 2 && !is_word).then_some(start..end)
 }
 
@@ -88,38 +121,58 @@ fn address_by(text: &str, word: &str, mark: Range<usize>) -> Option<Range<usize>
     let number = match word {
         "〒" => {
             let code = forward(text, forward(text, mark.end, 1, |c| c == ' '), 8, is_number);
-            let end = forward(text, forward(text, code, 1, |c| c == ' ' || c == '\n'), 40, |c| is_place(c) || c == '-');
+            let end = forward(text, forward(text, code, 1, |c| c == ' ' || c == '\n'), 40, |c| {
+                is_place(c) || c == '-'
+            });
             let has_place = text[code..end].contains(|c| AREA_MARKS.contains(c));
-            return (code - mark.end >= 7).then_some(mark.start..if has_place { end } else { code });
+            return (code - mark.end >= 7)
+                .then_some(mark.start..if has_place { end } else { code });
         }
         // Japanese writes the district and then 1-2-3.
         "区" | "市" => {
             let digits = forward(text, mark.end, 8, |c| is_han(c) || is_katakana(c));
-            text[digits..forward(text, digits, 9, is_number)].trim_matches('-').contains('-').then_some(digits)?
+            text[digits..forward(text, digits, 9, is_number)]
+                .trim_matches('-')
+                .contains('-')
+                .then_some(digits)?
         }
-        _ if NUMBER_MARKS.contains(&word) => back(text, mark.start, 6, |c| is_number(c) || "一二三四五六七八九十".contains(c)),
+        _ if NUMBER_MARKS.contains(&word) => {
+            back(text, mark.start, 6, |c| is_number(c) || "一二三四五六七八九十".contains(c))
+        }
         _ => return None,
     };
     let start = back(text, number, 30, is_place);
     let before = &text[start..number];
-    let ends_street = before.trim_end_matches(['东', '西', '南', '北', '段', '甲', '一', '二', '三']).ends_with(|c| STREET_MARKS.contains(c));
-    let is_japanese = !matches!(word, "号" | "號" | "弄") && before.contains(|c| AREA_MARKS.contains(c) || c == '町');
+    let ends_street = before
+        .trim_end_matches(['东', '西', '南', '北', '段', '甲', '一', '二', '三'])
+        .ends_with(|c| STREET_MARKS.contains(c));
+    let is_japanese = !matches!(word, "号" | "號" | "弄")
+        && before.contains(|c| AREA_MARKS.contains(c) || c == '町');
     if number == mark.start || !(ends_street || is_japanese) {
         return None;
     }
     // The address begins with its first area, whose name has two or three characters.
-    let marks = before.char_indices().filter(|&(at, c)| at > 3 && (AREA_MARKS.contains(c) || STREET_MARKS.contains(c)));
+    let marks = before
+        .char_indices()
+        .filter(|&(at, c)| at > 3 && (AREA_MARKS.contains(c) || STREET_MARKS.contains(c)));
     let first_mark = start + marks.map(|mark| mark.0).next().unwrap_or(before.len());
-    let start = back(text, first_mark, 4, |c| is_unspaced(c) && is_place(c) && !"是为在到至于往址住的寄".contains(c)).max(start);
+    let start = back(text, first_mark, 4, |c| {
+        is_unspaced(c) && is_place(c) && !"是为在到至于往址住的寄".contains(c)
+    })
+    .max(start);
 
     let mut end = number;
     loop {
-        let digits = forward(text, end, 12, |c| c.is_ascii_alphanumeric() || "-一二三四五六七八九十".contains(c));
-        let unit = forward(text, digits, 3, |c| "号號弄巷丁目番地楼樓栋棟幢座单元层室院階之".contains(c));
+        let digits = forward(text, end, 12, |c| {
+            c.is_ascii_alphanumeric() || "-一二三四五六七八九十".contains(c)
+        });
+        let unit =
+            forward(text, digits, 3, |c| "号號弄巷丁目番地楼樓栋棟幢座单元层室院階之".contains(c));
         // A building's name may stand between the house number and the flat.
         let building = forward(text, unit, 10, |c| is_han(c) || is_katakana(c));
         let flat = forward(text, building, 6, |c| c.is_ascii_alphanumeric());
-        let has_flat = flat > building && text[flat..].starts_with(|c| "号楼樓栋幢座单层室階".contains(c));
+        let has_flat =
+            flat > building && text[flat..].starts_with(|c| "号楼樓栋幢座单层室階".contains(c));
         let next = if has_flat { building } else { unit };
         if next == end || digits == end || next - number > 120 {
             return Some(start..end);

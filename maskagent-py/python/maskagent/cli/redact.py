@@ -9,10 +9,10 @@ from typing import BinaryIO
 import click
 
 from .. import MaskAgentError, _native
+from .._decoding import encoding_of
 from .._options import to_json
 from .._surrogates import Surrogates
-from .._decoding import encoding_of
-from .inputs import options_from, options_flag
+from .inputs import options_flag, options_from
 from .terminal import note
 
 CHUNK = 1 << 18
