@@ -1,15 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint build bundle schema bench format
+.PHONY: demo test lint build masking-off bundle schema bench format
 
 # A local model fills a contact form without seeing the data.
 demo: build
 	@$(BIN)/python scripts/tools.py chromium
 	@$(BIN)/python scripts/demo.py
 
-test: lint
+test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium
+	$(BIN)/python scripts/tools.py tesseract
 	$(BIN)/python scripts/tools.py wasm-check
 	cargo test --locked -p maskagent-core
 	$(BIN)/pytest -q
@@ -32,6 +33,12 @@ build: .venv/.installed
 	@echo "==> Building (the first time takes a few minutes)"
 	@PIP_QUIET=1 VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --quiet
 
+# The package without its masking, against which the leak suite checks itself.
+masking-off: .venv/.installed
+	rm -rf target/masking-off
+	$(BIN)/maturin build --locked --quiet --features masking-off --out target/masking-off
+	$(BIN)/pip install -q --no-deps --target target/masking-off target/masking-off/*.whl
+
 # Rebuilds the page script's committed bundle.
 bundle: node_modules/.installed
 	npm run -s page-script > maskagent-core/page-script/bundle.js
@@ -50,6 +57,7 @@ bench: build
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
+	$(BIN)/python benches/observation.py $(DATA)
 
 format: .venv/.installed node_modules/.installed
 	cargo fmt --all

@@ -79,7 +79,7 @@ def quality(data: Path) -> dict[str, tuple[float, float]]:
         on_pages, seconds = find(engine, pages)
         phones = lambda s: (
             f"{s.recall(['PHONE_INTERNATIONAL', 'PHONE_E164'])} / {s.recall(['PHONE_NATIONAL'])}"
-        )  # noqa: E731
+        )
         columns.append(
             {
                 "presidio-synth, recall in scope / precision": f"{synth.recall(IN_SCOPE)} / {synth.precision()}",

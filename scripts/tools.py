@@ -67,7 +67,7 @@ def chromium() -> None:
 
 
 def tesseract() -> None:
-    if not shutil.which("tesseract") and not apt_install("tesseract-ocr"):
+    if not shutil.which("tesseract") and not apt_install("tesseract-ocr", "fonts-dejavu-core"):
         raise MissingToolError(
             "The screenshot tests need tesseract. Install it (Debian: sudo apt-get install "
             "tesseract-ocr; macOS: brew install tesseract) and run this again."

@@ -21,9 +21,9 @@ var maskagent = (() => {
   // maskagent-core/page-script/src/main.ts
   var main_exports = {};
   __export(main_exports, {
-    element: () => element,
     handle: () => handle,
-    listen: () => listen
+    node: () => node,
+    note: () => note
   });
 
   // maskagent-core/page-script/src/dom.ts
@@ -31,36 +31,36 @@ var maskagent = (() => {
   function clip(text) {
     return (text ?? "").slice(0, MAX_ATTRIBUTE).replace(/\s+/g, " ").trim();
   }
-  function attribute(element2, name) {
-    return clip(element2.getAttribute(name));
+  function attribute(element, name) {
+    return clip(element.getAttribute(name));
   }
-  function parentOf(node) {
-    const parent = node.assignedSlot ?? node.parentNode;
+  function parentOf(node2) {
+    const parent = node2.assignedSlot ?? node2.parentNode;
     return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
   }
-  function isInside(node, ancestor) {
-    for (let at = node; at; at = parentOf(at)) if (at === ancestor) return true;
+  function isInside(node2, ancestor) {
+    for (let at = node2; at; at = parentOf(at)) if (at === ancestor) return true;
     return false;
   }
   function elementAt(x, y) {
-    let element2 = document.elementFromPoint(x, y);
-    while (element2?.shadowRoot) {
-      const inner = element2.shadowRoot.elementFromPoint(x, y);
-      if (!inner || inner === element2) break;
-      element2 = inner;
+    let element = document.elementFromPoint(x, y);
+    while (element?.shadowRoot) {
+      const inner = element.shadowRoot.elementFromPoint(x, y);
+      if (!inner || inner === element) break;
+      element = inner;
     }
-    return element2;
+    return element;
   }
   function focused() {
-    let element2 = document.activeElement;
-    while (element2?.shadowRoot?.activeElement) element2 = element2.shadowRoot.activeElement;
-    return element2;
+    let element = document.activeElement;
+    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    return element;
   }
   function roots() {
     const all = [document];
     for (const root of all) {
-      for (const element2 of root.querySelectorAll("*")) {
-        if (element2.shadowRoot) all.push(element2.shadowRoot);
+      for (const element of root.querySelectorAll("*")) {
+        if (element.shadowRoot) all.push(element.shadowRoot);
       }
     }
     return all;
@@ -68,11 +68,11 @@ var maskagent = (() => {
   function toRect(box) {
     return [Math.round(box.x), Math.round(box.y), Math.round(box.width), Math.round(box.height)];
   }
-  function isRendered(element2) {
-    return element2.checkVisibility({ checkVisibilityCSS: true });
+  function isRendered(element) {
+    return element.checkVisibility({ checkVisibilityCSS: true });
   }
-  function canScroll(element2, style) {
-    return /auto|scroll/.test(style.overflowY) && element2.scrollHeight > element2.clientHeight + 4;
+  function canScroll(element, style) {
+    return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4;
   }
 
   // maskagent-core/page-script/src/fields.ts
@@ -80,97 +80,106 @@ var maskagent = (() => {
   var MAX_OPTIONS = 2e3;
   var MAX_VALUE = 2e5;
   var everConcealed = /* @__PURE__ */ new WeakSet();
-  function textOf(node) {
-    if (node instanceof Text) return node.data;
-    if (!(node instanceof Element) || node.matches(`${FIELDS}, script, style`)) return "";
-    if (node instanceof HTMLElement && node.isContentEditable) return "";
-    if (node instanceof HTMLSlotElement) {
-      return node.assignedNodes({ flatten: true }).map(textOf).join("");
+  function textOf(node2) {
+    if (node2 instanceof Text) return node2.data;
+    if (!(node2 instanceof Element) || node2.matches(`${FIELDS}, script, style`)) return "";
+    if (node2 instanceof HTMLElement && node2.isContentEditable) return "";
+    if (node2 instanceof HTMLSlotElement) {
+      return node2.assignedNodes({ flatten: true }).map(textOf).join("");
     }
-    if (node instanceof HTMLElement && !node.querySelector(`${FIELDS}, slot, [contenteditable]`)) {
-      return node.innerText;
+    if (node2 instanceof HTMLElement && !node2.querySelector(`${FIELDS}, slot, [contenteditable]`)) {
+      return node2.innerText;
     }
-    const shown = [...node.childNodes].filter((c) => !(c instanceof Element) || isShown(c));
+    const shown = [...node2.childNodes].filter((c) => !(c instanceof Element) || isShown(c));
     return shown.map(textOf).join(" ");
   }
-  function isShown(element2) {
-    return element2 instanceof HTMLSlotElement || isRendered(element2);
+  function isShown(element) {
+    return element instanceof HTMLSlotElement || isRendered(element);
   }
-  function labelOf(element2) {
-    const root = element2.getRootNode();
-    const ids = element2.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  function labelOf(element) {
+    const root = element.getRootNode();
+    const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
     const named = ids.map((id) => root.getElementById(id)).filter((label) => label !== null);
-    const labels = "labels" in element2 ? [...element2.labels ?? []] : [];
-    return clip(named.map(textOf).join(" ")) || attribute(element2, "aria-label") || clip(labels.map(textOf).join(" ")) || attribute(element2, "title");
+    const labels = "labels" in element ? [...element.labels ?? []] : [];
+    return clip(named.map(textOf).join(" ")) || attribute(element, "aria-label") || clip(labels.map(textOf).join(" ")) || attribute(element, "title");
   }
-  function textBefore(element2, pastFields) {
-    let at = element2;
+  function textBefore(element, pastFields) {
+    let at = element;
     for (let level = 0; at && level < 5; level++, at = parentOf(at)) {
       let looked = 0;
-      for (let node = at.previousSibling; node && looked < 8; node = node.previousSibling) {
+      for (let node2 = at.previousSibling; node2 && looked < 8; node2 = node2.previousSibling) {
         looked++;
-        if (node instanceof Element && !isShown(node)) continue;
-        if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) {
+        if (node2 instanceof Element && !isShown(node2)) continue;
+        if (node2 instanceof Element && (node2.matches(FIELDS) || node2.querySelector(FIELDS))) {
           if (pastFields) continue;
           return "";
         }
-        if (node instanceof Element && node.childElementCount > 12) return "";
-        const text = textOf(node).trim().split("\n").pop() ?? "";
+        if (node2 instanceof Element && node2.childElementCount > 12) return "";
+        const text = textOf(node2).trim().split("\n").pop() ?? "";
         if (new RegExp("\\p{L}", "u").test(text)) return text.length <= 120 ? clip(text) : "";
       }
     }
     return "";
   }
-  function groupOf(element2) {
-    const group = element2.closest("fieldset, [role=group]");
+  function groupOf(element) {
+    const group = element.closest("fieldset, [role=group]");
     const legend = group?.querySelector(":scope > legend");
     const name = legend ? clip(textOf(legend)) : group ? labelOf(group) : "";
-    return name || textBefore(parentOf(element2) ?? element2, true);
+    return name || textBefore(parentOf(element) ?? element, true);
   }
-  function typeOf(element2) {
-    if (element2 instanceof HTMLInputElement) return element2.type;
-    return element2.matches("select, textarea") ? element2.localName : "editable";
+  function isOnlyFieldBesidePassword(element) {
+    const form = element.closest("form") ?? element.getRootNode();
+    const inputs = form.querySelectorAll("input");
+    if (inputs.length > 30) return false;
+    const shown = [...inputs].filter(isRendered);
+    const others = shown.filter((input) => /^(text|email|tel|number)$/.test(input.type));
+    return others.length === 1 && others[0] === element && shown.some((i) => i.type === "password");
   }
-  function contentOf(element2) {
-    if (element2 instanceof HTMLSelectElement) {
-      return [...element2.selectedOptions].map((option) => option.label).join(", ");
+  function typeOf(element) {
+    if (element instanceof HTMLInputElement) return element.type;
+    return element.matches("select, textarea") ? element.localName : "editable";
+  }
+  function contentOf(element) {
+    if (element instanceof HTMLSelectElement) {
+      return [...element.selectedOptions].map((option) => option.label).join(", ");
     }
-    if (element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement) {
-      return element2.value;
+    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      return element.value;
     }
-    return element2 instanceof HTMLElement ? element2.innerText.trim() : "";
+    return element instanceof HTMLElement ? element.innerText.trim() : "";
   }
-  function describeField(element2) {
-    const type2 = typeOf(element2);
-    const security = getComputedStyle(element2).getPropertyValue("-webkit-text-security");
-    if (type2 === "password" || security && security !== "none") everConcealed.add(element2);
-    const label = labelOf(element2);
+  function describeField(element) {
+    const type2 = typeOf(element);
+    const security = getComputedStyle(element).getPropertyValue("-webkit-text-security");
+    if (type2 === "password" || security && security !== "none") everConcealed.add(element);
+    const label = labelOf(element);
     const field = {
       facts: {
         type: type2,
-        autocomplete: attribute(element2, "autocomplete"),
-        name: attribute(element2, "name") || attribute(element2, "formcontrolname"),
-        id: attribute(element2, "id") || attribute(element2, "data-testid"),
-        class: attribute(element2, "class"),
+        autocomplete: attribute(element, "autocomplete"),
+        name: attribute(element, "name") || attribute(element, "formcontrolname"),
+        id: attribute(element, "id") || attribute(element, "data-testid"),
+        class: attribute(element, "class"),
         label,
-        placeholder: attribute(element2, "placeholder") || attribute(element2, "aria-placeholder"),
-        nearby: label ? "" : textBefore(element2, false),
-        group: groupOf(element2),
-        concealed: everConcealed.has(element2),
-        search: element2.closest("search, [role=search], [role=searchbox]") !== null
+        placeholder: attribute(element, "placeholder") || attribute(element, "aria-placeholder"),
+        nearby: label ? "" : textBefore(element, false),
+        group: groupOf(element),
+        concealed: everConcealed.has(element),
+        search: element.closest("search, [role=search], [role=searchbox]") !== null,
+        login: isOnlyFieldBesidePassword(element)
       },
-      value: contentOf(element2).slice(0, MAX_VALUE)
+      value: contentOf(element).slice(0, MAX_VALUE)
     };
-    if (element2 instanceof HTMLSelectElement) {
-      field.options = [...element2.options].slice(0, MAX_OPTIONS).map((option) => ({
+    if (element instanceof HTMLSelectElement) {
+      field.options = [...element.options].slice(0, MAX_OPTIONS).map((option) => ({
         label: clip(option.label),
         value: clip(option.value),
         selected: option.selected || void 0,
         disabled: option.matches(":disabled") || void 0
       }));
-    } else if (element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement) {
-      if (element2.maxLength > 0) field.maxLength = element2.maxLength;
-      field.pattern = element2.getAttribute("pattern")?.slice(0, 200);
+    } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      if (element.maxLength > 0) field.maxLength = element.maxLength;
+      field.pattern = element.getAttribute("pattern")?.slice(0, 200);
     }
     return field;
   }
@@ -198,37 +207,37 @@ var maskagent = (() => {
     "required",
     "invalid"
   ];
-  function controlRole(element2) {
-    switch (element2.localName) {
+  function controlRole(element) {
+    switch (element.localName) {
       case "input":
-        return INPUT_ROLES[element2.type] ?? "textbox";
+        return INPUT_ROLES[element.type] ?? "textbox";
       case "textarea":
         return "textbox";
       case "select":
         return "select";
     }
-    if (!element2.hasAttributes() && element2.localName !== "button") {
-      return element2.localName === "summary" ? "button" : void 0;
+    if (!element.hasAttributes() && element.localName !== "button") {
+      return element.localName === "summary" ? "button" : void 0;
     }
-    if (element2.hasAttribute("contenteditable") && element2.isContentEditable) {
+    if (element.hasAttribute("contenteditable") && element.isContentEditable) {
       return "textbox";
     }
-    const role = element2.getAttribute("role");
+    const role = element.getAttribute("role");
     if (role && ARIA_CONTROLS.has(role)) return role === "searchbox" ? "textbox" : role;
-    if (element2.localName === "button" || element2.localName === "summary") return "button";
-    return element2.localName === "a" && element2.hasAttribute("href") ? "link" : void 0;
+    if (element.localName === "button" || element.localName === "summary") return "button";
+    return element.localName === "a" && element.hasAttribute("href") ? "link" : void 0;
   }
   function isField(role) {
     return role === "textbox" || role === "select";
   }
-  function statesOf(element2) {
-    const states = ARIA_STATES.filter((state) => element2.getAttribute(`aria-${state}`) === "true");
-    const control = element2;
-    if (element2.getAttribute("aria-expanded") === "false") states.push("collapsed");
-    if (element2.localName === "summary") {
-      states.push(element2.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  function statesOf(element) {
+    const states = ARIA_STATES.filter((state) => element.getAttribute(`aria-${state}`) === "true");
+    const control = element;
+    if (element.getAttribute("aria-expanded") === "false") states.push("collapsed");
+    if (element.localName === "summary") {
+      states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
     }
-    if (!("form" in element2)) return states;
+    if (!("form" in element)) return states;
     if (control.checked) states.push("checked");
     if (control.required) states.push("required");
     if (control.readOnly) states.push("readonly");
@@ -242,41 +251,271 @@ var maskagent = (() => {
   function wasEdited(control) {
     return CSS.supports("selector(:user-invalid)") && control.matches(":user-invalid");
   }
-  function nameOf(element2, role) {
-    if (element2 instanceof HTMLInputElement && role === "button") {
-      const caption = element2.type === "image" ? element2.alt : element2.value;
-      return clip(caption) || labelOf(element2) || element2.type;
+  function nameOf(element, role) {
+    if (element instanceof HTMLInputElement && role === "button") {
+      const caption = element.type === "image" ? element.alt : element.value;
+      return clip(caption) || labelOf(element) || element.type;
     }
-    const label = labelOf(element2) || attribute(element2, "alt");
-    if (label || !(element2 instanceof HTMLInputElement)) return label;
-    const after = element2.nextSibling?.textContent ?? "";
+    const label = labelOf(element) || attribute(element, "alt");
+    if (label || !(element instanceof HTMLInputElement)) return label;
+    const after = element.nextSibling?.textContent ?? "";
     return after.length <= 120 ? clip(after) : "";
   }
-  function describeControl(element2, role, ref) {
-    const node = { role, ref, start: 0, end: 0 };
-    node.rect = toRect(element2.getBoundingClientRect());
-    const states = statesOf(element2);
-    if (states.length) node.states = states;
-    if (isField(role)) node.field = describeField(element2);
-    else node.name = nameOf(element2, role) || void 0;
-    if (element2 instanceof HTMLAnchorElement && element2.href) node.href = clip(element2.href);
-    return node;
+  function describeControl(element, role, ref) {
+    const node2 = { role, ref, start: 0, end: 0 };
+    node2.rect = toRect(element.getBoundingClientRect());
+    const states = statesOf(element);
+    if (states.length) node2.states = states;
+    if (isField(role)) node2.field = describeField(element);
+    else node2.name = nameOf(element, role) || void 0;
+    if (element instanceof HTMLAnchorElement && element.href) node2.href = clip(element.href);
+    return node2;
   }
-  function hintOf(element2) {
-    const icon = element2.querySelector("[class]");
-    const classes = attribute(element2, "class") || (icon ? attribute(icon, "class") : "");
-    return clip(`${attribute(element2, "id")} ${classes}`);
+  function hintOf(element) {
+    const icon = element.querySelector("[class]");
+    const classes = attribute(element, "class") || (icon ? attribute(icon, "class") : "");
+    return clip(`${attribute(element, "id")} ${classes}`);
   }
 
-  // maskagent-core/page-script/src/pointer.ts
-  function isDisabled(element2) {
-    return element2.matches(":disabled, [aria-disabled=true]");
+  // maskagent-core/page-script/src/pictures.ts
+  var ICON = 32;
+  var ALWAYS = "canvas, video, embed, object, [src*=gravatar]";
+  var PICTURES = "img, svg, image, input[type=image]";
+  var PORTRAIT = /avatar|profile|portrait|photo|user-?(pic|im)|qr|signature/i;
+  var IMAGE_PROPERTIES = ["background-image", "border-image-source", "mask-image", "content"];
+  function hasImage(style) {
+    return IMAGE_PROPERTIES.some((name) => style.getPropertyValue(name).includes("url("));
   }
-  async function staysDisabled(element2) {
-    if (!isDisabled(element2)) return false;
+  function isAvatar(element, style) {
+    const holder = parentOf(element);
+    const words = ["class", "id", "alt", "src"].map(
+      (name) => element.getAttribute(name)?.slice(0, 300)
+    );
+    const isRound = (own) => Number.parseFloat(own.borderTopLeftRadius) >= 12;
+    const framed = holder !== null && holder.clientWidth <= 2 * ICON && isRound(getComputedStyle(holder));
+    const isDrawing = element.localName === "svg";
+    return !isDrawing && (PORTRAIT.test(`${words} ${holder?.className}`) || isRound(style) || framed);
+  }
+  function isOrnament(style) {
+    const sizes = style.backgroundSize.split(/[ ,]+/);
+    const isSmall = sizes.some((size) => size.endsWith("px")) && sizes.every(
+      (size) => size === "auto" || size.endsWith("px") && Number.parseFloat(size) <= ICON
+    );
+    return isSmall && style.backgroundRepeat === "no-repeat";
+  }
+  function hasGeneratedPicture(element) {
+    return ["::before", "::after"].some((pseudo) => {
+      const style = getComputedStyle(element, pseudo);
+      if (style.content === "none" || !hasImage(style)) return false;
+      return !(Number.parseFloat(style.width) <= ICON && Number.parseFloat(style.height) <= ICON);
+    });
+  }
+  function pictureIn(element, box) {
+    if (element.matches(ALWAYS) || hasGeneratedPicture(element)) return "content";
+    const style = getComputedStyle(element);
+    const isContent = element.matches(PICTURES);
+    if (!isContent && (!hasImage(style) || isOrnament(style))) return void 0;
+    const isIcon = box.width <= ICON && box.height <= ICON && !isAvatar(element, style);
+    return isIcon ? void 0 : isContent ? "content" : "background";
+  }
+  function solidBoxes(element, depth = 0) {
+    return [...element.children].slice(0, 200).flatMap((child) => {
+      const style = getComputedStyle(child);
+      const isPlain = style.opacity === "1" && style.transform === "none" && style.filter === "none";
+      const isUnclipped = style.clipPath === "none" && style.mixBlendMode === "normal";
+      if (!isPlain || !isUnclipped || style.zIndex.startsWith("-")) return [];
+      const isSolid = style.backgroundColor.startsWith("rgb(") && style.display !== "inline";
+      const isSquare = Number.parseFloat(style.borderTopLeftRadius) <= 16;
+      if (isSolid && isSquare && style.visibility === "visible") return [child];
+      return depth < 8 && style.overflow === "visible" ? solidBoxes(child, depth + 1) : [];
+    });
+  }
+
+  // maskagent-core/page-script/src/measure.ts
+  var range = document.createRange();
+  function exact(box) {
+    return [box.x, box.y, box.width, box.height];
+  }
+  function isOnScreen([x, y, width, height]) {
+    return width > 0 && height > 0 && x < innerWidth && y < innerHeight && x + width > 0 && y + height > 0;
+  }
+  function rawOffset(data, collapsed, offset) {
+    let left = collapsed.slice(0, offset).replace(/\s/g, "").length;
+    let at = 0;
+    for (; at < data.length && (left > 0 || /\s/.test(data.charAt(at))); at++) {
+      if (!/\s/.test(data.charAt(at))) left--;
+    }
+    return at;
+  }
+  function clipped(rect, element) {
+    let [left, top, right, bottom] = [rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3]];
+    for (let at = element; at && at !== document.body && at !== document.documentElement; at = parentOf(at)) {
+      const style = getComputedStyle(at);
+      const clips = style.overflowX !== "visible" && style.overflowY !== "visible" && style.overflow !== "clip";
+      if (clips && at instanceof HTMLElement && /block|flex|grid/.test(style.display)) {
+        const box = at.getBoundingClientRect();
+        [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
+        [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
+      }
+      if (style.position === "absolute" || style.position === "fixed") break;
+    }
+    return [left, top, right - left, bottom - top];
+  }
+  function bleed(element) {
+    if (!element) return 1;
+    const style = getComputedStyle(element);
+    const shadow = [...style.textShadow.matchAll(/([\d.]+)px/g)].map((length) => Number(length[1]));
+    const slant = style.fontStyle === "normal" ? 0 : Number.parseFloat(style.fontSize) / 8;
+    return 1 + slant + shadow.reduce((sum, length) => sum + length, 0);
+  }
+  function inked(boxes, element) {
+    const by = bleed(element);
+    const grown = [...boxes].map(
+      (b) => [b.x - by, b.y - by, b.width + 2 * by, b.height + 2 * by]
+    );
+    return grown.filter(isOnScreen).map((rect) => clipped(rect, element)).filter(isOnScreen);
+  }
+  function isUpright(element) {
+    for (let at = element; at; at = parentOf(at)) {
+      const style = getComputedStyle(at);
+      const { is2D, a, b, c, d } = new DOMMatrix(style.transform);
+      const turned = style.rotate !== "none" || style.offsetPath !== "none" || style.scale.includes("-");
+      if (turned || !is2D || b !== 0 || c !== 0 || a <= 0 || d <= 0) return false;
+    }
+    return true;
+  }
+  function contentBox(frame) {
+    const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+    const [across, down] = [box.width / frame.offsetWidth, box.height / frame.offsetHeight];
+    const padding = (side) => Number.parseFloat(style.getPropertyValue(`padding-${side}`));
+    return [
+      box.x + (frame.clientLeft + padding("left")) * across,
+      box.y + (frame.clientTop + padding("top")) * down,
+      (frame.clientWidth - padding("left") - padding("right")) * across,
+      (frame.clientHeight - padding("top") - padding("bottom")) * down
+    ];
+  }
+  var Scene = class {
+    constructor(reader, refs2, closedRoots2) {
+      this.reader = reader;
+      this.refs = refs2;
+      this.closedRoots = closedRoots2;
+      this.text = reader.writer.text();
+      this.values = this.fieldValues();
+      const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+      for (const root of reader.roots) this.observer.observe(root, everything);
+      for (const root of reader.roots) root.addEventListener("scroll", this, true);
+    }
+    reader;
+    refs;
+    closedRoots;
+    text;
+    observer = new MutationObserver(() => this.disturb());
+    values;
+    unsure = false;
+    handleEvent() {
+      this.disturb();
+    }
+    disturb() {
+      this.unsure = true;
+      this.close();
+    }
+    close() {
+      this.observer.disconnect();
+      for (const root of this.reader.roots) root.removeEventListener("scroll", this, true);
+    }
+    fieldValues() {
+      return JSON.stringify(
+        [...this.reader.fields].map((field) => field.value)
+      );
+    }
+    textRects(segment, start, end) {
+      const { source } = segment;
+      if (source instanceof Element) {
+        const pseudos = ["::before", "::after"].map((pseudo) => getComputedStyle(source, pseudo));
+        const strays = (style) => style.position !== "static" || style.transform !== "none";
+        const overflows = source.scrollWidth > source.clientWidth + 1 && source.clientWidth > 0;
+        this.unsure ||= overflows || pseudos.some((style) => style.content.length > 4 && strays(style));
+        return inked(source.getClientRects(), source);
+      }
+      const collapsed = this.text.slice(segment.start, segment.end);
+      const offset = (at) => rawOffset(source.data, collapsed, Math.max(at - segment.start, 0));
+      const from = offset(start);
+      range.setStart(source, from);
+      range.setEnd(source, from + source.data.slice(from, offset(end)).trimEnd().length);
+      return inked(range.getClientRects(), parentOf(source));
+    }
+    rectsOf(target) {
+      if (typeof target === "number") {
+        const element = this.refs.element(target);
+        if (!element) return [];
+        range.selectNodeContents(element);
+        return inked([...element.getClientRects(), ...range.getClientRects()], parentOf(element));
+      }
+      const [start, end] = target;
+      const { segments } = this.reader.writer;
+      let [low, high] = [0, segments.length];
+      while (low < high) {
+        const middle = low + high >> 1;
+        if ((segments[middle]?.end ?? 0) <= start) low = middle + 1;
+        else high = middle;
+      }
+      const rects = [];
+      for (let segment = segments[low]; segment && segment.start < end; segment = segments[++low]) {
+        rects.push(...this.textRects(segment, start, end));
+      }
+      return rects;
+    }
+    pictures() {
+      const pictures = [];
+      for (const element of this.reader.roots.flatMap((root) => [...root.querySelectorAll("*")])) {
+        const box = element.getBoundingClientRect();
+        const isCanvas = element === document.body || element === document.documentElement;
+        const rect = isCanvas ? [0, 0, innerWidth, innerHeight] : exact(box);
+        if (!isOnScreen(rect) || !element.checkVisibility({ checkOpacity: true })) continue;
+        const kind = pictureIn(element, new DOMRect(...rect));
+        if (!kind) continue;
+        const solid = kind === "background" && isUpright(element) ? solidBoxes(element) : [];
+        const holes = solid.map((inner) => exact(inner.getBoundingClientRect()));
+        pictures.push({ rect: clipped(rect, element), holes });
+      }
+      return pictures;
+    }
+    opaque() {
+      return this.closedRoots.flatMap((root) => {
+        range.selectNodeContents(root);
+        const elements = [root.host, ...root.querySelectorAll("*")];
+        const boxes = elements.map((element) => element.getBoundingClientRect());
+        return [...boxes, ...range.getClientRects()].map(exact).filter(isOnScreen);
+      });
+    }
+    measure(targets, withPictures) {
+      const frames = this.reader.frames.map((frame) => {
+        const upright = isUpright(frame);
+        const rect = upright ? contentBox(frame) : exact(frame.getBoundingClientRect());
+        return { ref: this.refs.of(frame), rect, upright };
+      });
+      const zoomed = visualViewport && visualViewport.scale !== 1 ? visualViewport : void 0;
+      return {
+        targets: targets.map((target) => this.rectsOf(target)),
+        pictures: withPictures ? this.pictures() : [],
+        opaque: this.opaque(),
+        frames,
+        viewport: zoomed ? [zoomed.offsetLeft, zoomed.offsetTop, zoomed.width, zoomed.height] : [0, 0, innerWidth, innerHeight],
+        unsure: this.unsure || this.observer.takeRecords().length > 0 || this.values !== this.fieldValues()
+      };
+    }
+  };
+
+  // maskagent-core/page-script/src/pointer.ts
+  function isDisabled(element) {
+    return element.matches(":disabled, [aria-disabled=true]");
+  }
+  async function staysDisabled(element) {
+    if (!isDisabled(element)) return false;
     focused()?.blur?.();
     await new Promise((resolve) => setTimeout(resolve, 100));
-    return isDisabled(element2);
+    return isDisabled(element);
   }
   function tryToHit(targets) {
     let cover = null;
@@ -293,12 +532,12 @@ var maskagent = (() => {
     }
     return { cover };
   }
-  function aim(element2) {
-    const labels = element2 instanceof HTMLInputElement ? [...element2.labels ?? []] : [];
-    const targets = [element2, ...labels];
+  function aim(element) {
+    const labels = element instanceof HTMLInputElement ? [...element.labels ?? []] : [];
+    const targets = [element, ...labels];
     const first = window === window.top ? tryToHit(targets) : void 0;
     if (first && "point" in first) return first;
-    element2.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     return tryToHit(targets);
   }
   function through(frame, [x, y]) {
@@ -314,30 +553,30 @@ var maskagent = (() => {
     const hit = elementAt(...point);
     return hit === frame ? { point } : { cover: hit };
   }
-  function dispatchClick(element2) {
+  function dispatchClick(element) {
     const init = { bubbles: true, cancelable: true, composed: true, view: window };
-    element2.dispatchEvent(new PointerEvent("pointerdown", init));
-    element2.dispatchEvent(new MouseEvent("mousedown", init));
-    element2.focus?.();
-    element2.dispatchEvent(new PointerEvent("pointerup", init));
-    element2.dispatchEvent(new MouseEvent("mouseup", init));
-    element2.dispatchEvent(new MouseEvent("click", init));
+    element.dispatchEvent(new PointerEvent("pointerdown", init));
+    element.dispatchEvent(new MouseEvent("mousedown", init));
+    element.focus?.();
+    element.dispatchEvent(new PointerEvent("pointerup", init));
+    element.dispatchEvent(new MouseEvent("mouseup", init));
+    element.dispatchEvent(new MouseEvent("click", init));
   }
-  function panesAround(element2) {
+  function panesAround(element) {
     const panes = [];
-    for (let at = element2; at; at = parentOf(at)) {
+    for (let at = element; at; at = parentOf(at)) {
       if (canScroll(at, getComputedStyle(at))) panes.push(at);
     }
     return panes;
   }
-  function scroll(element2, direction) {
-    if (element2 && !direction) {
-      const before = element2.getBoundingClientRect().top;
-      element2.scrollIntoView({ block: "center", behavior: "instant" });
-      return element2.getBoundingClientRect().top !== before;
+  function scroll(element, direction) {
+    if (element && !direction) {
+      const before = element.getBoundingClientRect().top;
+      element.scrollIntoView({ block: "center", behavior: "instant" });
+      return element.getBoundingClientRect().top !== before;
     }
     const page = document.scrollingElement ? [document.scrollingElement] : [];
-    const panes = element2 ? [...panesAround(element2), ...page] : [...page, ...panesAround(elementAt(innerWidth / 2, innerHeight / 2)).reverse()];
+    const panes = element ? [...panesAround(element), ...page] : [...page, ...panesAround(elementAt(innerWidth / 2, innerHeight / 2)).reverse()];
     return panes.some((pane) => {
       const before = pane.scrollTop;
       const whole = direction === "top" || direction === "bottom";
@@ -348,11 +587,57 @@ var maskagent = (() => {
     });
   }
 
+  // maskagent-core/page-script/src/visibility.ts
+  var OFTEN_RESTYLED = "input[type=checkbox], input[type=radio], input[type=file], select";
+  function isConcealed(element, style, box, display) {
+    if (display === "contents") return false;
+    const clipsAtAll = /block|flex|grid|list-item/.test(display);
+    const tiny = box.width <= 1 || box.height <= 1;
+    const away = box.right + scrollX < -200 || box.bottom + scrollY < -2e3;
+    const hidden = style.opacity === "0" || tiny && /^(hidden|clip)$/.test(style.overflow) && clipsAtAll && !letsOut(element) || away && style.position === "absolute" && isPushedAway(style) && !reachesIn(element) || clipsAtAll && style.contentVisibility === "hidden";
+    if (!hidden || element === document.body || element === document.documentElement) return false;
+    return !element.matches(OFTEN_RESTYLED);
+  }
+  function isPushedAway(style) {
+    return Number.parseFloat(style.left) < -200 || Number.parseFloat(style.top) < -2e3;
+  }
+  function letsOut(element) {
+    return [...element.querySelectorAll("*")].some((inner) => {
+      if (!(inner instanceof HTMLElement) || !inner.offsetWidth) return false;
+      const parent = inner.offsetParent;
+      if (parent && (element.contains(parent) || parent === element.offsetParent)) {
+        if (element.contains(parent) || getComputedStyle(inner).position !== "absolute") return false;
+      }
+      const box = inner.getBoundingClientRect();
+      return box.width > 1 && box.height > 1 && box.right > 0 && /absolute|fixed/.test(getComputedStyle(inner).position);
+    });
+  }
+  function reachesIn(element) {
+    const range3 = document.createRange();
+    range3.selectNodeContents(element);
+    const boxes = [range3, ...element.querySelectorAll("*")].map(
+      (part) => part.getBoundingClientRect()
+    );
+    return boxes.some((box) => box.width > 0 && box.right + scrollX > 0 && box.bottom + scrollY > 0);
+  }
+  function isTextInvisible(element, style) {
+    if (style.fontSize === "0px") return true;
+    if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return false;
+    const outlined = style.getPropertyValue("-webkit-text-stroke-width") !== "0px";
+    const filled = style.getPropertyValue("-webkit-text-fill-color") !== style.color;
+    if (outlined || filled || style.textShadow !== "none" || element instanceof SVGElement)
+      return false;
+    for (let at = element; at; at = parentOf(at)) {
+      if (getComputedStyle(at).backgroundClip.includes("text")) return false;
+    }
+    return true;
+  }
+
   // maskagent-core/page-script/src/writer.ts
-  var range = document.createRange();
-  function boxesOf(node) {
-    range.selectNodeContents(node);
-    return range.getClientRects();
+  var range2 = document.createRange();
+  function boxesOf(node2) {
+    range2.selectNodeContents(node2);
+    return range2.getClientRects();
   }
   function distance(before, after) {
     const boxes = boxesOf(before);
@@ -409,23 +694,23 @@ var maskagent = (() => {
       const text = collapsed.trim();
       if (/^\s/.test(collapsed)) this.separate(collapsed[0] === "\n" ? 3 /* Line */ : 1 /* Space */);
       if (!text) return -1;
-      const node = source instanceof Text ? source : void 0;
-      if (node && this.last && !this.atEdge) this.judgeGap(this.last, node, text);
+      const node2 = source instanceof Text ? source : void 0;
+      if (node2 && this.last && !this.atEdge) this.judgeGap(this.last, node2, text);
       const start = this.flush();
       this.push(text);
       this.segments.push({ source, start, end: this.length, keepsLines });
       this.atEdge = false;
-      this.last = node;
+      this.last = node2;
       if (/\s$/.test(collapsed)) this.separate(collapsed.endsWith("\n") ? 3 /* Line */ : 1 /* Space */);
       return start;
     }
     /** Markup does not say whether two pieces read as one word. Their positions do. */
-    judgeGap(last, node, text) {
-      const touching = this.pending === 0 /* None */ && last.parentNode !== node.parentNode;
+    judgeGap(last, node2, text) {
+      const touching = this.pending === 0 /* None */ && last.parentNode !== node2.parentNode;
       if (!(touching && /^[\p{L}\p{N}]/u.test(text)) && this.pending !== 2 /* Beside */) return;
-      const gap = distance(last, node);
+      const gap = distance(last, node2);
       if (gap !== void 0 && gap < 1.5) {
-        const spaced = /\s$/.test(last.data) || /^\s/.test(node.data);
+        const spaced = /\s$/.test(last.data) || /^\s/.test(node2.data);
         this.pending = spaced ? 1 /* Space */ : 0 /* None */;
       } else if (gap !== void 0) {
         this.pending = gap < 9 ? 1 /* Space */ : this.inCell ? 1 /* Space */ : 2 /* Beside */;
@@ -443,9 +728,8 @@ var maskagent = (() => {
   };
 
   // maskagent-core/page-script/src/reader.ts
-  var SILENT = new Set("script style noscript template head datalist defs desc title".split(" "));
+  var SILENT = new Set("script style noscript template head datalist desc title".split(" "));
   var OPAQUE = new Set("canvas video audio embed object img".split(" "));
-  var OFTEN_RESTYLED = "input[type=checkbox], input[type=radio], input[type=file], select";
   var Reader = class {
     /** With a `reach`, what is further than that many pixels from the viewport is passed over. */
     constructor(refs2, listeners2, limits, reach) {
@@ -463,6 +747,7 @@ var maskagent = (() => {
     heights = [];
     fields = /* @__PURE__ */ new Set();
     roots = [document];
+    frames = [];
     skipped = [false, false];
     limit;
     /** Nodes that have begun, but whose first text is still to come. */
@@ -492,25 +777,25 @@ var maskagent = (() => {
     stopped() {
       return this.limit !== void 0 && this.limit !== "depth";
     }
-    isOutOfReach(element2, box) {
+    isOutOfReach(element, box) {
       if (this.reach === void 0 || box.height === 0) return false;
       const below = box.top > this.height + this.reach;
       if (!below && box.bottom >= -this.reach) return false;
-      if (!below && (element2.localName === "thead" || element2.matches("tr:first-child, tr:first-child *"))) {
+      if (!below && (element.localName === "thead" || element.matches("tr:first-child, tr:first-child *"))) {
         return false;
       }
       this.onScreen ??= ancestorsOfWhatShows();
-      if (this.onScreen.has(element2)) return false;
+      if (this.onScreen.has(element)) return false;
       this.skipped[below ? 1 : 0] = true;
       this.writer.separate(3 /* Line */);
       return true;
     }
-    element(element2, outer) {
-      const tag = element2.localName;
+    element(element, outer) {
+      const tag = element.localName;
       if (SILENT.has(tag) || !this.withinLimits(outer.depth)) return;
-      const box = element2.getBoundingClientRect();
-      if (this.isOutOfReach(element2, box)) return;
-      const style = getComputedStyle(element2);
+      const box = element.getBoundingClientRect();
+      if (this.isOutOfReach(element, box)) return;
+      const style = getComputedStyle(element);
       const display = style.display;
       if (display === "none" || display === "") return;
       if (tag === "br") {
@@ -518,132 +803,133 @@ var maskagent = (() => {
         return;
       }
       const isCell = display === "table-cell";
-      if (isCell && element2.previousElementSibling) this.writer.nextCell();
-      if (isConcealed(element2, style, box, display)) return;
+      if (isCell && element.previousElementSibling) this.writer.nextCell();
+      if (isConcealed(element, style, box, display)) return;
       const inline = display.startsWith("inline") || display === "contents" || display === "ruby";
-      const svgText = tag === "text" && element2 instanceof SVGElement;
+      const svgText = tag === "text" && element instanceof SVGElement;
       const flows = (inline || isCell || tag === "tspan") && !svgText;
       const edge = flows ? 0 /* None */ : outer.row ? 2 /* Beside */ : 3 /* Line */;
       this.writer.separate(edge);
       if (!inline && box.height > 0) this.top = box.top;
       const visible = style.visibility === "visible";
-      const role = visible ? controlRole(element2) : void 0;
+      const role = visible ? controlRole(element) : void 0;
       const pointer = role !== void 0 || !outer.pointer && style.cursor === "pointer";
-      const node = visible ? this.describe(element2, role, pointer, style, box) : void 0;
-      if (node) {
-        this.nodes.push(node);
-        this.opening.push(node);
+      const node2 = visible ? this.describe(element, role, pointer, style, box) : void 0;
+      if (node2) {
+        this.nodes.push(node2);
+        this.opening.push(node2);
       }
-      if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
-        if (node) this.standIn(box);
+      if (node2?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
+        if (node2) this.standIn(box);
       } else if (tag !== "select" && tag !== "textarea") {
         const wasInCell = this.writer.inCell;
         if (isCell && box.height < 160) this.writer.inCell = true;
         const sideways = display.endsWith("flex") && style.flexDirection.startsWith("row");
         const row = sideways || display.endsWith("grid") || display === "contents" && outer.row;
         const inner = { depth: outer.depth + 1, row, pointer: pointer || outer.pointer };
-        this.content(element2, style, visible, inner);
+        this.content(element, style, visible, inner);
         this.writer.inCell = wasInCell;
       }
-      if (node) this.close(node, element2, box);
+      if (node2) this.close(node2, element, box);
       if (!inline && box.height > 200) this.heights.push(this.writer.length, Math.round(box.bottom));
       this.writer.separate(edge);
     }
-    describe(element2, role, pointer, style, box) {
+    describe(element, role, pointer, style, box) {
       if (role) {
-        if (isField(role)) this.fields.add(element2);
-        return describeControl(element2, role, this.refs.of(element2));
+        if (isField(role)) this.fields.add(element);
+        return describeControl(element, role, this.refs.of(element));
       }
-      const tag = element2.localName;
+      const tag = element.localName;
       const part = (kind, more = {}) => {
         return { role: kind, start: 0, end: 0, ...more };
       };
       if (tag === "iframe" || tag === "frame") {
         if (box.width < 4 || box.height < 4) return void 0;
+        this.frames.push(element);
         return part("frame", {
-          ref: this.refs.of(element2),
-          name: labelOf(element2),
+          ref: this.refs.of(element),
+          name: labelOf(element),
           rect: toRect(box)
         });
       }
-      if ((pointer || this.hasListener(element2)) && this.couldBeTarget(element2, box)) {
-        return describeControl(element2, "clickable", this.refs.of(element2));
+      if ((pointer || this.hasListener(element)) && this.couldBeTarget(element, box)) {
+        return describeControl(element, "clickable", this.refs.of(element));
       }
       if (OPAQUE.has(tag) || tag === "svg") {
-        const title = tag === "svg" ? clip(element2.querySelector(":scope > title")?.textContent) : "";
-        const name = attribute(element2, "alt") || labelOf(element2) || title;
+        const title = tag === "svg" ? clip(element.querySelector(":scope > title")?.textContent) : "";
+        const name = attribute(element, "alt") || labelOf(element) || title;
         const isPicture = tag === "img" || tag === "svg";
         return name || !isPicture ? part(isPicture ? "image" : tag, { name }) : void 0;
       }
-      const aria = element2.getAttribute("role");
+      const aria = element.getAttribute("role");
       if (/^h[1-6]$/.test(tag) || aria === "heading") {
-        return part("heading", { level: Number(element2.getAttribute("aria-level") ?? tag[1]) || 2 });
+        return part("heading", { level: Number(element.getAttribute("aria-level") ?? tag[1]) || 2 });
       }
       if (tag === "dialog" || aria === "dialog" || aria === "alertdialog") {
-        return part("dialog", { name: labelOf(element2) });
+        return part("dialog", { name: labelOf(element) });
       }
-      if (box.height > 30 && element2 !== document.body && element2 !== document.documentElement) {
-        if (canScroll(element2, style)) {
-          const up = element2.scrollTop > 1;
-          const down = element2.scrollTop + element2.clientHeight < element2.scrollHeight - 1;
+      if (box.height > 30 && element !== document.body && element !== document.documentElement) {
+        if (canScroll(element, style)) {
+          const up = element.scrollTop > 1;
+          const down = element.scrollTop + element.clientHeight < element.scrollHeight - 1;
           const states = [up && "more-above", down && "more-below"].filter((s) => s !== false);
-          return part("scrollable", { ref: this.refs.of(element2), states, rect: toRect(box) });
+          return part("scrollable", { ref: this.refs.of(element), states, rect: toRect(box) });
         }
       }
       if (tag === "table" || aria === "table" || aria === "grid") return part("table");
       return tag === "li" && style.listStyleType !== "none" ? part("item") : void 0;
     }
-    hasListener(element2) {
-      return this.listeners.has(element2) || element2.hasAttribute("onclick");
+    hasListener(element) {
+      return this.listeners.has(element) || element.hasAttribute("onclick");
     }
     /** Large containers listen for their children, and a label stands for its field. */
-    couldBeTarget(element2, box) {
-      if (element2 instanceof HTMLLabelElement && element2.control) return !isRendered(element2.control);
+    couldBeTarget(element, box) {
+      if (element instanceof HTMLLabelElement && element.control) return !isRendered(element.control);
       const area = box.width * box.height;
-      return area > 0 && area < innerWidth * this.height / 3 && !element2.matches("html, body, form");
+      return area > 0 && area < innerWidth * this.height / 3 && !element.matches("html, body, form");
     }
-    content(element2, style, shown, inner) {
-      if (shown) this.generated(element2, "::before");
+    content(element, style, shown, inner) {
+      if (shown) this.generated(element, "::before");
       let keepsLines;
-      for (const child of this.childrenOf(element2)) {
+      for (const child of this.childrenOf(element)) {
         if (this.stopped()) return;
         if (child instanceof Element) this.element(child, inner);
         else if (child instanceof Text && shown) {
-          if (!/\S/.test(child.data) && !keepsLines && element2.localName !== "pre") {
+          if (!/\S/.test(child.data) && !keepsLines && element.localName !== "pre") {
             this.writer.separate(1 /* Space */);
-          } else if (!isTextInvisible(style)) {
+          } else if (!isTextInvisible(element, style)) {
             keepsLines ??= /^(pre|break-spaces)/.test(style.whiteSpace);
             this.write(child, child.data, keepsLines);
           }
         }
       }
-      if (shown) this.generated(element2, "::after");
+      if (shown) this.generated(element, "::after");
     }
-    childrenOf(element2) {
-      if (element2.shadowRoot) {
-        this.roots.push(element2.shadowRoot);
-        return element2.shadowRoot.childNodes;
+    childrenOf(element) {
+      if (element.shadowRoot) {
+        this.roots.push(element.shadowRoot);
+        return element.shadowRoot.childNodes;
       }
-      if (element2 instanceof HTMLSlotElement) {
-        const assigned = element2.assignedNodes();
+      if (element instanceof HTMLSlotElement) {
+        const assigned = element.assignedNodes();
         if (assigned.length) return assigned;
       }
-      if (element2 instanceof HTMLDetailsElement && !element2.open) {
-        return element2.querySelectorAll(":scope > summary");
+      if (element instanceof HTMLDetailsElement && !element.open) {
+        return element.querySelectorAll(":scope > summary");
       }
       const children = [];
-      for (let child = element2.firstChild; child; child = child.nextSibling) children.push(child);
+      for (let child = element.firstChild; child; child = child.nextSibling) children.push(child);
       return children;
     }
     /** Text that CSS puts before or after an element. Icon fonts and ornaments say nothing. */
-    generated(element2, pseudo) {
-      const style = getComputedStyle(element2, pseudo);
+    generated(element, pseudo) {
+      const style = getComputedStyle(element, pseudo);
       const content = style.content;
       if (content.length < 3 || !content.includes('"') || style.display === "none") return;
       const strings = content.replace(/url\(".*?"\)/g, "").matchAll(/"((?:[^"\\]|\\.)*)"/g);
       const text = [...strings].map((match) => unescapeCss(match[1] ?? "")).join("");
       if (/[\p{L}\p{N}@]/u.test(text) && style.visibility === "visible" && style.opacity !== "0") {
-        this.write(element2, text, false);
+        this.write(element, text, false);
       }
     }
     write(source, data, keepsLines) {
@@ -659,24 +945,24 @@ var maskagent = (() => {
     }
     begin(offset) {
       if (this.opening.length) {
-        for (const node of this.opening) node.start = offset;
+        for (const node2 of this.opening) node2.start = offset;
         this.opening = [];
       }
       if (this.top !== void 0) this.heights.push(offset, Math.round(this.top));
       this.top = void 0;
     }
-    close(node, element2, box) {
-      if (this.opening.includes(node)) {
-        const worthShowing = node.ref !== void 0 ? box.width * box.height > 0 : Boolean(node.name);
+    close(node2, element, box) {
+      if (this.opening.includes(node2)) {
+        const worthShowing = node2.ref !== void 0 ? box.width * box.height > 0 : Boolean(node2.name);
         if (!worthShowing) {
           this.opening.pop();
           this.nodes.pop();
           return;
         }
         this.standIn(box);
-        if (node.ref !== void 0 && !node.name) node.hint = hintOf(element2);
+        if (node2.ref !== void 0 && !node2.name) node2.hint = hintOf(element);
       }
-      node.end = this.writer.length;
+      node2.end = this.writer.length;
     }
   };
   function unescapeCss(text) {
@@ -684,26 +970,6 @@ var maskagent = (() => {
       /\\(?:([0-9a-f]{1,6}) ?|(.))/gi,
       (_, hex, plain) => hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : plain ?? ""
     );
-  }
-  function isConcealed(element2, style, box, display) {
-    if (display === "contents") return false;
-    const tiny = box.width <= 1 || box.height <= 1;
-    const away = box.right + scrollX < -200 || box.bottom + scrollY < -2e3;
-    const hidden = style.opacity === "0" || tiny && /hidden|clip/.test(style.overflow) && !holdsPositioned(element2, style) || away && style.position === "absolute" && Number.parseFloat(style.left) < -200 || box.top < -2e3 && style.position === "absolute" && Number.parseFloat(style.top) < -2e3 || display !== "inline" && style.contentVisibility === "hidden";
-    if (!hidden || element2 === document.body || element2 === document.documentElement) return false;
-    return !element2.matches(OFTEN_RESTYLED);
-  }
-  function holdsPositioned(element2, style) {
-    const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
-    const first = [...element2.children].flatMap((child) => [child, ...child.children]).slice(0, 8);
-    return first.some((inner) => escapes.test(getComputedStyle(inner).position));
-  }
-  function isTextInvisible(style) {
-    if (style.fontSize === "0px") return true;
-    if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return false;
-    const outlined = style.getPropertyValue("-webkit-text-stroke-width") !== "0px";
-    const filled = style.getPropertyValue("-webkit-text-fill-color") !== style.color;
-    return !outlined && !filled && style.textShadow === "none" && style.backgroundClip !== "text";
   }
   function ancestorsOfWhatShows() {
     const shown = [...document.querySelectorAll("dialog[open], [role*=dialog]")];
@@ -722,19 +988,19 @@ var maskagent = (() => {
     numbers = /* @__PURE__ */ new WeakMap();
     elements = /* @__PURE__ */ new Map();
     cleanup = new FinalizationRegistry((ref) => this.elements.delete(ref));
-    of(element2) {
-      let ref = this.numbers.get(element2);
+    of(element) {
+      let ref = this.numbers.get(element);
       if (ref === void 0) {
         ref = this.next++;
-        this.numbers.set(element2, ref);
-        this.elements.set(ref, new WeakRef(element2));
-        this.cleanup.register(element2, ref);
+        this.numbers.set(element, ref);
+        this.elements.set(ref, new WeakRef(element));
+        this.cleanup.register(element, ref);
       }
       return ref;
     }
     element(ref) {
-      const element2 = this.elements.get(ref)?.deref();
-      return element2?.isConnected ? element2 : void 0;
+      const element = this.elements.get(ref)?.deref();
+      return element?.isConnected ? element : void 0;
     }
   };
 
@@ -750,14 +1016,14 @@ var maskagent = (() => {
       (name) => lower.includes(name) || lower.includes(shorthand[name] ?? name)
     );
   }
-  function shownValue(element2, name) {
-    return name === "value" && !element2.matches(FIXED_VALUE) ? null : element2.getAttribute(name);
+  function shownValue(element, name) {
+    return name === "value" && !element.matches(FIXED_VALUE) ? null : element.getAttribute(name);
   }
   function testedValues(selector) {
     const values = /* @__PURE__ */ new Set();
     for (const name of attributesIn(selector)) {
-      for (const element2 of roots().flatMap((root) => [...root.querySelectorAll(`[${name}]`)])) {
-        values.add(shownValue(element2, name) ?? "");
+      for (const element of roots().flatMap((root) => [...root.querySelectorAll(`[${name}]`)])) {
+        values.add(shownValue(element, name) ?? "");
       }
     }
     return [...values].filter((value) => value.length <= 4e3);
@@ -769,17 +1035,17 @@ var maskagent = (() => {
     const copy = (root) => {
       const fragment = inert.createDocumentFragment();
       const copies = /* @__PURE__ */ new Map([[root, fragment]]);
-      for (const element2 of root.querySelectorAll("*")) {
-        const tag = /^[a-z][a-z0-9-]*$/i.test(element2.localName) ? element2.localName : "span";
+      for (const element of root.querySelectorAll("*")) {
+        const tag = /^[a-z][a-z0-9-]*$/i.test(element.localName) ? element.localName : "span";
         const twin = inert.createElement(tag);
         for (const name of names) {
-          const value = shownValue(element2, name);
+          const value = shownValue(element, name);
           const safe = value === null ? void 0 : masked.get(value);
           if (safe !== void 0) twin.setAttribute(name, safe);
         }
-        copies.get(element2.parentNode)?.appendChild(twin);
-        copies.set(element2, twin);
-        originals.set(twin, element2);
+        copies.get(element.parentNode)?.appendChild(twin);
+        copies.set(element, twin);
+        originals.set(twin, element);
       }
       return fragment;
     };
@@ -858,80 +1124,103 @@ var maskagent = (() => {
     };
   }
 
+  // maskagent-core/page-script/src/tabs.ts
+  function stayInTab() {
+    const opensTab = (own) => {
+      const target = own || document.querySelector("base")?.target || "";
+      const isFrame = document.querySelector(`iframe[name="${CSS.escape(target)}"]`) !== null;
+      return !/^(|_self|_top|_parent)$/.test(target) && !isFrame && window === window.top;
+    };
+    const onClick = (event) => {
+      const link = event.composedPath().find((node2) => node2 instanceof HTMLAnchorElement);
+      if (!link || event.defaultPrevented || link.hasAttribute("download")) return;
+      if (!opensTab(link.target) || !link.href.startsWith("http")) return;
+      event.preventDefault();
+      location.assign(link.href);
+    };
+    const onSubmit = ({ target: form }) => {
+      if (!(form instanceof HTMLFormElement) || !opensTab(form.getAttribute("target") ?? "")) return;
+      form.setAttribute("target", "_self");
+    };
+    const signal = AbortSignal.timeout(1e3);
+    addEventListener("click", onClick, { signal });
+    addEventListener("submit", onSubmit, { signal });
+  }
+
   // maskagent-core/page-script/src/typing.ts
   var PICKED = /^(date|month|week|time|datetime-local|range|color)$/;
   var MAX_KEYSTROKES = 300;
-  function isInput(element2) {
-    return element2 instanceof HTMLInputElement || element2 instanceof HTMLTextAreaElement;
+  function isInput(element) {
+    return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   }
-  function fire(element2, type2) {
-    element2.dispatchEvent(new Event(type2, { bubbles: true, composed: type2 === "input" }));
+  function fire(element, type2) {
+    element.dispatchEvent(new Event(type2, { bubbles: true, composed: type2 === "input" }));
   }
-  function key(element2, type2, name) {
+  function key(element, type2, name) {
     const typed = name.length === 1;
     const down = typed ? /\w/.test(name) ? name.toUpperCase().charCodeAt(0) : 229 : 8;
     const keyCode = type2 === "keypress" ? name.charCodeAt(0) : down;
     const charCode = type2 === "keypress" ? keyCode : 0;
     const init = { key: name, keyCode, which: keyCode, charCode, cancelable: true };
-    return element2.dispatchEvent(new KeyboardEvent(type2, { ...init, bubbles: true, composed: true }));
+    return element.dispatchEvent(new KeyboardEvent(type2, { ...init, bubbles: true, composed: true }));
   }
-  function strike(element2, name, data) {
+  function strike(element, name, data) {
     const inputType = data === null ? "deleteContentBackward" : "insertText";
     const init = { inputType, data, bubbles: true, cancelable: true, composed: true };
-    const accepted = key(element2, "keydown", name) && (data === null || key(element2, "keypress", name)) && element2.dispatchEvent(new InputEvent("beforeinput", init));
-    if (accepted && focused() === element2) {
+    const accepted = key(element, "keydown", name) && (data === null || key(element, "keypress", name)) && element.dispatchEvent(new InputEvent("beforeinput", init));
+    if (accepted && focused() === element) {
       document.execCommand(data === null ? "delete" : "insertText", false, data ?? void 0);
     }
-    key(element2, "keyup", name);
+    key(element, "keyup", name);
   }
-  function selectAll(element2) {
-    if (isInput(element2)) element2.select();
-    else getSelection()?.selectAllChildren(element2);
+  function selectAll(element) {
+    if (isInput(element)) element.select();
+    else getSelection()?.selectAllChildren(element);
   }
-  function commit(element2) {
-    const value = element2.value;
-    const root = element2.getRootNode();
+  function commit(element) {
+    const value = element.value;
+    const root = element.getRootNode();
     const swallow = (event) => {
-      if (event.target !== element2 || !event.isTrusted) return;
+      if (event.target !== element || !event.isTrusted) return;
       root.removeEventListener("change", swallow, true);
-      if (element2.value === value) event.stopImmediatePropagation();
+      if (element.value === value) event.stopImmediatePropagation();
     };
-    fire(element2, "change");
+    fire(element, "change");
     root.addEventListener("change", swallow, true);
   }
-  function type(element2, text, leave) {
-    if (!(element2 instanceof HTMLElement)) return void 0;
-    const content = () => isInput(element2) ? element2.value : element2.innerText.trim();
-    element2.focus();
-    if (element2 instanceof HTMLInputElement && PICKED.test(element2.type)) {
-      element2.value = text;
-      fire(element2, "input");
-      fire(element2, "change");
+  function type(element, text, leave) {
+    if (!(element instanceof HTMLElement)) return void 0;
+    const content = () => isInput(element) ? element.value : element.innerText.trim();
+    element.focus();
+    if (element instanceof HTMLInputElement && PICKED.test(element.type)) {
+      element.value = text;
+      fire(element, "input");
+      fire(element, "change");
       return content();
     }
-    if (focused() !== element2 || !(isInput(element2) || element2.isContentEditable)) return void 0;
+    if (focused() !== element || !(isInput(element) || element.isContentEditable)) return void 0;
     if (content()) {
-      selectAll(element2);
-      strike(element2, "Backspace", null);
+      selectAll(element);
+      strike(element, "Backspace", null);
     }
     const isBox = (box) => isInput(box) && box.maxLength === 1;
-    let target = element2;
+    let target = element;
     for (const piece of text.length > MAX_KEYSTROKES ? [text] : text) {
-      if (isBox(element2) && isBox(focused())) target = focused();
+      if (isBox(element) && isBox(focused())) target = focused();
       else if (focused() !== target) target.focus();
       strike(target, piece.length > 2 ? "Unidentified" : piece, piece);
     }
     if (leave) target.blur();
-    else if (isInput(element2) && focused() === element2) commit(element2);
+    else if (isInput(element) && focused() === element) commit(element);
     return content();
   }
-  function choose(element2, index) {
-    const option = element2 instanceof HTMLSelectElement ? element2.options[index] : void 0;
+  function choose(element, index) {
+    const option = element instanceof HTMLSelectElement ? element.options[index] : void 0;
     if (!option) return false;
-    element2.focus();
+    element.focus();
     option.selected = true;
-    fire(element2, "input");
-    fire(element2, "change");
+    fire(element, "input");
+    fire(element, "change");
     return true;
   }
 
@@ -939,32 +1228,35 @@ var maskagent = (() => {
   var SMALL_PAGE = 600;
   var refs = new Refs();
   var listeners = /* @__PURE__ */ new WeakSet();
-  function shortText(element2) {
-    const text = labelOf(element2) || textOf(element2);
+  var closedRoots = [];
+  var scene;
+  function shortText(element) {
+    const text = labelOf(element) || textOf(element);
     return text.length <= 2e3 ? clip(text) : "";
   }
   function report(result) {
     if ("point" in result) return result;
     return { cover: result.cover && { text: shortText(result.cover) } };
   }
-  async function onElement(request, element2) {
+  async function onElement(request, element) {
     switch (request.op) {
       case "inspect": {
-        const node = describeControl(element2, controlRole(element2) ?? "clickable", request.ref);
-        const text = node.field ? "" : clip(textOf(element2));
-        return { node, text, place: place(), rendered: isRendered(element2) };
+        const node2 = describeControl(element, controlRole(element) ?? "clickable", request.ref);
+        const text = node2.field ? "" : clip(textOf(element));
+        return { node: node2, text, place: place(), rendered: isRendered(element) };
       }
       case "aim":
-        return await staysDisabled(element2) ? { disabled: true } : report(aim(element2));
+        stayInTab();
+        return await staysDisabled(element) ? { disabled: true } : report(aim(element));
       case "through":
-        return report(through(element2, request.point));
+        return report(through(element, request.point));
       case "click":
-        dispatchClick(element2);
+        dispatchClick(element);
         return true;
       case "type":
-        return { value: type(element2, request.text, request.leave) };
+        return { value: type(element, request.text, request.leave) };
       case "choose":
-        return choose(element2, request.index);
+        return choose(element, request.index);
     }
   }
   function answer(request) {
@@ -975,25 +1267,36 @@ var maskagent = (() => {
         const reach = small ? void 0 : request.reach ?? void 0;
         const reader = new Reader(refs, listeners, request.limits, reach);
         reader.read();
+        scene?.close();
+        scene = request.watch ? new Scene(reader, refs, closedRoots) : void 0;
+        closedRoots = [];
         return snapshot(reader, request.limits, refs.next);
+      }
+      case "measure": {
+        const measurement = scene?.measure(request.targets, request.pictures) ?? null;
+        if (request.last) {
+          scene?.close();
+          scene = void 0;
+        }
+        return measurement;
       }
       case "testedValues":
         return testedValues(request.selector);
       case "find": {
         const shown = matches(request.selector, new Map(request.masked))?.filter(isRendered);
-        const first = shown?.slice(0, 8).map((element2) => refs.of(element2));
+        const first = shown?.slice(0, 8).map((element) => refs.of(element));
         return { refs: first, count: shown?.length ?? 0, nextRef: refs.next };
       }
       case "scroll": {
-        const element2 = request.ref === null ? void 0 : refs.element(request.ref);
-        if (request.ref !== null && !element2) return null;
-        return scroll(element2, request.direction ?? void 0);
+        const element = request.ref === null ? void 0 : refs.element(request.ref);
+        if (request.ref !== null && !element) return null;
+        return scroll(element, request.direction ?? void 0);
       }
       case "settle":
         return settle(request.quiet, request.most);
       default: {
-        const element2 = refs.element(request.ref);
-        return element2 ? onElement(request, element2) : null;
+        const element = refs.element(request.ref);
+        return element ? onElement(request, element) : null;
       }
     }
   }
@@ -1001,11 +1304,14 @@ var maskagent = (() => {
     const json = JSON.stringify(await answer(JSON.parse(request)));
     return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (m) => m.length > 2 ? "\uFFFD" : m) : json;
   }
-  function element(ref) {
-    return refs.element(ref);
+  function node(ref) {
+    return ref === 0 ? document : refs.element(ref);
   }
-  function listen(...elements) {
-    for (const element2 of elements) listeners.add(element2);
+  function note(...nodes) {
+    for (const found of nodes) {
+      if (found instanceof ShadowRoot) closedRoots.push(found);
+      else if (found instanceof Element) listeners.add(found);
+    }
   }
   return __toCommonJS(main_exports);
 })();

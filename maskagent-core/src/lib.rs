@@ -48,6 +48,6 @@ pub use llm::{
     Http, HttpRequest, Llm, Message, ModelInfo, ModelReply, ModelRequest, Ollama, OllamaOptions,
     Role,
 };
-pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Vault};
-pub use page::View;
+pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
+pub use page::{Capture, View};
 pub use text::{Offsets, Unit};

@@ -16,7 +16,8 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("masked.harmless(raw);", "E0624"),
     ("masked.make_ascii_uppercase();", "E0596"),
     ("masked.text = raw;", "E0616"),
-    ("let _ = Message { role: Role::User, content: masked };", "E0451"),
+    ("let _ = Message { role: Role::User, content: masked, images: vec![] };", "E0451"),
+    ("let _ = Screenshot(raw.into_bytes());", "E0423"),
     ("let _ = ModelRequest::new;", "E0624"),
 ];
 

@@ -50,6 +50,7 @@ class FakeOllama:
     def __init__(self, serve):
         self.replies = []
         self.sent = []
+        self.capabilities = None
         self.installed = [{"name": "scripted:latest", "details": {"parameter_size": "8B"}}]
         self.url = serve(self.respond)
 
@@ -68,7 +69,11 @@ class FakeOllama:
     def respond(self, method, path, body):
         self.sent.append(body)
         if path != "/api/chat":
-            return 200, "application/json", json.dumps({"models": self.installed}).encode()
+            return (
+                200,
+                "application/json",
+                json.dumps({"models": self.installed, "capabilities": self.capabilities}).encode(),
+            )
         reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         reply = reply(self.prompts[-1]) if callable(reply) else reply
         if isinstance(reply, tuple):

@@ -50,6 +50,7 @@ def test_text_and_controls_come_in_reading_order(show):
         ("<label>Menge <input", "zorblat"),
         ("<input name=promoCode", "zorblat"),
         ("<input name=researcher", "[VALUE_1]"),
+        ("<input type=password><input name=xid", "[USERNAME_1]"),
         ("<input", "[VALUE_1]"),
         ("<input name=password", "***REDACTED***"),
         ("<input type=search", "zorblat"),

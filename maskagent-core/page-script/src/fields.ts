@@ -71,6 +71,15 @@ function groupOf(element: Element): string {
   return name || textBefore(parentOf(element) ?? element, true);
 }
 
+function isOnlyFieldBesidePassword(element: Element): boolean {
+  const form = element.closest("form") ?? (element.getRootNode() as ParentNode);
+  const inputs = form.querySelectorAll("input");
+  if (inputs.length > 30) return false;
+  const shown = [...inputs].filter(isRendered);
+  const others = shown.filter((input) => /^(text|email|tel|number)$/.test(input.type));
+  return others.length === 1 && others[0] === element && shown.some((i) => i.type === "password");
+}
+
 function typeOf(element: Element): string {
   if (element instanceof HTMLInputElement) return element.type;
   return element.matches("select, textarea") ? element.localName : "editable";
@@ -104,6 +113,7 @@ export function describeField(element: Element): Field {
       group: groupOf(element),
       concealed: everConcealed.has(element),
       search: element.closest("search, [role=search], [role=searchbox]") !== null,
+      login: isOnlyFieldBesidePassword(element),
     },
     value: contentOf(element).slice(0, MAX_VALUE),
   };

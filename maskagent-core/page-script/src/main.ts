@@ -4,6 +4,7 @@
 import { controlRole, describeControl } from "./controls";
 import { clip, isRendered } from "./dom";
 import { labelOf, textOf } from "./fields";
+import { Scene, type Target } from "./measure";
 import {
   type Aim,
   aim,
@@ -18,10 +19,12 @@ import { Refs } from "./refs";
 import { matches, testedValues } from "./selector";
 import { settle } from "./settle";
 import { place, snapshot } from "./snapshot";
+import { stayInTab } from "./tabs";
 import { choose, type } from "./typing";
 
 type Request =
-  | { op: "snapshot"; nextRef: number; limits: Limits; reach: number | null }
+  | { op: "snapshot"; nextRef: number; limits: Limits; reach: number | null; watch: boolean }
+  | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
   | { op: "testedValues"; selector: string }
   | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
   | { op: "scroll"; ref: number | null; direction: string | null }
@@ -42,6 +45,8 @@ const SMALL_PAGE = 600;
 
 const refs = new Refs();
 const listeners = new WeakSet<Element>();
+let closedRoots: ShadowRoot[] = [];
+let scene: Scene | undefined;
 
 function shortText(element: Element): string {
   const text = labelOf(element) || textOf(element);
@@ -61,6 +66,7 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
       return { node, text, place: place(), rendered: isRendered(element) };
     }
     case "aim":
+      stayInTab();
       return (await staysDisabled(element)) ? { disabled: true } : report(aim(element));
     case "through":
       return report(through(element, request.point));
@@ -82,7 +88,18 @@ function answer(request: Request): unknown {
       const reach = small ? undefined : (request.reach ?? undefined);
       const reader = new Reader(refs, listeners, request.limits, reach);
       reader.read();
+      scene?.close();
+      scene = request.watch ? new Scene(reader, refs, closedRoots) : undefined;
+      closedRoots = [];
       return snapshot(reader, request.limits, refs.next);
+    }
+    case "measure": {
+      const measurement = scene?.measure(request.targets, request.pictures) ?? null;
+      if (request.last) {
+        scene?.close();
+        scene = undefined;
+      }
+      return measurement;
     }
     case "testedValues":
       return testedValues(request.selector);
@@ -114,12 +131,15 @@ export async function handle(request: string): Promise<string> {
     : json;
 }
 
-/** The element behind a ref, for a driver that needs a handle on it. */
-export function element(ref: number): Element | undefined {
-  return refs.element(ref);
+/** The element behind a ref, or for 0 the document, for a driver that needs a handle on it. */
+export function node(ref: number): Node | undefined {
+  return ref === 0 ? document : refs.element(ref);
 }
 
-/** Notes elements that the driver found to have a click listener. */
-export function listen(...elements: Element[]): void {
-  for (const element of elements) listeners.add(element);
+/** Takes what only a driver can find: elements with a click listener, and closed shadow roots. */
+export function note(...nodes: Node[]): void {
+  for (const found of nodes) {
+    if (found instanceof ShadowRoot) closedRoots.push(found);
+    else if (found instanceof Element) listeners.add(found);
+  }
 }

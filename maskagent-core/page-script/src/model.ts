@@ -15,6 +15,7 @@ export interface FieldFacts {
   group: string;
   concealed: boolean;
   search: boolean;
+  login: boolean;
 }
 
 export interface Choice {

@@ -5,6 +5,7 @@ import { attribute, canScroll, clip, elementAt, isRendered, parentOf, toRect } f
 import { labelOf } from "./fields";
 import type { PageNode } from "./model";
 import type { Refs } from "./refs";
+import { isConcealed, isTextInvisible } from "./visibility";
 import { Break, Writer } from "./writer";
 
 export interface Limits {
@@ -14,9 +15,8 @@ export interface Limits {
   milliseconds: number;
 }
 
-const SILENT = new Set("script style noscript template head datalist defs desc title".split(" "));
+const SILENT = new Set("script style noscript template head datalist desc title".split(" "));
 const OPAQUE = new Set("canvas video audio embed object img".split(" "));
-const OFTEN_RESTYLED = "input[type=checkbox], input[type=radio], input[type=file], select";
 
 /** What an element passes down to its children. */
 interface Context {
@@ -33,6 +33,7 @@ export class Reader {
   readonly heights: number[] = [];
   readonly fields = new Set<Element>();
   readonly roots: (Document | ShadowRoot)[] = [document];
+  readonly frames: HTMLElement[] = [];
   readonly skipped: [boolean, boolean] = [false, false];
   limit: string | undefined;
   /** Nodes that have begun, but whose first text is still to come. */
@@ -156,6 +157,7 @@ export class Reader {
     };
     if (tag === "iframe" || tag === "frame") {
       if (box.width < 4 || box.height < 4) return undefined;
+      this.frames.push(element as HTMLElement);
       return part("frame", {
         ref: this.refs.of(element),
         name: labelOf(element),
@@ -212,7 +214,7 @@ export class Reader {
       else if (child instanceof Text && shown) {
         if (!/\S/.test(child.data) && !keepsLines && element.localName !== "pre") {
           this.writer.separate(Break.Space);
-        } else if (!isTextInvisible(style)) {
+        } else if (!isTextInvisible(element, style)) {
           keepsLines ??= /^(pre|break-spaces)/.test(style.whiteSpace);
           this.write(child, child.data, keepsLines);
         }
@@ -291,37 +293,6 @@ function unescapeCss(text: string): string {
   return text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gi, (_, hex?: string, plain?: string) =>
     hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (plain ?? ""),
   );
-}
-
-/** Whether nothing in an element can be seen. When in doubt it can, so that it gets masked. */
-function isConcealed(element: Element, style: CSSStyleDeclaration, box: DOMRect, display: string) {
-  if (display === "contents") return false;
-  const tiny = box.width <= 1 || box.height <= 1;
-  const away = box.right + scrollX < -200 || box.bottom + scrollY < -2000;
-  const hidden =
-    style.opacity === "0" ||
-    (tiny && /hidden|clip/.test(style.overflow) && !holdsPositioned(element, style)) ||
-    (away && style.position === "absolute" && Number.parseFloat(style.left) < -200) ||
-    (box.top < -2000 && style.position === "absolute" && Number.parseFloat(style.top) < -2000) ||
-    (display !== "inline" && style.contentVisibility === "hidden");
-  if (!hidden || element === document.body || element === document.documentElement) return false;
-  // Pages hide the real box and draw their own in its label.
-  return !element.matches(OFTEN_RESTYLED);
-}
-
-/** A box that clips can still let out a descendant that is positioned against something else. */
-function holdsPositioned(element: Element, style: CSSStyleDeclaration): boolean {
-  const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
-  const first = [...element.children].flatMap((child) => [child, ...child.children]).slice(0, 8);
-  return first.some((inner) => escapes.test(getComputedStyle(inner).position));
-}
-
-function isTextInvisible(style: CSSStyleDeclaration): boolean {
-  if (style.fontSize === "0px") return true;
-  if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return false;
-  const outlined = style.getPropertyValue("-webkit-text-stroke-width") !== "0px";
-  const filled = style.getPropertyValue("-webkit-text-fill-color") !== style.color;
-  return !outlined && !filled && style.textShadow === "none" && style.backgroundClip !== "text";
 }
 
 /** A dialog is often a child of something that lies far down the page. */

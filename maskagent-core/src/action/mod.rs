@@ -4,6 +4,7 @@ mod choose;
 mod format;
 mod parse;
 mod release;
+mod risk;
 mod table;
 
 pub(crate) use choose::choose_option;
@@ -11,4 +12,5 @@ pub(crate) use format::format_for;
 pub(crate) use parse::json_objects;
 pub use release::{Confirmation, Decision, Reason};
 pub(crate) use release::{Destination, Policy};
+pub(crate) use risk::risk_of;
 pub use table::{Action, FieldValue};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::detect::Purpose;
+use crate::detect::{FieldFacts, Purpose};
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::kind::Kind;
 use crate::mask::{Entry, Masked, Site};
@@ -18,16 +18,36 @@ pub enum Reason {
     OtherField,
     /// The user's own data would go into a free-text area.
     FreeText,
+    /// A value would go into an address.
+    IntoUrl,
+    /// The model composed an address on another site.
+    Navigation,
+    /// A click would pay, order or send money.
+    Payment,
+    /// A click would delete or cancel something.
+    Deletion,
 }
 
 impl Reason {
-    const ALL: [Self; 3] = [Self::OtherSite, Self::OtherField, Self::FreeText];
+    const ALL: [Self; 7] = [
+        Self::OtherSite,
+        Self::OtherField,
+        Self::FreeText,
+        Self::IntoUrl,
+        Self::Navigation,
+        Self::Payment,
+        Self::Deletion,
+    ];
 
     fn name(self) -> &'static str {
         match self {
             Self::OtherSite => "other_site",
             Self::OtherField => "other_field",
             Self::FreeText => "free_text",
+            Self::IntoUrl => "into_url",
+            Self::Navigation => "navigation",
+            Self::Payment => "payment",
+            Self::Deletion => "deletion",
         }
     }
 }
@@ -58,17 +78,18 @@ pub enum Decision {
     Unanswered,
 }
 
-/// The field that a value would go into.
+/// Where a value would go.
 pub(crate) struct Destination<'a> {
     pub site: &'a Site,
-    pub purpose: &'a Purpose,
-    pub concealed: bool,
-    pub multiline: bool,
+    /// `None` is for an address.
+    pub field: Option<&'a FieldFacts>,
 }
 
 pub(crate) struct Policy {
     /// The sites that the user's data belongs to.
     pub allowed: Vec<Site>,
+    /// The only sites that the tab may be on, unless it is empty.
+    confined: Vec<Site>,
     /// What needs no asking, on one site or on all.
     approved: Vec<(Reason, Option<Site>)>,
 }
@@ -81,7 +102,7 @@ const KINDRED: [&[Kind]; 3] = [
 ];
 
 impl Policy {
-    pub(crate) fn new(allow: &[String], approve: &[String]) -> Result<Self> {
+    pub(crate) fn new(allow: &[String], confine: &[String], approve: &[String]) -> Result<Self> {
         let approval = |text: &String| {
             let (name, site) =
                 text.split_once('@').map_or((text.as_str(), None), |(n, s)| (n, Some(s)));
@@ -103,8 +124,19 @@ impl Policy {
         };
         Ok(Self {
             allowed: allow.iter().map(|site| Site::parse(site)).collect::<Result<_>>()?,
+            confined: confine.iter().map(|site| Site::parse(site)).collect::<Result<_>>()?,
             approved: approve.iter().map(approval).collect::<Result<_>>()?,
         })
+    }
+
+    pub(crate) fn may_visit(&self, site: &Site) -> Result<()> {
+        match self.confined.is_empty() || self.confined.contains(site) {
+            true => Ok(()),
+            false => Err(Error::new(
+                ErrorKind::Refused,
+                format!("{} is not one of the sites in `confine`", site.as_str()),
+            )),
+        }
     }
 
     pub(crate) fn is_approved(&self, reason: Reason, site: &Site) -> bool {
@@ -128,8 +160,12 @@ impl Policy {
         }
         let belongs =
             entry.sites.contains(to.site) || (entry.from_user && self.allowed.contains(to.site));
-        let suits = match to.purpose {
-            Purpose::Personal(own, _) if *own == Kind::PASSWORD && to.concealed => {
+        let Some(field) = to.field else {
+            return Ok([Reason::OtherSite, Reason::IntoUrl][usize::from(belongs)..].to_vec());
+        };
+        let purpose = field.purpose();
+        let suits = match &purpose {
+            Purpose::Personal(own, _) if *own == Kind::PASSWORD && field.concealed => {
                 matches!(kind.as_str(), "PASSWORD" | "PIN" | "OTP" | "SECRET")
             }
             Purpose::Personal(own, _) => {
@@ -137,7 +173,7 @@ impl Policy {
             }
             _ => false,
         };
-        let is_free_text = *to.purpose == Purpose::FreeText || (to.multiline && !suits);
+        let is_free_text = purpose == Purpose::FreeText || (field.is_multiline() && !suits);
         let objections = [
             (Reason::OtherSite, !belongs),
             (Reason::OtherField, kind.is_guarded() && !suits),
@@ -164,6 +200,10 @@ impl Reason {
             Self::OtherSite => "The value does not belong to that site.",
             Self::OtherField => "The field does not ask for that kind of value.",
             Self::FreeText => "The field is free text, which others may read.",
+            Self::IntoUrl => "Addresses end up in logs and in the history.",
+            Self::Navigation => "No link on the page leads there.",
+            Self::Payment => "That may cost money.",
+            Self::Deletion => "That may not be undone.",
         }
     }
 
@@ -179,7 +219,7 @@ impl Reason {
         message.push(act).say(" on ").push(site).say(". ").say(self.concern());
         match decision {
             Decision::Deny => message.say(" The user said no."),
-            _ if self == Self::OtherSite && own_data => {
+            _ if self == Self::Navigation || (self == Self::OtherSite && own_data) => {
                 message.say(" The user can allow it by adding the site to `allow`.")
             }
             _ => message

@@ -42,6 +42,8 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         direction: Option<String>,
     },
+    /// Open a web address in the tab.
+    Navigate { url: String },
     /// Stop, because the goal is reached.
     Done {
         #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "answer")]

@@ -1,14 +1,14 @@
 //! Carries out actions: clicking and scrolling here, and entering values in `enter`.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::locate::Element;
 use super::{Guard, User};
-use crate::action::{Action, FieldValue};
+use crate::action::{Action, FieldValue, risk_of};
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::mask::{Masked, Origin};
+use crate::mask::{Masked, Origin, Site};
 use crate::page::quoted;
 use crate::page::script::ask;
 
@@ -39,7 +39,8 @@ impl Guard {
         }
         browser.call(BrowserCall::Begin).await?;
         let result = match action {
-            Action::Click { target } => self.click_target(browser, target).await,
+            Action::Click { target } => self.click_target(browser, user, target).await,
+            Action::Navigate { url } => self.navigate(browser, user, url).await,
             Action::Type { target, value } | Action::Select { target, value } => {
                 let field = FieldValue { target: target.clone(), value: value.clone() };
                 self.enter_all(browser, user, &[field], action).await
@@ -53,19 +54,61 @@ impl Guard {
         if result.as_ref().is_err_and(Error::is_fatal) {
             return result;
         }
-        let dialogs = browser.call(BrowserCall::Settle).await?;
+        let notices = browser.call(BrowserCall::Settle).await?;
         let mut outcome = result?;
-        for message in dialogs.as_array().into_iter().flatten().filter_map(Value::as_str).take(3) {
-            let message = self.redactor.mask_from(message, Origin::Page(&self.frames[0].site));
-            outcome.say("; the page showed a dialog: ").push(&quoted(&message.shortened(300)));
+        for notice in notices.as_array().into_iter().flatten() {
+            let text = notice["text"].as_str().unwrap_or_default();
+            let lead = match notice["source"].as_str() {
+                Some("tab") => {
+                    outcome.say(self.open_here(browser, text).await?);
+                    continue;
+                }
+                Some("dialog") => "; the page showed a dialog: ",
+                _ => "; the page logged an error: ",
+            };
+            let message = self.redactor.mask_from(text, Origin::Page(&self.frames[0].site));
+            outcome.say(lead).push(&quoted(&message.shortened(300)));
         }
         Ok(outcome)
     }
 
-    async fn click_target(&mut self, browser: &mut impl Browser, target: &str) -> Result<Masked> {
+    /// Brings what the page opened in a new tab into this one.
+    async fn open_here(
+        &mut self,
+        browser: &mut impl Browser,
+        address: &str,
+    ) -> Result<&'static str> {
+        browser.call(BrowserCall::Begin).await?;
+        let followed = self.follow(browser, address).await;
+        browser.call(BrowserCall::Settle).await?;
+        match followed {
+            Ok(()) => Ok("; it opened a new tab, whose page is now in this one"),
+            Err(error) if error.is_fatal() => Err(error),
+            Err(_) => Ok("; it opened a new tab, which was closed"),
+        }
+    }
+
+    async fn click_target(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        target: &str,
+    ) -> Result<Masked> {
         let element = self.locate(browser, target).await?;
-        if element.node.role == "select" {
+        let node = &element.node;
+        if node.role == "select" {
             return Err(element.error(" is a select: use SELECT with one of its options"));
+        }
+        if let Some(site) = Site::of(&node.href).filter(|_| element.frame == 0) {
+            self.policy.may_visit(&site)?;
+        }
+        // Choosing "Pay by card" pays nothing yet.
+        let commits = matches!(node.role.as_str(), "button" | "link" | "clickable" | "menuitem");
+        if let Some(reason) =
+            risk_of(&element.text).or_else(|| risk_of(&node.name)).filter(|_| commits)
+        {
+            let mut act = Masked::fixed("click ");
+            self.confirm(user, reason, &element.site, act.push(&element.title), false).await?;
         }
         self.click(browser, &element).await?;
         let mut outcome = Masked::fixed("clicked ");

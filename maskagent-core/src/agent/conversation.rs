@@ -11,6 +11,7 @@ use crate::action::Action;
 use crate::browser::Chromium;
 use crate::error::{Result, error};
 use crate::llm::{Llm, Ollama, OllamaOptions};
+use crate::page::Capture;
 
 /// Something for a [`Conversation`] to do.
 #[derive(Deserialize)]
@@ -19,7 +20,7 @@ use crate::llm::{Llm, Ollama, OllamaOptions};
 #[allow(missing_docs)]
 pub enum Request {
     /// [`Guard::observe`]. Finishes with a [`View`](crate::View).
-    Observe {},
+    Observe { screenshot: Option<Capture> },
     /// [`Guard::act`], with an action or a model's reply that holds one. Finishes with a string.
     Act { action: Value },
     /// [`Agent::run`](crate::Agent::run). Without `ollama`, the host is asked for each reply.
@@ -114,7 +115,7 @@ impl State {
     async fn serve(&mut self, mut port: Port, request: Request) -> Result<Value> {
         let Self { guard, browser } = self;
         match request {
-            Request::Observe {} => guard.observe(browser).await.map(to_json),
+            Request::Observe { screenshot } => guard.look(browser, screenshot).await.map(to_json),
             Request::Act { action } => {
                 let action = Action::parse(
                     &action.as_str().map_or_else(|| action.to_string(), String::from),

@@ -1,4 +1,4 @@
-//! TYPE, SELECT and FILL: the only place where a placeholder becomes a real value in a page.
+//! TYPE, SELECT and FILL: where a placeholder becomes a real value in a page.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -109,22 +109,11 @@ impl Guard {
             None if !slots.is_empty() => return Err(element.error(" takes \"true\" or \"false\"")),
             None => {}
             Some(field) => {
-                let (facts, purpose) = (&field.facts, field.facts.purpose());
-                let to = Destination {
-                    site: &element.site,
-                    purpose: &purpose,
-                    concealed: facts.concealed,
-                    multiline: facts.is_multiline(),
-                };
+                let to = Destination { site: &element.site, field: Some(&field.facts) };
                 for &slot in &slots {
-                    let entry = self.redactor.vault().entry(slot);
-                    let (objections, own_data) =
-                        (self.policy.objections(entry, &to)?, entry.from_user);
                     let mut act = Masked::fixed("put ");
                     act.push(&self.redactor.placeholder(slot)).say(" into ").push(&element.title);
-                    for reason in objections {
-                        self.confirm(user, reason, &element.site, &act, own_data).await?;
-                    }
+                    self.release(user, slot, &to, &act).await?;
                 }
             }
         }
@@ -254,13 +243,13 @@ impl Guard {
                 (fold(&held) == fold(&text)).then_some(held)
             }
         };
-        self.entries.remove(&at.1);
+        self.observer.entries.remove(&at.1);
         if let Some(held) = held {
             let mut written = Masked::default();
             written.harmless(checked.written.replace('\n', " ").replace('"', "'"));
             let entered =
                 Entered { written, held: Zeroizing::new(held), literal: checked.slots.is_empty() };
-            self.entries.insert(at.1, entered);
+            self.observer.entries.insert(at.1, entered);
         }
         Ok(())
     }

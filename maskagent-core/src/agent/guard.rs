@@ -4,12 +4,12 @@ use serde::Deserialize;
 
 use super::User;
 use crate::Decision;
-use crate::action::{Action, Policy, Reason};
+use crate::action::{Action, Destination, Policy, Reason};
 use crate::browser::Browser;
 use crate::detect::Options;
 use crate::error::{Error, Result, error};
 use crate::mask::{Data, Masked, Origin, Redactor, Site, Slot};
-use crate::page::{Entries, Frame, View, read_page};
+use crate::page::{Capture, Frame, Observer, View};
 
 const DEFAULT_BUDGET: usize = 12_000;
 const LEAST_BUDGET: usize = 1_000;
@@ -25,6 +25,8 @@ pub struct GuardOptions {
     pub data: Data,
     /// The sites that `data` may go to without asking.
     pub allow: Vec<String>,
+    /// If not empty, the only sites that the tab may be on.
+    pub confine: Vec<String>,
     /// The address of the page that `data` was given for. Its site counts as allowed. Without one,
     /// that is the first page observed.
     pub start_url: Option<String>,
@@ -34,6 +36,8 @@ pub struct GuardOptions {
     pub approve: Vec<String>,
     /// The size of a view in bytes. With `None`, a view has the whole page.
     pub budget: Option<usize>,
+    /// Leaves pictures, canvases and videos uncovered in screenshots. What they show is not masked.
+    pub show_pictures: bool,
 }
 
 impl Default for GuardOptions {
@@ -42,6 +46,8 @@ impl Default for GuardOptions {
             detection: Options::default(),
             data: Data::default(),
             allow: Vec::new(),
+            confine: Vec::new(),
+            show_pictures: false,
             start_url: None,
             stored_profile: false,
             approve: Vec::new(),
@@ -58,13 +64,9 @@ pub struct Guard {
     pub(super) data: Vec<(Masked, Slot)>,
     /// The frames of the last observation. Empty once an action may have changed them.
     pub(super) frames: Vec<Frame>,
-    pub(super) next_ref: u32,
-    pub(super) entries: Entries,
-    budget: Option<usize>,
+    pub(super) observer: Observer,
     /// The first page observed is to be the starting site.
     awaits_start: bool,
-    /// The top document at the last observation.
-    document: String,
 }
 
 impl Guard {
@@ -77,7 +79,7 @@ impl Guard {
             ));
         }
         let mut redactor = Redactor::new(options.detection)?;
-        let mut policy = Policy::new(&options.allow, &options.approve)?;
+        let mut policy = Policy::new(&options.allow, &options.confine, &options.approve)?;
         let start =
             options.start_url.as_deref().and_then(Site::of).filter(|_| !options.stored_profile);
         let awaits_start = start.is_none() && !options.stored_profile;
@@ -88,18 +90,8 @@ impl Guard {
             given().map(|(key, value)| redactor.declare_slot(key, value)).collect();
         let keys = given().map(|(key, _)| redactor.mask_from(key, Origin::Elsewhere));
         let data = keys.zip(slots).collect();
-        let (frames, entries, document) = Default::default();
-        Ok(Self {
-            redactor,
-            policy,
-            data,
-            frames,
-            next_ref: 1,
-            entries,
-            budget: options.budget,
-            awaits_start,
-            document,
-        })
+        let observer = Observer::new(options.budget, options.show_pictures);
+        Ok(Self { redactor, policy, data, frames: Vec::new(), observer, awaits_start })
     }
 
     /// The redactor, for restoring a model's words.
@@ -130,17 +122,32 @@ impl Guard {
 
     /// Reads the page and masks it.
     pub async fn observe(&mut self, browser: &mut impl Browser) -> Result<View> {
-        let page = read_page(browser, &mut self.next_ref, self.budget.is_none()).await;
-        let page = page.map_err(|error| self.cleaned(error))?;
+        self.look(browser, None).await
+    }
+
+    /// Reads the page, and takes a screenshot in which the same things are covered.
+    pub async fn observe_with_screenshot(
+        &mut self,
+        browser: &mut impl Browser,
+        capture: Capture,
+    ) -> Result<View> {
+        self.look(browser, Some(capture)).await
+    }
+
+    pub(super) async fn look(
+        &mut self,
+        browser: &mut impl Browser,
+        capture: Option<Capture>,
+    ) -> Result<View> {
+        let seen = self.observer.observe(browser, &mut self.redactor, capture).await;
+        let seen = seen.and_then(|(view, frames)| {
+            self.policy.may_visit(&frames[0].site).map(|()| (view, frames))
+        });
+        let (view, frames) = seen.map_err(|error| self.cleaned(error))?;
         if std::mem::take(&mut self.awaits_start) {
-            self.policy.allowed.push(page.frames[0].site.clone());
+            self.policy.allowed.push(frames[0].site.clone());
         }
-        if self.document != page.snapshots[0].place.document {
-            self.document.clone_from(&page.snapshots[0].place.document);
-            self.entries.clear();
-        }
-        let view = View::of(&page, &self.entries, &mut self.redactor, self.budget);
-        self.frames = page.frames;
+        self.frames = frames;
         Ok(view)
     }
 
@@ -158,6 +165,22 @@ impl Guard {
         let result = self.perform(browser, user, action).await;
         self.frames.clear();
         result.map_err(|error| self.cleaned(error))
+    }
+
+    /// The release rule. Every value passes here before it goes anywhere.
+    pub(super) async fn release(
+        &mut self,
+        user: &mut impl User,
+        slot: Slot,
+        to: &Destination<'_>,
+        act: &Masked,
+    ) -> Result<()> {
+        let entry = self.redactor.vault().entry(slot);
+        let own_data = entry.from_user;
+        for reason in self.policy.objections(entry, to)? {
+            self.confirm(user, reason, to.site, act, own_data).await?;
+        }
+        Ok(())
     }
 
     /// Gets the user's yes, unless it was given before. `act` is what would be done.

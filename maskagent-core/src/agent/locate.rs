@@ -19,6 +19,8 @@ pub(super) struct Element {
     pub r#ref: u32,
     pub node: Node,
     pub site: Site,
+    /// Its own text, unmasked.
+    pub text: String,
     /// Its ref and masked name, as in `e4 "Email"`.
     pub title: Masked,
 }
@@ -121,7 +123,7 @@ impl Guard {
             let name = self.redactor.mask_from(name, Origin::Page(&site));
             title.say(" ").push(&quoted(&name.shortened(60)));
         }
-        Ok(Element { frame, r#ref, node: found.node, site, title })
+        Ok(Element { frame, r#ref, node: found.node, site, text: found.text, title })
     }
 
     /// The one visible element that a CSS selector matches in the masked page.
@@ -138,7 +140,7 @@ impl Guard {
             else {
                 continue;
             };
-            self.next_ref = self.next_ref.max(found.next_ref);
+            self.observer.next_ref = self.observer.next_ref.max(found.next_ref);
             count += found.count;
             refs.extend(found.refs.ok_or_else(|| {
                 error!(
@@ -174,7 +176,7 @@ impl Guard {
         ask(
             browser,
             id,
-            json!({"op": "find", "selector": selector, "masked": masked, "nextRef": self.next_ref}),
+            json!({"op": "find", "selector": selector, "masked": masked, "nextRef": self.observer.next_ref}),
         )
         .await
     }

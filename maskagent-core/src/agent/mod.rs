@@ -5,6 +5,7 @@ mod conversation;
 mod enter;
 mod guard;
 mod locate;
+mod navigate;
 mod offer;
 mod port;
 mod prompt;

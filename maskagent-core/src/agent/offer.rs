@@ -101,6 +101,7 @@ impl<'a> Offer<'a> {
             Some(action("SCROLL", &[])),
             self.with_role(&["scrollable"])
                 .map(|target| action("SCROLL", &[("target", target), ("direction", directions)])),
+            Some(action("NAVIGATE", &[])),
             Some(action("DONE", &[("answer", text.clone())])),
         ];
         json!({"anyOf": actions.into_iter().flatten().collect::<Vec<_>>()})

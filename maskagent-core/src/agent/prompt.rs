@@ -14,6 +14,7 @@ const INSTRUCTIONS: &str = r#"You operate a web browser for the user, one action
 {"type":"SELECT","target":"e1","value":"..."} chooses an option
 {"type":"CLICK","target":"e1"}
 {"type":"SCROLL","target":"down"} or "up", "top", "bottom" or a ref
+{"type":"NAVIGATE","url":"..."} opens an address; prefer the page's own links
 {"type":"DONE","answer":"..."} once the goal is reached
 A target is a ref from the page, such as e1.
 Private values are hidden behind placeholders in square brackets. Write a placeholder exactly as it is shown, and the real value is used. Never make up personal data.

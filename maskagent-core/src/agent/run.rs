@@ -18,11 +18,13 @@ use crate::mask::Masked;
 pub struct RunOptions {
     /// How many actions the model gets, failed ones included.
     pub max_steps: usize,
+    /// Shows the model a masked screenshot at each step, beside the text.
+    pub vision: bool,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { max_steps: 10 }
+        Self { max_steps: 10, vision: false }
     }
 }
 

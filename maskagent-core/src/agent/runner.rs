@@ -10,12 +10,13 @@ use crate::browser::Browser;
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::llm::{Llm, ModelInfo, ModelRequest, estimate_tokens};
 use crate::mask::Masked;
-use crate::page::View;
+use crate::page::{Capture, View};
 
 /// The run ends after this many failed steps in a row.
 const MAX_FAILURES: usize = 4;
 /// The share of the context that is kept free for the reply.
 const REPLY_SHARE: usize = 8;
+const PICTURE_TOKENS: usize = 1500;
 const LEAST_VIEW: usize = 600;
 
 pub(super) struct Runner<'a, B, L, U> {
@@ -80,11 +81,19 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         }
         let goal = self.guard.mask(goal);
         self.model = self.llm.prepare().await?;
+        if options.vision && self.model.vision == Some(false) {
+            return Err(error!(
+                InvalidOption,
+                "{} cannot see pictures: choose a vision model, or turn vision off",
+                self.model.name
+            ));
+        }
+        let capture = options.vision.then_some(Capture { mark_refs: true });
         self.result.model = Some(self.model.name.clone());
         self.user.event(&Event::Started { model: self.model.clone() }).await?;
         let prompt = Prompt::new(&goal, &self.guard.describe_data(), self.model.small);
 
-        let mut view = self.guard.observe(self.browser).await?;
+        let mut view = self.guard.look(self.browser, capture).await?;
         let mut may_be_done = false;
         for step in 1..=options.max_steps {
             let action = self.decide(&prompt, &mut view, step, may_be_done).await?;
@@ -114,7 +123,8 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
                 Err(error) => (error.masked().cloned().unwrap_or_default(), Some(error)),
             };
 
-            let before = std::mem::replace(&mut view, self.guard.observe(self.browser).await?);
+            let before =
+                std::mem::replace(&mut view, self.guard.look(self.browser, capture).await?);
             let changed = view.differs_from(&before);
             if changed {
                 self.useless.clear();
@@ -190,12 +200,18 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         question: Question,
     ) -> Result<String> {
         let mut room = self.model.context_tokens - self.model.context_tokens / REPLY_SHARE;
+        if view.screenshot().is_some() {
+            room = room.saturating_sub(PICTURE_TOKENS).max(room / 2);
+        }
+        let mut can_shrink = true;
         loop {
             let messages = prompt.messages(&self.result.steps, view, question);
             let size: usize = messages.iter().map(|message| estimate_tokens(&message.1)).sum();
-            let can_shrink = view.text().len() > LEAST_VIEW;
+            let length = view.text().len();
+            can_shrink &= length > LEAST_VIEW;
             if size > room && can_shrink {
                 view.fit((view.text().len() * room / size * 9 / 10).max(LEAST_VIEW));
+                can_shrink = view.text().len() < length;
                 continue;
             }
             let offer = self.offer(prompt, view);
@@ -209,7 +225,8 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
                 Question::NextAction if self.model.small => offer.narrow_schema(),
                 Question::NextAction => offer.schema(),
             };
-            let request = ModelRequest::new(&messages, schema, &mut self.guard.redactor);
+            let request =
+                ModelRequest::new(&messages, view.screenshot(), schema, &mut self.guard.redactor);
             match self.llm.complete(&request).await {
                 // The server's count is the one that matters.
                 Err(error) if error.kind() == ErrorKind::ContextFull && can_shrink => {

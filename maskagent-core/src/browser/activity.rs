@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The events that a [`Cdp`](super::Cdp) connection must collect.
 pub const CDP_EVENTS: &[&str] = &[
@@ -11,6 +11,9 @@ pub const CDP_EVENTS: &[&str] = &[
     "Page.frameStoppedLoading",
     "Page.domContentEventFired",
     "Page.javascriptDialogOpening",
+    "Page.windowOpen",
+    "Runtime.consoleAPICalled",
+    "Runtime.exceptionThrown",
     "Network.requestWillBeSent",
     "Network.loadingFinished",
     "Network.loadingFailed",
@@ -30,7 +33,10 @@ pub struct CdpEvent {
 pub(super) struct Activity {
     loading: HashSet<String>,
     requests: HashSet<String>,
-    pub dialogs: Vec<String>,
+    /// Dialogs and console errors, as [`BrowserCall::Settle`](super::BrowserCall::Settle) returns them.
+    pub notices: Vec<Value>,
+    /// The address of a tab that the page opened.
+    pub opened: Option<String>,
 }
 
 impl Activity {
@@ -44,7 +50,20 @@ impl Activity {
             "Page.frameStoppedLoading" => _ = self.loading.remove(&text("frameId")),
             // The page is usable now. Its pictures and advertisements can take their time.
             "Page.domContentEventFired" => _ = self.loading.remove(top_frame),
-            "Page.javascriptDialogOpening" => self.dialogs.push(text("message")),
+            "Page.javascriptDialogOpening" => self.notice("dialog", &text("message")),
+            "Page.windowOpen" => self.opened = Some(text("url")),
+            "Runtime.consoleAPICalled" if text("type") == "error" => {
+                let arguments = event.params["args"].as_array().into_iter().flatten();
+                let words: Vec<&str> = arguments
+                    .filter_map(|a| a["value"].as_str().or(a["description"].as_str()))
+                    .collect();
+                self.notice("console", &words.join(" "));
+            }
+            "Runtime.exceptionThrown" => {
+                let thrown = event.params.pointer("/exceptionDetails/exception/description");
+                let stack = thrown.and_then(Value::as_str).unwrap_or_default();
+                self.notice("console", stack.split("\n    at ").next().unwrap_or_default());
+            }
             "Network.requestWillBeSent" if matches!(text("type").as_str(), "XHR" | "Fetch") => {
                 self.requests.insert(text("requestId"));
             }
@@ -52,6 +71,13 @@ impl Activity {
                 self.requests.remove(&text("requestId"));
             }
             _ => {}
+        }
+    }
+
+    pub(super) fn notice(&mut self, source: &str, text: &str) {
+        const MAX_EACH: usize = 2;
+        if self.notices.iter().filter(|notice| notice["source"] == source).count() < MAX_EACH {
+            self.notices.push(json!({"source": source, "text": text}));
         }
     }
 

@@ -1,17 +1,11 @@
 //! A [`Browser`] over the Chrome DevTools Protocol, so that every host drives Chromium alike.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::activity::{Activity, CdpEvent};
 use super::{Browser, BrowserCall, PAGE_SCRIPT};
 use crate::error::{Error, ErrorKind, Result};
-
-/// How long the DOM must stay unchanged to count as settled, in milliseconds.
-const QUIET: u64 = 40;
-/// How long to wait for a DOM that keeps changing.
-const RESTLESS: u64 = 1_200;
-const MAX_WORLDS: usize = 256;
 
 /// A DevTools connection to one tab.
 pub trait Cdp {
@@ -25,22 +19,27 @@ pub trait Cdp {
 
 /// The page script, running in one document.
 #[derive(Clone)]
-struct World {
-    target: Option<String>,
-    script: String,
+pub(super) struct World {
+    pub target: Option<String>,
+    pub context: Value,
+    pub script: String,
 }
 
 /// Drives a Chromium tab through a [`Cdp`] connection.
 pub struct Chromium<C> {
-    cdp: C,
-    top_frame: Option<String>,
-    worlds: HashMap<String, World>,
+    pub(super) cdp: C,
+    pub(super) top_frame: Option<String>,
+    pub(super) worlds: HashMap<String, World>,
     /// For each child frame, the target of the frame around it.
-    parents: HashMap<String, Option<String>>,
-    activity: Activity,
+    pub(super) parents: HashMap<String, Option<String>>,
+    pub(super) activity: Activity,
+    /// For each script, the nodes that it was told of.
+    pub(super) noted: HashMap<String, HashSet<i64>>,
+    /// The tabs that were open before the action.
+    pub(super) tabs: Vec<String>,
 }
 
-fn text_at(value: &mut Value, pointer: &str) -> Result<String> {
+pub(super) fn text_at(value: &mut Value, pointer: &str) -> Result<String> {
     if let Some(thrown) = value.pointer("/exceptionDetails/exception/description") {
         let line = thrown.as_str().and_then(|text| text.lines().next()).unwrap_or_default();
         return Err(Error::new(ErrorKind::Browser, format!("the page script failed: {line}")));
@@ -60,11 +59,11 @@ fn is_stale(error: &Error) -> bool {
 impl<C: Cdp> Chromium<C> {
     /// Takes a connection. Nothing is sent until the first call.
     pub fn new(cdp: C) -> Self {
-        let (worlds, parents) = Default::default();
-        Self { cdp, top_frame: None, worlds, parents, activity: Activity::default() }
+        let (worlds, parents, noted, tabs) = Default::default();
+        Self { cdp, top_frame: None, worlds, parents, noted, tabs, activity: Activity::default() }
     }
 
-    async fn top_frame(&mut self) -> Result<String> {
+    pub(super) async fn top_frame(&mut self) -> Result<String> {
         if let Some(id) = &self.top_frame {
             return Ok(id.clone());
         }
@@ -85,15 +84,18 @@ impl<C: Cdp> Chromium<C> {
             created = self.cdp.send(target.as_deref(), "Page.createIsolatedWorld", params).await;
         }
         let expression = format!("(() => {{{PAGE_SCRIPT}; return maskagent}})()");
-        let params = json!({"expression": expression, "contextId": created?["executionContextId"]});
+        let context = created?["executionContextId"].take();
+        let params = json!({"expression": expression, "contextId": context});
         let mut result = self.cdp.send(target.as_deref(), "Runtime.evaluate", params).await?;
-        let world = World { target, script: text_at(&mut result, "/result/objectId")? };
-        self.worlds.insert(frame.to_owned(), world.clone());
+        let world = World { target, context, script: text_at(&mut result, "/result/objectId")? };
+        if let Some(old) = self.worlds.insert(frame.to_owned(), world.clone()) {
+            self.noted.remove(&old.script);
+        }
         Ok(world)
     }
 
     /// Calls a function of the page script, installing the script first if the document is new.
-    async fn invoke(
+    pub(super) async fn invoke(
         &mut self,
         frame: Option<&str>,
         function: &str,
@@ -130,13 +132,13 @@ impl<C: Cdp> Chromium<C> {
         }
     }
 
-    async fn script(&mut self, frame: Option<&str>, request: &str) -> Result<String> {
+    pub(super) async fn script(&mut self, frame: Option<&str>, request: &str) -> Result<String> {
         let (_, mut result) = self.invoke(frame, "handle", request.into()).await?;
         text_at(&mut result, "/result/value")
     }
 
     async fn child_frame(&mut self, frame: Option<&str>, element: u32) -> Result<Value> {
-        let (world, mut result) = self.invoke(frame, "element", element.into()).await?;
+        let (world, mut result) = self.invoke(frame, "node", element.into()).await?;
         let Ok(object) = text_at(&mut result, "/result/objectId") else { return Ok(Value::Null) };
         let (target, params) = (world.target.as_deref(), json!({"objectId": object}));
         let mut node = self.cdp.send(target, "DOM.describeNode", params.clone()).await?;
@@ -155,46 +157,6 @@ impl<C: Cdp> Chromium<C> {
         }
         Ok(())
     }
-
-    async fn begin(&mut self) -> Result<()> {
-        // Events are on only while acting: between actions they would just pile up.
-        self.cdp.send(None, "Page.enable", json!({})).await?;
-        self.cdp.send(None, "Network.enable", json!({"maxTotalBufferSize": 1024})).await?;
-        self.cdp.events().await?;
-        self.activity = Activity::default();
-        Ok(())
-    }
-
-    async fn settle(&mut self) -> Result<Vec<String>> {
-        let top_frame = self.top_frame().await?;
-        let request = json!({"op": "settle", "quiet": QUIET, "most": 10 * QUIET}).to_string();
-        let (mut waited, mut was_busy) = (0, false);
-        loop {
-            let state = match self.script(None, &request).await {
-                Ok(answer) => serde_json::from_str(&answer).unwrap_or(Value::Null),
-                // The document went away while it was being watched.
-                Err(error) if error.kind() == ErrorKind::Browser => Value::Null,
-                Err(error) => return Err(error),
-            };
-            waited += state["waited"].as_u64().unwrap_or(QUIET).max(QUIET);
-            for event in self.cdp.events().await? {
-                self.activity.note(event, &top_frame);
-            }
-            let busy = self.activity.patience(&top_frame);
-            // A reply that has just arrived needs one more round to show.
-            let calm = state["calm"] == true && !std::mem::replace(&mut was_busy, busy > 0);
-            if waited >= busy.max(if calm { 0 } else { RESTLESS }) {
-                break;
-            }
-        }
-        self.cdp.send(None, "Network.disable", json!({})).await?;
-        self.cdp.send(None, "Page.disable", json!({})).await?;
-        if self.parents.len() > MAX_WORLDS {
-            self.parents.clear();
-            self.worlds.retain(|frame, _| *frame == top_frame);
-        }
-        Ok(std::mem::take(&mut self.activity.dialogs))
-    }
 }
 
 impl<C: Cdp> Browser for Chromium<C> {
@@ -203,6 +165,15 @@ impl<C: Cdp> Browser for Chromium<C> {
             BrowserCall::Script { frame, request } => self.script(frame, request).await?.into(),
             BrowserCall::ChildFrame { frame, element } => self.child_frame(frame, element).await?,
             BrowserCall::Click { x, y } => self.click(x, y).await?.into(),
+            BrowserCall::Survey { frame, closed_roots } => {
+                self.survey(frame, closed_roots).await?.into()
+            }
+            BrowserCall::Screenshot => {
+                let params = json!({"format": "png", "optimizeForSpeed": true});
+                text_at(&mut self.cdp.send(None, "Page.captureScreenshot", params).await?, "/data")?
+                    .into()
+            }
+            BrowserCall::Navigate { url } => self.navigate(url).await?.into(),
             BrowserCall::Begin => self.begin().await?.into(),
             BrowserCall::Settle => self.settle().await?.into(),
         })

@@ -2,6 +2,8 @@
 
 mod activity;
 mod chromium;
+mod survey;
+mod waiting;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -28,10 +30,17 @@ pub enum BrowserCall<'a> {
     ChildFrame { frame: Option<&'a str>, element: u32 },
     /// Click at a point of the top frame's viewport, in CSS pixels.
     Click { x: f64, y: f64 },
+    /// Tell the frame's script, through its `note`, of the elements that listen for clicks, and with
+    /// `closed_roots` of the shadow roots that it cannot see into.
+    Survey { frame: Option<&'a str>, closed_roots: bool },
+    /// Returns a PNG of the viewport, in Base64.
+    Screenshot,
+    /// Open an address in the tab.
+    Navigate { url: &'a str },
     /// An action is about to start.
     Begin,
-    /// Wait for the page to finish reacting to the action. Returns the messages of the dialogs
-    /// that it showed, as an array of strings.
+    /// Wait for the page to finish reacting to the action. Returns what it said meanwhile: an
+    /// array of `{"source": "dialog" | "console" | "tab", "text": ..}`.
     Settle,
 }
 

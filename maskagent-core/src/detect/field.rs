@@ -26,6 +26,8 @@ pub(crate) struct FieldFacts {
     pub concealed: bool,
     /// It is inside a search form.
     pub search: bool,
+    /// It is the only other field in a form with a password.
+    pub login: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -228,6 +230,9 @@ impl FieldFacts {
             "search" => votes.add(Meaning::Public, 4.0),
             "range" | "color" => votes.add(Meaning::Public, 20.0),
             _ => {}
+        }
+        if self.login {
+            votes.add(Meaning::Personal(Kind::USERNAME, None), 2.0);
         }
         if self.search {
             votes.add(Meaning::Public, 2.5);

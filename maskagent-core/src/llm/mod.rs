@@ -38,6 +38,8 @@ pub struct ModelInfo {
     pub context_tokens: usize,
     /// It has few parameters, and gets a narrower choice of actions at each step.
     pub small: bool,
+    /// Whether it can see pictures, if that is known.
+    pub vision: Option<bool>,
     /// It runs on another machine.
     pub remote: bool,
 }
@@ -49,6 +51,7 @@ impl Default for ModelInfo {
             picked: false,
             context_tokens: 8192,
             small: false,
+            vision: None,
             remote: false,
         }
     }

@@ -210,6 +210,7 @@ impl<H: Http> Llm for Ollama<H> {
                 .context_tokens
                 .min(trained.map_or(usize::MAX, |tokens| tokens as usize)),
             small: model.and_then(Installed::billions).is_some_and(|size| size < SMALL),
+            vision: shown["capabilities"].as_array().map(|all| all.contains(&"vision".into())),
             remote: forwarded || !is_loopback(&self.url),
         };
         Ok(self.info.insert(info).clone())

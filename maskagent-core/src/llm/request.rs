@@ -1,7 +1,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::mask::{Masked, Redactor};
+use crate::mask::{Masked, Redactor, Screenshot};
 
 /// Who speaks in a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -21,6 +21,8 @@ pub enum Role {
 pub struct Message {
     role: Role,
     content: Masked,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    images: Vec<Screenshot>,
 }
 
 impl Message {
@@ -32,6 +34,11 @@ impl Message {
     /// What is said.
     pub fn content(&self) -> &Masked {
         &self.content
+    }
+
+    /// What is shown.
+    pub fn images(&self) -> &[Screenshot] {
+        &self.images
     }
 }
 
@@ -47,9 +54,17 @@ pub struct ModelRequest {
 impl ModelRequest {
     /// Scans the messages once more, for values that became known after they were masked. Any page
     /// text in `schema` must come from the view that was made for this request.
-    pub(crate) fn new(messages: &[(Role, Masked)], schema: Value, redactor: &mut Redactor) -> Self {
-        let scan =
-            |(role, text): &(Role, Masked)| Message { role: *role, content: redactor.rescan(text) };
+    pub(crate) fn new(
+        messages: &[(Role, Masked)],
+        picture: Option<&Screenshot>,
+        schema: Value,
+        redactor: &mut Redactor,
+    ) -> Self {
+        let scan = |(role, text): &(Role, Masked)| Message {
+            role: *role,
+            content: redactor.rescan(text),
+            images: picture.filter(|_| *role == Role::User).cloned().into_iter().collect(),
+        };
         Self { messages: messages.iter().map(scan).collect(), schema }
     }
 

@@ -4,6 +4,7 @@ mod address_parts;
 mod data;
 mod echoes;
 mod masked;
+mod paint;
 pub(crate) mod parts;
 pub(crate) mod placeholder;
 mod redactor;
@@ -13,6 +14,8 @@ mod vault;
 
 pub use data::Data;
 pub use masked::Masked;
+pub use paint::Screenshot;
+pub(crate) use paint::{Area, Canvas};
 pub use redactor::Redactor;
 pub(crate) use redactor::Span;
 pub(crate) use site::Site;

@@ -74,6 +74,10 @@ impl RedactStream {
         let cut = across.map_or(cut, |found| found.start).max(self.written);
         let redacted = label(text, self.written..cut, &found);
         let dropped = floor_boundary(text, cut.saturating_sub(BEHIND));
+        // Nor must half of one at its start.
+        let context = &text[dropped..cut];
+        let dropped =
+            context.find('\n').or(context.find(' ')).map_or(dropped, |end| dropped + end + 1);
         self.buffer.drain(..dropped);
         self.written = cut - dropped;
         self.due = BATCH.max(self.buffer.len() * 2);

@@ -55,6 +55,8 @@ impl Field {
         let entered = entered.filter(|entered| *entered.held == self.value);
         if self.is_blank() {
             return Content::Empty;
+        } else if cfg!(feature = "masking-off") {
+            return Content::Text;
         }
         let (kind, role) = match purpose {
             Purpose::Personal(kind, role) => (kind, *role),

@@ -32,6 +32,8 @@ pub(super) struct Line {
     /// How far below the top of the viewport it stands.
     pub height: f64,
     pub controls: Vec<Control>,
+    /// For a table's row, the index of the line with its headings.
+    pub headings: Option<usize>,
 }
 
 #[derive(Default)]
@@ -42,6 +44,8 @@ pub(super) struct Lines {
     prefix: Option<String>,
     /// A control's name, to be dropped if the text after the control only repeats it.
     said: Option<String>,
+    /// Inside a table: the index of its first row, once there is one.
+    pub table: Option<Option<usize>>,
 }
 
 /// Keeps page text from passing for the view's own tags, or for a chat template's.
@@ -117,7 +121,10 @@ impl Lines {
         if name.is_empty() {
         } else if repeats(&self.current) {
             self.current = Line::default();
-        } else if self.current.text.is_empty() && self.done.last().is_some_and(repeats) {
+        } else if self.current.text.is_empty()
+            && self.table.is_none()
+            && self.done.last().is_some_and(repeats)
+        {
             self.done.pop();
         } else {
             self.said = Some(name.into());
@@ -143,6 +150,10 @@ impl Lines {
         let mut line = std::mem::take(&mut self.current);
         if !bare(&line.text).is_empty() {
             line.text = line.text.slice(0..line.text.trim_end().len());
+            if let Some(first_row) = self.table.as_mut().filter(|_| line.text.contains('|')) {
+                line.headings = *first_row;
+                first_row.get_or_insert(self.done.len());
+            }
             self.done.push(line);
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::columns::learn_columns;
 use super::fields::{Content, Entries};
 use super::read::Page;
 use super::snapshot::{Node, Snapshot};
@@ -28,6 +29,14 @@ impl<'a> Attributes<'a> {
             self.ranges.insert(text, self.text.len()..self.text.len() + text.len());
             self.text.extend([text, DIVIDER]);
         }
+    }
+
+    /// Whether anything in an attribute is masked.
+    pub(super) fn hides(&self, text: &str) -> bool {
+        self.ranges.get(text).is_some_and(|range| {
+            let next = self.spans.partition_point(|span| span.0.end <= range.start);
+            self.spans.get(next).is_some_and(|span| span.0.start < range.end)
+        })
     }
 
     /// The masked form of about the first `limit` bytes of an attribute. One that was not scanned
@@ -121,7 +130,8 @@ fn learn_frame<'a>(
         }
         fields.insert(r#ref, (purpose, content));
     }
-    let spans = redactor.learn(&snapshot.text, origin);
+    let mut spans = redactor.learn(&snapshot.text, origin);
+    spans.extend(learn_columns(snapshot, redactor, origin));
     attributes.spans = redactor.learn(&attributes.text, origin);
     MaskedFrame { snapshot, site, spans, attributes, fields }
 }

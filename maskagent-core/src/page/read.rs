@@ -36,19 +36,26 @@ pub(crate) struct Page {
     pub snapshots: Vec<Snapshot>,
 }
 
-/// With `whole`, reads what is far from the viewport too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    NearViewport,
+    Whole,
+    /// The whole page, since anything may be drawn anywhere. The script keeps watching it.
+    ForScreenshot,
+}
+
 pub(crate) async fn read_page(
     browser: &mut impl Browser,
     next_ref: &mut u32,
-    whole: bool,
+    extent: Extent,
 ) -> Result<Page> {
     let mut page = Page { frames: Vec::new(), snapshots: Vec::new() };
-    let mut attempt = page.add(browser, None, None, next_ref, whole).await;
+    let mut attempt = page.add(browser, None, None, next_ref, extent).await;
     // A navigation can take the document away in mid-read.
     for _ in 0..2 {
         if attempt.as_ref().is_err_and(|error| error.kind() == ErrorKind::Browser) {
             browser.call(BrowserCall::Settle).await?;
-            attempt = page.add(browser, None, None, next_ref, whole).await;
+            attempt = page.add(browser, None, None, next_ref, extent).await;
         }
     }
     attempt?;
@@ -63,7 +70,7 @@ pub(crate) async fn read_page(
             let call = BrowserCall::ChildFrame { frame: page.frames[index].id.as_deref(), element };
             let added = match browser.call(call).await.map(|id| id.as_str().map(String::from)) {
                 Ok(None) => Ok(()),
-                Ok(id) => page.add(browser, id, Some((index, element)), next_ref, whole).await,
+                Ok(id) => page.add(browser, id, Some((index, element)), next_ref, extent).await,
                 Err(error) => Err(error),
             };
             // A frame that cannot be read is withheld, and the view says so.
@@ -84,7 +91,7 @@ impl Page {
         id: Option<String>,
         parent: Option<(usize, u32)>,
         next_ref: &mut u32,
-        whole: bool,
+        extent: Extent,
     ) -> Result<()> {
         let used: usize = self.snapshots.iter().map(|s| s.text.len() + s.rest.len()).sum();
         let limits = json!({
@@ -93,11 +100,12 @@ impl Page {
             "text": MAX_TEXT.saturating_sub(used).max(20_000),
             "milliseconds": if parent.is_none() { MAX_MILLISECONDS } else { MAX_MILLISECONDS / 10 },
         });
-        let reach = (!whole).then_some(REACH + MARGIN);
-        let request =
-            json!({"op": "snapshot", "nextRef": *next_ref, "limits": limits, "reach": reach});
+        let watch = extent == Extent::ForScreenshot;
+        browser.call(BrowserCall::Survey { frame: id.as_deref(), closed_roots: watch }).await?;
+        let reach = (extent == Extent::NearViewport).then_some(REACH + MARGIN);
+        let request = json!({"op": "snapshot", "nextRef": *next_ref, "limits": limits, "reach": reach, "watch": watch});
         // If the answer is lost, the refs that it took must still never be given out again.
-        let given = std::mem::replace(next_ref, next_ref.saturating_add(1000));
+        let given = std::mem::replace(next_ref, next_ref.saturating_add(MAX_ELEMENTS as u32));
         let snapshot: Snapshot = ask(browser, id.as_deref(), request).await?;
         *next_ref = snapshot.next_ref.max(given);
         let site = snapshot.place.site(parent.map(|parent| &self.frames[parent.0].site));

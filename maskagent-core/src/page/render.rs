@@ -66,12 +66,15 @@ impl<'a> Renderer<'a> {
             }
             self.text_and_closings(at, cursor..node.start, &mut dialog_ends);
             cursor = node.start;
+            self.lines.table.take_if(|_| cursor > table_end);
             match (node.role.as_str(), node.r#ref) {
                 ("heading", _) => {
                     self.lines.prefix(format!("{} ", "#".repeat(node.level.clamp(1, 6))))
                 }
                 ("item", _) => self.lines.prefix("- ".into()),
-                ("table", _) => table_end = table_end.max(node.end),
+                ("table", _) => {
+                    (table_end, self.lines.table) = (table_end.max(node.end), Some(None))
+                }
                 ("dialog", _) => {
                     let tag = self.simple_tag(at, node);
                     self.lines.own_line(&tag, at.height(node.start), None);

@@ -1,11 +1,10 @@
 use serde::Serialize;
 
-use super::fields::Entries;
 use super::lines::{Control, Line, Lines, quoted};
-use super::masking::mask_page;
+use super::masking::MaskedFrame;
 use super::read::{Page, REACH};
 use super::render::Renderer;
-use crate::mask::{Masked, Redactor};
+use crate::mask::{Masked, Redactor, Screenshot};
 
 /// A page as a model may see it: its text and controls in reading order, masked.
 ///
@@ -19,6 +18,7 @@ use crate::mask::{Masked, Redactor};
 #[derive(Clone, Serialize)]
 pub struct View {
     text: Masked,
+    pub(super) screenshot: Option<Screenshot>,
     #[serde(skip)]
     header: Masked,
     #[serde(skip)]
@@ -50,21 +50,26 @@ impl View {
         &self.text
     }
 
-    pub(crate) fn of(
-        page: &Page,
-        entries: &Entries,
-        redactor: &mut Redactor,
-        budget: Option<usize>,
-    ) -> Self {
-        let masked = mask_page(page, entries, redactor);
+    /// The masked screenshot, if one was asked for and could be taken safely. Otherwise the text
+    /// says that it is withheld.
+    pub fn screenshot(&self) -> Option<&Screenshot> {
+        self.screenshot.as_ref()
+    }
+
+    pub(super) fn withhold_screenshot(&mut self, why: &Masked) {
+        self.header.say("\n(The screenshot is withheld: ").push(why).say(".)");
+    }
+
+    /// It has no text until it is [`fit`](Self::fit).
+    pub(super) fn of(page: &Page, masked: &[MaskedFrame], redactor: &mut Redactor) -> Self {
         let (top, attributes) = (masked[0].snapshot, &masked[0].attributes);
         let mut header = Masked::fixed("Title: ");
         header.push(&quoted(&attributes.masked(&top.title, 200, redactor)));
         header.say("\nURL: ").push(&quoted(&attributes.masked(&top.place.url, 300, redactor)));
-        let renderer =
-            Renderer { frames: &page.frames, masked: &masked, redactor, lines: Lines::default() };
-        let mut view = Self {
+        let renderer = Renderer { frames: &page.frames, masked, redactor, lines: Lines::default() };
+        Self {
             text: Masked::default(),
+            screenshot: None,
             header,
             lines: renderer.render(),
             shown: Vec::new(),
@@ -73,9 +78,7 @@ impl View {
                 .map(|side| page.snapshots.iter().any(|snapshot| snapshot.skipped[side])),
             scroll: top.scroll,
             more: [false; 2],
-        };
-        view.fit(budget.unwrap_or(usize::MAX));
-        view
+        }
     }
 
     /// Whether the page has changed or moved, whatever the budgets.
@@ -109,8 +112,18 @@ impl View {
             if self.skipped.contains(&true) && distance(line) > REACH {
                 continue;
             }
-            let Some(rest) = left.checked_sub(line.text.len() + 1) else { break };
-            (left, self.shown[index]) = (rest, true);
+            // A row comes with its table's headings.
+            let wanted =
+                [Some(index), line.headings].into_iter().flatten().filter(|&i| !self.shown[i]);
+            let wanted: Vec<usize> = wanted.collect();
+            let size = wanted.iter().map(|&i| self.lines[i].text.len() + 1).sum();
+            match left.checked_sub(size) {
+                Some(rest) => left = rest,
+                // One very long line must not crowd out all that is further away.
+                None if size > budget / 4 => continue,
+                None => break,
+            }
+            wanted.into_iter().for_each(|i| self.shown[i] = true);
         }
 
         let mut more = self.skipped;

@@ -13,7 +13,7 @@ from ._http import AsyncHttp
 from ._lockstep import Effect, cancelled, drive_async
 from ._models import Model, Ollama
 from ._options import GuardOptions
-from ._session import Answer, Session, call_user, reply_from, run_request
+from ._session import Answer, Session, call_user, observe_request, reply_from, run_request
 from ._types import Confirmation, Event, Result, View
 
 if TYPE_CHECKING:
@@ -37,9 +37,10 @@ class AsyncGuard(Session):
         self._on_event: Callable[[Event], object] | None = None
         self._model: Ollama | Model | None = None
 
-    async def observe(self) -> View:
+    async def observe(self, screenshot: bool = False, *, mark_refs: bool = False) -> View:
         """See `Guard.observe`."""
-        return View(**await drive_async(self._core, {"request": "observe"}, self._handle))
+        request = observe_request(screenshot, mark_refs)
+        return View._from_json(await drive_async(self._core, request, self._handle))
 
     async def act(self, action: Mapping[str, Any] | str) -> str:
         """See `Guard.act`."""
@@ -72,6 +73,7 @@ class AsyncAgent(AsyncGuard):
         model: Ollama | Model | None = None,
         *,
         max_steps: int = 10,
+        vision: bool = False,
         on_event: Callable[[Event], object] | None = None,
         confirm: Callable[[Confirmation], Answer | Awaitable[Answer]] | None = None,
         **options: Unpack[GuardOptions],
@@ -79,7 +81,7 @@ class AsyncAgent(AsyncGuard):
         super().__init__(page, confirm=confirm, **options)
         self._model: Ollama | Model = model or Ollama()
         self._on_event = on_event
-        self._max_steps = max_steps
+        self._options = {"max_steps": max_steps, "vision": vision}
         self._stopped = False
         self._pending: asyncio.Task[object] | None = None
 
@@ -100,7 +102,7 @@ class AsyncAgent(AsyncGuard):
                 raise
 
         async with aclosing(AsyncHttp()) as http:
-            request = run_request(goal, self._model, self._max_steps)
+            request = run_request(goal, self._model, self._options)
             return Result._from_json(await drive_async(self._core, request, handle))
 
     def cancel(self) -> None:

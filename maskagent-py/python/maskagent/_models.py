@@ -17,9 +17,12 @@ __all__ = ["Model", "ModelInfo", "ModelRequest", "Ollama"]
 
 @dataclass(frozen=True)
 class ModelRequest:
-    """Masked messages, each with a `role` and a `content`, and the JSON Schema for the reply."""
+    """Masked messages, and the JSON Schema for the reply.
 
-    messages: list[dict[str, str]]
+    A message has a `role`, a `content`, and with vision `images`: a list of PNG files in Base64.
+    """
+
+    messages: list[dict[str, Any]]
     schema: dict[str, Any]
 
 

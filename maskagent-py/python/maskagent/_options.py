@@ -41,12 +41,16 @@ class GuardOptions(DetectionOptions, total=False):
     """The user's own values. A key gives its value's kind."""
     allow: Collection[str]
     """The sites that `data` may go to, besides the page's own."""
+    confine: Collection[str]
+    """The only sites that the tab may be on."""
     approve: Collection[str]
     """What needs no confirmation, such as "free_text@shop.example"."""
     stored_profile: bool
     """`data` was not given for this page, so the page's site is not allowed by itself."""
     budget: int | None
     """The size of a view in bytes, or None for the whole page."""
+    show_pictures: bool
+    """Leaves pictures, canvases and videos uncovered in screenshots."""
 
 
 def load_options(path: str | os.PathLike[str]) -> DetectionOptions:

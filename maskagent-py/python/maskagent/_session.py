@@ -55,9 +55,15 @@ class Session:
         return counts
 
 
-def run_request(goal: str, model: Ollama | Model, max_steps: int) -> dict[str, object]:
+def observe_request(screenshot: bool, mark_refs: bool) -> dict[str, object]:
+    return {"request": "observe", "screenshot": {"mark_refs": mark_refs} if screenshot else None}
+
+
+def run_request(
+    goal: str, model: Ollama | Model, options: Mapping[str, object]
+) -> dict[str, object]:
     ollama = model._options if isinstance(model, Ollama) else None
-    return {"request": "run", "goal": goal, "options": {"max_steps": max_steps}, "ollama": ollama}
+    return {"request": "run", "goal": goal, "options": options, "ollama": ollama}
 
 
 def call_user(effect: Effect, confirm: Any, on_event: Any, model: Any) -> Any:

@@ -12,7 +12,7 @@ from ._http import SyncHttp
 from ._lockstep import Effect, cancelled, drive
 from ._models import Model, Ollama
 from ._options import GuardOptions
-from ._session import Answer, Session, call_user, reply_from, run_request
+from ._session import Answer, Session, call_user, observe_request, reply_from, run_request
 from ._types import Confirmation, Event, Result, View
 
 if TYPE_CHECKING:
@@ -39,9 +39,10 @@ class Guard(Session):
         self._on_event: Callable[[Event], object] | None = None
         self._model: Ollama | Model | None = None
 
-    def observe(self) -> View:
-        """Reads the page and masks it."""
-        return View(**drive(self._core, {"request": "observe"}, self._handle))
+    def observe(self, screenshot: bool = False, *, mark_refs: bool = False) -> View:
+        """Reads the page and masks it. `mark_refs` tags each control in the screenshot."""
+        request = observe_request(screenshot, mark_refs)
+        return View._from_json(drive(self._core, request, self._handle))
 
     def act(self, action: Mapping[str, Any] | str) -> str:
         """Checks an action, or a model's reply that holds one, and carries it out with the real
@@ -73,6 +74,7 @@ class Agent(Guard):
         model: Ollama | Model | None = None,
         *,
         max_steps: int = 10,
+        vision: bool = False,
         on_event: Callable[[Event], object] | None = None,
         confirm: Callable[[Confirmation], Answer] | None = None,
         **options: Unpack[GuardOptions],
@@ -80,7 +82,7 @@ class Agent(Guard):
         super().__init__(page, confirm=confirm, **options)
         self._model: Ollama | Model = model or Ollama()
         self._on_event = on_event
-        self._max_steps = max_steps
+        self._options = {"max_steps": max_steps, "vision": vision}
         self._stop = threading.Event()
 
     def run(self, goal: str) -> Result:
@@ -93,7 +95,7 @@ class Agent(Guard):
             return (http.handle if effect["effect"].startswith("http") else self._handle)(effect)
 
         with closing(SyncHttp(self._stop)) as http:
-            request = run_request(goal, self._model, self._max_steps)
+            request = run_request(goal, self._model, self._options)
             return Result._from_json(drive(self._core, request, handle))
 
     def cancel(self) -> None:

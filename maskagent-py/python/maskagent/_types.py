@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -21,9 +22,14 @@ class Finding:
 
 @dataclass(frozen=True)
 class View:
-    """A page as a model may see it."""
+    """A page as a model may see it. `screenshot` is a PNG, unless the text says it is withheld."""
 
     text: str
+    screenshot: bytes | None = field(default=None, repr=False)
+
+    @classmethod
+    def _from_json(cls, view: dict[str, Any]) -> View:
+        return cls(view["text"], view["screenshot"] and base64.b64decode(view["screenshot"]))
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class ModelInfo:
     picked: bool
     context_tokens: int
     small: bool
+    vision: bool | None
     remote: bool
 
 

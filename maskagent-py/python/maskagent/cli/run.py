@@ -24,6 +24,8 @@ from .terminal import ask, note, printable, summary
 @click.option("--timeout", type=float, metavar="SECONDS", help="How long the model may be silent.")
 @click.option("--allow", multiple=True, metavar="SITE", help="Another site that may get your data.")
 @click.option("--approve", multiple=True, metavar="REASON[@SITE]", help="Do not ask about this.")
+@click.option("--confine", multiple=True, metavar="SITE", help="Stay on these sites.")
+@click.option("--vision", is_flag=True, help="Show the model masked screenshots too.")
 @click.option("--max-steps", type=click.IntRange(1), default=10, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @page_flags
@@ -37,6 +39,9 @@ def run(
     timeout: float | None,
     allow: tuple[str, ...],
     approve: tuple[str, ...],
+    confine: tuple[str, ...],
+    vision: bool,
+    show_pictures: bool,
     max_steps: int,
     as_json: bool,
     data: tuple[str, ...],
@@ -50,7 +55,8 @@ def run(
         raise click.UsageError("Missing option '--url'.")
     start = as_url(url) if url else None
     options = {**options_from(options_file), "data": load_data(data, data_file)}
-    options |= {"allow": allow, "approve": approve}
+    options |= {"allow": allow, "approve": approve, "confine": confine}
+    options |= {"vision": vision, "show_pictures": show_pictures}
     if start and start.startswith("http"):
         # The data is for the site that the user named, not for one that it redirects to.
         options |= {"allow": (*allow, start), "stored_profile": True}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from .. import AsyncGuard
+from .. import AsyncGuard, MaskAgentError
 from .._launch import as_url, open_page
 from .inputs import load_data, options_from, page_flags
 from .terminal import note, printable, summary
@@ -14,10 +14,17 @@ from .terminal import note, printable, summary
 @click.command()
 @click.argument("url")
 @click.option("--full", is_flag=True, help="The whole page, not only what is near the top.")
+@click.option(
+    "--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="Save a masked PNG."
+)
+@click.option("--mark-refs", is_flag=True, help="Tag each control in the screenshot.")
 @page_flags
 def view(
     url: str,
     full: bool,
+    screenshot: Path | None,
+    mark_refs: bool,
+    show_pictures: bool,
     data: tuple[str, ...],
     data_file: Path | None,
     options_file: Path | None,
@@ -26,13 +33,19 @@ def view(
 ) -> None:
     """Print what a model would see of URL, or of a local file. It needs no model."""
     options = {**options_from(options_file), "data": load_data(data, data_file)}
+    options["show_pictures"] = show_pictures
     if full:
         options["budget"] = None
 
     async def observe() -> None:
         async with open_page(as_url(url), headed, cdp) as page:
             guard = AsyncGuard(page, **options)
-            click.echo(printable((await guard.observe()).text))
+            seen = await guard.observe(screenshot is not None, mark_refs=mark_refs)
+            click.echo(printable(seen.text))
             note(summary(guard.masked))
+            if screenshot and not seen.screenshot:
+                raise MaskAgentError("the screenshot is withheld, for the reason above", "limit")
+            if screenshot and seen.screenshot:
+                screenshot.write_bytes(seen.screenshot)
 
     asyncio.run(observe())

@@ -1,0 +1,101 @@
+"""The time to observe a page, beside Playwright's. Usage: observation.py DATA_FOLDER"""
+
+from __future__ import annotations
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from common import load, offline_page, table
+from maskagent import Guard
+from maskagent._lockstep import Effect
+from playwright.sync_api import Page
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1e3
+
+
+def times(page: Page, rounds: int = 3) -> list[float]:
+    """Playwright's, ours, and ours without a budget: first calls, then medians of later ones."""
+    with Guard(page) as near, Guard(page, budget=None) as whole:
+        aria = partial(page.locator("body").aria_snapshot, mode="ai", timeout=300_000)
+        works: list[Callable[[], object]] = [aria, near.observe, whole.observe]
+        page.evaluate("document.body.offsetHeight")
+        all_rounds = [[milliseconds(work) for work in works] for _ in range(1 + rounds)]
+    return all_rounds[0] + [
+        statistics.median(column) for column in zip(*all_rounds[1:], strict=True)
+    ]
+
+
+def screenshot_times(page: Page) -> tuple[float, float, float] | None:
+    """The browser's capture, measuring the page, and the core's decoding, painting and encoding."""
+    stamps: list[tuple[str, float, float]] = []
+
+    class Timed(Guard):
+        def _handle(self, effect: Effect) -> object:
+            began = time.perf_counter()
+            reply = super()._handle(effect)
+            name = (
+                "measure"
+                if '"op":"measure"' in str(effect["params"].get("arguments"))
+                else effect["method"]
+            )
+            stamps.append((name, began, time.perf_counter()))
+            return reply
+
+    with Timed(page) as guard:
+        guard.observe(screenshot=True)
+        stamps.clear()
+        if not guard.observe(screenshot=True).screenshot:
+            return None
+        painting = time.perf_counter() - stamps[-1][2]
+    capture, measure = (
+        sum(end - began for own, began, end in stamps if own == name)
+        for name in ("Page.captureScreenshot", "measure")
+    )
+    return capture * 1e3, measure * 1e3, painting * 1e3
+
+
+def main(data: Path) -> None:
+    pages, shots = [], []
+    with offline_page() as page:
+        for path in sorted(data.glob("pages/html/*.html")):
+            load(page, path)
+            pages.append(times(page))
+            shots.append(screenshot_times(page))
+        cells = "".join(
+            f"<tr><td>{n}<td>user{n}@example.com<td>Paid<td><a href=/{n}>Open</a>"
+            for n in range(10_000)
+        )
+        page.set_content(f"<table><tr><th>No<th>Email<th>Status<th>Link{cells}</table>")
+        big = times(page, rounds=1)
+
+    means = [statistics.geometric_mean(column) for column in zip(*pages, strict=True)]
+    cases = [
+        (f"{len(pages)} pages, first call", means[:3]),
+        (f"{len(pages)} pages, later calls", means[3:]),
+    ]
+    cases.append(("10,000-row table", big[3:]))
+    rows = [
+        [name, f"{own[0]:.0f}", *(f"{t:.0f} ({own[0] / t:.1f}x)" for t in own[1:])]
+        for name, own in cases
+    ]
+    table(
+        "Milliseconds to observe",
+        ["Page", "`aria_snapshot`", "MaskAgent", "MaskAgent, no budget"],
+        rows,
+    )
+    taken = [shot for shot in shots if shot]
+    medians = [f"{statistics.median(column):.0f}" for column in zip(*taken, strict=True)]
+    title = f"Milliseconds for a 1280x720 screenshot ({len(pages) - len(taken)} withheld)"
+    table(title, ["Capturing", "Measuring, twice", "Decoding, painting and encoding"], [medians])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

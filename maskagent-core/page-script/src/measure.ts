@@ -1,0 +1,242 @@
+// Where the things to hide are on the screen. The core asks before and after taking the picture,
+// and uses the picture only if the answers agree.
+
+import { parentOf } from "./dom";
+import type { Rect } from "./model";
+import { pictureIn, solidBoxes } from "./pictures";
+import type { Reader } from "./reader";
+import type { Refs } from "./refs";
+import type { Segment } from "./writer";
+
+/** A stretch of the snapshot's text, or a whole control by its ref. */
+export type Target = [start: number, end: number] | number;
+
+export interface Measurement {
+  /** For each target, its rectangles. */
+  targets: Rect[][];
+  pictures: { rect: Rect; holes: Rect[] }[];
+  /** What cannot be read: closed shadow roots. */
+  opaque: Rect[];
+  /** Each frame's content box. One that is turned or mirrored is not upright. */
+  frames: { ref: number; rect: Rect; upright: boolean }[];
+  /** The visible part of the layout viewport. */
+  viewport: Rect;
+  /** Something was changed since the snapshot, or cannot be measured. */
+  unsure: boolean;
+}
+
+const range = document.createRange();
+
+function exact(box: DOMRect): Rect {
+  return [box.x, box.y, box.width, box.height];
+}
+
+function isOnScreen([x, y, width, height]: Rect): boolean {
+  return (
+    width > 0 && height > 0 && x < innerWidth && y < innerHeight && x + width > 0 && y + height > 0
+  );
+}
+
+/** The offset in `data` of the character that is at `offset` once white space is collapsed. */
+function rawOffset(data: string, collapsed: string, offset: number): number {
+  let left = collapsed.slice(0, offset).replace(/\s/g, "").length;
+  let at = 0;
+  for (; at < data.length && (left > 0 || /\s/.test(data.charAt(at))); at++) {
+    if (!/\s/.test(data.charAt(at))) left--;
+  }
+  return at;
+}
+
+/** Cuts a box down to the panes that clip it, so that it hides nothing beside them. */
+function clipped(rect: Rect, element: Element | null): Rect {
+  let [left, top, right, bottom] = [rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3]];
+  for (
+    let at = element;
+    at && at !== document.body && at !== document.documentElement;
+    at = parentOf(at)
+  ) {
+    const style = getComputedStyle(at);
+    const clips =
+      style.overflowX !== "visible" && style.overflowY !== "visible" && style.overflow !== "clip";
+    if (clips && at instanceof HTMLElement && /block|flex|grid/.test(style.display)) {
+      const box = at.getBoundingClientRect();
+      [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
+      [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
+    }
+    // From here up, an ancestor's clipping may not apply.
+    if (style.position === "absolute" || style.position === "fixed") break;
+  }
+  return [left, top, right - left, bottom - top];
+}
+
+/** How far ink reaches past a text's box: italics, accents, and shadows. */
+function bleed(element: Element | null): number {
+  if (!element) return 1;
+  const style = getComputedStyle(element);
+  const shadow = [...style.textShadow.matchAll(/([\d.]+)px/g)].map((length) => Number(length[1]));
+  const slant = style.fontStyle === "normal" ? 0 : Number.parseFloat(style.fontSize) / 8;
+  return 1 + slant + shadow.reduce((sum, length) => sum + length, 0);
+}
+
+function inked(boxes: Iterable<DOMRect>, element: Element | null): Rect[] {
+  const by = bleed(element);
+  const grown = [...boxes].map(
+    (b): Rect => [b.x - by, b.y - by, b.width + 2 * by, b.height + 2 * by],
+  );
+  return grown
+    .filter(isOnScreen)
+    .map((rect) => clipped(rect, element))
+    .filter(isOnScreen);
+}
+
+function isUpright(element: Element): boolean {
+  for (let at: Element | null = element; at; at = parentOf(at)) {
+    const style = getComputedStyle(at);
+    const { is2D, a, b, c, d } = new DOMMatrix(style.transform);
+    const turned =
+      style.rotate !== "none" || style.offsetPath !== "none" || style.scale.includes("-");
+    if (turned || !is2D || b !== 0 || c !== 0 || a <= 0 || d <= 0) return false;
+  }
+  return true;
+}
+
+function contentBox(frame: HTMLElement): Rect {
+  const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+  const [across, down] = [box.width / frame.offsetWidth, box.height / frame.offsetHeight];
+  const padding = (side: string) => Number.parseFloat(style.getPropertyValue(`padding-${side}`));
+  return [
+    box.x + (frame.clientLeft + padding("left")) * across,
+    box.y + (frame.clientTop + padding("top")) * down,
+    (frame.clientWidth - padding("left") - padding("right")) * across,
+    (frame.clientHeight - padding("top") - padding("bottom")) * down,
+  ];
+}
+
+/** Holds on to one snapshot, and watches whether the page stays as it was. */
+export class Scene {
+  private readonly text: string;
+  private readonly observer = new MutationObserver(() => this.disturb());
+  private readonly values: string;
+  private unsure = false;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly refs: Refs,
+    private readonly closedRoots: ShadowRoot[],
+  ) {
+    this.text = reader.writer.text();
+    this.values = this.fieldValues();
+    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+    for (const root of reader.roots) this.observer.observe(root, everything);
+    for (const root of reader.roots) root.addEventListener("scroll", this, true);
+  }
+
+  handleEvent(): void {
+    this.disturb();
+  }
+
+  private disturb(): void {
+    this.unsure = true;
+    this.close();
+  }
+
+  close(): void {
+    this.observer.disconnect();
+    for (const root of this.reader.roots) root.removeEventListener("scroll", this, true);
+  }
+
+  private fieldValues(): string {
+    return JSON.stringify(
+      [...this.reader.fields].map((field) => (field as HTMLInputElement).value),
+    );
+  }
+
+  private textRects(segment: Segment, start: number, end: number): Rect[] {
+    const { source } = segment;
+    if (source instanceof Element) {
+      // Generated text has no range. It lies within its element, unless it is positioned.
+      const pseudos = ["::before", "::after"].map((pseudo) => getComputedStyle(source, pseudo));
+      const strays = (style: CSSStyleDeclaration) =>
+        style.position !== "static" || style.transform !== "none";
+      const overflows = source.scrollWidth > source.clientWidth + 1 && source.clientWidth > 0;
+      this.unsure ||=
+        overflows || pseudos.some((style) => style.content.length > 4 && strays(style));
+      return inked(source.getClientRects(), source);
+    }
+    const collapsed = this.text.slice(segment.start, segment.end);
+    const offset = (at: number) =>
+      rawOffset(source.data, collapsed, Math.max(at - segment.start, 0));
+    const from = offset(start);
+    range.setStart(source, from);
+    range.setEnd(source, from + source.data.slice(from, offset(end)).trimEnd().length);
+    return inked(range.getClientRects(), parentOf(source));
+  }
+
+  private rectsOf(target: Target): Rect[] {
+    if (typeof target === "number") {
+      const element = this.refs.element(target);
+      if (!element) return [];
+      range.selectNodeContents(element);
+      return inked([...element.getClientRects(), ...range.getClientRects()], parentOf(element));
+    }
+    const [start, end] = target;
+    const { segments } = this.reader.writer;
+    let [low, high] = [0, segments.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((segments[middle]?.end ?? 0) <= start) low = middle + 1;
+      else high = middle;
+    }
+    const rects: Rect[] = [];
+    for (let segment = segments[low]; segment && segment.start < end; segment = segments[++low]) {
+      rects.push(...this.textRects(segment, start, end));
+    }
+    return rects;
+  }
+
+  private pictures(): Measurement["pictures"] {
+    const pictures: Measurement["pictures"] = [];
+    for (const element of this.reader.roots.flatMap((root) => [...root.querySelectorAll("*")])) {
+      const box = element.getBoundingClientRect();
+      // The background of these two fills the window.
+      const isCanvas = element === document.body || element === document.documentElement;
+      const rect: Rect = isCanvas ? [0, 0, innerWidth, innerHeight] : exact(box);
+      if (!isOnScreen(rect) || !element.checkVisibility({ checkOpacity: true })) continue;
+      const kind = pictureIn(element, new DOMRect(...rect));
+      if (!kind) continue;
+      const solid = kind === "background" && isUpright(element) ? solidBoxes(element) : [];
+      const holes = solid.map((inner) => exact(inner.getBoundingClientRect()));
+      pictures.push({ rect: clipped(rect, element), holes });
+    }
+    return pictures;
+  }
+
+  private opaque(): Rect[] {
+    return this.closedRoots.flatMap((root) => {
+      range.selectNodeContents(root);
+      const elements = [root.host, ...root.querySelectorAll("*")];
+      const boxes = elements.map((element) => element.getBoundingClientRect());
+      return [...boxes, ...range.getClientRects()].map(exact).filter(isOnScreen);
+    });
+  }
+
+  measure(targets: Target[], withPictures: boolean): Measurement {
+    const frames = this.reader.frames.map((frame) => {
+      const upright = isUpright(frame);
+      const rect = upright ? contentBox(frame) : exact(frame.getBoundingClientRect());
+      return { ref: this.refs.of(frame), rect, upright };
+    });
+    const zoomed = visualViewport && visualViewport.scale !== 1 ? visualViewport : undefined;
+    return {
+      targets: targets.map((target) => this.rectsOf(target)),
+      pictures: withPictures ? this.pictures() : [],
+      opaque: this.opaque(),
+      frames,
+      viewport: zoomed
+        ? [zoomed.offsetLeft, zoomed.offsetTop, zoomed.width, zoomed.height]
+        : [0, 0, innerWidth, innerHeight],
+      unsure:
+        this.unsure || this.observer.takeRecords().length > 0 || this.values !== this.fieldValues(),
+    };
+  }
+}

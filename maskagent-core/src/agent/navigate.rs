@@ -1,0 +1,76 @@
+//! Addresses: those that the model composes, and those that the page opens in a new tab.
+
+use url::Url;
+use url::form_urlencoded::byte_serialize;
+use zeroize::Zeroizing;
+
+use super::{Guard, User};
+use crate::action::{Destination, Reason};
+use crate::browser::{Browser, BrowserCall};
+use crate::error::{Result, error};
+use crate::mask::{Masked, Site};
+
+const MAX_URL: usize = 8_000;
+
+impl Guard {
+    fn web_address(&self, address: &str) -> Result<(Url, Site)> {
+        let base = Url::parse(&self.observer.url).ok();
+        let url = Url::options().base_url(base.as_ref()).parse(address.trim()).ok();
+        let url = url
+            .filter(|_| address.len() <= MAX_URL)
+            .ok_or_else(|| error!(InvalidAction, "that is not a web address"))?;
+        let site = Site::of(url.as_str()).filter(|_| matches!(url.scheme(), "http" | "https"));
+        let site =
+            site.ok_or_else(|| error!(Refused, "only http and https addresses can be opened"))?;
+        self.policy.may_visit(&site)?;
+        Ok((url, site))
+    }
+
+    /// Follows an address that the page itself gave.
+    pub(super) async fn follow(&mut self, browser: &mut impl Browser, address: &str) -> Result<()> {
+        let (url, _) = self.web_address(address)?;
+        browser.call(BrowserCall::Navigate { url: url.as_str() }).await.map(drop)
+    }
+
+    pub(super) async fn navigate(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        written: &str,
+    ) -> Result<Masked> {
+        // The site is decided without the values, so that no refusal depends on one.
+        let (mut real, mut blank) = (Zeroizing::new(String::new()), String::new());
+        let (mut slots, mut copied) = (Vec::new(), 0);
+        for token in self.redactor.tokens(written).filter(|token| !token.escaped) {
+            let (slot, value) = self.redactor.vault().resolve(&token)?;
+            let before =
+                &written[std::mem::replace(&mut copied, token.range.end)..token.range.start];
+            real.push_str(before);
+            real.extend(
+                byte_serialize(value.as_bytes())
+                    .map(|piece| if piece == "+" { "%20" } else { piece }),
+            );
+            blank.extend([before, "maskedvalue"]);
+            slots.push(slot);
+        }
+        real.push_str(&written[copied..]);
+        let (url, site) = self.web_address(&(blank + &written[copied..]))?;
+        if url[..url::Position::BeforePath].contains("maskedvalue") {
+            return Err(error!(Refused, "a placeholder cannot be part of a host name"));
+        }
+
+        let mut act = Masked::fixed("open ");
+        act.harmless(format_args!("{written:.300}"));
+        if site != self.frames[0].site && !self.policy.allowed.contains(&site) {
+            self.confirm(user, Reason::Navigation, &site, &act, false).await?;
+        }
+        for slot in slots {
+            self.release(user, slot, &Destination { site: &site, field: None }, &act).await?;
+        }
+        if self.web_address(&real)?.1 != site {
+            return Err(error!(Refused, "a placeholder cannot be part of a host name"));
+        }
+        self.follow(browser, &real).await?;
+        Ok(Masked::fixed("opened the address"))
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds what no script can see for itself: listeners, and closed shadow roots.
+
+use serde_json::{Value, json};
+
+use super::chromium::{Cdp, Chromium, World, text_at};
+use crate::error::{Result, error};
+
+const CLICKS: [&str; 5] = ["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
+/// Each new node costs a round trip. Listeners past this many wait for the next observation.
+const MAX_NODES: usize = 100;
+const GROUP: &str = "maskagent-survey";
+
+/// The closed shadow roots of a document, without those of its frames.
+fn closed_roots(node: &Value, found: &mut Vec<i64>) {
+    let mut stack = vec![node];
+    while let Some(node) = stack.pop() {
+        found.extend(node["backendNodeId"].as_i64().filter(|_| node["shadowRootType"] == "closed"));
+        stack.extend(
+            ["children", "shadowRoots"].iter().filter_map(|key| node[key].as_array()).flatten(),
+        );
+    }
+}
+
+impl<C: Cdp> Chromium<C> {
+    pub(super) async fn survey(
+        &mut self,
+        frame: Option<&str>,
+        with_closed_roots: bool,
+    ) -> Result<()> {
+        let (world, mut result) = self.invoke(frame, "node", 0.into()).await?;
+        let target = world.target.as_deref();
+        let params = json!({"objectId": text_at(&mut result, "/result/objectId")?, "depth": -1, "pierce": true});
+        let mut nodes = Vec::new();
+        if with_closed_roots {
+            // DevTools cannot describe a tree that is more than about 150 levels deep.
+            let tree = self.cdp.send(target, "DOM.describeNode", params.clone()).await.map_err(
+                |error| {
+                    if error.message().contains("stack limit") {
+                        error!(Limit, "the page is too deep to search for closed shadow roots")
+                    } else {
+                        error
+                    }
+                },
+            )?;
+            closed_roots(&tree["node"], &mut nodes);
+            if nodes.len() > 10 * MAX_NODES {
+                return Err(error!(Limit, "the page has too many closed shadow roots to cover"));
+            }
+        }
+        let required = nodes.len();
+
+        let all = self.cdp.send(target, "DOMDebugger.getEventListeners", params).await?;
+        let listeners = all["listeners"].as_array().into_iter().flatten();
+        let clicks =
+            listeners.filter(|listener| CLICKS.iter().any(|name| listener["type"] == *name));
+        let noted = self.noted.entry(world.script.clone()).or_default();
+        let new = clicks
+            .filter_map(|listener| listener["backendNodeId"].as_i64())
+            .filter(|&node| noted.insert(node));
+        nodes.extend(new.take(MAX_NODES));
+        if nodes.is_empty() { Ok(()) } else { self.note(&world, &nodes, required).await }
+    }
+
+    /// Hands nodes to the script. A listener's node may have gone, but the first `required` may not.
+    async fn note(&mut self, world: &World, nodes: &[i64], required: usize) -> Result<()> {
+        let (target, mut arguments) = (world.target.as_deref(), Vec::new());
+        for (index, node) in nodes.iter().enumerate() {
+            let params = json!({"backendNodeId": node, "executionContextId": world.context, "objectGroup": GROUP});
+            match self.cdp.send(target, "DOM.resolveNode", params).await {
+                Ok(found) => arguments
+                    .extend(found.pointer("/object/objectId").map(|id| json!({"objectId": id}))),
+                Err(error) if index < required || error.is_fatal() => return Err(error),
+                Err(_) => {}
+            }
+        }
+        let function = "function (...nodes) { this.note(...nodes) }";
+        let params = json!({"objectId": world.script, "functionDeclaration": function, "arguments": arguments});
+        self.cdp.send(target, "Runtime.callFunctionOn", params).await?;
+        self.cdp
+            .send(target, "Runtime.releaseObjectGroup", json!({"objectGroup": GROUP}))
+            .await
+            .map(drop)
+    }
+}

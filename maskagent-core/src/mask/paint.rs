@@ -1,0 +1,153 @@
+//! Paints over a screenshot.
+
+use std::fmt;
+use std::io::Cursor;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use font8x8::legacy::BASIC_LEGACY;
+use serde::{Serialize, Serializer};
+use zeroize::Zeroizing;
+
+use crate::error::{Result, error};
+
+const MAX_PIXELS: usize = 40_000_000;
+const BLACK: [u8; 3] = [0; 3];
+const WHITE: [u8; 3] = [255; 3];
+const YELLOW: [u8; 3] = [255, 221, 0];
+
+/// A picture of the viewport in which everything sensitive is painted over.
+#[derive(Clone)]
+pub struct Screenshot(Vec<u8>);
+
+impl Screenshot {
+    /// The bytes of a PNG file.
+    pub fn png(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Screenshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Screenshot({} bytes)", self.0.len())
+    }
+}
+
+/// As Base64.
+impl Serialize for Screenshot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(&self.0))
+    }
+}
+
+/// Left, top, right and bottom.
+pub(crate) type Area = [f64; 4];
+
+/// An unmasked screenshot, being painted.
+pub(crate) struct Canvas {
+    pixels: Zeroizing<Vec<u8>>,
+    pub width: usize,
+    pub height: usize,
+    channels: usize,
+}
+
+impl Canvas {
+    pub(crate) fn decode(base64: &str) -> Result<Self> {
+        let damaged = || error!(Browser, "the browser's screenshot is not a PNG that can be read");
+        let png = Zeroizing::new(BASE64_STANDARD.decode(base64).map_err(|_| damaged())?);
+        let mut decoder = png::Decoder::new(Cursor::new(&png[..]));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(|_| damaged())?;
+        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+        if width.saturating_mul(height) > MAX_PIXELS {
+            return Err(error!(
+                Limit,
+                "it has more than {} million pixels",
+                MAX_PIXELS / 1_000_000
+            ));
+        }
+        let mut pixels = Zeroizing::new(vec![0; reader.output_buffer_size().ok_or_else(damaged)?]);
+        let channels = reader.next_frame(&mut pixels).map_err(|_| damaged())?.color_type.samples();
+        if channels < 3 { Err(damaged()) } else { Ok(Self { pixels, width, height, channels }) }
+    }
+
+    /// The pixels that an area touches, cut to the picture.
+    fn snapped(&self, [left, top, right, bottom]: Area) -> [usize; 4] {
+        let (across, down) =
+            (|x: f64| (x as usize).min(self.width), |y: f64| (y as usize).min(self.height));
+        [across(left.floor()), down(top.floor()), across(right.ceil()), down(bottom.ceil())]
+    }
+
+    fn fill(&mut self, [left, top, right, bottom]: [usize; 4], [red, green, blue]: [u8; 3]) {
+        let (right, colour) = (right.min(self.width), [red, green, blue, 255]);
+        for row in (top..bottom.min(self.height)).filter(|_| left < right) {
+            let pixels = &mut self.pixels[(row * self.width + left) * self.channels
+                ..(row * self.width + right) * self.channels];
+            pixels
+                .chunks_exact_mut(self.channels)
+                .for_each(|pixel| pixel.copy_from_slice(&colour[..pixel.len()]));
+        }
+    }
+
+    /// Blacks out an area, except for its `holes`.
+    pub(crate) fn cover(&mut self, area: Area, holes: &[Area]) {
+        let [left, top, right, bottom] = self.snapped(area);
+        let inner = |&[l, t, r, b]: &Area| self.snapped([l.ceil(), t.ceil(), r.floor(), b.floor()]);
+        let mut holes: Vec<[usize; 4]> = holes.iter().map(inner).collect();
+        holes.sort_unstable();
+        for row in top..bottom {
+            let mut from = left;
+            for hole in holes.iter().filter(|hole| (hole[1]..hole[3]).contains(&row)) {
+                self.fill([from, row, hole[0].min(right), row + 1], BLACK);
+                from = from.max(hole[2]);
+            }
+            self.fill([from, row, right, row + 1], BLACK);
+        }
+    }
+
+    fn write(&mut self, text: &str, [left, top]: [usize; 2], scale: usize, colour: [u8; 3]) {
+        for (index, byte) in text.bytes().enumerate() {
+            let glyph =
+                BASIC_LEGACY.get(usize::from(byte)).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
+            for (row, column) in
+                (0..64).map(|bit| (bit / 8, bit % 8)).filter(|&(r, c)| glyph[r] >> c & 1 == 1)
+            {
+                let (x, y) = (left + (8 * index + column) * scale, top + row * scale);
+                self.fill([x, y, x + scale, y + scale], colour);
+            }
+        }
+    }
+
+    /// Writes a label in a covered area, as large as fits, or not at all.
+    pub(crate) fn label(&mut self, area: Area, text: &str, largest: usize) {
+        let [left, top, right, bottom] = self.snapped(area);
+        let (width, height) = (right.saturating_sub(left), bottom.saturating_sub(top));
+        let scale = (width / (8 * text.len() + 2)).min(height / 9).min(largest);
+        if scale > 0 {
+            self.write(text, [left + scale, top + (height - 8 * scale) / 2], scale, WHITE);
+        }
+    }
+
+    /// Puts a yellow tag on an area's top left corner.
+    pub(crate) fn tag(&mut self, area: Area, text: &str, scale: usize) {
+        let [left, top, ..] = self.snapped(area);
+        let top = top.saturating_sub(8 * scale);
+        self.fill([left, top, left + (8 * text.len() + 2) * scale, top + 10 * scale], YELLOW);
+        self.write(text, [left + scale, top + scale], scale, BLACK);
+    }
+
+    pub(crate) fn finish(self) -> Screenshot {
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);
+        encoder.set_color(if self.channels == 4 {
+            png::ColorType::Rgba
+        } else {
+            png::ColorType::Rgb
+        });
+        encoder.set_compression(png::Compression::Fast);
+        let written =
+            encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.pixels));
+        written.expect("what was decoded can be encoded");
+        Screenshot(png)
+    }
+}

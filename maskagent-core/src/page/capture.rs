@@ -1,0 +1,220 @@
+//! Takes a screenshot, and covers what the text view masks and what cannot be read.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::fields::Content;
+use super::masking::MaskedFrame;
+use super::read::Page;
+use super::script::ask;
+use super::snapshot::Node;
+use crate::browser::{Browser, BrowserCall};
+use crate::error::{Result, error};
+use crate::mask::{Area, Canvas, Redactor, SEALED, Screenshot};
+use crate::text::{Offsets, Unit};
+
+/// How to take a screenshot.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Capture {
+    /// Tags each control with its ref.
+    pub mark_refs: bool,
+}
+
+/// x, y, width and height, in a frame's CSS pixels.
+type Rect = [f64; 4];
+
+/// `page-script/src/measure.ts` documents each field.
+#[derive(PartialEq, Deserialize)]
+struct Measurement {
+    targets: Vec<Vec<Rect>>,
+    pictures: Vec<Picture>,
+    opaque: Vec<Rect>,
+    frames: Vec<Inner>,
+    viewport: Rect,
+    unsure: bool,
+}
+
+#[derive(PartialEq, Deserialize)]
+struct Picture {
+    rect: Rect,
+    holes: Vec<Rect>,
+}
+
+#[derive(PartialEq, Deserialize)]
+struct Inner {
+    r#ref: u32,
+    rect: Rect,
+    upright: bool,
+}
+
+/// What to cover in one frame, each with its label.
+pub(super) struct Targets(Vec<(Value, String)>);
+
+impl Targets {
+    pub(super) fn of(frame: &MaskedFrame, redactor: &Redactor) -> Self {
+        let mut offsets = Offsets::new(&frame.snapshot.text, Unit::Utf16);
+        let texts = frame.spans.iter().map(|(range, slot)| {
+            let range = json!([offsets.to_units(range.start), offsets.to_units(range.end)]);
+            (range, redactor.vault().placeholder(*slot))
+        });
+        let controls = frame
+            .snapshot
+            .nodes
+            .iter()
+            .filter_map(|node| Some((node.r#ref?.into(), label_of(node, frame, redactor)?)));
+        Self(texts.chain(controls).collect())
+    }
+}
+
+/// The label for a control that draws a masked value itself, where no range can reach it.
+fn label_of(node: &Node, frame: &MaskedFrame, redactor: &Redactor) -> Option<String> {
+    let hides = |text: &str| frame.attributes.hides(text).then(String::new);
+    let Some(field) = &node.field else {
+        // An `<input>` draws its caption or its file's name.
+        let has_no_text =
+            frame.snapshot.text[node.start..node.end].trim_matches('\u{FFFC}').is_empty();
+        return if node.role == "file" {
+            Some(String::new())
+        } else {
+            hides(&node.name).filter(|_| has_no_text && node.role != "frame")
+        };
+    };
+    let has_hidden_option =
+        || field.options.iter().flatten().any(|option| !redactor.detect(&option.label).is_empty());
+    match &frame.fields.get(&node.r#ref?)?.1 {
+        Content::Sealed => Some(SEALED.into()),
+        Content::Hidden(slot) => Some(redactor.vault().placeholder(*slot)),
+        Content::Written(written) if redactor.tokens(written).next().is_some() => {
+            Some(written.to_string())
+        }
+        _ if has_hidden_option() => Some(String::new()),
+        Content::Written(_) => None,
+        Content::Text => hides(&field.value),
+        Content::Empty => hides(&field.facts.placeholder),
+    }
+}
+
+/// From a frame's CSS pixels to the picture's.
+#[derive(Clone, Copy)]
+struct Placement {
+    viewport: Rect,
+    area: Area,
+    /// The part of the picture in which the frame can show.
+    clip: Area,
+}
+
+impl Placement {
+    fn unclipped(&self, [x, y, width, height]: Rect) -> Area {
+        let ([left, top, right, bottom], [from_x, from_y, wide, tall]) = (self.area, self.viewport);
+        let across = |x: f64| left + (x - from_x) * (right - left) / wide;
+        let down = |y: f64| top + (y - from_y) * (bottom - top) / tall;
+        [across(x), down(y), across(x + width), down(y + height)]
+    }
+
+    fn place(&self, rect: Rect) -> Area {
+        let ([left, top, right, bottom], clip) = (self.unclipped(rect), self.clip);
+        [left.max(clip[0]), top.max(clip[1]), right.min(clip[2]), bottom.min(clip[3])]
+    }
+}
+
+pub(super) struct Camera<'a> {
+    pub page: &'a Page,
+    pub targets: Vec<Targets>,
+    pub capture: Capture,
+    pub show_pictures: bool,
+}
+
+impl Camera<'_> {
+    /// The masked picture, or `None` if the page moved while it was taken.
+    pub(super) async fn shoot(&self, browser: &mut impl Browser) -> Result<Option<Screenshot>> {
+        if self.page.snapshots.iter().any(|snapshot| snapshot.limit.is_some()) {
+            return Err(error!(
+                Limit,
+                "the page is past a limit, so not all of it could be measured"
+            ));
+        }
+        let before = self.measure(browser, false).await?;
+        let image = browser.call(BrowserCall::Screenshot).await?;
+        let after = self.measure(browser, true).await?;
+        if before != after || after.iter().any(|measurement| measurement.unsure) {
+            return Ok(None);
+        }
+        let mut canvas = Canvas::decode(image.as_str().unwrap_or_default())?;
+        if !cfg!(feature = "masking-off") {
+            self.paint(&mut canvas, &after)?;
+        }
+        Ok(Some(canvas.finish()))
+    }
+
+    async fn measure(&self, browser: &mut impl Browser, last: bool) -> Result<Vec<Measurement>> {
+        let mut all = Vec::new();
+        for (frame, targets) in self.page.frames.iter().zip(&self.targets) {
+            let targets: Vec<&Value> = targets.0.iter().map(|target| &target.0).collect();
+            let request = json!({"op": "measure", "targets": targets, "pictures": !self.show_pictures, "last": last});
+            all.push(ask(browser, frame.id.as_deref(), request).await?);
+        }
+        Ok(all)
+    }
+
+    fn paint(&self, canvas: &mut Canvas, measured: &[Measurement]) -> Result<()> {
+        let whole = [0.0, 0.0, canvas.width as f64, canvas.height as f64];
+        let viewport = measured[0].viewport;
+        let scale = whole[2] / viewport[2];
+        if !(viewport[3] * scale - whole[3]).abs().le(&(2.0 + scale)) {
+            return Err(error!(Limit, "the picture does not have the shape of the viewport"));
+        }
+        let mut placements = vec![None; measured.len()];
+        placements[0] = Some(Placement { viewport, area: whole, clip: whole });
+        let (mut labels, mut tags) = (Vec::new(), Vec::new());
+        for (index, measurement) in measured.iter().enumerate() {
+            let Some(at) = placements[index] else { continue };
+            let mut cover = |rect: Rect, holes: &[Area], label: &str| {
+                canvas.cover(at.place(rect), holes);
+                labels.push((at.place(rect), label.to_owned()));
+            };
+            for picture in &measurement.pictures {
+                let holes: Vec<Area> = picture.holes.iter().map(|&hole| at.place(hole)).collect();
+                cover(picture.rect, &holes, if holes.is_empty() { "picture" } else { "" });
+            }
+            measurement.opaque.iter().for_each(|&rect| cover(rect, &[], ""));
+            for (rects, (_, label)) in measurement.targets.iter().zip(&self.targets[index].0) {
+                let widest = rects.iter().max_by(|a, b| a[2].total_cmp(&b[2]));
+                rects.iter().for_each(|rect| {
+                    cover(*rect, &[], if Some(rect) == widest { label } else { "" })
+                });
+            }
+            for inner in &measurement.frames {
+                let child = self
+                    .page
+                    .frames
+                    .iter()
+                    .position(|frame| frame.parent == Some((index, inner.r#ref)));
+                match child.filter(|&child| {
+                    inner.upright && measured[child].viewport[2..].iter().all(|&side| side > 0.0)
+                }) {
+                    Some(child) => {
+                        let (area, clip) = (at.unclipped(inner.rect), at.place(inner.rect));
+                        placements[child] =
+                            Some(Placement { viewport: measured[child].viewport, area, clip });
+                    }
+                    None => cover(inner.rect, &[], "withheld"),
+                }
+            }
+            let controls = self.page.snapshots[index]
+                .nodes
+                .iter()
+                .filter(|node| self.capture.mark_refs && node.role != "frame");
+            tags.extend(controls.filter_map(|node| Some((at.place(node.rect?), node.r#ref?))));
+        }
+        let size = (scale.round() as usize).max(1);
+        labels.iter().for_each(|(area, label)| canvas.label(*area, label, size + 1));
+        for (area, r#ref) in
+            tags.into_iter().filter(|(area, _)| area[0] < area[2] && area[1] < area[3])
+        {
+            canvas.tag(area, &format!("e{ref}"), size);
+        }
+        Ok(())
+    }
+}

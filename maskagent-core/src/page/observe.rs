@@ -1,0 +1,89 @@
+//! Reads a page, masks it, and if asked takes its picture.
+
+use super::capture::{Camera, Capture, Targets};
+use super::fields::Entries;
+use super::masking::mask_page;
+use super::read::{Extent, Frame, read_page};
+use super::view::View;
+use crate::browser::Browser;
+use crate::error::{ErrorKind, Result};
+use crate::mask::{Masked, Redactor};
+
+/// How often a screenshot is tried before it is withheld.
+const ATTEMPTS: usize = 3;
+
+/// What lasts from one observation to the next.
+pub(crate) struct Observer {
+    pub next_ref: u32,
+    pub entries: Entries,
+    /// The top document's address, unmasked.
+    pub url: String,
+    document: String,
+    budget: Option<usize>,
+    show_pictures: bool,
+}
+
+impl Observer {
+    pub(crate) fn new(budget: Option<usize>, show_pictures: bool) -> Self {
+        let (entries, url, document) = Default::default();
+        Self { next_ref: 1, entries, url, document, budget, show_pictures }
+    }
+
+    pub(crate) async fn observe(
+        &mut self,
+        browser: &mut impl Browser,
+        redactor: &mut Redactor,
+        capture: Option<Capture>,
+    ) -> Result<(View, Vec<Frame>)> {
+        let mut extent = match (capture, self.budget) {
+            (Some(_), _) => Extent::ForScreenshot,
+            (None, None) => Extent::Whole,
+            (None, Some(_)) => Extent::NearViewport,
+        };
+        let (mut attempt, mut obstacle) = (1, None);
+        loop {
+            let page = match read_page(browser, &mut self.next_ref, extent).await {
+                Err(error)
+                    if error.kind() == ErrorKind::Limit && extent == Extent::ForScreenshot =>
+                {
+                    (extent, obstacle) = (Extent::Whole, Some(error));
+                    continue;
+                }
+                page => page?,
+            };
+            let place = &page.snapshots[0].place;
+            self.url.clone_from(&place.url);
+            if self.document != place.document {
+                self.document.clone_from(&place.document);
+                self.entries.clear();
+            }
+            let masked = mask_page(&page, &self.entries, redactor);
+            let mut view = View::of(&page, &masked, redactor);
+            if let Some(capture) = capture {
+                let targets = masked.iter().map(|frame| Targets::of(frame, redactor)).collect();
+                let camera =
+                    Camera { page: &page, targets, capture, show_pictures: self.show_pictures };
+                let shot = match obstacle.take() {
+                    Some(error) => Err(error),
+                    None => camera.shoot(browser).await,
+                };
+                match shot {
+                    Ok(Some(screenshot)) => view.screenshot = Some(screenshot),
+                    Err(error) if error.kind() == ErrorKind::Limit => {
+                        view.withhold_screenshot(error.masked().unwrap_or(&Masked::default()))
+                    }
+                    Err(error) if error.is_fatal() => return Err(error),
+                    _ if attempt < ATTEMPTS => {
+                        attempt += 1;
+                        continue;
+                    }
+                    _ => view.withhold_screenshot(&Masked::fixed(
+                        "the page kept changing, or could not be measured",
+                    )),
+                }
+            }
+            view.fit(self.budget.unwrap_or(usize::MAX));
+            return Ok((view, page.frames));
+        }
+    }
+}
