@@ -20,9 +20,9 @@ def chart(points: dict[str, tuple[float, float]]) -> str:
         return f'<text x="{left:.0f}" y="{top:.0f}" text-anchor="{anchor}" {more}>{words}</text>'
 
     parts = ['<rect width="640" height="330" fill="#fff"/>']
-    for recall in range(0, 101, 25):
+    for recall in (0.0, 25, 50, 75, 100):
         parts.append(f'<path d="M{LEFT} {y(recall):.0f}H{RIGHT}" stroke="#ddd"/>')
-        parts.append(text(LEFT - 8, y(recall) + 4, f"{recall}%", "end"))
+        parts.append(text(LEFT - 8, y(recall) + 4, f"{recall:g}%", "end"))
     parts += [text(x(10**power), BOTTOM + 18, f"{10**power:g}") for power in range(-2, 4)]
     parts.append(text((LEFT + RIGHT) / 2, BOTTOM + 40, "MB/s on page text (log scale)"))
     parts.append(text(-150, 16, "recall on presidio-synth", more='transform="rotate(-90)"'))

@@ -14,7 +14,7 @@ from typing import Any
 import tools
 from chart import chart
 from common import ROOT, Row, percent, read_rows, table
-from scoring import Findings, covered, score
+from scoring import Findings, Score, covered, score
 
 ENGINES = ("MaskAgent", "Presidio", "datafog-core")
 RUST = ROOT / "target/release/maskagent-benches"
@@ -54,6 +54,11 @@ def bare(row: Row) -> Row:
     return {**row, "text": text, "spans": [{**span, "start": 0, "end": len(text)}]}
 
 
+def phones(result: Score) -> str:
+    international = result.recall(["PHONE_INTERNATIONAL", "PHONE_E164"])
+    return f"{international} / {result.recall(['PHONE_NATIONAL'])}"
+
+
 def load_sets(data: Path) -> dict[str, list[Row]]:
     phones = read_rows(data / "phones/spans.jsonl")
     for row in phones:
@@ -77,12 +82,10 @@ def quality(data: Path) -> dict[str, tuple[float, float]]:
             score(rows, [next(found) for _ in rows], name == "web") for name, rows in sets.items()
         )
         on_pages, seconds = find(engine, pages)
-        phones = lambda s: (
-            f"{s.recall(['PHONE_INTERNATIONAL', 'PHONE_E164'])} / {s.recall(['PHONE_NATIONAL'])}"
-        )
+        overall = f"{synth.recall(IN_SCOPE)} / {synth.precision()}"
         columns.append(
             {
-                "presidio-synth, recall in scope / precision": f"{synth.recall(IN_SCOPE)} / {synth.precision()}",
+                "presidio-synth, recall in scope / precision": overall,
                 "presidio-synth, precision by characters": synth.precision_by_characters(),
                 "web-text names, recall / precision": f"{web.recall(['PER'])} / {web.precision()}",
                 "web-text names, precision by characters": web.precision_by_characters(),
@@ -113,7 +116,8 @@ def quality(data: Path) -> dict[str, tuple[float, float]]:
 
 def stream_a_gigabyte() -> str:
     """Pipes a log with 10,000 distinct addresses through `maskagent redact`."""
-    line = "2026-03-14T10:{:02}:07Z INFO GET /orders/{} user=user{}@example.com ip=203.0.113.{} 200 12ms\n"
+    line = "2026-03-14T10:{:02}:07Z INFO GET /orders/{} "
+    line += "user=user{}@example.com ip=203.0.113.{} 200 12ms\n"
     block = "".join(line.format(n % 60, n, n, n % 250) for n in range(10_000)).encode()
     began = time.perf_counter()
     command = [sys.executable, "-m", "maskagent", "redact"]
@@ -123,7 +127,7 @@ def stream_a_gigabyte() -> str:
             process.stdin.write(block)
         peak = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
     assert process.returncode == 0
-    return f"{time.perf_counter() - began:.0f} s, {int(peak) / 1e3:.0f} MB at its peak, Python included"
+    return f"{time.perf_counter() - began:.0f} s, {int(peak) / 1e3:.0f} MB at its peak"
 
 
 def speed(pages: Path, presidio: float) -> dict[str, float]:

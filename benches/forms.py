@@ -34,11 +34,13 @@ FILL = """() => {
     field.removeAttribute("data-manual-scoring");
     const visible = field.checkVisibility({opacityProperty: true, visibilityProperty: true})
       && field.offsetWidth > 1 && field.offsetHeight > 1;
-    if (!visible || !/^(text|email|tel|password|search|url|number|textarea)$/.test(field.type)) continue;
+    const takesText = /^(text|email|tel|password|search|url|number|textarea)$/.test(field.type);
+    if (!visible || !takesText) continue;
     const n = fields.length;
     const letters = String.fromCharCode(97 + n % 26, 97 + Math.floor(n / 26) % 26);
     field.value = field.type === "number" ? String(731000 + n) : `zorbl${letters}ex`;
-    const markup = ["type", "name", "id", "placeholder", "aria-label"].map(a => field.getAttribute(a));
+    const markup = ["type", "name", "id", "placeholder", "aria-label"]
+      .map(a => field.getAttribute(a));
     fields.push({label, word: field.value, markup: markup.join(" ")});
   }
   return fields;
@@ -46,8 +48,15 @@ FILL = """() => {
 
 
 def expected_kinds(label: str) -> set[str]:
-    kind_of = lambda one: next((k for key, k in KINDS.items() if one.startswith(key)), "PERSON")  # noqa: E731
-    return {kind_of(one) for one in label.split(" OR ")}
+    """The labels that are not listed are all names."""
+    return {
+        next((kind for key, kind in KINDS.items() if one.startswith(key)), "PERSON")
+        for one in label.split(" OR ")
+    }
+
+
+def is_personal(field: Row) -> bool:
+    return field["label"] not in (None, "unknown")
 
 
 def observe(page: Page, path: Path) -> list[Row]:
@@ -71,7 +80,6 @@ def main(data: Path, show_misses: bool = False) -> None:
     with offline_page() as page:
         paths = sorted([*data.glob("forms/html/*.html"), *data.glob("pages/html/*.html")])
         fields = [field for path in paths for field in observe(page, path)]
-    is_personal = lambda field: field["label"] not in (None, "unknown")  # noqa: E731
     personal = list(filter(is_personal, fields))
     public = [f for f in fields if not is_personal(f) and PUBLIC.search(f["markup"])]
     wrong = [f for f in personal if f["kind"] not in expected_kinds(f["label"])]

@@ -277,6 +277,37 @@ var maskagent = (() => {
     return clip(`${attribute(element, "id")} ${classes}`);
   }
 
+  // maskagent-core/page-script/src/generators.ts
+  var known = /* @__PURE__ */ new WeakMap();
+  function selectorsIn(rules, found) {
+    for (const rule of rules) {
+      if (rule instanceof CSSStyleRule && /[\p{L}\p{N}@]/u.test(rule.style.content.replace(/^(none|normal)$/, ""))) {
+        if (rule.parentRule instanceof CSSStyleRule) throw new Error("a nested rule");
+        found.push(
+          rule.selectorText.replace(/(^|[\s>+~,])::(before|after)/g, "$1*").replace(/::(before|after)/g, "")
+        );
+      }
+      if (rule instanceof CSSImportRule && rule.styleSheet)
+        selectorsIn(rule.styleSheet.cssRules, found);
+      if ("cssRules" in rule) selectorsIn(rule.cssRules, found);
+    }
+    return found;
+  }
+  function generators() {
+    try {
+      const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => {
+        const count = sheet.cssRules.length;
+        if (known.get(sheet)?.[0] !== count)
+          known.set(sheet, [count, selectorsIn(sheet.cssRules, [])]);
+        return known.get(sheet)?.[1] ?? [];
+      });
+      const matching = new Set(selectors.length ? document.querySelectorAll(selectors.join()) : []);
+      return (element) => matching.has(element) || element.shadowRoot !== null || element.getRootNode() !== document;
+    } catch {
+      return () => true;
+    }
+  }
+
   // maskagent-core/page-script/src/pictures.ts
   var ICON = 32;
   var ALWAYS = "canvas, video, embed, object, [src*=gravatar]";
@@ -591,9 +622,9 @@ var maskagent = (() => {
   var OFTEN_RESTYLED = "input[type=checkbox], input[type=radio], input[type=file], select";
   function isConcealed(element, style, box, display) {
     if (display === "contents") return false;
-    const clipsAtAll = /block|flex|grid|list-item/.test(display);
+    const clipsAtAll = display !== "inline" && !display.startsWith("table");
     const tiny = box.width <= 1 || box.height <= 1;
-    const away = box.right + scrollX < -200 || box.bottom + scrollY < -2e3;
+    const away = box.right < 0 && box.right + scrollX < -200 || box.bottom < 0 && box.bottom + scrollY < -2e3;
     const hidden = style.opacity === "0" || tiny && /^(hidden|clip)$/.test(style.overflow) && clipsAtAll && !letsOut(element) || away && style.position === "absolute" && isPushedAway(style) && !reachesIn(element) || clipsAtAll && style.contentVisibility === "hidden";
     if (!hidden || element === document.body || element === document.documentElement) return false;
     return !element.matches(OFTEN_RESTYLED);
@@ -622,7 +653,7 @@ var maskagent = (() => {
   }
   function isTextInvisible(element, style) {
     if (style.fontSize === "0px") return true;
-    if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return false;
+    if (!/^rgba.*, 0\)$/.test(style.color)) return false;
     const outlined = style.getPropertyValue("-webkit-text-stroke-width") !== "0px";
     const filled = style.getPropertyValue("-webkit-text-fill-color") !== style.color;
     if (outlined || filled || style.textShadow !== "none" || element instanceof SVGElement)
@@ -695,7 +726,8 @@ var maskagent = (() => {
       if (/^\s/.test(collapsed)) this.separate(collapsed[0] === "\n" ? 3 /* Line */ : 1 /* Space */);
       if (!text) return -1;
       const node2 = source instanceof Text ? source : void 0;
-      if (node2 && this.last && !this.atEdge) this.judgeGap(this.last, node2, text);
+      const isSpelled = keepsLines && this.pending !== 2 /* Beside */;
+      if (node2 && this.last && !this.atEdge && !isSpelled) this.judgeGap(this.last, node2, text);
       const start = this.flush();
       this.push(text);
       this.segments.push({ source, start, end: this.length, keepsLines });
@@ -732,16 +764,18 @@ var maskagent = (() => {
   var OPAQUE = new Set("canvas video audio embed object img".split(" "));
   var Reader = class {
     /** With a `reach`, what is further than that many pixels from the viewport is passed over. */
-    constructor(refs2, listeners2, limits, reach) {
+    constructor(refs2, listeners2, limits, reach, mayGenerate) {
       this.refs = refs2;
       this.listeners = listeners2;
       this.limits = limits;
       this.reach = reach;
+      this.mayGenerate = mayGenerate;
     }
     refs;
     listeners;
     limits;
     reach;
+    mayGenerate;
     writer = new Writer();
     nodes = [];
     heights = [];
@@ -889,21 +923,26 @@ var maskagent = (() => {
       return area > 0 && area < innerWidth * this.height / 3 && !element.matches("html, body, form");
     }
     content(element, style, shown, inner) {
-      if (shown) this.generated(element, "::before");
+      const generates = shown && this.mayGenerate(element);
+      if (generates) this.generated(element, "::before");
       let keepsLines;
+      let invisible;
       for (const child of this.childrenOf(element)) {
         if (this.stopped()) return;
-        if (child instanceof Element) this.element(child, inner);
-        else if (child instanceof Text && shown) {
-          if (!/\S/.test(child.data) && !keepsLines && element.localName !== "pre") {
+        const type2 = child.nodeType;
+        if (type2 === Node.ELEMENT_NODE) this.element(child, inner);
+        else if (type2 === Node.TEXT_NODE && shown) {
+          const { data } = child;
+          if (!/\S/.test(data) && !keepsLines && element.localName !== "pre") {
             this.writer.separate(1 /* Space */);
-          } else if (!isTextInvisible(element, style)) {
+          } else {
+            invisible ??= isTextInvisible(element, style);
             keepsLines ??= /^(pre|break-spaces)/.test(style.whiteSpace);
-            this.write(child, child.data, keepsLines);
+            if (!invisible) this.write(child, data, keepsLines);
           }
         }
       }
-      if (shown) this.generated(element, "::after");
+      if (generates) this.generated(element, "::after");
     }
     childrenOf(element) {
       if (element.shadowRoot) {
@@ -1265,7 +1304,8 @@ var maskagent = (() => {
       case "snapshot": {
         const small = document.getElementsByTagName("*").length < SMALL_PAGE;
         const reach = small ? void 0 : request.reach ?? void 0;
-        const reader = new Reader(refs, listeners, request.limits, reach);
+        const mayGenerate = request.watch ? () => true : generators();
+        const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate);
         reader.read();
         scene?.close();
         scene = request.watch ? new Scene(reader, refs, closedRoots) : void 0;

@@ -68,7 +68,7 @@ PLACEMENTS = {
     "ARIA option": ("<ul role=listbox><li role=option>EMAIL</ul>", BOTH),
     "ARIA label": ("<button aria-label='Account of EMAIL'>+</button>", TEXT),
     "title attribute": ("<button title=EMAIL>+</button>", TEXT),
-    "alt text": ("<img alt=EMAIL width=20 height=20>", TEXT),
+    "name of an icon": ("<svg width=20 height=20 role=img aria-label=EMAIL></svg>", TEXT),
     "alt text of a broken picture": ("<img src=/none alt=EMAIL>", BOTH),
     "id": ("<button id=row-KNOWN style='padding: 9px'></button>", TEXT),
     "class": ("<button class='user KNOWN' style='padding: 9px'></button>", TEXT),
@@ -97,7 +97,7 @@ PLACEMENTS = {
         BOTH,
     ),
     "turned frame": ("<iframe width=500 src=OTHER style='rotate: 1deg'></iframe>", BOTH),
-    "modal dialog": ("<dialog id=d>EMAIL</dialog><script>d.show()</script>", BOTH),
+    "modal dialog": ("<dialog id=d style=border:0>EMAIL</dialog><script>d.show()</script>", BOTH),
     "scrolled pane": (
         "<div id=s style='height: 99px; overflow: auto'><p style='margin: 900px 0 0'>EMAIL</div>"
         "<script>s.scrollTop = 999</script>",

@@ -170,7 +170,7 @@ def test_no_budget_cuts_a_value_in_two(show):
     ("script", "limit"),
     [
         (
-            "let at = document.body; for (let i = 0; i < 450; i++) at = at.appendChild(document.createElement('div'))",
+            "for (let i = 0, at = p; i < 450; i++) at = at.appendChild(p.cloneNode())",
             "depth",
         ),
         (
@@ -178,7 +178,7 @@ def test_no_budget_cuts_a_value_in_two(show):
             "elements",
         ),
         (
-            "p.style.height = '20px'; p.textContent = 'word '.repeat(799998) + 'zorblat@example.com'",
+            "p.textContent = 'word '.repeat(798858) + 'zorblat@example.com'",
             "text",
         ),
     ],
@@ -224,3 +224,9 @@ def test_a_drivers_error_is_masked(show, ollama, monkeypatch):
     result = Agent(page, model, data={"password": "Tr0ub4dor&3"}).run("Log in")
     assert "Timed out" in result.steps[0].result and "[PASSWORD_1]" in result.steps[0].result
     assert not leaked(["Tr0ub4dor"], ollama.sent)
+
+
+def test_generated_text_is_read(show):
+    page = show("""<style>@media screen { .price > ::after { content: " euros" } }
+        b::before { content: "\\f101" }</style><p class=price><b>12</b></p><p><b>13</b>""")
+    assert Guard(page).observe().text.endswith("12 euros\n13")

@@ -138,6 +138,15 @@ def test_approval_beforehand(show, site):
             Guard(page, approve=[approval])
 
 
+@pytest.mark.parametrize(
+    ("caption", "asks"),
+    [("Send $500", True), ("立即支付", True), ("Send", False), ("PayPal", False)],
+)
+def test_captions_that_pay(show, caption, asks):
+    guard = Guard(show(f"<button>{caption}</button>"))
+    assert outcome(guard, {"type": "CLICK", "target": "button"}).startswith("refused") == asks
+
+
 def test_a_run_can_be_confined(show, site, other_site):
     page = show(f"""<a href={other_site.url}>Away</a>
         <button onclick="location = '{other_site.url}'">Jump</button>""")
@@ -167,8 +176,10 @@ def test_a_run_can_be_confined(show, site, other_site):
 )
 def test_a_selector_answers_the_same_whatever_is_hidden(show, selector):
     def answer(name, digit):
-        page = show(f"""<input name=card pattern=4.* value={digit}111><input type=hidden value={digit}>
-            <a id={name}-keller href=/u/{name}@example.com title={name}@example.com data-user={name}>Me</a>
+        page = show(f"""<input name=card pattern=4.* value={digit}111>
+            <input type=hidden value={digit}>
+            <a id={name}-keller href=/u/{name}@example.com
+            title={name}@example.com data-user={name}>Me</a>
             <select name=birthday><option value=4 {"selected" * (digit == 4)}>4
             <option {"selected" * (digit == 5)}>5</select>""")
         guard = Guard(page, data={"name": f"{name} Keller"})

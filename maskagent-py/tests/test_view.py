@@ -103,3 +103,17 @@ def test_observing_changes_nothing_and_the_page_cannot_interfere(show):
         </script>""")
     assert "Hello" in body(page)
     assert page.evaluate("[changes, typeof maskagent]") == [0, "undefined"]
+
+
+def test_a_name_or_address_stops_at_a_control(show):
+    page = show("""<table><tr><th>Name<td>Ann Keller <button>Edit</button>
+        <tr><th>Address<td>42 Maple Street <a href=/a>Change</a></table>""")
+    assert body(page).splitlines() == [
+        'Name | [PERSON_1] <e1 button "Edit">',
+        'Address | [ADDRESS_1] <e2 link "Change">',
+    ]
+
+
+def test_the_password_password_leaves_captions_alone(show):
+    view = body(show("<input type=password value=password><button>Show password</button>"))
+    assert 'value="***REDACTED***"' in view and '"Show password"' in view

@@ -4,6 +4,7 @@
 import { controlRole, describeControl } from "./controls";
 import { clip, isRendered } from "./dom";
 import { labelOf, textOf } from "./fields";
+import { generators } from "./generators";
 import { Scene, type Target } from "./measure";
 import {
   type Aim,
@@ -86,7 +87,9 @@ function answer(request: Request): unknown {
     case "snapshot": {
       const small = document.getElementsByTagName("*").length < SMALL_PAGE;
       const reach = small ? undefined : (request.reach ?? undefined);
-      const reader = new Reader(refs, listeners, request.limits, reach);
+      // For a screenshot, text that is overlooked would be left uncovered, so no shortcut is taken.
+      const mayGenerate = request.watch ? () => true : generators();
+      const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate);
       reader.read();
       scene?.close();
       scene = request.watch ? new Scene(reader, refs, closedRoots) : undefined;

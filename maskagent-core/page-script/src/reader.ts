@@ -50,6 +50,7 @@ export class Reader {
     private readonly listeners: WeakSet<Element>,
     private readonly limits: Limits,
     private readonly reach: number | undefined,
+    private readonly mayGenerate: (element: Element) => boolean,
   ) {}
 
   read(): void {
@@ -206,21 +207,26 @@ export class Reader {
   }
 
   private content(element: Element, style: CSSStyleDeclaration, shown: boolean, inner: Context) {
-    if (shown) this.generated(element, "::before");
+    const generates = shown && this.mayGenerate(element);
+    if (generates) this.generated(element, "::before");
     let keepsLines: boolean | undefined;
+    let invisible: boolean | undefined;
     for (const child of this.childrenOf(element)) {
       if (this.stopped()) return;
-      if (child instanceof Element) this.element(child, inner);
-      else if (child instanceof Text && shown) {
-        if (!/\S/.test(child.data) && !keepsLines && element.localName !== "pre") {
+      const type = child.nodeType;
+      if (type === Node.ELEMENT_NODE) this.element(child as Element, inner);
+      else if (type === Node.TEXT_NODE && shown) {
+        const { data } = child as Text;
+        if (!/\S/.test(data) && !keepsLines && element.localName !== "pre") {
           this.writer.separate(Break.Space);
-        } else if (!isTextInvisible(element, style)) {
+        } else {
+          invisible ??= isTextInvisible(element, style);
           keepsLines ??= /^(pre|break-spaces)/.test(style.whiteSpace);
-          this.write(child, child.data, keepsLines);
+          if (!invisible) this.write(child as Text, data, keepsLines);
         }
       }
     }
-    if (shown) this.generated(element, "::after");
+    if (generates) this.generated(element, "::after");
   }
 
   private childrenOf(element: Element): Iterable<Node> {

@@ -12,9 +12,11 @@ export function isConcealed(
   display: string,
 ) {
   if (display === "contents") return false;
-  const clipsAtAll = /block|flex|grid|list-item/.test(display);
+  const clipsAtAll = display !== "inline" && !display.startsWith("table");
   const tiny = box.width <= 1 || box.height <= 1;
-  const away = box.right + scrollX < -200 || box.bottom + scrollY < -2000;
+  const away =
+    (box.right < 0 && box.right + scrollX < -200) ||
+    (box.bottom < 0 && box.bottom + scrollY < -2000);
   const hidden =
     style.opacity === "0" ||
     (tiny && /^(hidden|clip)$/.test(style.overflow) && clipsAtAll && !letsOut(element)) ||
@@ -60,7 +62,7 @@ function reachesIn(element: Element): boolean {
 
 export function isTextInvisible(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.fontSize === "0px") return true;
-  if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return false;
+  if (!/^rgba.*, 0\)$/.test(style.color)) return false;
   const outlined = style.getPropertyValue("-webkit-text-stroke-width") !== "0px";
   const filled = style.getPropertyValue("-webkit-text-fill-color") !== style.color;
   if (outlined || filled || style.textShadow !== "none" || element instanceof SVGElement)

@@ -89,7 +89,9 @@ export class Writer {
     if (/^\s/.test(collapsed)) this.separate(collapsed[0] === "\n" ? Break.Line : Break.Space);
     if (!text) return -1;
     const node = source instanceof Text ? source : undefined;
-    if (node && this.last && !this.atEdge) this.judgeGap(this.last, node, text);
+    // Preformatted text spells out its own spaces.
+    const isSpelled = keepsLines && this.pending !== Break.Beside;
+    if (node && this.last && !this.atEdge && !isSpelled) this.judgeGap(this.last, node, text);
     const start = this.flush();
     this.push(text);
     this.segments.push({ source, start, end: this.length, keepsLines });

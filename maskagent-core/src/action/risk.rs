@@ -39,6 +39,9 @@ pub(crate) fn risk_of(caption: &str) -> Option<Reason> {
         false => spaced
             .contains(&format!(" {} ", phrase.split(' ').map(fold).collect::<Vec<_>>().join(" "))),
     };
+    if has("send") && caption.contains(['$', '€', '£', '¥', '₹']) {
+        return Some(Reason::Payment);
+    }
     RISKS
         .iter()
         .find(|risk| words.len() <= MAX_WORDS && risk.1.split(',').any(has))

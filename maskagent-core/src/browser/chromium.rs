@@ -23,6 +23,7 @@ pub(super) struct World {
     pub target: Option<String>,
     pub context: Value,
     pub script: String,
+    pub document: Option<String>,
 }
 
 /// Drives a Chromium tab through a [`Cdp`] connection.
@@ -71,6 +72,13 @@ impl<C: Cdp> Chromium<C> {
         Ok(self.top_frame.insert(text_at(&mut tree, "/frameTree/frame/id")?).clone())
     }
 
+    pub(super) async fn frame_id(&mut self, frame: Option<&str>) -> Result<String> {
+        match frame {
+            Some(frame) => Ok(frame.to_owned()),
+            None => self.top_frame().await,
+        }
+    }
+
     async fn install(&mut self, frame: &str) -> Result<World> {
         let params = json!({"frameId": frame, "worldName": "maskagent"});
         // A frame runs in its parent's process, or else is a target of its own.
@@ -87,7 +95,12 @@ impl<C: Cdp> Chromium<C> {
         let context = created?["executionContextId"].take();
         let params = json!({"expression": expression, "contextId": context});
         let mut result = self.cdp.send(target.as_deref(), "Runtime.evaluate", params).await?;
-        let world = World { target, context, script: text_at(&mut result, "/result/objectId")? };
+        let world = World {
+            target,
+            context,
+            document: None,
+            script: text_at(&mut result, "/result/objectId")?,
+        };
         if let Some(old) = self.worlds.insert(frame.to_owned(), world.clone()) {
             self.noted.remove(&old.script);
         }
@@ -101,10 +114,7 @@ impl<C: Cdp> Chromium<C> {
         function: &str,
         argument: Value,
     ) -> Result<(World, Value)> {
-        let frame = match frame {
-            Some(frame) => frame.to_owned(),
-            None => self.top_frame().await?,
-        };
+        let frame = self.frame_id(frame).await?;
         let mut known = self.worlds.get(&frame).cloned();
         loop {
             let fresh = known.is_none();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::chromium::{Cdp, Chromium, World, text_at};
-use crate::error::{Result, error};
+use crate::error::{ErrorKind, Result, error};
 
 const CLICKS: [&str; 5] = ["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
 /// Each new node costs a round trip. Listeners past this many wait for the next observation.
@@ -27,9 +27,24 @@ impl<C: Cdp> Chromium<C> {
         frame: Option<&str>,
         with_closed_roots: bool,
     ) -> Result<()> {
-        let (world, mut result) = self.invoke(frame, "node", 0.into()).await?;
+        // The document's handle is kept, which saves a round trip until the frame navigates.
+        let id = self.frame_id(frame).await?;
+        if let Some(world) = self.worlds.get(&id).filter(|world| world.document.is_some()).cloned()
+        {
+            match self.search(&world, with_closed_roots).await {
+                Err(error) if error.kind() == ErrorKind::Browser => {}
+                outcome => return outcome,
+            }
+        }
+        let (mut world, mut result) = self.invoke(frame, "node", 0.into()).await?;
+        world.document = Some(text_at(&mut result, "/result/objectId")?);
+        self.worlds.entry(id).and_modify(|known| known.document.clone_from(&world.document));
+        self.search(&world, with_closed_roots).await
+    }
+
+    async fn search(&mut self, world: &World, with_closed_roots: bool) -> Result<()> {
         let target = world.target.as_deref();
-        let params = json!({"objectId": text_at(&mut result, "/result/objectId")?, "depth": -1, "pierce": true});
+        let params = json!({"objectId": world.document, "depth": -1, "pierce": true});
         let mut nodes = Vec::new();
         if with_closed_roots {
             // DevTools cannot describe a tree that is more than about 150 levels deep.
@@ -58,7 +73,7 @@ impl<C: Cdp> Chromium<C> {
             .filter_map(|listener| listener["backendNodeId"].as_i64())
             .filter(|&node| noted.insert(node));
         nodes.extend(new.take(MAX_NODES));
-        if nodes.is_empty() { Ok(()) } else { self.note(&world, &nodes, required).await }
+        if nodes.is_empty() { Ok(()) } else { self.note(world, &nodes, required).await }
     }
 
     /// Hands nodes to the script. A listener's node may have gone, but the first `required` may not.

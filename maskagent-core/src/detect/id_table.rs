@@ -47,7 +47,7 @@ pub(super) static ID_TYPES: &[IdType] = &[
     id("EMIRATES_ID", "AE", &["999-9999-9999999-9"], &["999999999999999"], |d| d.starts_with(b"784") && luhn(d)),
     id("TCKN", "TR", &[], &[D11], turkish),
     id("ZA_ID", "ZA", &["999999 9999 999", "999999 9999 99 9"], &[D13], |d| is_day(&d[2..4], &d[4..6]) && d[10] <= b'2' && luhn(d)),
-    id("TFN", "AU", &[], &[D9, "999 999 999"], |d| weighted(d, &[1, 4, 3, 7, 5, 8, 6, 9, 10]) % 11 == 0),
+    id("TFN", "AU", &[], &[D9, "999 999 999"], |d| weighted(d, &[1, 4, 3, 7, 5, 8, 6, 9, 10]).is_multiple_of(11)),
     id("AU_MEDICARE", "AU", &["9999 99999 9"], &[D10], |d| (b'2'..=b'6').contains(&d[0]) && weighted(d, &[1, 3, 7, 9, 1, 3, 7, 9]) % 10 == digit(d[8])),
     id("NINO", "GB", &["AA999999A", "AA 99 99 99 A", "AA 999999 A"], &[], british),
     id("NHS", "GB", &[], &[D10, "999 999 9999", "999-999-9999"], |d| mod11(d, &[10, 9, 8, 7, 6, 5, 4, 3, 2], None)),
@@ -59,17 +59,17 @@ pub(super) static ID_TYPES: &[IdType] = &[
     id("NIR", "FR", &["9 99 99 9X 999 999 99"], &["9999999999999 99", "999999X99999999"], french),
     id("BSN", "NL", &["9999.99.999"], &[D9], |d| weighted(d, &[9, 8, 7, 6, 5, 4, 3, 2]) % 11 == digit(d[8])),
     id("BE_NATIONAL_NUMBER", "BE", &["99.99.99-999.99"], &[D11], |d| [0, 2_000_000_000].iter().any(|century| 97 - (century + number(&d[..9])) % 97 == number(&d[9..]))),
-    id("AHV", "CH", &["999.9999.9999.99"], &[D13], |d| d.starts_with(b"756") && weighted(d, &[1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1]) % 10 == 0),
-    id("PESEL", "PL", &[], &[D11], |d| weighted(d, &[1, 3, 7, 9, 1, 3, 7, 9, 1, 3, 1]) % 10 == 0),
+    id("AHV", "CH", &["999.9999.9999.99"], &[D13], |d| d.starts_with(b"756") && weighted(d, &[1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1]).is_multiple_of(10)),
+    id("PESEL", "PL", &[], &[D11], |d| weighted(d, &[1, 3, 7, 9, 1, 3, 7, 9, 1, 3, 1]).is_multiple_of(10)),
     id("PERSONNUMMER", "SE", &["999999-9999", "99999999-9999"], &[D10, D12], swedish),
     id("FODSELSNUMMER", "NO", &["999999 99999"], &[D11], |d| mod11(d, &[3, 7, 6, 1, 8, 9, 4, 5, 2], None) && mod11(d, &[5, 4, 3, 2, 7, 6, 5, 4, 3, 2], None)),
     id("HETU", "FI", &["999999-999X", "999999A999X"], &[], finnish),
     id("CPR", "DK", &[], &["999999-9999", D10], |d| is_day(&d[2..4], &d[..2])),
     id("ITIN", "US", &["999-99-9999"], &[D9], |d| d[0] == b'9' && matches!(number(&d[3..5]), 50..=65 | 70..=88 | 90..=92 | 94..)),
-    id("ROUTING_NUMBER", "US", &[], &[D9], |d| weighted(d, &[3, 7, 1, 3, 7, 1, 3, 7, 1]) % 10 == 0),
+    id("ROUTING_NUMBER", "US", &[], &[D9], |d| weighted(d, &[3, 7, 1, 3, 7, 1, 3, 7, 1]).is_multiple_of(10)),
     id("SIN", "CA", &["999-999-999"], &[D9, "999 999 999"], |d| d[0] != b'8' && luhn(d)),
     id("CURP", "MX", &["AAAA999999AAAAAAX9"], &[], mexican),
-    id("CLABE", "MX", &[], &["999999999999999999"], |d| weighted(d, &[3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1]) % 10 == 0),
+    id("CLABE", "MX", &[], &["999999999999999999"], |d| weighted(d, &[3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1]).is_multiple_of(10)),
     id("CPF", "BR", &["999.999.999-99", "999999999-99"], &[D11], |d| mod11(d, &[10, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0')) && mod11(d, &[11, 10, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0'))),
     id("CNPJ", "BR", &["99.999.999/9999-99"], &["99999999999999"], |d| mod11(d, &[5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0')) && mod11(d, &[6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0'))),
     id("RUT", "CL", &["99.999.999-X", "9.999.999-X"], &["99999999-X", "9999999-X"], |d| mod11(d, &[3, 2, 7, 6, 5, 4, 3, 2][9 - d.len()..], Some(b'K'))),
@@ -99,7 +99,7 @@ fn chinese(d: &[u8]) -> bool {
 fn hong_kong(d: &[u8]) -> bool {
     // A one-letter prefix is padded with a space, which counts as 36.
     let sum: u32 = d.iter().zip((1..=8).rev()).map(|(&b, weight)| base36(b) * weight).sum();
-    base36(d[7]) <= 10 && (36 * 9 + sum) % 11 == 0
+    base36(d[7]) <= 10 && (36 * 9 + sum).is_multiple_of(11)
 }
 
 fn singaporean(d: &[u8]) -> bool {
@@ -177,5 +177,5 @@ fn mexican(d: &[u8]) -> bool {
     // The alphabet has Ñ after N.
     let value = |b: u8| base36(b) + u32::from(b > b'N');
     let sum: u32 = d[..17].iter().zip((2..=18).rev()).map(|(&b, weight)| value(b) * weight).sum();
-    is_day(&d[6..8], &d[8..10]) && (sum + digit(d[17])) % 10 == 0
+    is_day(&d[6..8], &d[8..10]) && (sum + digit(d[17])).is_multiple_of(10)
 }

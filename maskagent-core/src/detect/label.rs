@@ -38,7 +38,21 @@ impl Label {
 
 /// Whether `byte` may stand between a label and its value.
 pub(super) fn is_gap(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b':' | b'=' | b'#' | b'"' | b'\'' | b'|' | b'`')
+    matches!(
+        byte,
+        b' ' | b'\t'
+            | b'\n'
+            | b'\r'
+            | b':'
+            | b'='
+            | b'#'
+            | b'"'
+            | b'\''
+            | b'|'
+            | b'`'
+            | b'\\'
+            | b'>'
+    )
 }
 
 /// The label of the value that starts at `value`.
@@ -46,7 +60,7 @@ pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
     let bytes = text.as_bytes();
     let (mut at, mut link, mut below) = (value, Link::Space, false);
     for _ in 0..4 {
-        let end = run_start(bytes, at, 24, |b| is_gap(b) || matches!(b, b'*' | b'-' | b'>' | b']'));
+        let end = run_start(bytes, at, 24, |b| is_gap(b) || matches!(b, b'*' | b'-' | b']'));
         for byte in &bytes[end..at] {
             below |= *byte == b'\n';
             link = link.max(match byte {
@@ -68,6 +82,8 @@ pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
             },
             // "No." and "Tel.", but not the end of a sentence.
             '.' if at - run_start(bytes, at - 1, 7, |b| !b" .\n\t-".contains(&b)) <= 5 => at -= 1,
+            // "What is your PIN?", answered on the next line.
+            '?' if below => at -= 1,
             c @ ('°' | '「' | '“' | '«') => {
                 at -= c.len_utf8();
                 continue;
@@ -79,8 +95,14 @@ pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
             Meaning::Copula => link = link.max(Link::Copula),
             Meaning::Filler => {}
             _ => {
+                // An XML element's name labels its content. Its end tag labels nothing.
+                match (&bytes[..start], bytes.get(at)) {
+                    ([.., b'<', b'/'], _) => return None,
+                    ([.., b'<'], Some(b'>')) => link = Link::Sign,
+                    _ => {}
+                }
                 let label = Label { phrase, start, link, below };
-                return (link != Link::Cell || heads_cell(bytes, start)).then_some(label);
+                return (link != Link::Cell || heads_cell(bytes, start, below)).then_some(label);
             }
         }
         at = start;
@@ -88,9 +110,11 @@ pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
     None
 }
 
-/// Whether at most a few words come before `start` in its line or cell.
-fn heads_cell(bytes: &[u8], start: usize) -> bool {
-    start - run_start(bytes, start, 25, |b| !matches!(b, b'\n' | b'\t' | b'|')) < 25
+/// Whether at most a few words come before `start` in its line or cell. The last cell of a row is
+/// no label for the first cell of the row `below`.
+fn heads_cell(bytes: &[u8], start: usize, below: bool) -> bool {
+    let cell = run_start(bytes, start, 25, |b| !matches!(b, b'\n' | b'\t' | b'|'));
+    start - cell < 25 && !(below && matches!(bytes[..cell], [.., b' '..=u8::MAX, b'\t' | b'|']))
 }
 
 /// The nearest of the few phrases before `at` that `wanted` takes.

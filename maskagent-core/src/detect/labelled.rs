@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::label::{Label, Link, follows};
 use super::vocabulary::{Meaning, Source, phrase_before};
-use super::words::labelled_name;
+use super::words::{is_ordinary, labelled_name};
 use super::{Finding, finding};
 use crate::kind::{Kind, Part};
 use crate::text::date::{date_at, day_and_month_at, expiry_at};
@@ -136,16 +136,21 @@ fn identifier(rest: &str) -> Option<(usize, usize)> {
 fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usize>> {
     let line_end = |limit| run_end(text.as_bytes(), at, limit, |b| !b"\r\n\t".contains(&b));
     let quote = char_before(text, at).and_then(closing_quote);
-    let quoted = quote.and_then(|quote| quoted_len(&text[at..], quote));
-    // A password may itself begin with a byte that was taken for part of the gap.
-    let start = if text[..at].ends_with(" #") && label.link == Link::Sign && kind == &Kind::PASSWORD
-    {
-        at - 1
-    } else {
-        at
+    let quoted = match quote {
+        // JSON inside a JSON string.
+        Some('"') if text[..at].ends_with("\\\"") => {
+            text[at..floor_boundary(text, at + 8192)].find("\\\"")
+        }
+        _ => quote.and_then(|quote| quoted_len(&text[at..], quote)),
     };
+    // A password may itself begin with a byte that was taken for part of the gap.
+    let lead = [" #", " >", " \\", " |"].iter().any(|lead| text[..at].ends_with(lead));
+    let start = at - usize::from(lead && label.link == Link::Sign && kind == &Kind::PASSWORD);
     let range = quoted.map_or_else(|| start..at + bare_len(text, at, label), |len| at..at + len);
     let value = &text[range.clone()];
+    if value.starts_with('<') && text[..at].ends_with('>') {
+        return None;
+    }
     let is_template = value.starts_with("${") || value.starts_with("{{") || is_bracketed(value);
     if value.chars().all(|c| "*•●.-_xX…".contains(c))
         || is_template
@@ -182,7 +187,7 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
             fills_cell
                 && (!wordlike
                     || (lower && value.is_ascii())
-                    || (!label.below && kind == &Kind::USERNAME))
+                    || (!label.below && !is_ordinary(value)))
                 && !is_label()
                 && value.len() > 2
         }
@@ -236,6 +241,21 @@ fn quoted_len(rest: &str, quote: char) -> Option<usize> {
     None
 }
 
+fn starts_parameter(rest: &str) -> bool {
+    let name = run_end(rest.as_bytes(), 0, 32, |b| b.is_ascii_lowercase() || b == b'_');
+    name > 0 && rest[name..].starts_with('=')
+}
+
+/// The code from `start` to `end` in "482913 is your verification code".
+pub(super) fn code_before_label(text: &str, start: usize, end: usize) -> Option<Finding> {
+    let rest =
+        text[end..].strip_prefix(" is your ").filter(|_| (4..=8).contains(&(end - start)))?;
+    let mut words = rest[..floor_boundary(rest, 60)].split(|c: char| !c.is_alphanumeric()).take(5);
+    words
+        .any(|word| among(word, "code otp pin passcode password"))
+        .then(|| finding(Kind::OTP, start..end, 0.85, "label"))
+}
+
 fn bare_len(text: &str, at: usize, label: &Label) -> usize {
     let in_query = text[..at].ends_with('=')
         && text[..label.start]
@@ -247,6 +267,7 @@ fn bare_len(text: &str, at: usize, label: &Label) -> usize {
             || "、。」”\u{FFFC}".contains(*c)
             || (is_unspaced(*c) && !unspaced)
             || (in_query && "&;#\"'".contains(*c))
+            || (*c == '&' && text[..at].ends_with('=') && starts_parameter(&text[at + i + 1..]))
             || (*c == '<' && text[at + i..].starts_with("</"))
     };
     let rest = &text[at..];

@@ -2,6 +2,7 @@
 
 mod card;
 mod checksum;
+mod columns;
 mod digits;
 mod email;
 mod field;
@@ -136,6 +137,17 @@ impl Detector {
     /// The findings in `text`, with the caller's `extra` ones, in order and without overlaps.
     pub(crate) fn detect(&self, text: &str, extra: &[Finding]) -> Vec<Finding> {
         let mut found = window::search_windows(text, |plain| self.search(plain));
+        columns::labelled_cells(text, |heading, cell| {
+            let (pair, lead) = (format!("{heading}\t{}", &text[cell.clone()]), heading.len() + 1);
+            let in_cell = window::search_windows(&pair, |plain| self.search(plain))
+                .into_iter()
+                .filter(|f| f.0.start >= lead);
+            found.extend(
+                in_cell.map(|(r, found)| {
+                    (cell.start + r.start - lead..cell.start + r.end - lead, found)
+                }),
+            );
+        });
         found.extend(extra.iter().map(|finding| (finding.range(), finding.clone())));
         window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
         found

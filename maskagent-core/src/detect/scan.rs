@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use super::digits::{Number, Run};
 use super::label::{is_gap, label_before};
@@ -16,8 +16,10 @@ use crate::text::{Positions, char_at, has_unspaced, run_end, run_start};
 const SECRET_CUES: &[&str] =
     &["BEGIN ", "Bearer ", "Basic ", "AKIA", "ASIA", "AIza", "eyJh", "glpat-"];
 /// Words after which a value can follow with no digit or sign to anchor it.
-const CUES: &[&str] =
-    &[" is ", " ist ", " lautet ", " est ", " es ", " é ", "sword ", "rname ", "orn ", "DOB "];
+const CUES: &[&str] = &[
+    " is ", " ist ", " lautet ", " est ", " es ", " é ", "sword ", "rname ", "orn on ", "orn ",
+    "DOB ",
+];
 /// Kept apart, because a search for patterns of four bytes or more has far fewer false starts.
 const ASIAN_CUES: &[&str] = &["是", "为", "は", "车牌号", "車牌號"];
 
@@ -45,6 +47,7 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
     let mut anchors = Positions::new(bytes, |b| {
         // The colon follows the digits in ASCII.
         (b.wrapping_sub(b'0') <= 10)
+            | (b == b'>')
             | (b == b'\t')
             | (b == b'@')
             | (b == b'=')
@@ -62,7 +65,10 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
     }
     scan.lines();
     scan.keyless = 0;
-    for cue in FINDERS[0].find_iter(text) {
+    from = 0;
+    while let Some(cue) = FINDERS[0].find(Input::new(text).range(from..)) {
+        // Cues share their spaces, as in "password is ".
+        from = cue.end() - 1;
         match cue.pattern().as_usize() {
             0 => _ = scan.keep(secrets::private_key_at(text, cue.end())),
             1 | 2 => _ = scan.keep(secrets::credential_at(text, cue.end())),
@@ -93,7 +99,7 @@ impl Scan<'_> {
         while let Some(end) = breaks.next_from(start) {
             // After a colon, the value was read from there.
             let is_short = (1..64).contains(&(end - start)) && bytes[end - 1] != b':';
-            let label_end = end - usize::from(is_short && bytes[end - 1] == b'.');
+            let label_end = end - usize::from(is_short && matches!(bytes[end - 1], b'.' | b'?'));
             if is_short & may_end_phrase(bytes, label_end) {
                 self.value_after(end);
             }
@@ -166,6 +172,9 @@ impl Scan<'_> {
         let chunk = run_start(bytes, start, 24, |b| b.is_ascii_graphic() && !is_gap(b));
         if chunk > 0 && (bytes[chunk - 1] != b' ' || may_end_phrase(bytes, chunk - 1)) {
             self.labelled_value(chunk);
+        }
+        if let Some(end) = self.keep(labelled::code_before_label(text, start, end)) {
+            return end;
         }
         // Most numbers are short and stand alone, and no other rule wants those.
         let goes_on = matches!(bytes[end..], [_, b'0'..=b'9' | b'A'..=b'Z' | b'(' | b'-' | b'/', ..] | [b'_' | b'-' | b'.', b'a'..=b'z', ..] | [b')', ..])

@@ -47,6 +47,8 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
     let least = match kind.as_str() {
         _ if role.is_some_and(Part::is_common) || is_year => return true,
         "EXPIRY" | "CVC" => return true,
+        // Masking this one would blank the very captions that give it away.
+        "PASSWORD" if key == "password" => return true,
         "PASSWORD" | "SECRET" | "PIN" | "OTP" => return value.chars().count() < 4,
         "PERSON" => return key.chars().count() < 2,
         _ if digits => 5,

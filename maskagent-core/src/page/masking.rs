@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::columns::learn_columns;
 use super::fields::{Content, Entries};
 use super::read::Page;
 use super::snapshot::{Node, Snapshot};
@@ -130,10 +129,30 @@ fn learn_frame<'a>(
         }
         fields.insert(r#ref, (purpose, content));
     }
-    let mut spans = redactor.learn(&snapshot.text, origin);
-    spans.extend(learn_columns(snapshot, redactor, origin));
+    let spans = redactor.learn(&with_controls_apart(snapshot), origin);
     attributes.spans = redactor.learn(&attributes.text, origin);
     MaskedFrame { snapshot, site, spans, attributes, fields }
+}
+
+/// The text with a tab for the space between a control and a capitalised word, so that the name in
+/// "Ann Keller <button>Edit" ends where the button begins. Offsets stay the same.
+fn with_controls_apart(snapshot: &Snapshot) -> String {
+    let text = &snapshot.text;
+    let mut apart = text.clone();
+    let controls = snapshot.nodes.iter().filter(|node| node.r#ref.is_some());
+    for space in controls.flat_map(|node| [node.start.wrapping_sub(1), node.end]) {
+        let Some(after) = text.get(space..).and_then(|rest| rest.strip_prefix(' ')) else {
+            continue;
+        };
+        let word_before = text[..space].rsplit(char::is_whitespace).next().unwrap_or_default();
+        if after.starts_with(char::is_uppercase)
+            && !word_before.starts_with(char::is_lowercase)
+            && word_before.ends_with(char::is_alphanumeric)
+        {
+            apart.replace_range(space..=space, "\t");
+        }
+    }
+    apart
 }
 
 /// What is out of sight can still give away a value that is in sight.

@@ -1,7 +1,6 @@
 //! A page, from the script's snapshots to the masked view.
 
 mod capture;
-mod columns;
 mod fields;
 mod lines;
 mod masking;

@@ -16,9 +16,9 @@ const MAX_MILLISECONDS: usize = 10_000;
 const MAX_FRAMES: usize = 30;
 
 /// How far from the viewport a view with a budget reaches, in CSS pixels.
-pub(super) const REACH: f64 = 1800.0;
+pub(super) const REACH: f64 = 1200.0;
 /// The script reads this much further, so that nothing shown is a piece of something unread.
-const MARGIN: f64 = 300.0;
+const MARGIN: f64 = 200.0;
 
 /// A frame that was read.
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! What takes a word-by-word reading: people's names and postal addresses.
 
 mod address;
-mod address_words;
 mod features;
 mod lexicon;
 mod names;

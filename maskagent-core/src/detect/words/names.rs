@@ -81,6 +81,10 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
     let is_prefix = |i: usize| match tokens[i + 1].gap {
         Gap::Hyphen => is_particle(i),
         Gap::Apostrophe => true,
+        Gap::Space if among(&text[tokens[i].range()], "van von") => true,
+        Gap::Space if among(&text[tokens[i].range()], "der den") => {
+            i > 0 && among(&text[tokens[i - 1].range()], "van von")
+        }
         gap => {
             tokens[i].shape == Shape::Initial
                 && (gap != Gap::Space || !among(&text[tokens[i].range()], "a i"))
@@ -186,7 +190,12 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
         }
         // A bare "Name" also heads files and products, so there the value must look like a name.
         telling |= if label.is_weak() {
-            traits.person() >= 4 || (traits.0 == 0 && !lower_case && run.contains(' '))
+            traits.person() >= 4
+                || (count == 0
+                    && traits.listed() & 1 == 1
+                    && label.link == Link::Sign
+                    && run.split(' ').count() == 2)
+                || (traits.0 == 0 && !lower_case && run.contains(' '))
         } else {
             !is_ordinary(bare) || traits.person() >= 2
         };

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::lexicon::hash;
-use super::tokens::Token;
+use crate::detect::words::lexicon::hash;
+use crate::detect::words::tokens::Token;
 
 /// Ends a street's name, after the house number: "12 High Street".
 pub(super) const SUFFIX: u16 = 1;

@@ -1,0 +1,331 @@
+//! Postal addresses. From each number, a street is looked for on either side, and then whatever
+//! goes with it: a unit, a town, a state, a postcode, a country.
+
+mod classes;
+mod reading;
+mod tail;
+
+use classes::*;
+use reading::{ENOUGH, Stretch, Words};
+
+use super::tokens::{Gap, Shape, Token};
+use crate::detect::{Finding, finding};
+use crate::kind::Kind;
+
+pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
+    let words = Words { text, tokens };
+    let mut free = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        if token.shape != Shape::Number || token.claimed || index < free || token.range().len() > 7
+        {
+            continue;
+        }
+        let Some(address) = words.address_at(index) else { continue };
+        let range = tokens[address.first.max(free)].range().start..tokens[address.last].range().end;
+        found.push(finding(
+            Kind::ADDRESS,
+            range,
+            (0.4 + 0.1 * address.evidence as f32).min(0.95),
+            "address",
+        ));
+        free = address.last + 1;
+    }
+}
+
+impl Words<'_> {
+    fn address_at(&self, number: usize) -> Option<Stretch> {
+        let before = &self.text[..self.token(number).range().start];
+        let is_fraction = matches!(self.token(number).gap, Gap::Dot | Gap::Comma | Gap::Code)
+            && matches!(before.as_bytes(), [.., b'0'..=b'9', _]);
+        if is_fraction || before.ends_with(['$', '€', '£']) {
+            return None;
+        }
+        // Nearly all numbers have only ordinary lower-case words around them.
+        let is_telling = |index: usize| {
+            self.token(index).is_capitalised() || self.is(index, !(PARTICLE | NEVER | MILD_PREFIX))
+        };
+        if !(number.saturating_sub(3)..number + 4).any(is_telling)
+            && self.token(number.wrapping_sub(1)).traits.is_ordinary()
+            && self.digits(number) > 0
+        {
+            return None;
+        }
+        let streets = [
+            self.post_box(number),
+            self.street_after(number),
+            self.street_before(number),
+            self.dwelling(number),
+        ];
+        let whole = streets
+            .into_iter()
+            .flatten()
+            .filter(|street| street.evidence > 0 || !self.is_year(number))
+            .map(|street| {
+                let tail = self.tail(street.last);
+                let first = self.head(street.first);
+                let cued = (1..=5).any(|back| self.is(first.wrapping_sub(back), CUE));
+                let evidence = street.evidence
+                    + tail.evidence
+                    + 2 * u32::from(cued)
+                    + u32::from(first < street.first);
+                self.crossing(Stretch { first, last: tail.last, evidence })
+            });
+        let best = whole
+            .filter(|address| address.evidence >= ENOUGH)
+            .max_by_key(|a| (a.last - a.first, a.evidence));
+        best.or_else(|| self.forces(number)).or_else(|| self.town_and_postcode(number))
+    }
+
+    /// Both streets of "the corner of High Street and Mill Lane".
+    fn crossing(&self, street: Stretch) -> Stretch {
+        let is_and = |index: usize| {
+            self.word(index) == "and"
+                && self.continues(index) | (self.token(index).gap == Gap::Stop)
+        };
+        let after_corner = |first: usize| {
+            self.word(first.wrapping_sub(1)) == "of" && self.word(first.wrapping_sub(2)) == "corner"
+        };
+        let other = (street.first.saturating_sub(5)..street.first.saturating_sub(1))
+            .find(|&first| after_corner(first));
+        let (first, last) = match other.filter(|_| is_and(street.first - 1)) {
+            Some(first) => (first, street.last),
+            None if after_corner(street.first) && is_and(street.last + 1) => {
+                (street.first, self.names_from(street.last + 2, 4, false).unwrap_or(street.last))
+            }
+            None => return street,
+        };
+        let article = usize::from(self.word(first.wrapping_sub(3)).eq_ignore_ascii_case("the"));
+        Stretch { first: first - 2 - article, last, evidence: street.evidence + ENOUGH }
+    }
+
+    /// "12 High Street", "5 rue de la Paix".
+    fn street_after(&self, number: usize) -> Option<Stretch> {
+        let first = self.number_end(number) + 1;
+        let stretch = |last, evidence| Some(Stretch { first: number, last, evidence });
+        if !matches!(self.token(first).gap, Gap::Space | Gap::Comma) || self.digits(number) > 6 {
+            return None;
+        }
+        if self.is(first, PREFIX) || (self.is(first, MILD_PREFIX) && self.word(first).len() > 4) {
+            let last = self
+                .names_from(first + 1, 6, self.is(first, PREFIX))
+                .filter(|_| self.follows(first + 1));
+            if let Some(last) = last {
+                return stretch(last, if self.is_year(number) { 2 } else { ENOUGH });
+            }
+        }
+        let mut best = None;
+        let mut in_capitals = true;
+        for index in (first..first + 6).take_while(|&index| index == first || self.follows(index)) {
+            let token = self.token(index);
+            let named = index > first || self.word(index).eq_ignore_ascii_case("broadway");
+            let evidence = match classes(token) {
+                _ if !named => 0,
+                class if class & SUFFIX != 0 && (in_capitals || token.shape == Shape::Lower) => {
+                    ENOUGH
+                }
+                class if class & MILD_SUFFIX != 0 && in_capitals && token.is_capitalised() => {
+                    ENOUGH
+                }
+                class if class & MILD_SUFFIX != 0 && self.word(index).len() == 2 => ENOUGH,
+                class if class & (MILD_SUFFIX | WEAK_SUFFIX) != 0 => {
+                    1 + u32::from(in_capitals && token.is_capitalised())
+                }
+                _ => 0,
+            };
+            let doubtful = self.is_year(number) && !self.is(index, SUFFIX)
+                || self.token(first).gap == Gap::Comma && !self.is(index, SUFFIX);
+            let evidence = evidence.saturating_sub(u32::from(doubtful));
+            if evidence > 0 && best.is_none_or(|(_, most)| evidence >= most) {
+                best = Some((index, evidence));
+            }
+            // In lower case, only a few words that are not the grammar of a sentence can be a name.
+            let is_grammar = token.traits.frequency() == 3
+                && !self.is(index, DIRECTION | WEAK_SUFFIX)
+                && self.word(index).len() < 4;
+            let is_lower_name = token.shape == Shape::Lower
+                && index < first + 2
+                && !is_grammar
+                && !self.is(index, NEVER);
+            let is_inner = index > first && self.is(index, PARTICLE) && self.word(index) != "the";
+            if !(self.is_name(index) || is_lower_name || is_inner) {
+                break;
+            }
+            in_capitals &= !is_lower_name || self.is(index, PARTICLE);
+        }
+        match best {
+            Some((last, evidence)) => {
+                let has_direction = self.follows(last + 1)
+                    && self.is(last + 1, DIRECTION)
+                    && self.is_name(last + 1);
+                stretch(last + usize::from(has_direction), evidence)
+            }
+            None if self.is_year(number)
+                || self.token(first).gap == Gap::Comma
+                || !self.is_name(first) =>
+            {
+                None
+            }
+            None => stretch(self.names_from(first, 4, false)?, self.rarity(first)),
+        }
+    }
+
+    /// A street without a street word has only its rare name to speak for it.
+    fn rarity(&self, index: usize) -> u32 {
+        u32::from(!self.token(index).traits.is_ordinary() && self.word(index).len() > 2)
+    }
+
+    /// "Hauptstraße 5", "Calle Mayor, 12".
+    fn street_before(&self, number: usize) -> Option<Stretch> {
+        let named = self.is(number.wrapping_sub(1), NUMBER) && number > 1;
+        let end = number.checked_sub(1 + usize::from(named))?;
+        let after_comma = self.token(end + 1).gap == Gap::Comma;
+        if !(self.follows(end + 1) || after_comma)
+            || self.token(number).gap == Gap::Hyphen
+            || self.digits(number) > 5
+            || self.is(end, UNIT | NEVER)
+        {
+            return None;
+        }
+        let is_postfix = self.is(end, POSTFIX);
+        if !is_postfix
+            && self.token(end).traits.frequency() == 3
+            && !self.token(end).is_capitalised()
+        {
+            return None;
+        }
+        let stretch = |first, evidence: u32| {
+            let evidence = evidence
+                .saturating_sub(2 * u32::from(self.is_year(number) && evidence < ENOUGH + 1));
+            Some(Stretch { first, last: self.number_end(number), evidence })
+        };
+        let mut first = None;
+        let mut in_capitals = true;
+        for index in (end.saturating_sub(6)..=end)
+            .rev()
+            .take_while(|&index| index == end || self.follows(index + 1))
+        {
+            let token = self.token(index);
+            let abbreviated = self.word(index).len() > 2 || self.token(index + 1).gap != Gap::Space;
+            if index < end && self.is(index, PREFIX) {
+                return stretch(index, ENOUGH + 1);
+            } else if index < end
+                && self.is(index, MILD_PREFIX)
+                && in_capitals
+                && first.is_some()
+                && (token.is_capitalised() || self.word(index).len() <= 3)
+                && abbreviated
+            {
+                return stretch(
+                    index,
+                    2 + u32::from(
+                        token.is_capitalised()
+                            && self.word(index).len() > 1
+                            && self.rarity(end) > 0,
+                    ),
+                );
+            } else if self.is_name(index)
+                && in_capitals
+                && !(token.traits.frequency() == 3
+                    && token.traits.is_ordinary()
+                    && token.gap != Gap::Space
+                    && index < end)
+            {
+                first = Some(index).filter(|_| end - index < 4).or(first);
+            } else if !(self.is(index, PARTICLE) || (index == end && is_postfix)) {
+                in_capitals = false;
+                if token.shape != Shape::Lower || token.traits.frequency() == 3 {
+                    break;
+                }
+            }
+        }
+        if !self.token(end).traits.is_ordinary()
+            && !after_comma
+            && is_compound_street(self.word(end))
+        {
+            // In "Karl-Marx-Allee" the hyphens say what belongs to the name.
+            let hyphenated = (end.saturating_sub(3)..=end)
+                .rev()
+                .find(|&index| self.token(index).gap != Gap::Hyphen);
+            return stretch(hyphenated.unwrap_or(end), ENOUGH + 1);
+        }
+        let first = first?;
+        let is_english = self.is(end, SUFFIX | WEAK_SUFFIX)
+            || self.word(end).len() <= 2 && self.token(number).gap != Gap::Stop;
+        match is_postfix && first < end {
+            true if !after_comma && !is_english => stretch(first, ENOUGH + 1),
+            _ if after_comma => None,
+            true => stretch(first, 2),
+            false => stretch(first, self.rarity(end)),
+        }
+    }
+
+    /// "P.O. Box 12", "Postfach 12", and the military's "PSC 12, Box 34".
+    fn post_box(&self, number: usize) -> Option<Stretch> {
+        let word = |back: usize| self.word(number.wrapping_sub(back));
+        let is = |back: usize, text: &str| word(back).eq_ignore_ascii_case(text);
+        let lead = match () {
+            () if self.is(number.wrapping_sub(1), BOX) && word(1).len() > 3 || word(1) == "PSC" => {
+                1
+            }
+            () if is(1, "box") && is(2, "po") || is(1, "postal") && is(2, "caixa") => 2,
+            () if is(1, "box")
+                && (is(2, "o") && is(3, "p")
+                    || is(2, "office") && is(3, "post")
+                    || is(3, "unit")) =>
+            {
+                3
+            }
+            () => return None,
+        };
+        Some(Stretch { first: number - lead, last: number, evidence: ENOUGH })
+    }
+
+    /// "Apt 4B" by itself.
+    fn dwelling(&self, number: usize) -> Option<Stretch> {
+        let unit = number
+            .checked_sub(1)
+            .filter(|&unit| self.is(unit, DWELLING) && self.token(unit).is_capitalised())?;
+        let is_title = self.follows(unit) && self.token(unit.wrapping_sub(1)).is_capitalised();
+        let evidence = if self.word(unit).len() == 3 || !is_title && !self.is_year(number) {
+            ENOUGH
+        } else {
+            1
+        };
+        let street = self
+            .continues(number + 1)
+            .then(|| self.street_after(number + 1))
+            .flatten()
+            .filter(|_| self.is_number(number + 1));
+        self.continues(number).then(|| Stretch {
+            first: unit,
+            last: street.map_or(number, |street| street.last),
+            evidence,
+        })
+    }
+
+    /// The first token of the units and numbers that stand before a street.
+    fn head(&self, mut first: usize) -> usize {
+        for _ in 0..3 {
+            let Some(before) = first.checked_sub(1).filter(|_| self.continues(first)) else {
+                break;
+            };
+            if self.is_number(before)
+                && self.is(before.wrapping_sub(1), UNIT | NUMBER)
+                && self.continues(before)
+            {
+                first -= 2;
+            } else if self.is(before, NUMBER) && self.is_number(first)
+                || self.is_number(before)
+                    && self.follows(first)
+                    && !self.is_year(before)
+                    && !self.is_ordinal(before)
+                    && matches!(self.token(before).gap, Gap::Space | Gap::Line | Gap::Colon)
+            {
+                first -= 1;
+            } else {
+                break;
+            }
+        }
+        first
+    }
+}
