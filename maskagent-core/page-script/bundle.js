@@ -400,10 +400,9 @@ var maskagent = (() => {
     return 1 + slant + shadow.reduce((sum, length) => sum + length, 0);
   }
   function inked(boxes, element) {
-    const by = bleed(element);
-    const grown = [...boxes].map(
-      (b) => [b.x - by, b.y - by, b.width + 2 * by, b.height + 2 * by]
-    );
+    const near = [...boxes].filter((box) => box.bottom > -innerHeight && box.top < 2 * innerHeight);
+    const by = near.length ? bleed(element) : 0;
+    const grown = near.map((b) => [b.x - by, b.y - by, b.width + 2 * by, b.height + 2 * by]);
     return grown.filter(isOnScreen).map((rect) => clipped(rect, element)).filter(isOnScreen);
   }
   function isUpright(element) {
@@ -443,6 +442,8 @@ var maskagent = (() => {
     text;
     observer = new MutationObserver(() => this.disturb());
     values;
+    /** What each element was judged to be. The page is unchanged, or the picture is not used. */
+    kinds = /* @__PURE__ */ new Map();
     unsure = false;
     handleEvent() {
       this.disturb();
@@ -504,7 +505,9 @@ var maskagent = (() => {
         const isCanvas = element === document.body || element === document.documentElement;
         const rect = isCanvas ? [0, 0, innerWidth, innerHeight] : exact(box);
         if (!isOnScreen(rect) || !element.checkVisibility({ checkOpacity: true })) continue;
-        const kind = pictureIn(element, new DOMRect(...rect));
+        if (!this.kinds.has(element))
+          this.kinds.set(element, pictureIn(element, new DOMRect(...rect)));
+        const kind = this.kinds.get(element);
         if (!kind) continue;
         const solid = kind === "background" && isUpright(element) ? solidBoxes(element) : [];
         const holes = solid.map((inner) => exact(inner.getBoundingClientRect()));

@@ -79,10 +79,10 @@ function bleed(element: Element | null): number {
 }
 
 function inked(boxes: Iterable<DOMRect>, element: Element | null): Rect[] {
-  const by = bleed(element);
-  const grown = [...boxes].map(
-    (b): Rect => [b.x - by, b.y - by, b.width + 2 * by, b.height + 2 * by],
-  );
+  // Most of a page's values are far off the screen, and need no styles looked up.
+  const near = [...boxes].filter((box) => box.bottom > -innerHeight && box.top < 2 * innerHeight);
+  const by = near.length ? bleed(element) : 0;
+  const grown = near.map((b): Rect => [b.x - by, b.y - by, b.width + 2 * by, b.height + 2 * by]);
   return grown
     .filter(isOnScreen)
     .map((rect) => clipped(rect, element))
@@ -117,6 +117,8 @@ export class Scene {
   private readonly text: string;
   private readonly observer = new MutationObserver(() => this.disturb());
   private readonly values: string;
+  /** What each element was judged to be. The page is unchanged, or the picture is not used. */
+  private readonly kinds = new Map<Element, ReturnType<typeof pictureIn>>();
   private unsure = false;
 
   constructor(
@@ -202,7 +204,9 @@ export class Scene {
       const isCanvas = element === document.body || element === document.documentElement;
       const rect: Rect = isCanvas ? [0, 0, innerWidth, innerHeight] : exact(box);
       if (!isOnScreen(rect) || !element.checkVisibility({ checkOpacity: true })) continue;
-      const kind = pictureIn(element, new DOMRect(...rect));
+      if (!this.kinds.has(element))
+        this.kinds.set(element, pictureIn(element, new DOMRect(...rect)));
+      const kind = this.kinds.get(element);
       if (!kind) continue;
       const solid = kind === "background" && isUpright(element) ? solidBoxes(element) : [];
       const holes = solid.map((inner) => exact(inner.getBoundingClientRect()));
