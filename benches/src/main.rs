@@ -43,7 +43,7 @@ fn spans(engine: &str) {
         };
         let mut offsets = Offsets::new(text, Unit::CodePoint);
         let rows = found.iter().map(|(start, end, kind)| {
-            json!([offsets.to_units(*start), offsets.to_units(*end), kind])
+            json!([offsets.in_units(*start), offsets.in_units(*end), kind])
         });
         println!("{}", Value::from_iter(rows));
     }

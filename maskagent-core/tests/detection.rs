@@ -156,3 +156,20 @@ fn the_published_schema_is_current() {
     assert_eq!(published, Options::schema(), "run: make schema");
     assert!(Options::from_json("\u{FEFF}{\"$schema\": \"x\", \"region\": \"US\"}").is_ok());
 }
+
+#[test]
+fn a_csv_files_headings_count_however_it_was_saved() {
+    for (top, end) in
+        [("", "\r"), ("", "\r\n"), ("Report, 2026\n\n", "\n"), ("sep=;\n```csv\n", "\n")]
+    {
+        let file = |dob: &str| format!("{top}row;dob{end}1;{dob}{end}{end}2;{dob}{end}");
+        assert_eq!(Redactor::default().redact(&file("1990-03-14")), file("[DOB]"));
+    }
+}
+
+#[test]
+fn colour_codes_hide_nothing_and_are_kept() {
+    let redacted =
+        Redactor::default().redact("\x1B[32mAnn Keller\x1B[0m \x1B[1;4mann@example.com\x1B[0m");
+    assert_eq!(redacted, "\x1B[32m[PERSON]\x1B[0m \x1B[1;4m[EMAIL]\x1B[0m");
+}

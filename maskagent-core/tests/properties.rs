@@ -6,7 +6,7 @@ const PIECES: &str = "ann@example.com|ANN%40example.com|Ann|Keller|ann keller|+1
     (202) 555-0143|4242 4242 4242 4242|ending in 4242|DE89 3704 0044 0532 0130 00|10.1.2.3|::1a|\
     password: |PIN |born |14 March 1990|Name: |12 High Street|hunter2!|EMAIL|PERSON|email|_|_1|_!1|\\_|\
     .first|~2|[|]|{|}|{{|}}|<|>|【|】| |  |\n|\t|.|,|:|=|@|#|\"|'|(|)|-|+|/|%|%C3|&#|&amp;|\\u|\
-    0|1|42|é|ß|İ|\u{301}|\u{200B}|\u{A0}|４|王|号|😀|\u{FFFC}";
+    \x1B[1m|\r|;|0|1|42|é|ß|İ|\u{301}|\u{200B}|\u{A0}|４|王|号|😀|\u{FFFC}";
 
 /// Values, placeholder look-alikes, escapes and odd characters, run together.
 fn text() -> impl Strategy<Value = String> {
@@ -65,9 +65,9 @@ proptest! {
         let (mut end, mut offsets) = (0, Offsets::new(&text, Unit::Utf16));
         for finding in redactor().detect(&text) {
             prop_assert!(end <= finding.start && finding.start < finding.end);
-            prop_assert_eq!(offsets.to_units(finding.end), text[..finding.end].encode_utf16().count());
+            prop_assert_eq!(offsets.in_units(finding.end), text[..finding.end].encode_utf16().count());
             let start = text[..finding.start].encode_utf16().count();
-            prop_assert_eq!(offsets.to_bytes(start), finding.start);
+            prop_assert_eq!(offsets.in_bytes(start), finding.start);
             end = finding.end;
         }
     }

@@ -51,7 +51,7 @@ fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
         usize::try_from(at)
             .ok()
             .filter(|&at| at <= length)
-            .map_or(usize::MAX, |at| offsets.to_bytes(at))
+            .map_or(usize::MAX, |at| offsets.in_bytes(at))
     };
     let convert = |(kind, start, end): Span| {
         Ok(core::Finding::new(core::Kind::new(&kind)?, bytes(start)..bytes(end)))
@@ -76,8 +76,8 @@ impl Redactor {
             let convert = |f: core::Finding| {
                 (
                     f.kind.to_string(),
-                    offsets.to_units(f.start),
-                    offsets.to_units(f.end),
+                    offsets.in_units(f.start),
+                    offsets.in_units(f.end),
                     f.confidence,
                     f.rule,
                 )

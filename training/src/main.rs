@@ -70,7 +70,7 @@ fn samples(
 ) -> Vec<(Vec<usize>, bool)> {
     let mut offsets = Offsets::new(&example.text, Unit::CodePoint);
     let names: Vec<_> =
-        example.spans.iter().map(|s| offsets.to_bytes(s.start)..offsets.to_bytes(s.end)).collect();
+        example.spans.iter().map(|s| offsets.in_bytes(s.start)..offsets.in_bytes(s.end)).collect();
     let mut tokens = tokens::tokenize(&example.text, lexicon);
     for token in tokens.iter_mut().filter(|token| token.traits.frequency() == 0) {
         if random.f32() < FORGET {
@@ -108,5 +108,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("epoch {epoch}: {} words, loss {:.4}", all.len(), loss / all.len() as f32);
     }
     fs::write(Path::new(output).join("lexicon.bin"), packed)?;
-    Ok(fs::write(Path::new(output).join("tagger.bin"), network.to_bytes())?)
+    Ok(fs::write(Path::new(output).join("tagger.bin"), network.in_bytes())?)
 }

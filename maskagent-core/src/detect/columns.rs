@@ -6,9 +6,10 @@ use std::ops::Range;
 use super::label::label_before;
 use super::labelled::value_at;
 use super::vocabulary::{Meaning, Source, phrase_before};
-use crate::text::floor_boundary;
 
 const MAX_HEADINGS: usize = 2_000;
+/// A title and a few notes may come before a file's headings.
+const TOP: usize = 400;
 const MAX_CELL: usize = 200;
 /// A table ends after this many lines in a row that are not rows of it.
 const MAX_STRAYS: usize = 4;
@@ -52,18 +53,25 @@ fn headings(text: &str, cells: &[Range<usize>]) -> Option<Vec<bool>> {
 /// Calls `each` with every cell that stands below a label, and that label.
 pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>)) {
     let bytes = text.as_bytes();
-    let line_end =
-        |from: usize| memchr::memchr(b'\n', &bytes[from..]).map_or(text.len(), |at| from + at);
-    // Commas are everywhere in prose, so they count only in the first line.
-    let first = text[..floor_boundary(text, MAX_HEADINGS)].lines().next().unwrap_or_default();
-    let mut separator = first.find(['\t', '|']).or_else(|| first.find([',', ';']));
+    let line_end = |from: usize| {
+        memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(text.len(), |at| from + at)
+    };
+    let next_separator = |start: usize| {
+        // Commas are everywhere in prose, so they count only where a file's headings may be.
+        let line = bytes.get(start..)?;
+        let near_top = &line[..line.len().min(TOP.saturating_sub(start))];
+        let comma = memchr::memchr2(b',', b';', near_top);
+        let bar = memchr::memchr2(
+            b'\t',
+            b'|',
+            &line[..comma.map_or(line.len(), |comma| line_end(start + comma) - start)],
+        );
+        bar.or(comma).map(|at| start + at)
+    };
     let mut start = 0;
-    while let Some(at) = separator
-        .take()
-        .or_else(|| Some(start + memchr::memchr2(b'\t', b'|', bytes.get(start..)?)?))
-    {
-        let line = memchr::memrchr(b'\n', &bytes[start..at]).map_or(start, |end| start + end + 1)
-            ..line_end(at);
+    while let Some(at) = next_separator(start) {
+        let line = memchr::memrchr2(b'\n', b'\r', &bytes[start..at])
+            .map_or(start, |end| start + end + 1)..line_end(at);
         let separator = char::from(bytes[at]);
         start = line.end + 1;
         let heads = if line.len() < MAX_HEADINGS { cells(text, line, separator) } else { continue };
@@ -72,7 +80,7 @@ pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>
         while next < text.len() && strays < MAX_STRAYS {
             let end = line_end(next);
             let row = cells(text, next..end, separator);
-            (next, strays) = (end + 1, strays + 1);
+            (next, strays) = (end + 1, strays + usize::from(end > next));
             if row.len() == heads.len() {
                 (start, strays) = (next, 0);
                 let columns = row.into_iter().zip(&heads).zip(&labels).filter(|column| *column.1);

@@ -56,7 +56,7 @@ impl Targets {
     pub(super) fn of(frame: &MaskedFrame, redactor: &Redactor) -> Self {
         let mut offsets = Offsets::new(&frame.snapshot.text, Unit::Utf16);
         let texts = frame.spans.iter().map(|(range, slot)| {
-            let range = json!([offsets.to_units(range.start), offsets.to_units(range.end)]);
+            let range = json!([offsets.in_units(range.start), offsets.in_units(range.end)]);
             (range, redactor.vault().placeholder(*slot))
         });
         let controls = frame

@@ -89,11 +89,11 @@ impl Snapshot {
     pub(super) fn in_bytes(mut self) -> Self {
         let [mut starts, mut ends] = [(); 2].map(|()| Offsets::new(&self.text, Unit::Utf16));
         for node in &mut self.nodes {
-            node.start = starts.to_bytes(node.start);
-            node.end = ends.to_bytes(node.end).max(node.start);
+            node.start = starts.in_bytes(node.start);
+            node.end = ends.in_bytes(node.end).max(node.start);
         }
         for offset in self.heights.iter_mut().step_by(2) {
-            *offset = starts.to_bytes(*offset as usize) as i64;
+            *offset = starts.in_bytes(*offset as usize) as i64;
         }
         self
     }

@@ -23,7 +23,7 @@ impl<'a> Offsets<'a> {
     }
 
     /// The offset in units of a byte offset.
-    pub fn to_units(&mut self, byte: usize) -> usize {
+    pub fn in_units(&mut self, byte: usize) -> usize {
         if self.ascii {
             return byte;
         }
@@ -32,7 +32,7 @@ impl<'a> Offsets<'a> {
     }
 
     /// The byte offset of an offset in units. One past the end gives the end.
-    pub fn to_bytes(&mut self, units: usize) -> usize {
+    pub fn in_bytes(&mut self, units: usize) -> usize {
         if self.ascii {
             return units.min(self.text.len());
         }

@@ -1,5 +1,5 @@
 //! Undoes what hides a value from the rules: percent, HTML and `\u` escapes, full-width forms,
-//! other scripts' digits, odd spaces and hyphens, and invisible characters.
+//! other scripts' digits, odd spaces and hyphens, invisible characters and colour codes.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,8 +9,9 @@ use super::{Positions, among, char_at, run_end};
 /// A text in plain form, with the way back to offsets in the original.
 pub(crate) struct Plain<'a> {
     text: Cow<'a, str>,
-    /// The offsets just past each replacement: in the plain text, and in the original.
-    edits: Vec<(usize, usize)>,
+    /// The offsets just past each replacement: in the plain text, and in the original. Then whether
+    /// it only removed something.
+    edits: Vec<(usize, usize, bool)>,
 }
 
 /// How many bytes to replace, and with what.
@@ -23,6 +24,7 @@ impl<'a> Plain<'a> {
         let mut leads = Positions::new(bytes, |b| {
             (b.wrapping_sub(b'%') < 2)
                 | (b == b'\\')
+                | (b == 0x1B)
                 | (b == 0xC2)
                 | (b.wrapping_sub(0xD9) < 11)
                 | (b == 0xEF)
@@ -43,7 +45,7 @@ impl<'a> Plain<'a> {
             text.push_str(&original[copied..at]);
             text.extend(replacement);
             (copied, from) = (at + len, at + len);
-            edits.push((text.len(), copied));
+            edits.push((text.len(), copied, replacement.is_none()));
         }
         if edits.is_empty() {
             return Self { text: Cow::Borrowed(original), edits };
@@ -63,13 +65,14 @@ impl<'a> Plain<'a> {
             None => at,
         };
         let start = shift(self.edits.partition_point(|e| e.0 <= range.start), range.start);
-        // Removed characters just past the end go with the range: they are invisible anyway.
-        start..shift(self.edits.partition_point(|e| e.0 <= range.end), range.end)
+        // What was removed just past the end is no part of the range.
+        start..shift(self.edits.partition_point(|e| (e.0, e.2) <= (range.end, false)), range.end)
     }
 }
 
 fn edit_at(text: &str, at: usize) -> Option<Edit> {
     let (len, c) = match text.as_bytes()[at] {
+        0x1B => return colour_code(&text.as_bytes()[at..]).map(|len| (len, None)),
         b'%' => percent(&text.as_bytes()[at..])?,
         b'&' => entity(&text[at..])?,
         b'\\' => unicode_escape(&text[at..])?,
@@ -104,6 +107,13 @@ fn simplify(c: char) -> Option<Option<char>> {
         }
         _ => return None,
     })
+}
+
+/// The length of a terminal's colour code, such as `ESC[32m`.
+fn colour_code(bytes: &[u8]) -> Option<usize> {
+    bytes.starts_with(b"\x1B[").then_some(())?;
+    let end = run_end(bytes, 2, 32, |b| b.is_ascii_digit() || b == b';');
+    (bytes.get(end) == Some(&b'm')).then_some(end + 1)
 }
 
 fn percent(bytes: &[u8]) -> Option<(usize, char)> {
