@@ -55,7 +55,8 @@ fn speed(texts: &[String]) -> Value {
     let patterns_only = || Options::default().exclude("PERSON").exclude("ADDRESS");
     let fresh = |options| Redactor::new(options).expect("valid options");
     let (all, patterns) = (Redactor::default(), fresh(patterns_only()));
-    let engines: [(&str, &dyn Fn(&str) -> usize); 5] = [
+    type Engine<'a> = &'a dyn Fn(&str) -> usize;
+    let engines: [(&str, Engine); 5] = [
         ("datafog", &|text| datafog_core::scan(text).len()),
         ("detect patterns", &|text| patterns.detect(text).len()),
         ("detect all", &|text| all.detect(text).len()),

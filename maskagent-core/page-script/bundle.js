@@ -1348,7 +1348,7 @@ var maskagent = (() => {
     return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (m) => m.length > 2 ? "\uFFFD" : m) : json;
   }
   function node(ref) {
-    return ref === 0 ? document : refs.element(ref);
+    return refs.element(ref);
   }
   function note(...nodes) {
     for (const found of nodes) {

@@ -230,3 +230,15 @@ def test_generated_text_is_read(show):
     page = show("""<style>@media screen { .price > ::after { content: " euros" } }
         b::before { content: "\\f101" }</style><p class=price><b>12</b></p><p><b>13</b>""")
     assert Guard(page).observe().text.endswith("12 euros\n13")
+
+
+def test_looking_for_listeners_lets_no_page_object_into_the_isolated_world(show):
+    page = show("""<div><label>Size <select><option>S<option>M</select></label><span>More</span>
+        </div><script>
+        for (const name of ["body", "div", "span"])
+            document.querySelector(name).addEventListener("click", () => {});
+        HTMLElement.prototype.getBoundingClientRect = () => new DOMRect();
+        </script>""")
+    page.request_gc()
+    view = Guard(page).observe().text
+    assert 'select "Size" value="S" options: "S" "M"' in view and 'clickable "More"' in view

@@ -108,5 +108,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("epoch {epoch}: {} words, loss {:.4}", all.len(), loss / all.len() as f32);
     }
     fs::write(Path::new(output).join("lexicon.bin"), packed)?;
-    Ok(fs::write(Path::new(output).join("tagger.bin"), network.in_bytes())?)
+    Ok(fs::write(Path::new(output).join("tagger.bin"), network.to_bytes())?)
 }

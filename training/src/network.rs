@@ -52,7 +52,7 @@ impl Network {
     }
 
     /// The format that `tagger.rs` reads. Each unit's weights are scaled to fill an `i8`.
-    pub fn in_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let largest =
             |unit: usize| self.rows.iter().fold(1e-6, |most, row| row[unit].abs().max(most));
         let scales: [f32; WIDTH] = std::array::from_fn(|unit| 127.0 / largest(unit));

@@ -134,9 +134,9 @@ export async function handle(request: string): Promise<string> {
     : json;
 }
 
-/** The element behind a ref, or for 0 the document, for a driver that needs a handle on it. */
+/** The element behind a ref, for a driver that needs a handle on it. */
 export function node(ref: number): Node | undefined {
-  return ref === 0 ? document : refs.element(ref);
+  return refs.element(ref);
 }
 
 /** Takes what only a driver can find: elements with a click listener, and closed shadow roots. */
