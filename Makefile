@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint build masking-off bundle schema bench format
+.PHONY: demo test lint build masking-off bundle schema bench bench-agent format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -58,6 +58,11 @@ bench: build
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
 	$(BIN)/python benches/observation.py $(DATA)
+
+# MiniWoB++. For another model or other tasks: ARGS="--provider openai --model M --tasks a,b".
+bench-agent: build masking-off
+	@$(BIN)/python scripts/tools.py chromium
+	PYTHONPATH=scripts $(BIN)/python benches/agent.py $(ARGS)
 
 format: .venv/.installed node_modules/.installed
 	cargo fmt --all

@@ -308,6 +308,40 @@ var maskagent = (() => {
     }
   }
 
+  // maskagent-core/page-script/src/focus.ts
+  var NO_CARET = /^(button|submit|reset|image|checkbox|radio|file|range|color)$/;
+  function isEditable(element) {
+    if (element instanceof HTMLInputElement) return !NO_CARET.test(element.type);
+    return element instanceof HTMLElement && (element.isContentEditable || element.matches("textarea"));
+  }
+  function takeFocus(element) {
+    element.focus?.();
+    return focused() === element;
+  }
+  function focusOf(refs2) {
+    const element = focused();
+    if (!(element instanceof HTMLElement || element instanceof SVGElement)) return {};
+    if (element === document.body && !isEditable(element)) return {};
+    const ref = refs2.of(element);
+    if (element.matches("iframe, frame")) return { ref, frame: true };
+    if (element instanceof HTMLTextAreaElement) {
+      element.setSelectionRange(element.value.length, element.value.length);
+    } else if (element instanceof HTMLElement && element.isContentEditable) {
+      getSelection()?.selectAllChildren(element);
+      getSelection()?.collapseToEnd();
+    }
+    const opaque = element.tabIndex < 0 && !element.hasAttribute("tabindex");
+    const input = element instanceof HTMLInputElement ? element : void 0;
+    const buttons = [...input?.form?.elements ?? []];
+    const submit = buttons.find((button) => button.type === "submit");
+    return {
+      ref,
+      editable: isEditable(element) || opaque,
+      empty: element.matches("input, textarea") && !element.value,
+      submit: submit && refs2.of(submit)
+    };
+  }
+
   // maskagent-core/page-script/src/pictures.ts
   var ICON = 32;
   var ALWAYS = "canvas, video, embed, object, [src*=gravatar]";
@@ -541,6 +575,34 @@ var maskagent = (() => {
     }
   };
 
+  // maskagent-core/page-script/src/outline.ts
+  var STYLES = `display position float z-index overflow flex-direction justify-content align-items gap
+  margin padding border border-radius box-shadow opacity color background-color font-family
+  font-size font-weight font-style line-height text-align text-decoration-line text-transform
+  cursor`.split(/\s+/);
+  var Outline = class {
+    constructor(refs2, attributes) {
+      this.refs = refs2;
+      this.attributes = attributes;
+    }
+    refs;
+    attributes;
+    tags = [];
+    open(element, start, depth, inline) {
+      const text = (name) => name === "href" && element instanceof HTMLAnchorElement ? clip(element.href) : attribute(element, name);
+      const present = this.attributes.filter((name) => element.hasAttribute(name));
+      const attributes = present.map((name) => [name, text(name)]);
+      const ref = this.refs.known(element);
+      const tag = { name: element.localName, start, end: start, depth, inline, attributes, ref };
+      this.tags.push(tag);
+      return tag;
+    }
+  };
+  function stylesOf(element) {
+    const style = getComputedStyle(element);
+    return STYLES.map((name) => `${name}: ${style.getPropertyValue(name)};`).join(" ");
+  }
+
   // maskagent-core/page-script/src/pointer.ts
   function isDisabled(element) {
     return element.matches(":disabled, [aria-disabled=true]");
@@ -560,17 +622,21 @@ var maskagent = (() => {
       for (const share of [0.5, 0.15, 0.85]) {
         const point = [left + (right - left) * share, top + (bottom - top) * share];
         const hit = elementAt(...point);
-        if (targets.some((target) => isInside(hit, target))) return { point };
+        if (targets.some((target) => isInside(hit, target))) return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
         cover ??= hit;
       }
     }
     return { cover };
   }
-  function aim(element) {
+  async function aim(element, mayScroll) {
     const labels = element instanceof HTMLInputElement ? [...element.labels ?? []] : [];
     const targets = [element, ...labels];
-    const first = window === window.top ? tryToHit(targets) : void 0;
-    if (first && "point" in first) return first;
+    let found = tryToHit(targets);
+    for (let tries = 0; !mayScroll && !("point" in found) && tries < 20; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      found = tryToHit(targets);
+    }
+    if (!mayScroll || "point" in found && window === window.top) return found;
     element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     return tryToHit(targets);
   }
@@ -767,18 +833,20 @@ var maskagent = (() => {
   var OPAQUE = new Set("canvas video audio embed object img".split(" "));
   var Reader = class {
     /** With a `reach`, what is further than that many pixels from the viewport is passed over. */
-    constructor(refs2, listeners2, limits, reach, mayGenerate) {
+    constructor(refs2, listeners2, limits, reach, mayGenerate, outline) {
       this.refs = refs2;
       this.listeners = listeners2;
       this.limits = limits;
       this.reach = reach;
       this.mayGenerate = mayGenerate;
+      this.outline = outline;
     }
     refs;
     listeners;
     limits;
     reach;
     mayGenerate;
+    outline;
     writer = new Writer();
     nodes = [];
     heights = [];
@@ -856,6 +924,7 @@ var maskagent = (() => {
         this.nodes.push(node2);
         this.opening.push(node2);
       }
+      const outlined = this.outline?.open(element, this.writer.length, outer.depth, flows && !isCell);
       if (node2?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
         if (node2) this.standIn(box);
       } else if (tag !== "select" && tag !== "textarea") {
@@ -868,6 +937,7 @@ var maskagent = (() => {
         this.writer.inCell = wasInCell;
       }
       if (node2) this.close(node2, element, box);
+      if (outlined) outlined.end = this.writer.length;
       if (!inline && box.height > 200) this.heights.push(this.writer.length, Math.round(box.bottom));
       this.writer.separate(edge);
     }
@@ -889,6 +959,10 @@ var maskagent = (() => {
           rect: toRect(box)
         });
       }
+      const aria = element.getAttribute("role");
+      if (tag === "dialog" || aria === "dialog" || aria === "alertdialog") {
+        return part("dialog", { name: labelOf(element) });
+      }
       if ((pointer || this.hasListener(element)) && this.couldBeTarget(element, box)) {
         return describeControl(element, "clickable", this.refs.of(element));
       }
@@ -898,12 +972,8 @@ var maskagent = (() => {
         const isPicture = tag === "img" || tag === "svg";
         return name || !isPicture ? part(isPicture ? "image" : tag, { name }) : void 0;
       }
-      const aria = element.getAttribute("role");
       if (/^h[1-6]$/.test(tag) || aria === "heading") {
         return part("heading", { level: Number(element.getAttribute("aria-level") ?? tag[1]) || 2 });
-      }
-      if (tag === "dialog" || aria === "dialog" || aria === "alertdialog") {
-        return part("dialog", { name: labelOf(element) });
       }
       if (box.height > 30 && element !== document.body && element !== document.documentElement) {
         if (canScroll(element, style)) {
@@ -917,7 +987,7 @@ var maskagent = (() => {
       return tag === "li" && style.listStyleType !== "none" ? part("item") : void 0;
     }
     hasListener(element) {
-      return this.listeners.has(element) || element.hasAttribute("onclick");
+      return this.listeners.has(element) || element.matches("[onclick], [draggable=true]");
     }
     /** Large containers listen for their children, and a label stands for its field. */
     couldBeTarget(element, box) {
@@ -1040,6 +1110,9 @@ var maskagent = (() => {
       }
       return ref;
     }
+    known(element) {
+      return this.numbers.get(element);
+    }
     element(ref) {
       const element = this.elements.get(ref)?.deref();
       return element?.isConnected ? element : void 0;
@@ -1155,6 +1228,7 @@ var maskagent = (() => {
       title: clip(document.title),
       text: reader.writer.text(),
       nodes: reader.nodes,
+      tags: reader.outline?.tags ?? [],
       heights: reader.heights,
       viewport: [innerWidth, innerHeight],
       scroll: [Math.round(scrollY), Math.round(down)],
@@ -1230,15 +1304,31 @@ var maskagent = (() => {
     fire(element, "change");
     root.addEventListener("change", swallow, true);
   }
+  function forPicker(type2, text) {
+    const two = (number) => String(number).padStart(2, "0");
+    const clock = /^(\d{1,2}):(\d\d) ?(?:([ap])\.?m\.?)?$/i.exec(text);
+    if (type2 === "time" && clock) {
+      const [, hour, minute, half] = clock;
+      return `${two(half ? Number(hour) % 12 + (/p/i.test(half) ? 12 : 0) : hour)}:${minute}`;
+    }
+    const date = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text);
+    if (type2 !== "date" || !date) return text;
+    const [, first, second, year] = date;
+    const parts = new Intl.DateTimeFormat().formatToParts().map((part) => part.type);
+    const usual = parts.indexOf("day") < parts.indexOf("month");
+    const dayFirst = Number(first) > 12 || usual && Number(second) <= 12;
+    return `${year}-${two(dayFirst ? second : first)}-${two(dayFirst ? first : second)}`;
+  }
   function type(element, text, leave) {
     if (!(element instanceof HTMLElement)) return void 0;
     const content = () => isInput(element) ? element.value : element.innerText.trim();
     element.focus();
     if (element instanceof HTMLInputElement && PICKED.test(element.type)) {
-      element.value = text;
+      const given = forPicker(element.type, text.trim());
+      element.value = given;
       fire(element, "input");
       fire(element, "change");
-      return content();
+      return { value: content(), given };
     }
     if (focused() !== element || !(isInput(element) || element.isContentEditable)) return void 0;
     if (content()) {
@@ -1254,7 +1344,7 @@ var maskagent = (() => {
     }
     if (leave) target.blur();
     else if (isInput(element) && focused() === element) commit(element);
-    return content();
+    return { value: content(), given: text };
   }
   function choose(element, index) {
     const option = element instanceof HTMLSelectElement ? element.options[index] : void 0;
@@ -1265,6 +1355,16 @@ var maskagent = (() => {
     fire(element, "change");
     return true;
   }
+  function fileInputFor(element) {
+    const own = element instanceof HTMLLabelElement ? element.control : element;
+    if (own?.matches("input[type=file]")) return own;
+    let around = element;
+    for (let level = 0; around && level < 4; level++, around = around.parentElement) {
+      const inputs = around.querySelectorAll("input[type=file]");
+      if (inputs.length) return inputs.length === 1 ? inputs[0] : void 0;
+    }
+    return void 0;
+  }
 
   // maskagent-core/page-script/src/main.ts
   var SMALL_PAGE = 600;
@@ -1272,7 +1372,11 @@ var maskagent = (() => {
   var listeners = /* @__PURE__ */ new WeakSet();
   var closedRoots = [];
   var scene;
-  function shortText(element) {
+  function shortText(inner) {
+    let element = inner;
+    while (element.parentElement && getComputedStyle(element).display === "inline") {
+      element = element.parentElement;
+    }
     const text = labelOf(element) || textOf(element);
     return text.length <= 2e3 ? clip(text) : "";
   }
@@ -1288,15 +1392,25 @@ var maskagent = (() => {
         return { node: node2, text, place: place(), rendered: isRendered(element) };
       }
       case "aim":
-        stayInTab();
-        return await staysDisabled(element) ? { disabled: true } : report(aim(element));
+        if (request.stay) stayInTab();
+        if (await staysDisabled(element)) return { disabled: true };
+        return report(await aim(element, request.scroll));
+      case "takeFocus":
+        if (request.stay) stayInTab();
+        return takeFocus(element);
+      case "styles":
+        return stylesOf(element);
+      case "fileInput": {
+        const input = fileInputFor(element);
+        return { ref: input && refs.of(input), nextRef: refs.next };
+      }
       case "through":
         return report(through(element, request.point));
       case "click":
         dispatchClick(element);
         return true;
       case "type":
-        return { value: type(element, request.text, request.leave) };
+        return type(element, request.text, request.leave) ?? {};
       case "choose":
         return choose(element, request.index);
     }
@@ -1308,7 +1422,8 @@ var maskagent = (() => {
         const small = document.getElementsByTagName("*").length < SMALL_PAGE;
         const reach = small ? void 0 : request.reach ?? void 0;
         const mayGenerate = request.watch ? () => true : generators();
-        const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate);
+        const outline = request.outline ? new Outline(refs, request.outline) : void 0;
+        const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, outline);
         reader.read();
         scene?.close();
         scene = request.watch ? new Scene(reader, refs, closedRoots) : void 0;
@@ -1327,7 +1442,7 @@ var maskagent = (() => {
         return testedValues(request.selector);
       case "find": {
         const shown = matches(request.selector, new Map(request.masked))?.filter(isRendered);
-        const first = shown?.slice(0, 8).map((element) => refs.of(element));
+        const first = shown?.slice(0, 40).map((element) => refs.of(element));
         return { refs: first, count: shown?.length ?? 0, nextRef: refs.next };
       }
       case "scroll": {
@@ -1337,6 +1452,14 @@ var maskagent = (() => {
       }
       case "settle":
         return settle(request.quiet, request.most);
+      case "pause":
+        return new Promise((resolve) => setTimeout(resolve, request.milliseconds, true));
+      case "today": {
+        const now = /* @__PURE__ */ new Date();
+        return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];
+      }
+      case "focus":
+        return { ...focusOf(refs), nextRef: refs.next };
       default: {
         const element = refs.element(request.ref);
         return element ? onElement(request, element) : null;
@@ -1348,7 +1471,7 @@ var maskagent = (() => {
     return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (m) => m.length > 2 ? "\uFFFD" : m) : json;
   }
   function node(ref) {
-    return refs.element(ref);
+    return ref === 0 ? document : refs.element(ref);
   }
   function note(...nodes) {
     for (const found of nodes) {

@@ -35,6 +35,14 @@ pub enum ErrorKind {
     Cancelled,
     /// The input is past a stated limit.
     Limit,
+    /// A dialog of the page is waiting for an answer.
+    Dialog,
+    /// A tool, a fetch or a search failed.
+    Tool,
+    /// The model cannot call tools natively.
+    Unsupported,
+    /// The model gave up, or went round in circles.
+    NotReached,
     /// A host broke the protocol of [`Conversation`](crate::Conversation).
     Protocol,
 }
@@ -71,7 +79,7 @@ impl Error {
         use ErrorKind::*;
         !matches!(
             self.kind,
-            InvalidAction | MissingElement | UnknownPlaceholder | Refused | Browser
+            InvalidAction | MissingElement | UnknownPlaceholder | Refused | Browser | Dialog | Tool
         )
     }
 

@@ -15,7 +15,7 @@
 //! ```
 //!
 //! The crate does no I/O. A Rust program supplies it through the [`Browser`] and [`Llm`] traits,
-//! or through [`Cdp`] and [`Http`] beneath [`Chromium`] and [`Ollama`]. Bindings for other
+//! or through [`Cdp`] and [`Http`] beneath [`Chromium`] and [`Model`]. Bindings for other
 //! languages step a [`Conversation`].
 
 #![warn(missing_docs)]
@@ -34,10 +34,10 @@ mod mask;
 mod page;
 mod text;
 
-pub use action::{Action, Confirmation, Decision, FieldValue, Reason};
+pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Key, Reason, Tool};
 pub use agent::{
-    Agent, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Request, RunOptions,
-    RunResult, Status, Step, Unattended, User,
+    Agent, Answer, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Question, Request, RunOptions,
+    RunResult, SearchEngine, Status, Step, Unattended, User,
 };
 pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, PAGE_SCRIPT};
 pub use detect::{Finding, Options, built_in_kinds};
@@ -45,8 +45,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use json::from_json;
 pub use kind::Kind;
 pub use llm::{
-    Http, HttpRequest, Llm, Message, ModelInfo, ModelReply, ModelRequest, Ollama, OllamaOptions,
-    Role,
+    Delta, Http, HttpRequest, HttpResponse, Listener, Llm, MODEL_VARIABLES, Message, Model, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, Role, ToolCall,
 };
 pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
 pub use page::{Capture, View};

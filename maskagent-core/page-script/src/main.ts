@@ -5,7 +5,9 @@ import { controlRole, describeControl } from "./controls";
 import { clip, isRendered } from "./dom";
 import { labelOf, textOf } from "./fields";
 import { generators } from "./generators";
+import { focusOf, takeFocus } from "./focus";
 import { Scene, type Target } from "./measure";
+import { Outline, stylesOf } from "./outline";
 import {
   type Aim,
   aim,
@@ -21,20 +23,26 @@ import { matches, testedValues } from "./selector";
 import { settle } from "./settle";
 import { place, snapshot } from "./snapshot";
 import { stayInTab } from "./tabs";
-import { choose, type } from "./typing";
+import { choose, fileInputFor, type } from "./typing";
 
 type Request =
-  | { op: "snapshot"; nextRef: number; limits: Limits; reach: number | null; watch: boolean }
+  | { op: "snapshot"; nextRef: number; limits: Limits; reach: number | null; watch: boolean; outline: string[] | null }
   | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
   | { op: "testedValues"; selector: string }
   | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
   | { op: "scroll"; ref: number | null; direction: string | null }
   | { op: "settle"; quiet: number; most: number }
+  | { op: "pause"; milliseconds: number }
+  | { op: "today" }
+  | { op: "focus"; nextRef: number }
   | ElementRequest;
 
 type ElementRequest = { ref: number } & (
   | { op: "inspect" }
-  | { op: "aim" }
+  | { op: "aim"; stay: boolean; scroll: boolean }
+| { op: "takeFocus"; stay: boolean }
+| { op: "styles" }
+| { op: "fileInput"; nextRef: number }
   | { op: "through"; point: Point }
   | { op: "click" }
   | { op: "type"; text: string; leave: boolean }
@@ -49,7 +57,12 @@ const listeners = new WeakSet<Element>();
 let closedRoots: ShadowRoot[] = [];
 let scene: Scene | undefined;
 
-function shortText(element: Element): string {
+/** The text of a whole block, since that of an inline element may be a piece of a value. */
+function shortText(inner: Element): string {
+  let element = inner;
+  while (element.parentElement && getComputedStyle(element).display === "inline") {
+    element = element.parentElement;
+  }
   const text = labelOf(element) || textOf(element);
   return text.length <= 2000 ? clip(text) : "";
 }
@@ -67,15 +80,25 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
       return { node, text, place: place(), rendered: isRendered(element) };
     }
     case "aim":
-      stayInTab();
-      return (await staysDisabled(element)) ? { disabled: true } : report(aim(element));
+      if (request.stay) stayInTab();
+      if (await staysDisabled(element)) return { disabled: true };
+      return report(await aim(element, request.scroll));
+    case "takeFocus":
+      if (request.stay) stayInTab();
+      return takeFocus(element);
+    case "styles":
+      return stylesOf(element);
+    case "fileInput": {
+      const input = fileInputFor(element);
+      return { ref: input && refs.of(input), nextRef: refs.next };
+    }
     case "through":
       return report(through(element, request.point));
     case "click":
       dispatchClick(element);
       return true;
     case "type":
-      return { value: type(element, request.text, request.leave) };
+      return type(element, request.text, request.leave) ?? {};
     case "choose":
       return choose(element, request.index);
   }
@@ -89,7 +112,8 @@ function answer(request: Request): unknown {
       const reach = small ? undefined : (request.reach ?? undefined);
       // For a screenshot, text that is overlooked would be left uncovered, so no shortcut is taken.
       const mayGenerate = request.watch ? () => true : generators();
-      const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate);
+      const outline = request.outline ? new Outline(refs, request.outline) : undefined;
+const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, outline);
       reader.read();
       scene?.close();
       scene = request.watch ? new Scene(reader, refs, closedRoots) : undefined;
@@ -108,7 +132,7 @@ function answer(request: Request): unknown {
       return testedValues(request.selector);
     case "find": {
       const shown = matches(request.selector, new Map(request.masked))?.filter(isRendered);
-      const first = shown?.slice(0, 8).map((element) => refs.of(element));
+      const first = shown?.slice(0, 40).map((element) => refs.of(element));
       return { refs: first, count: shown?.length ?? 0, nextRef: refs.next };
     }
     case "scroll": {
@@ -118,6 +142,14 @@ function answer(request: Request): unknown {
     }
     case "settle":
       return settle(request.quiet, request.most);
+    case "pause":
+      return new Promise((resolve) => setTimeout(resolve, request.milliseconds, true));
+    case "today": {
+      const now = new Date();
+      return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];
+    }
+    case "focus":
+      return { ...focusOf(refs), nextRef: refs.next };
     default: {
       const element = refs.element(request.ref);
       return element ? onElement(request, element) : null;
@@ -134,9 +166,9 @@ export async function handle(request: string): Promise<string> {
     : json;
 }
 
-/** The element behind a ref, for a driver that needs a handle on it. */
+/** The element behind a ref, or for 0 the document, for a driver that needs a handle on it. */
 export function node(ref: number): Node | undefined {
-  return refs.element(ref);
+  return ref === 0 ? document : refs.element(ref);
 }
 
 /** Takes what only a driver can find: elements with a click listener, and closed shadow roots. */

@@ -49,6 +49,17 @@ export interface PageNode {
   field?: Field;
 }
 
+/** A rendered element, and the stretch of the page's text that it holds. */
+export interface Tag {
+  name: string;
+  start: number;
+  end: number;
+  depth: number;
+  inline: boolean;
+  attributes: [name: string, value: string][];
+  ref?: number;
+}
+
 export interface Place {
   /** Tells this document from every other, including a reload of it. */
   document: string;
@@ -64,6 +75,8 @@ export interface Snapshot {
   /** The visible text in reading order, with a newline between blocks and a tab between cells. */
   text: string;
   nodes: PageNode[];
+/** Every rendered element, parents first, if an outline was asked for. */
+tags: Tag[];
   /** Pairs of an offset and the height at which it stands. */
   heights: number[];
   viewport: [width: number, height: number];

@@ -1,11 +1,12 @@
 // Where to click, and scrolling.
 
 import { canScroll, elementAt, focused, isInside, parentOf } from "./dom";
+import { isEditable } from "./focus";
 
 export type Point = [x: number, y: number];
 
-/** A point to click, or else the element that is in the way. */
-export type Aim = { point: Point } | { cover: Element | null };
+/** A point to click and whether text is edited there, or else the element that is in the way. */
+export type Aim = { point: Point; editable?: boolean } | { cover: Element | null };
 
 function isDisabled(element: Element): boolean {
   return element.matches(":disabled, [aria-disabled=true]");
@@ -28,19 +29,24 @@ function tryToHit(targets: Element[]): Aim {
     for (const share of [0.5, 0.15, 0.85]) {
       const point: Point = [left + (right - left) * share, top + (bottom - top) * share];
       const hit = elementAt(...point);
-      if (targets.some((target) => isInside(hit, target))) return { point };
+      if (targets.some((target) => isInside(hit, target))) return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
       cover ??= hit;
     }
   }
   return { cover };
 }
 
-export function aim(element: Element): Aim {
+/** Without `mayScroll`, it gives an element that is out of reach a moment to come back. */
+export async function aim(element: Element, mayScroll: boolean): Promise<Aim> {
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
   const targets = [element, ...labels];
+  let found = tryToHit(targets);
+  for (let tries = 0; !mayScroll && !("point" in found) && tries < 20; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    found = tryToHit(targets);
+  }
   // In a frame, being in this viewport does not mean being on the screen.
-  const first = window === window.top ? tryToHit(targets) : undefined;
-  if (first && "point" in first) return first;
+  if (!mayScroll || ("point" in found && window === window.top)) return found;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return tryToHit(targets);
 }

@@ -4,6 +4,7 @@ import { controlRole, describeControl, hintOf, isField } from "./controls";
 import { attribute, canScroll, clip, elementAt, isRendered, parentOf, toRect } from "./dom";
 import { labelOf } from "./fields";
 import type { PageNode } from "./model";
+import type { Outline } from "./outline";
 import type { Refs } from "./refs";
 import { isConcealed, isTextInvisible } from "./visibility";
 import { Break, Writer } from "./writer";
@@ -51,7 +52,8 @@ export class Reader {
     private readonly limits: Limits,
     private readonly reach: number | undefined,
     private readonly mayGenerate: (element: Element) => boolean,
-  ) {}
+readonly outline: Outline | undefined,
+) {}
 
   read(): void {
     const root = document.documentElement;
@@ -125,7 +127,8 @@ export class Reader {
       this.nodes.push(node);
       this.opening.push(node);
     }
-    if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
+    const outlined = this.outline?.open(element, this.writer.length, outer.depth, flows && !isCell);
+if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
       if (node) this.standIn(box);
     } else if (tag !== "select" && tag !== "textarea") {
       const wasInCell = this.writer.inCell;
@@ -137,6 +140,7 @@ export class Reader {
       this.writer.inCell = wasInCell;
     }
     if (node) this.close(node, element, box);
+if (outlined) outlined.end = this.writer.length;
     if (!inline && box.height > 200) this.heights.push(this.writer.length, Math.round(box.bottom));
     this.writer.separate(edge);
   }
@@ -165,6 +169,10 @@ export class Reader {
         rect: toRect(box),
       });
     }
+    const aria = element.getAttribute("role");
+    if (tag === "dialog" || aria === "dialog" || aria === "alertdialog") {
+      return part("dialog", { name: labelOf(element) });
+    }
     if ((pointer || this.hasListener(element)) && this.couldBeTarget(element, box)) {
       return describeControl(element, "clickable", this.refs.of(element));
     }
@@ -174,13 +182,9 @@ export class Reader {
       const isPicture = tag === "img" || tag === "svg";
       return name || !isPicture ? part(isPicture ? "image" : tag, { name }) : undefined;
     }
-    const aria = element.getAttribute("role");
     if (/^h[1-6]$/.test(tag) || aria === "heading") {
       return part("heading", { level: Number(element.getAttribute("aria-level") ?? tag[1]) || 2 });
-    }
-    if (tag === "dialog" || aria === "dialog" || aria === "alertdialog") {
-      return part("dialog", { name: labelOf(element) });
-    }
+}
     if (box.height > 30 && element !== document.body && element !== document.documentElement) {
       if (canScroll(element, style)) {
         const up = element.scrollTop > 1;
@@ -194,7 +198,7 @@ export class Reader {
   }
 
   private hasListener(element: Element): boolean {
-    return this.listeners.has(element) || element.hasAttribute("onclick");
+    return this.listeners.has(element) || element.matches("[onclick], [draggable=true]");
   }
 
   /** Large containers listen for their children, and a label stands for its field. */

@@ -16,7 +16,9 @@ export class Refs {
     return ref;
   }
 
-  element(ref: number): Element | undefined {
+  known(element: Element): number | undefined { return this.numbers.get(element); }
+
+element(ref: number): Element | undefined {
     const element = this.elements.get(ref)?.deref();
     return element?.isConnected ? element : undefined;
   }

@@ -62,16 +62,41 @@ function commit(element: Input): void {
   root.addEventListener("change", swallow, true);
 }
 
-/** Replaces a field's content. Returns what it then holds, or undefined if it takes no text. */
-export function type(element: Element, text: string, leave: boolean): string | undefined {
+/** What a person means who types into a picker: it takes dates in the browser's own order. */
+function forPicker(type: string, text: string): string {
+  const two = (number: unknown) => String(number).padStart(2, "0");
+  const clock = /^(\d{1,2}):(\d\d) ?(?:([ap])\.?m\.?)?$/i.exec(text);
+  if (type === "time" && clock) {
+    const [, hour, minute, half] = clock;
+    return `${two(half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : hour)}:${minute}`;
+  }
+  const date = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text);
+  if (type !== "date" || !date) return text;
+  const [, first, second, year] = date;
+  const parts = new Intl.DateTimeFormat().formatToParts().map((part) => part.type);
+  const usual = parts.indexOf("day") < parts.indexOf("month");
+  const dayFirst = Number(first) > 12 || (usual && Number(second) <= 12);
+  return `${year}-${two(dayFirst ? second : first)}-${two(dayFirst ? first : second)}`;
+}
+
+export interface Typed {
+  /** What the field holds afterwards. */
+  value: string;
+  /** The text as it was put in. */
+  given: string;
+}
+
+/** Replaces a field's content. Returns undefined if it takes no text. */
+export function type(element: Element, text: string, leave: boolean): Typed | undefined {
   if (!(element instanceof HTMLElement)) return undefined;
   const content = () => (isInput(element) ? element.value : element.innerText.trim());
   element.focus();
   if (element instanceof HTMLInputElement && PICKED.test(element.type)) {
-    element.value = text;
+    const given = forPicker(element.type, text.trim());
+element.value = given;
     fire(element, "input");
     fire(element, "change");
-    return content();
+    return { value: content(), given };
   }
   if (focused() !== element || !(isInput(element) || element.isContentEditable)) return undefined;
   if (content()) {
@@ -88,7 +113,7 @@ export function type(element: Element, text: string, leave: boolean): string | u
   }
   if (leave) target.blur();
   else if (isInput(element) && focused() === element) commit(element);
-  return content();
+return { value: content(), given: text };
 }
 
 export function choose(element: Element, index: number): boolean {
@@ -99,4 +124,16 @@ export function choose(element: Element, index: number): boolean {
   fire(element, "input");
   fire(element, "change");
   return true;
+}
+
+/** The file input that an element is, labels, or stands in for. Pages often hide the real one. */
+export function fileInputFor(element: Element): Element | undefined {
+  const own = element instanceof HTMLLabelElement ? element.control : element;
+  if (own?.matches("input[type=file]")) return own;
+  let around: Element | null = element;
+  for (let level = 0; around && level < 4; level++, around = around.parentElement) {
+    const inputs = around.querySelectorAll("input[type=file]");
+    if (inputs.length) return inputs.length === 1 ? inputs[0] : undefined;
+  }
+  return undefined;
 }

@@ -2,15 +2,22 @@
 
 mod choose;
 mod format;
+mod keys;
 mod parse;
 mod release;
 mod risk;
+mod shape;
 mod table;
+mod tools;
 
 pub(crate) use choose::choose_option;
 pub(crate) use format::format_for;
-pub(crate) use parse::json_objects;
+pub use keys::Key;
+pub(crate) use parse::{after_thinking, json_objects};
 pub use release::{Confirmation, Decision, Reason};
 pub(crate) use release::{Destination, Policy};
 pub(crate) use risk::risk_of;
-pub use table::{Action, FieldValue};
+pub(crate) use shape::{Shape, check_shape};
+pub use table::{Action, AnswerKind, FieldValue};
+pub use tools::Tool;
+pub(crate) use tools::{BUILT_IN, built_in};

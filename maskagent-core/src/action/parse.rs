@@ -3,15 +3,24 @@
 use serde_json::{Map, Value};
 
 use super::Action;
+use super::tools::built_in;
 use crate::error::{Result, error};
 
 /// How many braces are tried as the start of JSON, so that a reply full of them stays cheap.
 const MAX_STARTS: usize = 64;
 
+/// Drafts inside the model's reasoning are not its answer.
+pub(crate) fn after_thinking(reply: &str) -> &str {
+    match reply.rsplit_once("</think>") {
+        Some((_, answer)) => answer,
+        None if reply.trim_start().starts_with("<think>") => "",
+        None => reply,
+    }
+}
+
 /// The JSON objects in a reply, which may wrap them in prose or code fences.
 pub(crate) fn json_objects(reply: &str) -> impl Iterator<Item = Map<String, Value>> {
-    // Drafts inside the model's reasoning are not its answer.
-    let reply = reply.rsplit_once("</think>").map_or(reply, |(_, answer)| answer);
+    let reply = after_thinking(reply);
     reply.match_indices('{').take(MAX_STARTS).filter_map(|(at, _)| {
         serde_json::Deserializer::from_str(&reply[at..]).into_iter().next()?.ok()
     })
@@ -27,24 +36,45 @@ impl Action {
     /// # Ok::<(), maskagent_core::Error>(())
     /// ```
     pub fn parse(reply: &str) -> Result<Self> {
+        Self::find(reply).unwrap_or_else(|| {
+            Err(error!(InvalidAction, "no action found: reply with one JSON object that has a \"type\""))
+        })
+    }
+
+    /// Like `parse`, but `None` for a reply that does not even try to hold an action.
+    pub(crate) fn find(reply: &str) -> Option<Result<Self>> {
+        let is_json = after_thinking(reply).trim_start().starts_with('{');
         let mut first_error = None;
-        for mut object in json_objects(reply) {
-            let name = ["type", "action"].iter().find_map(|key| object.get(*key)?.as_str());
-            let Some(name) = name.map(str::to_ascii_uppercase) else { continue };
-            object.insert("type".into(), name.into());
-            match serde_json::from_value(object.into()) {
-                Ok(action) => return Ok(action),
-                Err(cause) => _ = first_error.get_or_insert(cause),
+        for object in json_objects(reply) {
+            let text = |key: &str| object.get(key)?.as_str().map(String::from);
+            let action = match (text("type").or(text("action")), text("name"), object.get("arguments")) {
+                (Some(name), ..) if is_json || built_in(&name).is_some() => Self::named(&name, object),
+                // Some servers pass a tool call on as text.
+                (_, Some(name), Some(arguments)) => Self::from_call(&name, &arguments.to_string()),
+                _ => continue,
+            };
+            match action {
+                Ok(action) => return Some(Ok(action)),
+                Err(error) => _ = first_error.get_or_insert(error),
             }
         }
-        Err(match first_error {
-            Some(cause) => {
-                error!(InvalidAction, "the action is not valid: {:.300}", cause.to_string())
-            }
-            None => error!(
-                InvalidAction,
-                "no action found: reply with one JSON object that has a \"type\""
-            ),
-        })
+        first_error.map(Err)
+    }
+
+    /// The action for a native call to a tool: a built-in one, in lower case, or one of the user's.
+    pub fn from_call(name: &str, arguments: &str) -> Result<Self> {
+        let arguments = if arguments.trim().is_empty() { "{}" } else { arguments };
+        let arguments = serde_json::from_str(arguments)
+            .map_err(|_| error!(InvalidAction, "the arguments of {name:.80} are not a JSON object"))?;
+        match built_in(name) {
+            Some(_) => Self::named(name, arguments),
+            None => Ok(Self::Tool { name: name.into(), arguments }),
+        }
+    }
+
+    fn named(name: &str, mut object: Map<String, Value>) -> Result<Self> {
+        object.insert("type".into(), name.to_ascii_uppercase().into());
+        serde_json::from_value(object.into())
+            .map_err(|cause| error!(InvalidAction, "the action is not valid: {:.500}", cause.to_string()))
     }
 }

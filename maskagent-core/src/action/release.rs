@@ -26,18 +26,22 @@ pub enum Reason {
     Payment,
     /// A click would delete or cancel something.
     Deletion,
+    /// A value would go into the arguments of one of the user's tools.
+    Tool,
+    /// The model's JavaScript would run in the page. It is asked each time.
+    Script,
 }
 
 impl Reason {
-    const ALL: [Self; 7] = [
+    /// Those that can be approved beforehand.
+const ALL: [Self; 8] = [
         Self::OtherSite,
         Self::OtherField,
         Self::FreeText,
         Self::IntoUrl,
         Self::Navigation,
         Self::Payment,
-        Self::Deletion,
-    ];
+        Self::Deletion, Self::Tool, ];
 
     fn name(self) -> &'static str {
         match self {
@@ -47,7 +51,7 @@ impl Reason {
             Self::IntoUrl => "into_url",
             Self::Navigation => "navigation",
             Self::Payment => "payment",
-            Self::Deletion => "deletion",
+            Self::Deletion => "deletion", Self::Tool => "tool", Self::Script => "script",
         }
     }
 }
@@ -58,7 +62,7 @@ impl Reason {
 pub struct Confirmation {
     /// Why it is asked.
     pub reason: Reason,
-    /// The site that would receive the value or the click. It is for the user's eyes, and unmasked.
+    /// The site, or the name of the tool, that would receive the value or the click. It is for the user's eyes, and unmasked.
     pub site: String,
     /// What would happen, in a sentence.
     pub question: String,
@@ -81,7 +85,7 @@ pub enum Decision {
 /// Where a value would go.
 pub(crate) struct Destination<'a> {
     pub site: &'a Site,
-    /// `None` is for an address.
+    /// `None` is for an address or a tool.
     pub field: Option<&'a FieldFacts>,
 }
 
@@ -112,7 +116,8 @@ impl Policy {
                 (Some(Reason::OtherSite), None) => {
                     Err(error!(InvalidOption, "name the site to approve: other_site@shop.example"))
                 }
-                (Some(reason), _) => Ok((reason, site.map(Site::parse).transpose()?)),
+                (Some(Reason::Tool), _) => Ok((Reason::Tool, site.map(Site::tool))),
+(Some(reason), _) => Ok((reason, site.map(Site::parse).transpose()?)),
                 (None, _) => {
                     let names = Reason::ALL.map(Reason::name).join(", ");
                     Err(error!(
@@ -146,7 +151,7 @@ impl Policy {
     }
 
     pub(crate) fn remember(&mut self, reason: Reason, site: &Site) {
-        self.approved.push((reason, Some(site.clone())));
+        if reason != Reason::Script { self.approved.push((reason, Some(site.clone()))); }
     }
 
     /// What speaks against putting `entry` there.
@@ -160,6 +165,9 @@ impl Policy {
         }
         let belongs =
             entry.sites.contains(to.site) || (entry.from_user && self.allowed.contains(to.site));
+        if to.site.tool_name().is_some() {
+            return Ok(if belongs { Vec::new() } else { vec![Reason::Tool] });
+        }
         let Some(field) = to.field else {
             return Ok([Reason::OtherSite, Reason::IntoUrl][usize::from(belongs)..].to_vec());
         };
@@ -190,8 +198,9 @@ impl Policy {
 impl Reason {
     /// The question to ask. `act` is what would be done, such as "put [EMAIL_1] into e4".
     pub(crate) fn confirmation(self, act: &Masked, site: &Site) -> Confirmation {
-        let site = site.as_str().to_owned();
-        let question = format!("The agent wants to {act} on {site}. {} Allow it?", self.concern());
+        let place = site.tool_name().map_or(format!(" on {}", site.as_str()), |_| String::new());
+        let question = format!("The agent wants to {act}{place}. {} Allow it?", self.concern());
+        let site = site.tool_name().unwrap_or(site.as_str()).to_owned();
         Confirmation { reason: self, site, question }
     }
 
@@ -204,6 +213,8 @@ impl Reason {
             Self::Navigation => "No link on the page leads there.",
             Self::Payment => "That may cost money.",
             Self::Deletion => "That may not be undone.",
+            Self::Tool => "The tool would get the real value.",
+            Self::Script => "A script can read the page unmasked, and send it anywhere.",
         }
     }
 
@@ -216,10 +227,15 @@ impl Reason {
         own_data: bool,
     ) -> Error {
         let mut message = Masked::fixed("refused to ");
-        message.push(act).say(" on ").push(site).say(". ").say(self.concern());
+        message.push(&act.shortened(400));
+        if self != Self::Tool {
+            message.say(" on ").push(site);
+        }
+        message.say(". ").say(self.concern());
         match decision {
             Decision::Deny => message.say(" The user said no."),
-            _ if self == Self::Navigation || (self == Self::OtherSite && own_data) => {
+            _ if self == Self::Script => message.say(" Only a person can allow it, through `confirm`."),
+_ if self == Self::Navigation || (self == Self::OtherSite && own_data) => {
                 message.say(" The user can allow it by adding the site to `allow`.")
             }
             _ => message

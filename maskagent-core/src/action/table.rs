@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// One step in a browser. A target is a ref from the view, such as `e7`, or a CSS selector.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -42,12 +42,136 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         direction: Option<String>,
     },
-    /// Open a web address in the tab.
+    /// Move the mouse over an element.
+    Hover {
+        #[serde(deserialize_with = "target")]
+        target: String,
+    },
+    /// Empty a text field.
+    Clear {
+        #[serde(deserialize_with = "target")]
+        target: String,
+    },
+    /// Tick a checkbox, radio button or switch, or with "checked" false untick it.
+    Check {
+        #[serde(deserialize_with = "target")]
+        target: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        checked: Option<bool>,
+    },
+    /// Press keys, such as "Enter", "Escape" or "Shift+Tab ArrowDown". It does not edit text.
+    Press {
+        #[serde(deserialize_with = "keys", alias = "key")]
+        keys: String,
+        /// The element to focus first.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<String>,
+    },
+    /// Drag an element onto another.
+    Drag {
+        #[serde(deserialize_with = "target")]
+        target: String,
+        #[serde(deserialize_with = "target")]
+        to: String,
+    },
+    /// Wait until a text or element is there, or with "gone" until it is not. Or just wait.
+    Wait {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        gone: Option<bool>,
+        /// At most 30.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seconds: Option<f64>,
+    },
+    /// Answer the browser dialog that the page has opened.
+    Dialog {
+        accept: bool,
+        /// For a dialog that asks for text.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+    },
+    /// Put one of the user's files, by its key, into a file field.
+    Upload {
+        #[serde(deserialize_with = "target")]
+        target: String,
+        file: String,
+    },
+    /// Open a web address in the tab. Prefer the page's own links.
     Navigate { url: String },
-    /// Stop, because the goal is reached.
+    /// Go back one page.
+    Back {},
+    /// Go forward one page.
+    Forward {},
+    /// Load the page again.
+    Reload {},
+    /// Open a web address in a new tab, and switch to it.
+    OpenTab { url: String },
+    /// List the tabs, with their numbers.
+    ListTabs {},
+    /// Switch to the tab with this number.
+    SwitchTab { tab: usize },
+    /// Close the tab with this number.
+    CloseTab { tab: usize },
+    /// Read the page's main article as Markdown.
+    ReadArticle {
+        /// Which part of a long text, from 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<usize>,
+    },
+    /// Find the lines of the whole page that have a text in them.
+    Find {
+        #[serde(deserialize_with = "text")]
+        text: String,
+    },
+    /// List the elements that match a CSS selector, with their text.
+    Query { selector: String },
+    /// Read an element's HTML and CSS.
+    Inspect {
+        #[serde(deserialize_with = "target")]
+        target: String,
+    },
+    /// Read the HTML of what the page shows.
+    ReadHtml {
+        /// Which part of a long text, from 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<usize>,
+    },
+    /// See a picture of the page with the next view.
+    Screenshot {},
+    /// Get today's date.
+    Today {},
+    /// Ask the user something that the goal and the page do not tell.
+    AskUser {
+        question: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kind: Option<AnswerKind>,
+        /// For the kinds "one" and "several".
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        choices: Vec<String>,
+    },
+    /// Download a web address as text, without the browser.
+    Fetch { url: String },
+    /// Search the web.
+    Search { query: String },
+    /// Run JavaScript in the page and get its last value. The user must confirm each script.
+    RunScript { script: String },
+    /// Call one of the user's tools.
+    Tool {
+        name: String,
+        #[serde(default)]
+        arguments: Map<String, Value>,
+    },
+    /// Hand over the data that the user asked for, and stop.
+    Extract { data: Value },
+    /// Stop and answer the user. Set "success" to false if the goal could not be reached.
     Done {
         #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "answer")]
         answer: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        success: Option<bool>,
     },
 }
 
@@ -62,7 +186,34 @@ pub struct FieldValue {
     pub value: String,
 }
 
+/// What kind of answer [`Action::AskUser`] wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum AnswerKind {
+    Text,
+    YesNo,
+    One,
+    Several,
+}
+
 impl Action {
+    /// Its type, such as `CLICK`.
+    pub fn name(&self) -> String {
+        serde_json::json!(self)["type"].as_str().unwrap_or_default().into()
+    }
+
+    /// Whether it only reads, so that its result is what counts and the page is meant to stay.
+    pub(crate) fn is_reading(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            ListTabs {} | ReadArticle { .. } | Find { .. } | Query { .. } | Inspect { .. } | ReadHtml { .. }
+                | Screenshot {} | Today {} | AskUser { .. } | Fetch { .. } | Search { .. } | RunScript { .. } | Tool { .. }
+        )
+    }
+
+
     /// The JSON Schema of all actions.
     pub fn schema() -> Value {
         let settings =
@@ -88,6 +239,13 @@ fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> 
 fn target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     match Value::deserialize(deserializer)? {
         Value::Number(number) => Ok(format!("e{number}")),
+        other => scalar(other),
+    }
+}
+
+fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Array(keys) => Ok(keys.into_iter().map(scalar).collect::<Result<Vec<_>, _>>()?.join(" ")),
         other => scalar(other),
     }
 }

@@ -4,13 +4,14 @@ use std::task::{Context, Poll, Waker};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::port::{Effect, Port};
-use super::runner::Runner;
+use super::chat::Chat;
+use super::port::{AnyModel, Effect, Port};
+use super::runner::{Parties, Runner};
 use super::{Cancel, Guard, RunOptions};
 use crate::action::Action;
 use crate::browser::Chromium;
 use crate::error::{Result, error};
-use crate::llm::{Llm, Ollama, OllamaOptions};
+use crate::llm::{Llm, Model, ModelOptions};
 use crate::page::Capture;
 
 /// Something for a [`Conversation`] to do.
@@ -23,18 +24,34 @@ pub enum Request {
     Observe { screenshot: Option<Capture> },
     /// [`Guard::act`], with an action or a model's reply that holds one. Finishes with a string.
     Act { action: Value },
-    /// [`Agent::run`](crate::Agent::run). Without `ollama`, the host is asked for each reply.
-    /// Finishes with a [`RunResult`](crate::RunResult).
-    Run { goal: String, options: RunOptions, ollama: Option<OllamaOptions> },
-    /// [`Ollama::models`]. Finishes with a list of names.
-    Models { ollama: OllamaOptions },
+    /// [`Agent::run`](crate::Agent::run), or with `chat` [`Agent::chat`](crate::Agent::chat).
+    /// Without a `model`, the host is asked for each reply. `can_answer` says whether it has
+    /// someone for [`Effect::Question`]. Finishes with a [`RunResult`](crate::RunResult).
+    Run {
+        goal: String,
+        options: RunOptions,
+        model: Option<ModelOptions>,
+        #[serde(default)]
+        chat: bool,
+        #[serde(default)]
+        can_answer: bool,
+    },
+    /// [`Agent::compress`](crate::Agent::compress). Finishes with null.
+    Compress { model: Option<ModelOptions> },
+    /// [`Agent::new_chat`](crate::Agent::new_chat). Finishes with null.
+    NewChat {},
+    /// [`Guard::tools`]. Finishes with a list of [`Tool`](crate::Tool)s.
+    Tools {},
+    /// [`Model::models`]. Finishes with a list of names.
+    Models { model: ModelOptions },
     /// [`Llm::prepare`]. Finishes with a [`ModelInfo`](crate::ModelInfo).
-    Prepare { ollama: OllamaOptions },
+    Prepare { model: ModelOptions },
 }
 
 struct State {
     guard: Guard,
     browser: Chromium<Port>,
+chat: Chat,
 }
 
 type Task = Pin<Box<dyn Future<Output = (Box<State>, Result<Value>)> + Send>>;
@@ -55,7 +72,7 @@ impl Conversation {
     /// An idle conversation over a guard.
     pub fn new(guard: Guard) -> Self {
         let port = Port::default();
-        let state = Box::new(State { guard, browser: Chromium::new(port.clone()) });
+        let state = Box::new(State { guard, browser: Chromium::new(port.clone()), chat: Chat::default() });
         Self { port, state: Some(state), task: None }
     }
 
@@ -113,7 +130,8 @@ fn to_json(value: impl Serialize) -> Value {
 
 impl State {
     async fn serve(&mut self, mut port: Port, request: Request) -> Result<Value> {
-        let Self { guard, browser } = self;
+        let Self { guard, browser, chat } = self;
+let cancel = &Cancel::default();
         match request {
             Request::Observe { screenshot } => guard.look(browser, screenshot).await.map(to_json),
             Request::Act { action } => {
@@ -122,24 +140,24 @@ impl State {
                 )?;
                 guard.act(browser, &mut port, &action).await.map(to_json)
             }
-            Request::Run { goal, options, ollama } => {
-                let (mut user, cancel) = (port.clone(), Cancel::default());
-                Ok(to_json(match ollama {
-                    Some(ollama) => {
-                        let mut llm = Ollama::new(port, ollama)?;
-                        Runner::new(guard, browser, &mut llm, &mut user, &cancel)
-                            .run(&goal, &options)
-                            .await
-                    }
-                    None => {
-                        Runner::new(guard, browser, &mut port, &mut user, &cancel)
-                            .run(&goal, &options)
-                            .await
-                    }
-                }))
+            Request::Run { goal, options, model, chat: in_chat, can_answer } => {
+                port.mailbox().can_answer = can_answer;
+                let llm = &mut AnyModel::new(&port, model)?;
+                let parties = Parties { guard, browser, llm, user: &mut port, cancel };
+                Ok(to_json(Runner::new(parties, in_chat.then_some(chat), &options).turn(&goal).await))
             }
-            Request::Models { ollama } => Ollama::new(port, ollama)?.models().await.map(to_json),
-            Request::Prepare { ollama } => Ollama::new(port, ollama)?.prepare().await.map(to_json),
+            Request::Compress { model } => {
+                let llm = &mut AnyModel::new(&port, model)?;
+                let parties = Parties { guard, browser, llm, user: &mut port, cancel };
+                Runner::new(parties, Some(chat), &RunOptions::default()).compress_all().await.map(to_json)
+            }
+            Request::NewChat {} => {
+                *chat = Chat::default();
+                Ok(Value::Null)
+            }
+            Request::Tools {} => Ok(to_json(guard.tools())),
+            Request::Models { model } => Model::new(port, model)?.models().await.map(to_json),
+            Request::Prepare { model } => Model::new(port, model)?.prepare().await.map(to_json),
         }
     }
 }

@@ -1,14 +1,19 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
+use foldhash::HashMap;
 use serde::Deserialize;
+use zeroize::Zeroizing;
 
+use super::abilities::{Abilities, SearchEngine};
+use super::act::{Readings, Tabs};
 use super::User;
 use crate::Decision;
-use crate::action::{Action, Destination, Policy, Reason};
-use crate::browser::Browser;
+use crate::action::{Action, Destination, Policy, Reason, Tool};
+use crate::browser::{Browser, BrowserCall};
 use crate::detect::Options;
-use crate::error::{Error, Result, error};
-use crate::mask::{Data, Masked, Origin, Redactor, Site, Slot};
+use crate::error::{Error, ErrorKind, Result, error};
+use crate::mask::{Data, Masked, Origin, Redactor, SEALED, Site, Slot};
 use crate::page::{Capture, Frame, Observer, View};
 
 const DEFAULT_BUDGET: usize = 12_000;
@@ -38,6 +43,18 @@ pub struct GuardOptions {
     pub budget: Option<usize>,
     /// Leaves pictures, canvases and videos uncovered in screenshots. What they show is not masked.
     pub show_pictures: bool,
+    /// Actions that are off by default, to switch on: `FETCH` and `RUN_SCRIPT`.
+    pub enable: Vec<String>,
+    /// Actions and tools to switch off.
+    pub disable: Vec<String>,
+    /// How many tabs may be open. With more than one, the actions for tabs are on.
+    pub max_tabs: usize,
+    /// The files that may be uploaded: a key for the model, and a path on the browser's machine.
+    pub files: BTreeMap<String, String>,
+    /// Switches `SEARCH` on.
+    pub search: Option<SearchEngine>,
+    /// The user's own tools, which [`User::call_tool`] carries out.
+    pub tools: Vec<Tool>,
 }
 
 impl Default for GuardOptions {
@@ -51,7 +68,7 @@ impl Default for GuardOptions {
             start_url: None,
             stored_profile: false,
             approve: Vec::new(),
-            budget: Some(DEFAULT_BUDGET),
+            budget: Some(DEFAULT_BUDGET), enable: Vec::new(), disable: Vec::new(), max_tabs: 1, files: BTreeMap::new(), search: None, tools: Vec::new(),
         }
     }
 }
@@ -65,6 +82,13 @@ pub struct Guard {
     /// The frames of the last observation. Empty once an action may have changed them.
     pub(super) frames: Vec<Frame>,
     pub(super) observer: Observer,
+    /// The captions of the last view's controls, by ref.
+    pub(super) captions: HashMap<u32, Masked>,
+    pub(super) abilities: Abilities,
+    pub(super) tabs: Tabs,
+    pub(super) readings: Readings,
+    /// `SCREENSHOT` has asked for a picture with the next view.
+    pub(super) wants_picture: bool,
     /// The first page observed is to be the starting site.
     awaits_start: bool,
 }
@@ -78,7 +102,7 @@ impl Guard {
                 "the view's budget must be at least {LEAST_BUDGET} bytes"
             ));
         }
-        let mut redactor = Redactor::new(options.detection)?;
+        let mut redactor = Redactor::new(options.detection.clone())?;
         let mut policy = Policy::new(&options.allow, &options.confine, &options.approve)?;
         let start =
             options.start_url.as_deref().and_then(Site::of).filter(|_| !options.stored_profile);
@@ -91,12 +115,31 @@ impl Guard {
         let keys = given().map(|(key, _)| redactor.mask_from(key, Origin::Elsewhere));
         let data = keys.zip(slots).collect();
         let observer = Observer::new(options.budget, options.show_pictures);
-        Ok(Self { redactor, policy, data, frames: Vec::new(), observer, awaits_start })
+        let abilities = Abilities::new(&options, &mut redactor)?;
+        let (frames, captions, tabs, readings) = Default::default();
+        Ok(Self { redactor, policy, data, frames, observer, captions, abilities, tabs, readings, wants_picture: false, awaits_start })
     }
 
     /// The redactor, for restoring a model's words.
     pub fn redactor(&self) -> &Redactor {
         &self.redactor
+    }
+
+    /// Puts the real values back into a model's words, and the texts that it names as `[PAGE_TEXT_1]`.
+    pub fn restore(&self, text: &str) -> String {
+        self.redactor.restore(&self.readings.expand(text))
+    }
+
+    /// The actions that are on and the user's tools, as a model may see them.
+    /// [`Action::from_call`] reads a call to one.
+    pub fn tools(&mut self) -> Vec<Tool> {
+        let built_in = self.abilities.actions.iter().filter(|tool| !matches!(tool.name.as_str(), "tool" | "extract"));
+        let own = self.abilities.tools.iter().map(|(tool, shape)| Tool {
+            name: tool.name.clone(),
+            description: self.redactor.mask(&tool.description).into(),
+            parameters: shape.masked(&mut self.redactor),
+        });
+        built_in.map(|&tool| tool.clone()).chain(own).collect()
     }
 
     /// Masks something that the user says to the model. Its values count as the user's own.
@@ -116,6 +159,9 @@ impl Guard {
                     .push(&self.redactor.placeholder(part));
             }
             lines.say("\n");
+        }
+        for (key, _) in &self.abilities.files {
+            lines.push(key).say(": a file to upload\n");
         }
         lines
     }
@@ -139,14 +185,37 @@ impl Guard {
         browser: &mut impl Browser,
         capture: Option<Capture>,
     ) -> Result<View> {
+        let asked = std::mem::take(&mut self.wants_picture).then_some(Capture { mark_refs: true });
+        let mut seen = self.read(browser, capture.or(asked)).await;
+        if self.falls_back(browser, &seen).await? {
+            seen = self.read(browser, capture.or(asked)).await;
+        }
+        seen.map_err(|error| self.cleaned(error))
+    }
+
+    async fn read(&mut self, browser: &mut impl Browser, capture: Option<Capture>) -> Result<View> {
+        if let Some(dialog) = self.open_dialog(browser).await? {
+            return Ok(dialog.view);
+        }
         let seen = self.observer.observe(browser, &mut self.redactor, capture).await;
-        let seen = seen.and_then(|(view, frames)| {
-            self.policy.may_visit(&frames[0].site).map(|()| (view, frames))
-        });
-        let (view, frames) = seen.map_err(|error| self.cleaned(error))?;
+        match seen {
+            // It opened just now.
+            Err(error) if error.kind() == ErrorKind::Dialog => {
+                browser.call(BrowserCall::Settle).await?;
+                self.open_dialog(browser).await?.map(|dialog| dialog.view).ok_or(error)
+            }
+            seen => self.adopt(seen?),
+        }
+    }
+
+    /// Makes an observation the one that actions refer to.
+    pub(super) fn adopt(&mut self, (view, frames): (View, Vec<Frame>)) -> Result<View> {
+        self.policy.may_visit(&frames[0].site)?;
         if std::mem::take(&mut self.awaits_start) {
             self.policy.allowed.push(frames[0].site.clone());
         }
+        let controls = view.all_lines().iter().flat_map(|line| &line.controls);
+        self.captions = controls.map(|control| (control.r#ref, control.caption())).collect();
         self.frames = frames;
         Ok(view)
     }
@@ -159,10 +228,16 @@ impl Guard {
         user: &mut impl User,
         action: &Action,
     ) -> Result<Masked> {
+        self.abilities.require(&action.name())?;
         if self.frames.is_empty() {
+            let wants_picture = std::mem::take(&mut self.wants_picture);
             self.observe(browser).await?;
+            self.wants_picture = wants_picture;
         }
-        let result = self.perform(browser, user, action).await;
+        let mut result = self.perform(browser, user, action).await;
+        if self.falls_back(browser, &result).await? {
+            result = Ok(Masked::fixed("the tab closed itself, and the one before is shown"));
+        }
         self.frames.clear();
         result.map_err(|error| self.cleaned(error))
     }
@@ -183,6 +258,30 @@ impl Guard {
         Ok(())
     }
 
+    /// The model's text with its real values, once each has passed the release rule.
+    pub(super) async fn release_text(
+        &mut self,
+        user: &mut impl User,
+        written: &str,
+        to: &Destination<'_>,
+        place: &Masked,
+    ) -> Result<Zeroizing<String>> {
+        if written.contains(SEALED) {
+            return Err(error!(Refused, "{SEALED} hides a password for good, and cannot be typed"));
+        }
+        for slot in self.slots_in(written)? {
+            let mut act = Masked::fixed("put ");
+            act.push(&self.redactor.placeholder(slot)).say(" into ").push(place);
+            self.release(user, slot, to, &act).await?;
+        }
+        Ok(Zeroizing::new(self.redactor.restore(written)))
+    }
+
+    pub(super) fn slots_in(&self, written: &str) -> Result<Vec<Slot>> {
+        let tokens = self.redactor.tokens(written).filter(|token| !token.escaped);
+        tokens.map(|token| Ok(self.redactor.vault().resolve(&token)?.0)).collect()
+    }
+
     /// Gets the user's yes, unless it was given before. `act` is what would be done.
     pub(super) async fn confirm(
         &mut self,
@@ -199,7 +298,8 @@ impl Guard {
             Decision::Once => {}
             Decision::Always => self.policy.remember(reason, site),
             no => {
-                return Err(reason.refusal(no, act, &self.redactor.mask(site.as_str()), own_data));
+                let name = self.redactor.mask(site.tool_name().unwrap_or(site.as_str()));
+return Err(reason.refusal(no, act, &name, own_data));
             }
         }
         Ok(())

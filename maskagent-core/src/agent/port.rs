@@ -8,11 +8,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Event, User};
+use super::act::MAX_RESULT;
+use super::{Answer, Event, Question, User};
 use crate::action::{Confirmation, Decision};
 use crate::browser::{Cdp, CdpEvent};
 use crate::error::{Result, error};
-use crate::llm::{Http, HttpRequest, Llm, ModelReply, ModelRequest};
+use crate::llm::{Http, HttpRequest, HttpResponse, Listener, Llm, Model, ModelInfo, ModelOptions, ModelReply, ModelRequest, read_body};
 
 /// What a [`Conversation`](super::Conversation) needs next. Each says what to reply with.
 ///
@@ -26,7 +27,9 @@ pub enum Effect {
     Cdp { target: Option<String>, method: String, params: Value },
     /// [`Cdp::events`]. Reply with a list of `{method, params}`.
     CdpEvents,
-    /// [`Http::send`]. Reply with the status.
+    /// [`Cdp::switch`]. Reply with null.
+CdpSwitch { tab: String },
+/// [`Http::send`]. Reply with `{status, headers}`, the headers as pairs.
     Http { request: HttpRequest },
     /// [`Http::read`]. Reply with a string, or null at the end.
     HttpRead,
@@ -36,6 +39,12 @@ pub enum Effect {
     Confirm { confirmation: Confirmation },
     /// [`User::event`]. Reply with null.
     Event { event: Event },
+    /// [`User::text`]. Reply with null.
+    Text { text: String },
+    /// [`User::answer`]. Reply with a boolean, a string, a list of strings, or null.
+    Question { question: Question },
+    /// [`User::call_tool`]. Reply with the tool's result.
+    Tool { name: String, arguments: Value },
     /// The request is over, with this result.
     Finished { result: Value },
 }
@@ -44,6 +53,7 @@ pub enum Effect {
 pub(super) struct Mailbox {
     pub effect: Option<Effect>,
     pub reply: Option<Result<Value>>,
+pub can_answer: bool,
 }
 
 #[derive(Clone, Default)]
@@ -76,10 +86,14 @@ impl Cdp for Port {
     async fn events(&mut self) -> Result<Vec<CdpEvent>> {
         self.exchange(Effect::CdpEvents).await
     }
+
+    async fn switch(&mut self, tab: &str) -> Result<()> {
+        self.exchange(Effect::CdpSwitch { tab: tab.into() }).await
+    }
 }
 
 impl Http for Port {
-    async fn send(&mut self, request: &HttpRequest) -> Result<u16> {
+    async fn send(&mut self, request: &HttpRequest) -> Result<HttpResponse> {
         self.exchange(Effect::Http { request: request.clone() }).await
     }
 
@@ -88,11 +102,38 @@ impl Http for Port {
     }
 }
 
-impl Llm for Port {
+/// A model on a server, or one of the host's own.
+pub(super) enum AnyModel {
+    Served(Box<Model<Port>>),
+    Own(Port),
+}
+
+impl AnyModel {
+    pub(super) fn new(port: &Port, options: Option<ModelOptions>) -> Result<Self> {
+        Ok(match options {
+            Some(options) => Self::Served(Box::new(Model::new(port.clone(), options)?)),
+            None => Self::Own(port.clone()),
+        })
+    }
+}
+
+impl Llm for AnyModel {
+    async fn prepare(&mut self) -> Result<ModelInfo> {
+        match self {
+            Self::Served(model) => model.prepare().await,
+            Self::Own(_) => Ok(ModelInfo::default()),
+        }
+    }
+
     async fn complete(&mut self, request: &ModelRequest) -> Result<ModelReply> {
-        self.exchange::<String>(Effect::Model { request: request.clone() })
-            .await
-            .map(ModelReply::from)
+        self.stream(request, &mut ()).await
+    }
+
+    async fn stream(&mut self, request: &ModelRequest, listener: &mut impl Listener) -> Result<ModelReply> {
+        match self {
+            Self::Served(model) => model.stream(request, listener).await,
+            Self::Own(port) => port.exchange::<String>(Effect::Model { request: request.clone() }).await.map(ModelReply::from),
+        }
     }
 }
 
@@ -103,5 +144,27 @@ impl User for Port {
 
     async fn event(&mut self, event: &Event) -> Result<()> {
         self.exchange(Effect::Event { event: event.clone() }).await
+    }
+
+    async fn text(&mut self, text: &str) -> Result<()> {
+        self.exchange(Effect::Text { text: text.into() }).await
+    }
+
+    fn can_answer(&self) -> bool {
+        self.mailbox().can_answer
+    }
+
+    async fn answer(&mut self, question: &Question) -> Result<Option<Answer>> {
+        self.exchange(Effect::Question { question: question.clone() }).await
+    }
+
+    async fn call_tool(&mut self, name: &str, arguments: &Value) -> Result<Value> {
+        self.exchange(Effect::Tool { name: name.into(), arguments: arguments.clone() }).await
+    }
+
+    async fn fetch(&mut self, request: &HttpRequest) -> Result<(HttpResponse, String)> {
+        let response = Http::send(self, request).await?;
+        let body = read_body(self, MAX_RESULT).await?;
+        Ok((response, body.ok_or_else(|| error!(Tool, "the answer has more than {} MB", MAX_RESULT >> 20))?))
     }
 }

@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::runner::Runner;
+use super::chat::Chat;
+use super::runner::{Parties, Runner};
 use super::{Cancel, Guard, Unattended, User};
 use crate::action::Action;
 use crate::browser::Browser;
@@ -11,8 +13,8 @@ use crate::kind::Kind;
 use crate::llm::Llm;
 use crate::mask::Masked;
 
-/// How a run is bounded.
-#[derive(Clone, Debug, Deserialize)]
+/// How a run goes.
+#[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RunOptions {
@@ -20,11 +22,24 @@ pub struct RunOptions {
     pub max_steps: usize,
     /// Shows the model a masked screenshot at each step, beside the text.
     pub vision: bool,
+    /// Further standing instructions for the model. They are masked like the goal.
+    pub instructions: String,
+    /// The language to reply in, such as `German` or `de-CH`.
+    pub language: Option<String>,
+    /// A JSON Schema. With one, the run ends with [`RunResult::data`] in that shape.
+    pub schema: Option<Value>,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { max_steps: 10, vision: false }
+        Self { max_steps: 10, vision: false, instructions: String::new(), language: None, schema: None }
+    }
+}
+
+/// Leaves out the user's words, which are not masked yet.
+impl std::fmt::Debug for RunOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RunOptions").field("max_steps", &self.max_steps).field("vision", &self.vision).finish_non_exhaustive()
     }
 }
 
@@ -38,7 +53,7 @@ pub enum Status {
     MaxSteps,
     /// The caller stopped it.
     Cancelled,
-    /// It could not go on.
+    /// It could not go on, or the model gave up.
     Error,
 }
 
@@ -64,15 +79,19 @@ pub struct RunResult {
     pub status: Status,
     /// The model's answer, with the real values restored.
     pub answer: Option<String>,
-    /// The history.
-    pub steps: Vec<Step>,
+    /// What was extracted for [`RunOptions::schema`], with the real values restored.
+pub data: Option<Value>,
+/// The history.
+pub steps: Vec<Step>,
     /// Why it ended, if it was cancelled or failed.
     pub error: Option<Error>,
     /// How many distinct values of each kind were kept from the model.
     pub masked: BTreeMap<Kind, usize>,
     /// The model's name, once it was reached.
     pub model: Option<String>,
-    /// The tokens of all prompts, if the server reports them.
+    /// How often the model was asked.
+pub model_calls: usize,
+/// The tokens of all prompts, if the server reports them.
     pub prompt_tokens: usize,
     /// The tokens of all replies, if the server reports them.
     pub reply_tokens: usize,
@@ -99,8 +118,9 @@ pub struct Agent<B, L, U = Unattended> {
     pub user: U,
     /// The guard. Its placeholders stay the same from one run to the next.
     pub guard: Guard,
-    /// The step limit.
-    pub options: RunOptions,
+    /// How each run and turn goes.
+pub options: RunOptions,
+chat: Chat,
     cancel: Cancel,
 }
 
@@ -112,8 +132,7 @@ impl<B: Browser, L: Llm> Agent<B, L> {
             llm,
             user: Unattended,
             guard,
-            options: RunOptions::default(),
-            cancel: Cancel::default(),
+            options: RunOptions::default(), chat: Chat::default(), cancel: Cancel::default(),
         }
     }
 }
@@ -121,8 +140,8 @@ impl<B: Browser, L: Llm> Agent<B, L> {
 impl<B: Browser, L: Llm, U: User> Agent<B, L, U> {
     /// The same agent, with someone to ask and to tell.
     pub fn with_user<V: User>(self, user: V) -> Agent<B, L, V> {
-        let Self { browser, llm, guard, options, cancel, .. } = self;
-        Agent { browser, llm, user, guard, options, cancel }
+        let Self { browser, llm, guard, options, chat, cancel, .. } = self;
+        Agent { browser, llm, user, guard, options, chat, cancel }
     }
 
     /// A handle that stops the current run.
@@ -132,7 +151,25 @@ impl<B: Browser, L: Llm, U: User> Agent<B, L, U> {
 
     /// Runs until the goal is reached, the steps run out, or something fails.
     pub async fn run(&mut self, goal: &str) -> RunResult {
-        let Self { browser, llm, user, guard, options, cancel } = self;
-        Runner::new(guard, browser, llm, user, cancel).run(goal, options).await
+        let Self { browser, llm, user, guard, options, cancel, .. } = self;
+        Runner::new(Parties { guard, browser, llm, user, cancel }, None, options).turn(goal).await
+    }
+
+    /// Like [`run`](Self::run), as the next turn of a chat: the model remembers the turns before,
+    /// and a plain reply ends this one.
+    pub async fn chat(&mut self, message: &str) -> RunResult {
+        let Self { browser, llm, user, guard, options, chat, cancel } = self;
+        Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options).turn(message).await
+    }
+
+    /// Has the model summarise the chat so far. That also happens whenever it outgrows the context.
+    pub async fn compress(&mut self) -> crate::Result<()> {
+        let Self { browser, llm, user, guard, options, chat, cancel } = self;
+        Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options).compress_all().await
+    }
+
+    /// Starts a new chat. The placeholders stay as they are.
+    pub fn new_chat(&mut self) {
+        self.chat = Chat::default();
     }
 }

@@ -1,86 +1,90 @@
-//! The one loop, for every host.
+//! The one loop, for every host. A run is a chat of one turn.
 
-use serde_json::{Value, json};
-
-use super::offer::{Offer, Sending};
-use super::prompt::{Prompt, Question};
+use super::chat::Chat;
+use super::progress::{Progress, changes};
+use super::prompt::Prompt;
+use super::small::Memory;
 use super::{Cancel, Event, Guard, RunOptions, RunResult, Status, Step, User};
-use crate::action::{Action, json_objects};
+use crate::action::{Action, Shape, check_shape};
 use crate::browser::Browser;
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::llm::{Llm, ModelInfo, ModelRequest, estimate_tokens};
+use crate::llm::{Llm, ModelInfo};
 use crate::mask::Masked;
 use crate::page::{Capture, View};
 
 /// The run ends after this many failed steps in a row.
 const MAX_FAILURES: usize = 4;
-/// The share of the context that is kept free for the reply.
-const REPLY_SHARE: usize = 8;
-const PICTURE_TOKENS: usize = 1500;
-const LEAST_VIEW: usize = 600;
 
+pub(super) struct Parties<'a, B, L, U> {
+    pub guard: &'a mut Guard,
+    pub browser: &'a mut B,
+    pub llm: &'a mut L,
+    pub user: &'a mut U,
+    pub cancel: &'a Cancel,
+}
+
+/// One turn. `decide`, `asking`, `small` and `chat` have more of its methods.
 pub(super) struct Runner<'a, B, L, U> {
-    guard: &'a mut Guard,
-    browser: &'a mut B,
-    llm: &'a mut L,
-    user: &'a mut U,
-    cancel: &'a Cancel,
-    model: ModelInfo,
-    /// Actions that changed nothing on the page as it is now.
-    useless: Vec<Action>,
-    result: RunResult,
+    pub with: Parties<'a, B, L, U>,
+    pub chat: Option<&'a mut Chat>,
+    pub options: &'a RunOptions,
+    pub model: ModelInfo,
+    pub prompt: Prompt,
+    pub view: View,
+    pub shape: Option<Shape>,
+    pub progress: Progress,
+    pub memory: Memory,
+    /// How much of the model's latest words the user has been given, masked.
+    pub told: String,
+    pub result: RunResult,
 }
 
 impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
-    pub(super) fn new(
-        guard: &'a mut Guard,
-        browser: &'a mut B,
-        llm: &'a mut L,
-        user: &'a mut U,
-        cancel: &'a Cancel,
-    ) -> Self {
+    pub(super) fn new(with: Parties<'a, B, L, U>, chat: Option<&'a mut Chat>, options: &'a RunOptions) -> Self {
         let result = RunResult {
             status: Status::Error,
             answer: None,
+            data: None,
             steps: Vec::new(),
             error: None,
             masked: Default::default(),
             model: None,
+            model_calls: 0,
             prompt_tokens: 0,
             reply_tokens: 0,
         };
-        Self {
-            guard,
-            browser,
-            llm,
-            user,
-            cancel,
-            model: ModelInfo::default(),
-            useless: Vec::new(),
-            result,
-        }
+        let (model, prompt, view, shape, progress, memory, told) = Default::default();
+        Self { with, chat, options, model, prompt, view, shape, progress, memory, told, result }
     }
 
-    pub(super) async fn run(mut self, goal: &str, options: &RunOptions) -> RunResult {
-        match self.pursue(goal, options).await {
+    pub(super) async fn turn(mut self, goal: &str) -> RunResult {
+        match self.pursue(goal).await {
             Ok(status) => self.result.status = status,
             Err(error) => {
                 if error.kind() == ErrorKind::Cancelled {
                     self.result.status = Status::Cancelled;
                 }
-                self.result.error = Some(self.guard.cleaned(error));
+                self.result.error = Some(self.with.guard.cleaned(error));
             }
         }
-        self.result.masked = self.guard.redactor.vault().counts();
+        if let Some(chat) = self.chat.filter(|_| !self.result.steps.is_empty()) {
+            chat.add(&self.prompt.goal, &self.result);
+        }
+        self.result.masked = self.with.guard.redactor.vault().counts();
         self.result
     }
 
-    async fn pursue(&mut self, goal: &str, options: &RunOptions) -> Result<Status> {
+    async fn begin(&mut self, goal: &str) -> Result<()> {
+        let (options, guard) = (self.options, &mut *self.with.guard);
         if goal.trim().is_empty() || options.max_steps == 0 {
             return Err(error!(InvalidOption, "a run needs a goal and at least one step"));
         }
-        let goal = self.guard.mask(goal);
-        self.model = self.llm.prepare().await?;
+        if let Some(schema) = &options.schema {
+            guard.abilities.require("EXTRACT")?;
+            self.shape = Some(Shape::new(schema)?);
+        }
+        self.prompt = Prompt::new(goal, options, guard);
+        self.model = self.with.llm.prepare().await?;
         if options.vision && self.model.vision == Some(false) {
             return Err(error!(
                 InvalidOption,
@@ -88,157 +92,113 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
                 self.model.name
             ));
         }
-        let capture = options.vision.then_some(Capture { mark_refs: true });
         self.result.model = Some(self.model.name.clone());
-        self.user.event(&Event::Started { model: self.model.clone() }).await?;
-        let prompt = Prompt::new(&goal, &self.guard.describe_data(), self.model.small);
+        self.with.user.event(&Event::Started { model: self.model.clone() }).await?;
+        // The page goes first: it may reveal a value that stands in the history.
+        self.look().await?;
+        self.compress_to_fit().await
+    }
 
-        let mut view = self.guard.look(self.browser, capture).await?;
-        let mut may_be_done = false;
-        for step in 1..=options.max_steps {
-            let action = self.decide(&prompt, &mut view, step, may_be_done).await?;
-            self.cancel.check()?;
-            if let Ok(Action::Done { answer }) = &action {
-                self.result.answer =
-                    answer.as_deref().map(|answer| self.guard.redactor.restore(answer));
-                self.record(Step {
-                    step,
-                    action: action.ok(),
-                    result: Masked::fixed("done"),
-                    ok: true,
-                })
-                .await?;
-                return Ok(Status::Complete);
-            }
+    /// Observes the page, and returns the view before.
+    async fn look(&mut self) -> Result<View> {
+        let capture = self.options.vision.then_some(Capture { mark_refs: true });
+        self.with.guard.wants_picture &= self.can_see();
+        let view = self.with.guard.look(self.with.browser, capture).await?;
+        Ok(std::mem::replace(&mut self.view, view))
+    }
+
+    pub(super) fn can_see(&self) -> bool {
+        self.options.vision || self.model.vision == Some(true)
+    }
+
+    async fn pursue(&mut self, goal: &str) -> Result<Status> {
+        self.begin(goal).await?;
+        for step in 1..=self.options.max_steps {
+            self.with.cancel.check()?;
+            self.with.user.event(&Event::Observed { step, view: self.view.text().clone() }).await?;
+            let action = if self.model.small { self.decide_small().await? } else { self.decide().await? };
+            self.with.cancel.check()?;
             let (action, outcome) = match action {
+                Ok(action @ (Action::Done { .. } | Action::Extract { .. })) => match self.check_ending(&action) {
+                    Ok(()) => return self.end(step, action).await,
+                    Err(error) => (Some(action), Err(error)),
+                },
                 Ok(action) => {
-                    let outcome = self.guard.act(self.browser, self.user, &action).await;
+                    let outcome = self.with.guard.act(self.with.browser, self.with.user, &action).await;
                     (Some(action), outcome)
                 }
                 Err(error) => (None, Err(error)),
             };
-            let (mut result, failure) = match outcome {
-                Ok(result) => (result, None),
-                Err(error) if error.is_fatal() => return Err(error),
-                Err(error) => (error.masked().cloned().unwrap_or_default(), Some(error)),
-            };
-
-            let before =
-                std::mem::replace(&mut view, self.guard.look(self.browser, capture).await?);
-            let changed = view.differs_from(&before);
-            if changed {
-                self.useless.clear();
-            } else {
-                self.useless.extend(action.clone());
-                if failure.is_none() {
-                    result.say("; the page did not change");
-                }
-            }
-            may_be_done = failure.is_none();
-            self.record(Step { step, action, result, ok: failure.is_none() }).await?;
-            let failures = self.result.steps.iter().rev().take_while(|step| !step.ok).count();
-            if let Some(last) = failure.filter(|_| failures >= MAX_FAILURES) {
-                let mut message = Masked::default();
-                message.harmless(format_args!("{failures} steps in a row failed, the last with: "));
-                return Err(Error::from_masked(
-                    last.kind(),
-                    message.push(last.masked().unwrap_or(&Masked::default())),
-                ));
-            }
+            self.take_stock(step, action, outcome).await?;
         }
         Ok(Status::MaxSteps)
     }
 
-    fn offer<'v>(&'v self, prompt: &Prompt, view: &'v View) -> Offer<'v> {
-        let last =
-            self.result.steps.iter().rfind(|step| step.ok).and_then(|step| step.action.as_ref());
-        let entered =
-            matches!(last, Some(Action::Fill { .. } | Action::Type { .. } | Action::Select { .. }));
-        let sending = match prompt.forbids_sending() {
-            true => Sending::Forbidden,
-            false if entered => Sending::Due,
-            false => Sending::Open,
+    /// Records what a step did, and ends a run that gets nowhere.
+    async fn take_stock(&mut self, step: usize, action: Option<Action>, outcome: Result<Masked>) -> Result<()> {
+        let (mut result, failure) = match outcome {
+            Ok(result) => (result, None),
+            Err(error) if error.is_fatal() => return Err(error),
+            Err(error) => (error.masked().cloned().unwrap_or_default(), Some(error)),
         };
-        Offer { view, guard: self.guard, useless: &self.useless, sending }
+        let before = self.look().await?;
+        let mut is_stuck = false;
+        if let Some(action) = &action {
+            if failure.is_none() && !action.is_reading() {
+                result.push(&changes(&before, &self.view));
+            }
+            is_stuck = self.progress.note(&before, action, &mut result);
+            self.memory.note(&before, &self.view, action, failure.is_none());
+        }
+        self.record(Step { step, action, result, ok: failure.is_none() }).await?;
+        let failures = self.result.steps.iter().rev().take_while(|step| !step.ok).count();
+        if let Some(last) = failure.filter(|_| failures >= MAX_FAILURES) {
+            let mut message = Masked::own(format_args!("{failures} steps in a row failed, the last with: "));
+            return Err(Error::from_masked(last.kind(), message.push(last.masked().unwrap_or(&Masked::default()))));
+        } else if is_stuck {
+            return Err(error!(NotReached, "the goal was not reached: the model kept repeating itself"));
+        }
+        Ok(())
+    }
+
+    fn check_ending(&mut self, action: &Action) -> Result<()> {
+        match (action, &self.shape) {
+            (Action::Extract { data }, Some(shape)) => check_shape(data, &shape.masked(&mut self.with.guard.redactor), "data"),
+            (Action::Extract { .. }, None) => Err(error!(InvalidAction, "no data was asked for: answer with DONE")),
+            (Action::Done { success: None | Some(true), .. }, Some(_)) => {
+                Err(error!(InvalidAction, "the user wants data: hand it over with EXTRACT"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn end(&mut self, step: usize, action: Action) -> Result<Status> {
+        let mut gave_up = false;
+        match &action {
+            Action::Extract { data } => self.result.data = Some(self.with.guard.redactor.restore_json(data)),
+            Action::Done { answer, success } => {
+                gave_up = *success == Some(false);
+                self.give_answer(answer.as_deref()).await?;
+            }
+            _ => {}
+        }
+        let result = Masked::fixed(if gave_up { "gave up" } else { "done" });
+        self.record(Step { step, action: Some(action), result, ok: true }).await?;
+        if gave_up { Err(error!(NotReached, "the goal was not reached: the model gave up")) } else { Ok(Status::Complete) }
+    }
+
+    /// Sets the result's answer, and tells the user whatever of it was not streamed.
+    pub(super) async fn give_answer(&mut self, answer: Option<&str>) -> Result<()> {
+        let Some(answer) = answer else { return Ok(()) };
+        self.result.answer = Some(self.with.guard.restore(answer));
+        match answer.strip_prefix(self.told.as_str()).unwrap_or(answer) {
+            "" => Ok(()),
+            rest => self.with.user.text(&self.with.guard.restore(rest)).await,
+        }
     }
 
     async fn record(&mut self, step: Step) -> Result<()> {
         self.result.steps.push(step.clone());
-        self.user.event(&Event::Step { step }).await
-    }
-
-    /// The model's next action. The inner error is for a reply that holds none.
-    async fn decide(
-        &mut self,
-        prompt: &Prompt,
-        view: &mut View,
-        step: usize,
-        may_be_done: bool,
-    ) -> Result<Result<Action>> {
-        self.cancel.check()?;
-        self.user.event(&Event::Observed { step, view: view.text().clone() }).await?;
-        // A small model never thinks of stopping, so that is a question of its own.
-        if self.model.small && may_be_done && !self.offer(prompt, view).has_work_left() {
-            let reply = self.ask(prompt, view, Question::Finished).await?;
-            if let Ok(action) = Action::parse(&reply) {
-                return Ok(Ok(action));
-            }
-            if json_objects(&reply)
-                .any(|object| object.get("goal_reached") == Some(&Value::Bool(true)))
-            {
-                return Ok(Ok(Action::Done { answer: None }));
-            }
-        }
-        Ok(Action::parse(&self.ask(prompt, view, Question::NextAction).await?))
-    }
-
-    /// Asks the model, with as much of the page as fits its context.
-    async fn ask(
-        &mut self,
-        prompt: &Prompt,
-        view: &mut View,
-        question: Question,
-    ) -> Result<String> {
-        let mut room = self.model.context_tokens - self.model.context_tokens / REPLY_SHARE;
-        if view.screenshot().is_some() {
-            room = room.saturating_sub(PICTURE_TOKENS).max(room / 2);
-        }
-        let mut can_shrink = true;
-        loop {
-            let messages = prompt.messages(&self.result.steps, view, question);
-            let size: usize = messages.iter().map(|message| estimate_tokens(&message.1)).sum();
-            let length = view.text().len();
-            can_shrink &= length > LEAST_VIEW;
-            if size > room && can_shrink {
-                view.fit((view.text().len() * room / size * 9 / 10).max(LEAST_VIEW));
-                can_shrink = view.text().len() < length;
-                continue;
-            }
-            let offer = self.offer(prompt, view);
-            let schema = match question {
-                Question::Finished => json!({
-                    "type": "object",
-                    "properties": {"goal_reached": {"type": "boolean"}},
-                    "required": ["goal_reached"],
-                    "additionalProperties": false,
-                }),
-                Question::NextAction if self.model.small => offer.narrow_schema(),
-                Question::NextAction => offer.schema(),
-            };
-            let request =
-                ModelRequest::new(&messages, view.screenshot(), schema, &mut self.guard.redactor);
-            match self.llm.complete(&request).await {
-                // The server's count is the one that matters.
-                Err(error) if error.kind() == ErrorKind::ContextFull && can_shrink => {
-                    room = size * 2 / 3
-                }
-                Err(error) => return Err(error),
-                Ok(reply) => {
-                    self.result.prompt_tokens += reply.prompt_tokens;
-                    self.result.reply_tokens += reply.reply_tokens;
-                    return Ok(reply.text);
-                }
-            }
-        }
+        self.with.user.event(&Event::Step { step }).await
     }
 }

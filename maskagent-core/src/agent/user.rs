@@ -1,15 +1,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Step;
-use crate::action::{Confirmation, Decision};
+use crate::action::{AnswerKind, Confirmation, Decision};
 use crate::error::{Result, error};
-use crate::llm::ModelInfo;
+use crate::llm::{HttpRequest, HttpResponse, ModelInfo};
 use crate::mask::Masked;
 
-/// The person on whose behalf the agent works. Returning an error ends the run.
+/// The person, and the program, on whose behalf the agent works. Returning an error ends the run.
 pub trait User {
     /// Asks whether something risky may be done. The model can neither read nor answer this.
     async fn confirm(&mut self, _question: &Confirmation) -> Result<Decision> {
@@ -20,6 +21,57 @@ pub trait User {
     async fn event(&mut self, _event: &Event) -> Result<()> {
         Ok(())
     }
+
+    /// Takes the next piece of the model's answer as it arrives, with the real values restored.
+    async fn text(&mut self, _text: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether there is anyone for [`answer`](Self::answer). If not, the model is not told of `ASK_USER`.
+    fn can_answer(&self) -> bool {
+        false
+    }
+
+    /// Asks a question of the model's. The answer is masked before the model gets it.
+    async fn answer(&mut self, _question: &Question) -> Result<Option<Answer>> {
+        Ok(None)
+    }
+
+    /// Carries out one of [`GuardOptions::tools`](crate::GuardOptions::tools), with real values.
+    /// An error goes back to the model, masked, unless it is a cancellation.
+    async fn call_tool(&mut self, name: &str, _arguments: &Value) -> Result<Value> {
+        Err(error!(Tool, "nothing carries out the tool {name}"))
+    }
+
+    /// Sends a request for `FETCH` or `SEARCH` as an [`Http`](crate::Http) client would, and
+    /// returns the response with its body.
+    async fn fetch(&mut self, _request: &HttpRequest) -> Result<(HttpResponse, String)> {
+        Err(error!(Tool, "this host cannot fetch"))
+    }
+}
+
+/// What the model asks the user, with the real values restored.
+#[derive(Clone, Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// The question.
+    pub text: String,
+    /// The kind of answer that it wants.
+    pub kind: AnswerKind,
+    /// What there is to choose from.
+    pub choices: Vec<String>,
+}
+
+/// The user's answer to a [`Question`].
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub enum Answer {
+    /// Yes or no.
+    YesNo(bool),
+    /// Free text, or one of the choices.
+    Text(String),
+    /// Some of the choices.
+    Choices(Vec<String>),
 }
 
 /// Nobody: whatever needs a confirmation is refused.
@@ -38,7 +90,9 @@ pub enum Event {
     Started { model: ModelInfo },
     /// The model is about to be shown this view of the page.
     Observed { step: usize, view: Masked },
-    /// A step is over.
+    /// More of the model's reasoning has arrived.
+Thinking { text: Masked },
+/// A step is over.
     Step { step: Step },
 }
 

@@ -11,8 +11,10 @@ pub const CDP_EVENTS: &[&str] = &[
     "Page.frameStoppedLoading",
     "Page.domContentEventFired",
     "Page.javascriptDialogOpening",
-    "Page.windowOpen",
-    "Runtime.consoleAPICalled",
+    "Page.javascriptDialogClosed",
+"Input.dragIntercepted",
+"Page.windowOpen",
+"Runtime.consoleAPICalled",
     "Runtime.exceptionThrown",
     "Network.requestWillBeSent",
     "Network.loadingFinished",
@@ -37,6 +39,10 @@ pub(super) struct Activity {
     pub notices: Vec<Value>,
     /// The address of a tab that the page opened.
     pub opened: Option<String>,
+    /// The dialog that waits for an answer.
+    pub dialog: Option<Value>,
+    /// What the mouse has picked up.
+    pub dragged: Option<Value>,
 }
 
 impl Activity {
@@ -50,7 +56,18 @@ impl Activity {
             "Page.frameStoppedLoading" => _ = self.loading.remove(&text("frameId")),
             // The page is usable now. Its pictures and advertisements can take their time.
             "Page.domContentEventFired" => _ = self.loading.remove(top_frame),
-            "Page.javascriptDialogOpening" => self.notice("dialog", &text("message")),
+            "Page.javascriptDialogOpening" => match text("type").as_str() {
+                "confirm" | "prompt" => self.dialog = Some(event.params),
+                "alert" => self.notice("dialog", &text("message")),
+                _ => {}
+            },
+            "Page.javascriptDialogClosed" => {
+                // The host's own code has answered it.
+                if let Some(dialog) = self.dialog.take() {
+                    self.notice("dialog", dialog["message"].as_str().unwrap_or_default());
+                }
+            }
+            "Input.dragIntercepted" => self.dragged = Some(event.params["data"].clone()),
             "Page.windowOpen" => self.opened = Some(text("url")),
             "Runtime.consoleAPICalled" if text("type") == "error" => {
                 let arguments = event.params["args"].as_array().into_iter().flatten();

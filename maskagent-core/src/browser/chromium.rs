@@ -7,7 +7,11 @@ use super::activity::{Activity, CdpEvent};
 use super::{Browser, BrowserCall, PAGE_SCRIPT};
 use crate::error::{Error, ErrorKind, Result};
 
-/// A DevTools connection to one tab.
+/// A DevTools connection to a tab.
+///
+/// While the `Page` domain is enabled, the connection accepts alerts, and leaves `confirm` and
+/// `prompt` dialogs open. A command that such a dialog blocks fails at once, with
+/// [`ErrorKind::Dialog`]. It blocks all but `Page.handleJavaScriptDialog` and the `Target` domain.
 pub trait Cdp {
     /// Sends a command and returns its result. With a `target`, it goes to the out-of-process
     /// frame that has this id.
@@ -15,7 +19,15 @@ pub trait Cdp {
 
     /// The [`CDP_EVENTS`](super::CDP_EVENTS) that the tab has sent since the last call.
     async fn events(&mut self) -> Result<Vec<CdpEvent>>;
+
+    /// Connects to the tab with this target id instead: the first one, or one opened since.
+    async fn switch(&mut self, _tab: &str) -> Result<()> {
+        Err(Error::new(ErrorKind::Browser, "this connection cannot switch tabs"))
+    }
 }
+
+/// In milliseconds.
+const MAX_SCRIPT_TIME: u32 = 10_000;
 
 /// The page script, running in one document.
 #[derive(Clone)]
@@ -158,14 +170,27 @@ impl<C: Cdp> Chromium<C> {
         Ok(child.into())
     }
 
-    async fn click(&mut self, x: f64, y: f64) -> Result<()> {
-        for (event, button, buttons) in
-            [("mouseMoved", "none", 0), ("mousePressed", "left", 1), ("mouseReleased", "left", 0)]
-        {
-            let params = json!({"type": event, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": 1});
-            self.cdp.send(None, "Input.dispatchMouseEvent", params).await?;
+    async fn evaluate(&mut self, script: &str) -> Result<Value> {
+        // The time limit ends a busy loop, and the race a promise that never settles.
+        let expression = format!(
+            "Promise.race([(async () => (0, eval)({}))(), new Promise((_, fail) => setTimeout(fail, {MAX_SCRIPT_TIME}, 'it took too long'))])",
+            json!(script)
+        );
+        let params = json!({"expression": expression, "awaitPromise": true, "returnByValue": true, "timeout": MAX_SCRIPT_TIME});
+        let mut result = self.cdp.send(None, "Runtime.evaluate", params).await?;
+        let thrown = &result["exceptionDetails"]["exception"];
+        match thrown["description"].as_str().or(thrown["value"].as_str()) {
+            Some(cause) => Err(Error::new(ErrorKind::Browser, format!("the script failed: {cause}"))),
+            None => Ok(result["result"]["value"].take()),
         }
-        Ok(())
+    }
+}
+
+/// Input that makes the page open a dialog has done its work.
+fn up_to_dialog(outcome: Result<()>) -> Result<Value> {
+    match outcome {
+        Err(error) if error.kind() != ErrorKind::Dialog => Err(error),
+        _ => Ok(Value::Null),
     }
 }
 
@@ -174,7 +199,20 @@ impl<C: Cdp> Browser for Chromium<C> {
         Ok(match call {
             BrowserCall::Script { frame, request } => self.script(frame, request).await?.into(),
             BrowserCall::ChildFrame { frame, element } => self.child_frame(frame, element).await?,
-            BrowserCall::Click { x, y } => self.click(x, y).await?.into(),
+            BrowserCall::Click { x, y } => up_to_dialog(self.click([x, y]).await)?,
+            BrowserCall::Hover { x, y } => up_to_dialog(self.mouse("mouseMoved", [x, y], false).await)?,
+            BrowserCall::Drag { from, to } => up_to_dialog(self.drag(from, to).await)?,
+            BrowserCall::Press { key } => up_to_dialog(self.press(key).await)?,
+            BrowserCall::SetFile { frame, element, path } => up_to_dialog(self.set_file(frame, element, path).await)?,
+            BrowserCall::Evaluate { script } => self.evaluate(script).await?,
+            BrowserCall::Neighbour { step } => self.history_entry(step).await?["url"].clone(),
+            BrowserCall::Go { step } => up_to_dialog(self.go(step).await)?,
+            BrowserCall::Dialog => self.dialog().await?,
+            BrowserCall::AnswerDialog { accept, text } => self.answer_dialog(accept, text).await?.into(),
+            BrowserCall::Tabs => self.list_tabs().await?.into(),
+            BrowserCall::OpenTab => self.open_tab().await?.into(),
+            BrowserCall::SwitchTab { id } => self.switch_tab(id).await?.into(),
+            BrowserCall::CloseTab { id } => self.cdp.send(None, "Target.closeTarget", json!({"targetId": id})).await?,
             BrowserCall::Survey { frame, closed_roots } => {
                 self.survey(frame, closed_roots).await?.into()
             }
@@ -183,7 +221,7 @@ impl<C: Cdp> Browser for Chromium<C> {
                 text_at(&mut self.cdp.send(None, "Page.captureScreenshot", params).await?, "/data")?
                     .into()
             }
-            BrowserCall::Navigate { url } => self.navigate(url).await?.into(),
+            BrowserCall::Navigate { url } => up_to_dialog(self.navigate(url).await)?,
             BrowserCall::Begin => self.begin().await?.into(),
             BrowserCall::Settle => self.settle().await?.into(),
         })

@@ -2,7 +2,9 @@
 
 mod activity;
 mod chromium;
+mod input;
 mod survey;
+mod tabs;
 mod waiting;
 
 use serde::Serialize;
@@ -11,6 +13,7 @@ use serde_json::Value;
 pub use activity::{CDP_EVENTS, CdpEvent};
 pub use chromium::{Cdp, Chromium};
 
+use crate::action::Key;
 use crate::error::Result;
 
 /// The program that runs inside each frame. It defines `maskagent.handle(json) -> Promise<json>`,
@@ -28,8 +31,18 @@ pub enum BrowserCall<'a> {
     Script { frame: Option<&'a str>, request: &'a str },
     /// Returns the id of the frame inside the `<iframe>` with this ref, or null.
     ChildFrame { frame: Option<&'a str>, element: u32 },
-    /// Click at a point of the top frame's viewport, in CSS pixels.
+    /// Click at a point of the top frame's viewport, in CSS pixels. A `Hover` comes first.
     Click { x: f64, y: f64 },
+    /// Move the mouse to such a point.
+    Hover { x: f64, y: f64 },
+    /// Drag from one such point to another.
+    Drag { from: [f64; 2], to: [f64; 2] },
+    /// Press a key, wherever the focus is.
+    Press { key: &'a Key },
+    /// Put a local file into the file input with this ref.
+    SetFile { frame: Option<&'a str>, element: u32, path: &'a str },
+    /// Run JavaScript among the top frame's own scripts. Returns its value.
+    Evaluate { script: &'a str },
     /// Tell the frame's script, through its `note`, of the elements that listen for clicks, and with
     /// `closed_roots` of the shadow roots that it cannot see into.
     Survey { frame: Option<&'a str>, closed_roots: bool },
@@ -37,14 +50,32 @@ pub enum BrowserCall<'a> {
     Screenshot,
     /// Open an address in the tab.
     Navigate { url: &'a str },
+    /// Returns the address of the page one `step` back (-1) or forward (1), or null.
+    Neighbour { step: i8 },
+    /// Go to that page, or with 0 load this one again.
+    Go { step: i8 },
+    /// Returns the `confirm` or `prompt` dialog that waits for an answer, as
+    /// `{"type", "message", "url"}`, or null.
+    Dialog,
+    /// Answer that dialog.
+    AnswerDialog { accept: bool, text: Option<&'a str> },
+    /// Returns the browser's tabs: an array of `{"id", "title", "url", "current"}`.
+    Tabs,
+    /// Open an empty tab. Returns its id.
+    OpenTab,
+    /// Make all further calls go to this tab.
+    SwitchTab { id: &'a str },
+    /// Close a tab other than the current one.
+    CloseTab { id: &'a str },
     /// An action is about to start.
     Begin,
     /// Wait for the page to finish reacting to the action. Returns what it said meanwhile: an
-    /// array of `{"source": "dialog" | "console" | "tab", "text": ..}`.
+    /// array of `{"source": "dialog" | "console", "text"}`, and `{"source": "tab", "text", "ids"}`
+    /// with the address and the ids of the tabs that it opened.
     Settle,
 }
 
-/// One tab of a browser. [`Chromium`] implements this for any DevTools connection.
+/// A browser, one tab at a time. [`Chromium`] implements this for any DevTools connection.
 pub trait Browser {
     /// Carries out a call. Error messages may quote the page: they are masked afterwards.
     async fn call(&mut self, call: BrowserCall<'_>) -> Result<Value>;

@@ -36,15 +36,18 @@ impl<C: Cdp> Chromium<C> {
                 outcome => return outcome,
             }
         }
-        let (mut world, _) = self.invoke(frame, "note", Value::Null).await?;
-        // Listing listeners can leave objects with the page's own prototypes in the world that
-        // asked. So a world asks in which nothing else ever runs.
-        let (target, params) =
-            (world.target.as_deref(), json!({"frameId": id, "worldName": GROUP}));
-        let spare = self.cdp.send(target, "Page.createIsolatedWorld", params).await?;
-        let params = json!({"expression": "document", "contextId": spare["executionContextId"]});
-        let mut result = self.cdp.send(target, "Runtime.evaluate", params).await?;
-        world.document = Some(text_at(&mut result, "/result/objectId")?);
+        let (mut world, mut result) = self.invoke(frame, "node", 0.into()).await?;
+        // The handle must be from the page's own world. Asked from another, Chromium mixes up the
+        // objects of the two, and may crash.
+        let (target, params) = (world.target.as_deref(), json!({"objectId": text_at(&mut result, "/result/objectId")?}));
+        let (mut found, pointer) = if frame.is_none() {
+            (self.cdp.send(target, "Runtime.evaluate", json!({"expression": "document"})).await?, "/result/objectId")
+        } else {
+            let node = self.cdp.send(target, "DOM.describeNode", params).await?;
+            let params = json!({"backendNodeId": node["node"]["backendNodeId"]});
+            (self.cdp.send(target, "DOM.resolveNode", params).await?, "/object/objectId")
+        };
+        world.document = Some(text_at(&mut found, pointer)?);
         self.worlds.entry(id).and_modify(|known| known.document.clone_from(&world.document));
         self.search(&world, with_closed_roots).await
     }

@@ -1,18 +1,20 @@
-//! Waits for a page to finish reacting to an action, and keeps it in one tab.
+//! Waits for a page to finish reacting to an action, or to stop at a dialog.
 
 use serde_json::{Value, json};
 
 use super::activity::Activity;
 use super::chromium::{Cdp, Chromium};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 
 /// How long the DOM must stay unchanged to count as settled, in milliseconds.
 const QUIET: u64 = 40;
 /// How long to wait for a DOM that keeps changing.
 const RESTLESS: u64 = 1_200;
 const MAX_WORLDS: usize = 256;
+const MAX_DIALOGS: usize = 10;
 /// They are on only while acting. Between actions their events would just pile up.
-const DOMAINS: [&str; 3] = ["Page", "Network", "Runtime"];
+/// `Page` goes off last, since a dialog can be answered only while it is on.
+const DOMAINS: [&str; 3] = ["Network", "Runtime", "Page"];
 
 impl<C: Cdp> Chromium<C> {
     pub(super) async fn begin(&mut self) -> Result<()> {
@@ -25,37 +27,57 @@ impl<C: Cdp> Chromium<C> {
         Ok(())
     }
 
-    pub(super) async fn navigate(&mut self, url: &str) -> Result<()> {
-        match self.cdp.send(None, "Page.navigate", json!({"url": url})).await?["errorText"].as_str()
-        {
-            Some(cause) => {
-                Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}")))
-            }
-            None => Ok(()),
+    pub(super) async fn note_events(&mut self) -> Result<()> {
+        let top_frame = self.top_frame().await?;
+        for event in self.cdp.events().await? {
+            self.activity.note(event, &top_frame);
         }
+        Ok(())
     }
 
-    /// The tabs that this one has opened.
-    async fn opened_tabs(&mut self) -> Result<Vec<String>> {
-        let opener = self.top_frame().await?;
-        let targets = self.cdp.send(None, "Target.getTargets", json!({})).await?;
-        let opened = targets["targetInfos"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|t| t["openerId"] == *opener);
-        Ok(opened.filter_map(|target| target["targetId"].as_str().map(String::from)).collect())
+    /// Catches up on events without the page's help. The browser's answer comes after all of them.
+    async fn catch_up(&mut self) -> Result<()> {
+        self.cdp.send(None, "Target.getTargetInfo", json!({})).await?;
+        self.note_events().await
+    }
+
+    pub(super) async fn dialog(&mut self) -> Result<Value> {
+        if self.activity.dialog.is_some() {
+            self.catch_up().await?;
+        }
+        Ok(self.activity.dialog.clone().unwrap_or_default())
+    }
+
+    pub(super) async fn answer_dialog(&mut self, accept: bool, text: Option<&str>) -> Result<()> {
+        let dialog = self.activity.dialog.take().unwrap_or_default();
+        let text = text.or(dialog["defaultPrompt"].as_str()).unwrap_or_default();
+        let params = json!({"accept": accept, "promptText": text});
+        self.cdp.send(None, "Page.handleJavaScriptDialog", params).await.map(drop)
     }
 
     pub(super) async fn settle(&mut self) -> Result<Vec<Value>> {
-        self.wait().await?;
-        if let Some(url) = self.activity.opened.take() {
-            for tab in self.opened_tabs().await? {
-                if !self.tabs.contains(&tab) {
-                    self.cdp.send(None, "Target.closeTarget", json!({"targetId": tab})).await?;
+        // The page's code, or the host's, may answer one dialog and bring the next.
+        for _ in 0..MAX_DIALOGS {
+            match self.finish().await {
+                Err(error) if error.kind() == ErrorKind::Dialog => self.catch_up().await?,
+                outcome => {
+                    outcome?;
+                    break;
                 }
             }
-            self.activity.notice("tab", &url);
+            if self.activity.dialog.is_some() {
+                break;
+            }
+        }
+        Ok(std::mem::take(&mut self.activity.notices))
+    }
+
+    async fn finish(&mut self) -> Result<()> {
+        self.wait().await?;
+        if let Some(url) = self.activity.opened.take() {
+            let mut ids = self.opened_tabs().await?;
+            ids.retain(|id| !self.tabs.contains(id));
+            self.activity.notices.push(json!({"source": "tab", "text": url, "ids": ids}));
         }
         for domain in DOMAINS {
             self.cdp.send(None, &format!("{domain}.disable"), json!({})).await?;
@@ -63,7 +85,7 @@ impl<C: Cdp> Chromium<C> {
         if self.parents.len() > MAX_WORLDS {
             (self.parents, self.worlds, self.noted) = Default::default();
         }
-        Ok(std::mem::take(&mut self.activity.notices))
+        Ok(())
     }
 
     async fn wait(&mut self) -> Result<()> {
@@ -78,10 +100,8 @@ impl<C: Cdp> Chromium<C> {
                 Err(error) => return Err(error),
             };
             waited += state["waited"].as_u64().unwrap_or(QUIET).max(QUIET);
-            for event in self.cdp.events().await? {
-                self.activity.note(event, &top_frame);
-            }
-            let busy = self.activity.patience(&top_frame);
+            self.note_events().await?;
+let busy = self.activity.patience(&top_frame);
             // A reply that has just arrived needs one more round to show.
             let calm = !std::mem::replace(&mut was_busy, busy > 0) && state["calm"] == true;
             if waited >= busy.max(if calm { 0 } else { RESTLESS }) {

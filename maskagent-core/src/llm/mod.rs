@@ -1,14 +1,22 @@
 //! Models: what is asked of them, and the wire formats of their servers.
 
+mod anthropic;
 mod http;
+mod listing;
+mod model;
 mod ollama;
-mod ollama_models;
+mod openai;
+mod options;
 mod request;
+mod server;
+mod wire;
 
 use serde::{Deserialize, Serialize};
 
-pub use http::{Http, HttpRequest};
-pub use ollama::{Ollama, OllamaOptions};
+pub use http::{Http, HttpRequest, HttpResponse};
+pub(crate) use http::{ApiKey, read_body};
+pub use model::Model;
+pub use options::{MODEL_VARIABLES, ModelOptions, Provider};
 pub(crate) use request::estimate_tokens;
 pub use request::{Message, ModelRequest, Role};
 
@@ -21,8 +29,41 @@ pub trait Llm {
         Ok(ModelInfo::default())
     }
 
-    /// Answers a request, if possible in JSON that fits its schema.
+    /// Answers a request: with a call to one of its tools if it has any, or else in JSON that fits
+    /// its schema.
     async fn complete(&mut self, request: &ModelRequest) -> Result<ModelReply>;
+
+    /// Like [`complete`](Self::complete), and passes on the reply as it arrives.
+    async fn stream(
+        &mut self,
+        request: &ModelRequest,
+        _listener: &mut impl Listener,
+    ) -> Result<ModelReply> {
+        self.complete(request).await
+    }
+}
+
+/// A piece of a reply that is still arriving.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Delta<'a> {
+    Text(&'a str),
+    Thinking(&'a str),
+    /// More of the JSON arguments of a call to the tool with this name.
+    Arguments { tool: &'a str, text: &'a str },
+}
+
+/// Hears a reply as it arrives. Returning an error ends the reply.
+pub trait Listener {
+    /// Takes the next piece.
+    async fn hear(&mut self, delta: Delta<'_>) -> Result<()>;
+}
+
+impl Listener for () {
+    async fn hear(&mut self, _: Delta<'_>) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// What the agent knows about its model.
@@ -40,7 +81,9 @@ pub struct ModelInfo {
     pub small: bool,
     /// Whether it can see pictures, if that is known.
     pub vision: Option<bool>,
-    /// It runs on another machine.
+    /// It calls tools natively.
+ pub tools: bool,
+ /// It runs on another machine.
     pub remote: bool,
 }
 
@@ -51,7 +94,7 @@ impl Default for ModelInfo {
             picked: false,
             context_tokens: 8192,
             small: false,
-            vision: None,
+            vision: None, tools: false,
             remote: false,
         }
     }
@@ -64,10 +107,23 @@ impl Default for ModelInfo {
 pub struct ModelReply {
     /// What it wrote.
     pub text: String,
+    /// The tools that it called.
+    pub calls: Vec<ToolCall>,
+    /// It was stopped at the limit on its length.
+    pub cut_off: bool,
     /// The size of the prompt, if the server reports it.
     pub prompt_tokens: usize,
     /// The size of the reply, if the server reports it.
     pub reply_tokens: usize,
+}
+
+/// A model's native call to a tool.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ToolCall {
+    /// The tool.
+    pub name: String,
+    /// Its arguments, as the JSON text that the model wrote.
+    pub arguments: String,
 }
 
 impl<T: Into<String>> From<T> for ModelReply {

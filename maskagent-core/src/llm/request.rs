@@ -1,6 +1,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::action::Tool;
 use crate::mask::{Masked, Redactor, Screenshot};
 
 /// Who speaks in a [`Message`].
@@ -49,23 +50,35 @@ impl Message {
 pub struct ModelRequest {
     messages: Vec<Message>,
     schema: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<Tool>,
 }
 
 impl ModelRequest {
-    /// Scans the messages once more, for values that became known after they were masked. Any page
-    /// text in `schema` must come from the view that was made for this request.
+    /// Scans the messages once more, for values that became known after they were masked. Any text
+    /// in `schema` and `tools` must have been masked since the last observation.
     pub(crate) fn new(
         messages: &[(Role, Masked)],
         picture: Option<&Screenshot>,
         schema: Value,
+        tools: Vec<Tool>,
         redactor: &mut Redactor,
     ) -> Self {
         let scan = |(role, text): &(Role, Masked)| Message {
             role: *role,
             content: redactor.rescan(text),
-            images: picture.filter(|_| *role == Role::User).cloned().into_iter().collect(),
+            images: Vec::new(),
         };
-        Self { messages: messages.iter().map(scan).collect(), schema }
+        let mut messages: Vec<Message> = messages.iter().map(scan).collect();
+        if let Some(last) = messages.last_mut() {
+            last.images.extend(picture.cloned());
+        }
+        Self { messages, schema, tools }
+    }
+
+    /// The tools to offer natively. There are none unless [`ModelInfo`](crate::ModelInfo) says so.
+    pub fn tools(&self) -> &[Tool] {
+        &self.tools
     }
 
     /// The conversation so far.
@@ -73,7 +86,7 @@ impl ModelRequest {
         &self.messages
     }
 
-    /// The JSON Schema that the reply should fit.
+    /// The JSON Schema that the reply should fit, if there are no tools.
     pub fn schema(&self) -> &Value {
         &self.schema
     }

@@ -28,6 +28,11 @@ impl Masked {
         Self { text: text.into(), outside: Vec::new() }
     }
 
+    /// What the model wrote, or anything else that [`harmless`](Self::harmless) takes.
+    pub(crate) fn own(text: impl fmt::Display) -> Self {
+        Self { text: text.to_string(), outside: Vec::new() }
+    }
+
     /// Appends wording of this crate's own.
     pub(crate) fn say(&mut self, text: &'static str) -> &mut Self {
         self.text.push_str(text);
@@ -91,6 +96,21 @@ impl Masked {
         let clip = |at: usize| at.clamp(range.start, range.end) - range.start;
         let outside = inside.map(|r| clip(r.start)..clip(r.end)).collect();
         Self { text: self.text[range.clone()].into(), outside }
+    }
+
+    pub(crate) fn trimmed(&self) -> Self {
+        let start = self.len() - self.trim_start().len();
+        self.slice(start..self.trim_end().len().max(start))
+    }
+
+    pub(crate) fn split_lines(&self) -> Vec<Self> {
+        let mut start = 0;
+        let line = |line: &str| {
+            let range = start..start + line.len();
+            start = range.end + 1;
+            self.slice(range)
+        };
+        self.split('\n').map(line).collect()
     }
 
     /// The last space, or failing that the last character, at which the text can be cut to at most

@@ -50,6 +50,15 @@ impl Site {
         Self(format!("about:blank#{document}"))
     }
 
+    /// One of the user's tools, which owns the values that it returns as a site does.
+    pub(crate) fn tool(name: &str) -> Self {
+        Self(format!("tool {name}"))
+    }
+
+    pub(crate) fn tool_name(&self) -> Option<&str> {
+        self.0.strip_prefix("tool ")
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.0
     }

@@ -6,12 +6,23 @@ use crate::mask::Masked;
 /// A longer line is wrapped, so that a budget can cut a wall of text.
 const LINE: usize = 600;
 
+/// The roles that are either on or off.
+pub(crate) const TOGGLES: &[&str] = &["checkbox", "radio", "switch", "menuitemcheckbox"];
+
 /// What the agent needs to know about a control to offer actions on it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Control {
     pub r#ref: u32,
     pub role: String,
+    /// In quotes.
     pub name: Masked,
+    /// Its name is only an id from the markup.
+    pub nameless: bool,
+    /// The text just before it.
+    pub lead: Masked,
+    /// It has no other control inside.
+    pub holds_all: bool,
+    pub multiline: bool,
     pub states: Vec<String>,
     /// Only fields have one.
     pub purpose: Option<Purpose>,
@@ -24,11 +35,23 @@ impl Control {
     pub(crate) fn is(&self, state: &str) -> bool {
         self.states.iter().any(|own| own == state)
     }
+
+    /// What a person would call it, without quotes. It may be empty.
+    pub(crate) fn caption(&self) -> Masked {
+        let (is_unnamed, lead) = (self.nameless || self.name.len() <= 2, bare(&self.lead));
+        let is_labelled = self.purpose.is_some() && is_unnamed && (1..=40).contains(&lead.len()) && !lead.contains(['|', '.']);
+        let text = if is_labelled { quoted(&self.lead) } else { self.name.clone() };
+        let inner = text.trim_matches(|c| "\" |".contains(c)).trim_end_matches([':', '*', ' ']);
+        let start = text.find(inner).unwrap_or(0);
+        text.slice(start..start + inner.len())
+    }
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Line {
-    pub text: Masked,
+pub(crate) struct Line {
+pub text: Masked,
+/// The text without the tags.
+pub words: Masked,
     /// How far below the top of the viewport it stands.
     pub height: f64,
     pub controls: Vec<Control>,
@@ -36,10 +59,30 @@ pub(super) struct Line {
     pub headings: Option<usize>,
 }
 
+impl Line {
+    /// The text with each control's name in place of its tag.
+    pub(crate) fn without_tags(&self) -> String {
+        let (mut plain, mut rest) = (String::new(), self.text.as_str());
+        for control in &self.controls {
+            let Some((before, tag)) = rest.split_once(&format!("<e{} ", control.r#ref)) else { continue };
+            let mut in_quotes = false;
+            let is_end = |c: char| {
+                in_quotes ^= c == '"';
+                c == '>' && !in_quotes
+            };
+            rest = tag.split_once(is_end).map_or("", |pair| pair.1);
+            plain.extend([before, if control.holds_all { control.name.trim_matches('"') } else { "" }]);
+        }
+        plain + rest
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Lines {
     done: Vec<Line>,
     current: Line,
+/// Where in the current line's words the last tag stands.
+tagged_at: usize,
     /// Waits for the line's first content, as in `## `.
     prefix: Option<String>,
     /// A control's name, to be dropped if the text after the control only repeats it.
@@ -49,7 +92,7 @@ pub(super) struct Lines {
 }
 
 /// Keeps page text from passing for the view's own tags, or for a chat template's.
-fn defused(text: &str) -> String {
+pub(crate) fn defused(text: &str) -> String {
     const TAGS: [&str; 4] = ["page", "frame", "dialog", "|"];
     let mut pieces = text.split('<');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
@@ -69,10 +112,9 @@ fn defused(text: &str) -> String {
 pub(crate) fn quoted(text: &Masked) -> Masked {
     let inner =
         text.map_outside(|piece| defused(piece).replace('"', "'").replace(['\n', '\t'], " "));
-    let start = inner.len() - inner.trim_start().len();
     let mut quoted = Masked::fixed("\"");
-    quoted.push(&inner.slice(start..inner.trim_end().len().max(start))).say("\"");
-    quoted
+quoted.push(&inner.trimmed()).say("\"");
+quoted
 }
 
 fn bare(text: &str) -> &str {
@@ -107,8 +149,9 @@ impl Lines {
             let end = if end > at { end } else { text.len() };
             self.open(top + (bottom - top) * at as f64 / text.len() as f64)
                 .push(&text.slice(at..end));
-            at = end;
-            if at < text.len() {
+            self.current.words.push(&text.slice(at..end));
+at = end;
+if at < text.len() {
                 self.end_line();
             }
         }
@@ -131,7 +174,14 @@ impl Lines {
         }
     }
 
-    pub(super) fn tag(&mut self, tag: &Masked, height: f64, control: Option<Control>) {
+    pub(super) fn tag(&mut self, tag: &Masked, height: f64, mut control: Option<Control>) {
+        let words = &self.current.words;
+        let above = self.done.last().filter(|line| line.controls.is_empty() && self.current.text.is_empty());
+        if let Some(control) = &mut control {
+            let since = self.tagged_at.min(words.len())..words.len();
+            control.lead = above.map_or_else(|| words.slice(since), |line| line.words.clone());
+        }
+        self.tagged_at = words.len();
         let line = self.open(height);
         if !line.is_empty() && !line.ends_with([' ', '(']) {
             line.say(" ");
@@ -148,6 +198,7 @@ impl Lines {
 
     pub(super) fn end_line(&mut self) {
         let mut line = std::mem::take(&mut self.current);
+self.tagged_at = 0;
         if !bare(&line.text).is_empty() {
             line.text = line.text.slice(0..line.text.trim_end().len());
             if let Some(first_row) = self.table.as_mut().filter(|_| line.text.contains('|')) {

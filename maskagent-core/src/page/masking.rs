@@ -129,6 +129,10 @@ fn learn_frame<'a>(
         }
         fields.insert(r#ref, (purpose, content));
     }
+    for tag in &snapshot.tags {
+        attributes.add(&tag.name);
+        tag.attributes.iter().for_each(|attribute| attributes.add(&attribute.1));
+    }
     let spans = redactor.learn(&with_controls_apart(snapshot), origin);
     attributes.spans = redactor.learn(&attributes.text, origin);
     MaskedFrame { snapshot, site, spans, attributes, fields }

@@ -1,10 +1,13 @@
 //! A page, from the script's snapshots to the masked view.
 
+mod article;
 mod capture;
 mod fields;
 mod lines;
+mod markdown;
 mod masking;
 mod observe;
+mod outline;
 mod read;
 mod render;
 pub(crate) mod script;
@@ -13,7 +16,9 @@ mod view;
 
 pub use capture::Capture;
 pub(crate) use fields::{Entered, mask_options};
-pub(crate) use lines::{Control, quoted};
+pub(crate) use lines::{Control, Line, TOGGLES, defused, quoted};
+pub(crate) use article::{ARTICLE_ATTRIBUTES, article};
+pub(crate) use outline::HTML_ATTRIBUTES;
 pub(crate) use observe::Observer;
 pub(crate) use read::Frame;
 pub(crate) use snapshot::{Choice, Field, Node, Place};

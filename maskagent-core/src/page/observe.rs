@@ -3,6 +3,7 @@
 use super::capture::{Camera, Capture, Targets};
 use super::fields::Entries;
 use super::masking::mask_page;
+use super::outline::Outline;
 use super::read::{Extent, Frame, read_page};
 use super::view::View;
 use crate::browser::Browser;
@@ -19,14 +20,34 @@ pub(crate) struct Observer {
     /// The top document's address, unmasked.
     pub url: String,
     document: String,
-    budget: Option<usize>,
-    show_pictures: bool,
+    pub budget: Option<usize>,
+show_pictures: bool,
 }
 
 impl Observer {
     pub(crate) fn new(budget: Option<usize>, show_pictures: bool) -> Self {
         let (entries, url, document) = Default::default();
         Self { next_ref: 1, entries, url, document, budget, show_pictures }
+    }
+
+    /// The whole page, whatever the budget.
+    pub(crate) async fn whole(&mut self, browser: &mut impl Browser, redactor: &mut Redactor) -> Result<(View, Vec<Frame>)> {
+        let budget = self.budget.take();
+        let seen = self.observe(browser, redactor, None).await;
+        self.budget = budget;
+        seen
+    }
+
+    /// The outline of each frame, with these attributes.
+    pub(crate) async fn outlines(
+        &mut self,
+        browser: &mut impl Browser,
+        redactor: &mut Redactor,
+        attributes: &'static [&'static str],
+    ) -> Result<Vec<Outline>> {
+        let page = read_page(browser, &mut self.next_ref, Extent::Outline(attributes)).await?;
+        let masked = mask_page(&page, &self.entries, redactor);
+        Ok(masked.iter().map(|frame| Outline::of(frame, redactor)).collect())
     }
 
     pub(crate) async fn observe(

@@ -10,11 +10,10 @@ use super::snapshot::{Field, Node};
 use crate::mask::{Masked, Origin, Redactor, SEALED};
 use crate::text::floor_boundary;
 
+
 const NAME: usize = 200;
 const VALUE: usize = 1000;
 const OPTIONS: usize = 40;
-/// When reading stopped at a limit, this much of the end is withheld: it may hold half a value.
-const TORN_END: usize = 4096;
 
 pub(super) struct Renderer<'a> {
     pub frames: &'a [Frame],
@@ -53,12 +52,8 @@ impl<'a> Renderer<'a> {
     fn frame(&mut self, index: usize, top: f64) {
         let at = At { index, frame: &self.masked[index], top };
         let snapshot = at.frame.snapshot;
-        let torn = snapshot.limit.as_ref().is_some_and(|limit| limit != "depth");
-        let end = floor_boundary(
-            &snapshot.text,
-            snapshot.text.len().saturating_sub(if torn { TORN_END } else { 0 }),
-        );
-        let (mut cursor, mut table_end) = (0, 0);
+        let end = snapshot.readable_end();
+let (mut cursor, mut table_end) = (0, 0);
         let mut dialog_ends: Vec<usize> = Vec::new();
         for (position, node) in snapshot.nodes.iter().enumerate().take_while(|n| n.1.start < end) {
             if node.start < cursor {
@@ -206,10 +201,13 @@ impl<'a> Renderer<'a> {
             role: node.role.clone(),
             name: if needs_label && !is_blank(&label) { label.clone() } else { own.clone() },
             states: node.states.clone(),
-            purpose: None,
-            unfilled: false,
-            options: Vec::new(),
+            holds_all,
+            ..Control::default()
         };
+        if !holds_all && is_blank(&control.name) {
+            let start = node.start..floor_boundary(text, node.end.min(node.start + NAME));
+            control.name = quoted(&self.redactor.render(text, start, &at.frame.spans).shortened(60));
+        }
         if let Some(field) = &node.field {
             self.field(at, field, &mut tag, &mut control);
         } else if is_blank(&control.name) && !node.hint.is_empty() {
@@ -249,7 +247,7 @@ impl<'a> Renderer<'a> {
             let shown = quoted(&self.attribute(at, text));
             tag.say(key).push(&shown);
             if facts.label.is_empty() {
-                control.name = shown;
+                (control.name, control.nameless) = (shown, key != " hint=");
             }
         }
         let value = match content {
@@ -264,6 +262,7 @@ impl<'a> Renderer<'a> {
             None => tag.say(" empty"),
         };
         control.purpose = Some(purpose.clone());
+control.multiline = facts.is_multiline();
         control.unfilled =
             value.is_none() || (field.options.is_some() && !matches!(content, Content::Written(_)));
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::detect::FieldFacts;
 use crate::mask::Site;
-use crate::text::{Offsets, Unit};
+use crate::text::{Offsets, Unit, floor_boundary};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,6 +15,7 @@ pub(crate) struct Snapshot {
     pub title: String,
     pub text: String,
     pub nodes: Vec<Node>,
+pub tags: Vec<Tag>,
     heights: Vec<i64>,
     pub viewport: [f64; 2],
     pub scroll: [f64; 2],
@@ -23,6 +24,17 @@ pub(crate) struct Snapshot {
     pub other_fields: Vec<Field>,
     pub limit: Option<String>,
     pub next_ref: u32,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Tag {
+    pub name: String,
+    pub start: usize,
+    pub end: usize,
+    pub depth: usize,
+    pub inline: bool,
+    pub attributes: Vec<(String, String)>,
+    pub r#ref: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -92,10 +104,20 @@ impl Snapshot {
             node.start = starts.in_bytes(node.start);
             node.end = ends.in_bytes(node.end).max(node.start);
         }
+        for tag in &mut self.tags {
+            (tag.start, tag.end) = (starts.in_bytes(tag.start), ends.in_bytes(tag.end));
+        }
         for offset in self.heights.iter_mut().step_by(2) {
             *offset = starts.in_bytes(*offset as usize) as i64;
         }
         self
+    }
+
+    /// When reading stopped at a limit, the end of the text is withheld: it may hold half a value.
+    pub(super) fn readable_end(&self) -> usize {
+        const TORN_END: usize = 4096;
+        let torn = self.limit.as_ref().is_some_and(|limit| limit != "depth");
+        floor_boundary(&self.text, self.text.len().saturating_sub(if torn { TORN_END } else { 0 }))
     }
 
     /// How far below the top of the viewport the text at `offset` stands.

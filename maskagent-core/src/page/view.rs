@@ -1,3 +1,6 @@
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use serde::Serialize;
 
 use super::lines::{Control, Line, Lines, quoted};
@@ -15,7 +18,7 @@ use crate::mask::{Masked, Redactor, Screenshot};
 /// <e1 textbox "Email" value="[EMAIL_1]" required>
 /// <e2 button "Send">
 /// ```
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct View {
     text: Masked,
     pub(super) screenshot: Option<Screenshot>,
@@ -36,6 +39,9 @@ pub struct View {
     /// The text leaves something out above, or below.
     #[serde(skip)]
     pub(crate) more: [bool; 2],
+    /// A browser dialog stops the page. It is `true` if the dialog asks for text.
+    #[serde(skip)]
+    pub(crate) dialog: Option<bool>,
 }
 
 impl std::fmt::Debug for View {
@@ -78,22 +84,42 @@ impl View {
                 .map(|side| page.snapshots.iter().any(|snapshot| snapshot.skipped[side])),
             scroll: top.scroll,
             more: [false; 2],
+            dialog: None,
         }
     }
 
-    /// Whether the page has changed or moved, whatever the budgets.
-    pub(crate) fn differs_from(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Line, &Line)| *a.text == *b.text;
-        *self.header != *other.header
-            || self.scroll != other.scroll
-            || self.lines.len() != other.lines.len()
-            || !self.lines.iter().zip(&other.lines).all(same)
+    /// A page that cannot be read until its dialog is answered.
+    pub(crate) fn of_dialog(message: &Masked, asks_for_text: bool) -> Self {
+        let mut header = Masked::fixed("The page is stopped by a browser dialog: ");
+        header.push(&quoted(&message.shortened(600))).say("\nAnswer it with DIALOG");
+        header.say(if asks_for_text { ", which takes a text." } else { "." });
+        Self { text: header.clone(), header, dialog: Some(asks_for_text), ..Self::default() }
+    }
+
+    /// It differs whenever the page has changed or moved, whatever the budget.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let lines: Vec<&str> = self.lines.iter().map(|line| line.text.as_str()).collect();
+        FixedState::default().hash_one((self.header.as_str(), self.scroll.map(f64::to_bits), lines))
+    }
+
+    /// The title and the address.
+    pub(crate) fn header(&self) -> &Masked {
+        &self.header
+    }
+
+    /// All lines that were read, also those that the text leaves out.
+    pub(crate) fn all_lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// The lines that the text shows.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
+        self.lines.iter().zip(&self.shown).filter(|line| *line.1).map(|line| line.0)
     }
 
     /// The controls that the text shows.
     pub(crate) fn controls(&self) -> impl Iterator<Item = &Control> + Clone {
-        let lines = self.lines.iter().zip(&self.shown).filter(|line| *line.1);
-        lines.flat_map(|line| &line.0.controls)
+        self.lines().flat_map(|line| &line.controls)
     }
 
     /// Keeps the lines nearest the viewport that fit in `budget` bytes.

@@ -2,6 +2,7 @@
 
 pub(crate) mod date;
 mod fold;
+pub(crate) mod html;
 pub(crate) mod names;
 mod offsets;
 pub(crate) mod places;

@@ -2,18 +2,20 @@
 
 from ._async import AsyncAgent, AsyncGuard
 from ._errors import MaskAgentError
-from ._models import Model, ModelInfo, ModelRequest, Ollama
+from ._models import Anthropic, Model, ModelOptions, ModelRequest, Ollama, OpenAI
 from ._native import KINDS
 from ._native import VERSION as __version__
 from ._options import DetectionOptions, GuardOptions, load_options, options_schema
 from ._redactor import Redactor, RestoreStream
 from ._session import action_schema
 from ._sync import Agent, Guard
-from ._types import Confirmation, Event, Finding, Result, Step, View
+from ._tools import Tool
+from ._types import Confirmation, Event, Finding, ModelInfo, Question, Result, Step, View
 
 __all__ = [
     "KINDS",
     "Agent",
+    "Anthropic", "ModelOptions", "OpenAI", "Question", "Tool",
     "AsyncAgent",
     "AsyncGuard",
     "Confirmation",

@@ -8,13 +8,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
-from ._cdp import AsyncCdp
+from ._cdp_async import AsyncCdp
 from ._http import AsyncHttp
 from ._lockstep import Effect, cancelled, drive_async
-from ._models import Model, Ollama
+from ._models import Model, Ollama, ServedModel
 from ._options import GuardOptions
-from ._session import Answer, Session, call_user, observe_request, reply_from, run_request
-from ._types import Confirmation, Event, Result, View
+from ._session import Answer, Reply, Session, observe_request, reply_from, tool_failures
+from ._types import Confirmation, Event, Question, Result, View
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -22,30 +22,34 @@ if TYPE_CHECKING:
 
 
 class AsyncGuard(Session):
-    """The async twin of `Guard`. Its callbacks may be coroutines."""
+    """The async twin of `Guard`. Its callbacks and tools may be coroutines."""
 
     def __init__(
         self,
         page: Page,
         *,
         confirm: Callable[[Confirmation], Answer | Awaitable[Answer]] | None = None,
+        ask: Callable[[Question], Reply | Awaitable[Reply]] | None = None,
         **options: Unpack[GuardOptions],
     ) -> None:
-        super().__init__(page, True, options)
+        super().__init__(page, True, confirm, ask, options)
         self._cdp = AsyncCdp(page)
-        self._confirm = confirm
-        self._on_event: Callable[[Event], object] | None = None
-        self._model: Ollama | Model | None = None
+        self._stopped = False
+        self._pending: asyncio.Task[object] | None = None
+
+    @property
+    def page(self) -> Page:
+        """The tab that is being worked on."""
+        page: Page = self._cdp.page
+        return page
 
     async def observe(self, screenshot: bool = False, *, mark_refs: bool = False) -> View:
         """See `Guard.observe`."""
-        request = observe_request(screenshot, mark_refs)
-        return View._from_json(await drive_async(self._core, request, self._handle))
+        return View._from_json(await self._drive(observe_request(screenshot, mark_refs)))
 
     async def act(self, action: Mapping[str, Any] | str) -> str:
         """See `Guard.act`."""
-        request = {"request": "act", "action": action}
-        return str(await drive_async(self._core, request, self._handle))
+        return str(await self._drive({"request": "act", "action": action}))
 
     async def close(self) -> None:
         """Lets go of the page, which stays open."""
@@ -57,42 +61,19 @@ class AsyncGuard(Session):
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _handle(self, effect: Effect) -> object:
-        if effect["effect"].startswith("cdp"):
-            return await self._cdp.handle(effect)
-        returned = call_user(effect, self._confirm, self._on_event, self._model)
-        return reply_from(effect, await returned if inspect.isawaitable(returned) else returned)
-
-
-class AsyncAgent(AsyncGuard):
-    """The async twin of `Agent`."""
-
-    def __init__(
-        self,
-        page: Page,
-        model: Ollama | Model | None = None,
-        *,
-        max_steps: int = 10,
-        vision: bool = False,
-        on_event: Callable[[Event], object] | None = None,
-        confirm: Callable[[Confirmation], Answer | Awaitable[Answer]] | None = None,
-        **options: Unpack[GuardOptions],
-    ) -> None:
-        super().__init__(page, confirm=confirm, **options)
-        self._model: Ollama | Model = model or Ollama()
-        self._on_event = on_event
-        self._options = {"max_steps": max_steps, "vision": vision}
-        self._stopped = False
-        self._pending: asyncio.Task[object] | None = None
-
-    async def run(self, goal: str) -> Result:
-        """See `Agent.run`."""
-        self._stopped = False
+    async def _drive(self, request: Mapping[str, object]) -> Any:
+        async def perform(effect: Effect) -> object:
+            if effect["effect"].startswith("cdp"):
+                return await self._cdp.handle(effect)
+            if effect["effect"].startswith("http"):
+                return await http.handle(effect)
+            with tool_failures(effect):
+                returned = self._call_user(effect)
+                return reply_from(effect, await returned if inspect.isawaitable(returned) else returned)
 
         async def handle(effect: Effect) -> object:
             if self._stopped:
                 raise cancelled()
-            perform = http.handle if effect["effect"].startswith("http") else self._handle
             self._pending = asyncio.create_task(perform(effect))
             try:
                 return await self._pending
@@ -101,12 +82,58 @@ class AsyncAgent(AsyncGuard):
                     raise cancelled() from None
                 raise
 
+        self._stopped = False
         async with aclosing(AsyncHttp()) as http:
-            request = run_request(goal, self._model, self._options)
-            return Result._from_json(await drive_async(self._core, request, handle))
+            return await drive_async(self._core, request, handle)
+
+
+class AsyncAgent(AsyncGuard):
+    """The async twin of `Agent`."""
+
+    def __init__(
+        self,
+        page: Page,
+        model: ServedModel | Model | None = None,
+        *,
+        max_steps: int = 10,
+        vision: bool = False,
+        instructions: str = "",
+        language: str | None = None,
+        on_event: Callable[[Event], object] | None = None,
+        on_text: Callable[[str], object] | None = None,
+        confirm: Callable[[Confirmation], Answer | Awaitable[Answer]] | None = None,
+        ask: Callable[[Question], Reply | Awaitable[Reply]] | None = None,
+        **options: Unpack[GuardOptions],
+    ) -> None:
+        super().__init__(page, confirm=confirm, ask=ask, **options)
+        self._model, self._on_event, self._on_text = model or Ollama(), on_event, on_text
+        self._run_options = {"max_steps": max_steps, "vision": vision}
+        self._run_options |= {"instructions": instructions, "language": language}
+
+    async def run(self, goal: str, *, schema: Mapping[str, Any] | None = None) -> Result:
+        """See `Agent.run`."""
+        return await self._turn(goal, False, schema)
+
+    async def chat(self, message: str, *, schema: Mapping[str, Any] | None = None) -> Result:
+        """See `Agent.chat`."""
+        return await self._turn(message, True, schema)
+
+    async def compress(self) -> None:
+        """See `Agent.compress`."""
+        await self._drive(self._with_model("compress"))
+
+    def new_chat(self) -> None:
+        """See `Agent.new_chat`."""
+        self._new_chat()
 
     def cancel(self) -> None:
         """Stops the current run, which then returns with the status "cancelled"."""
         self._stopped = True
         if self._pending and not self._pending.done():
             self._pending.get_loop().call_soon_threadsafe(self._pending.cancel)
+
+    async def _turn(self, goal: str, chat: bool, schema: object) -> Result:
+        try:
+            return Result._from_json(await self._drive(self._turn_request(goal, chat, schema)))
+        finally:
+            await self._cdp.release_dialogs()

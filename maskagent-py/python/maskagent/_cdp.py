@@ -1,4 +1,4 @@
-"""Carries out the core's DevTools effects on a Playwright page.
+"""What the sync and async DevTools connections share.
 
 Playwright's own `evaluate` runs among the page's scripts, which could tamper with it. DevTools
 gives the page script a world of its own.
@@ -8,47 +8,108 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager
+from typing import Any
 
 from ._errors import MaskAgentError
 from ._lockstep import Effect
 from ._native import CDP_EVENTS
 
-if TYPE_CHECKING:
-    from playwright import async_api, sync_api
-
 PAGE_TIMEOUT = 30.0
 FRAME_TIMEOUT = 5.0
+# Playwright reports a new tab only once it has begun to load.
+TAB_TRIES = 100
+TAB_PAUSE = 0.1
 
 
 def _timeout(effect: Effect) -> float:
-    return FRAME_TIMEOUT if effect["target"] else PAGE_TIMEOUT
+    return FRAME_TIMEOUT if effect.get("target") else PAGE_TIMEOUT
 
 
-class _Connection:
-    def __init__(self, page: sync_api.Page | async_api.Page) -> None:
-        self._any_page = page
+def blocked() -> MaskAgentError:
+    return MaskAgentError("a dialog of the page is waiting for an answer", "dialog")
+
+
+def no_such_tab() -> MaskAgentError:
+    return MaskAgentError("the tab has gone", "browser")
+
+
+class Connection:
+    """The core's `Cdp` trait says what it must do."""
+
+    def __init__(self, page: Any) -> None:
+        self.page = page
         self._events: deque[dict[str, object]] = deque(maxlen=10_000)
-        # By frame id. The page's own session is under None.
+        # By target id. The current tab's session is also under None.
         self._sessions: dict[str | None, Any] = {}
+        self._tabs: dict[str, Any] = {}
+        # A tab that the user had open beside the first is never looked into.
+        self._foreign = [other for other in page.context.pages if other is not page]
+        self._dialog: Any = None
+        self._holding: Any = None
 
-    def _adopt(self, session: Any) -> None:
-        self._sessions[None] = session
+    def _on_dialog(self, dialog: Any) -> Any:
+        raise NotImplementedError
+
+    def _adopt(self, session: Any) -> Any:
         for method in CDP_EVENTS:
-            session.on(method, self._collector(method))
+            session.on(method, self._collector(session, method))
+        return session
 
-    def _collector(self, method: str) -> Any:
-        return lambda params: self._events.append({"method": method, "params": params})
+    def _collector(self, session: Any, method: str) -> Any:
+        def collect(params: object) -> None:
+            if self._sessions.get(None) is session:
+                self._events.append({"method": method, "params": params})
+                if method == "Page.javascriptDialogClosed":
+                    self._dialog = None
+
+        return collect
 
     def _drain(self) -> list[dict[str, object]]:
         return [self._events.popleft() for _ in range(len(self._events))]
 
-    def _send(self, effect: Effect) -> Any:
+    def _new_pages(self) -> list[Any]:
+        known = [*self._foreign, *self._tabs.values()]
+        return [page for page in self.page.context.pages if page not in known]
+
+    def _enter_tab(self, tab: str) -> None:
+        if tab not in self._tabs or self._tabs[tab].is_closed():
+            raise no_such_tab()
+        self._hold_dialogs(False)
+        self.page, self._sessions[None], self._dialog = self._tabs[tab], self._sessions[tab], None
+
+    def _hold_dialogs(self, hold: bool) -> None:
+        """Playwright dismisses the dialogs of a page that has no listener for them."""
+        if hold and not self._holding:
+            self._holding = lambda dialog: self._on_dialog(dialog)
+            self.page.on("dialog", self._holding)
+        elif self._holding and not hold:
+            self.page.remove_listener("dialog", self._holding)
+            self._holding = None
+
+    @contextmanager
+    def _sending(self, effect: Effect) -> Iterator[bool]:
+        """Yields whether a dialog would block the command."""
+        method = effect["method"]
+        can_block = not method.startswith(("Target.", "Page.handleJavaScriptDialog"))
+        if can_block and self._dialog:
+            raise blocked()
         if effect["target"] not in self._sessions:
             raise MaskAgentError("the frame has gone", "browser")
+        if method == "Page.enable":
+            self._hold_dialogs(True)
+        yield can_block and bool(self._holding)
+        if method == "Page.disable":
+            self._hold_dialogs(False)
+
+    def _send(self, effect: Effect) -> Any:
         session = self._sessions[effect["target"]]
         return session.send(effect["method"], effect["params"], timeout=_timeout(effect) * 1000)
+
+    def _all_sessions(self) -> list[Any]:
+        sessions = list({id(session): session for session in self._sessions.values()}.values())
+        self._sessions, self._tabs = {}, {}
+        return sessions
 
     @contextmanager
     def _as_own_errors(self, effect: Effect) -> Iterator[None]:
@@ -62,77 +123,10 @@ class _Connection:
             raise MaskAgentError(message, "timeout") from None
         except Error as error:
             gone = "has been closed" in error.message or "crashed" in error.message
-            if self._any_page.is_closed() or (gone and not effect["target"]):
+            if self.page.is_closed() or (gone and not effect.get("target")):
                 raise MaskAgentError("the page was closed", "page_closed") from None
             if "only available in Chromium" in error.message:
                 raise MaskAgentError("the page must be in Chromium", "invalid_option") from None
             if gone:
                 self._sessions.pop(effect["target"], None)
             raise MaskAgentError(error.message, "browser") from None
-
-
-class SyncCdp(_Connection):
-    def __init__(self, page: sync_api.Page) -> None:
-        super().__init__(page)
-        self._page = page
-
-    def handle(self, effect: Effect) -> object:
-        if effect["effect"] == "cdp_events":
-            return self._drain()
-        with self._as_own_errors(effect):
-            if None not in self._sessions:
-                self._adopt(self._page.context.new_cdp_session(self._page))
-            if effect["target"] not in self._sessions:
-                self._attach_frames()
-            return self._send(effect)
-
-    def _attach_frames(self) -> None:
-        from playwright.sync_api import Error
-
-        for frame in self._page.frames[1:]:
-            # Only a frame in a process of its own has a session.
-            with suppress(Error):
-                session = self._page.context.new_cdp_session(frame)
-                target = session.send("Target.getTargetInfo")["targetInfo"]["targetId"]
-                if self._sessions.setdefault(target, session) is not session:
-                    session.detach()
-
-    def close(self) -> None:
-        from playwright.sync_api import Error
-
-        while self._sessions:
-            with suppress(Error):
-                self._sessions.popitem()[1].detach()
-
-
-class AsyncCdp(_Connection):
-    def __init__(self, page: async_api.Page) -> None:
-        super().__init__(page)
-        self._page = page
-
-    async def handle(self, effect: Effect) -> object:
-        if effect["effect"] == "cdp_events":
-            return self._drain()
-        with self._as_own_errors(effect):
-            if None not in self._sessions:
-                self._adopt(await self._page.context.new_cdp_session(self._page))
-            if effect["target"] not in self._sessions:
-                await self._attach_frames()
-            return await self._send(effect)
-
-    async def _attach_frames(self) -> None:
-        from playwright.async_api import Error
-
-        for frame in self._page.frames[1:]:
-            with suppress(Error):
-                session = await self._page.context.new_cdp_session(frame)
-                target = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-                if self._sessions.setdefault(target, session) is not session:
-                    await session.detach()
-
-    async def close(self) -> None:
-        from playwright.async_api import Error
-
-        while self._sessions:
-            with suppress(Error):
-                await self._sessions.popitem()[1].detach()

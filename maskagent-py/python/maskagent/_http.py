@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future, wait
@@ -26,17 +27,26 @@ def _as_own_errors() -> Iterator[None]:
     except httpx.TimeoutException:
         raise MaskAgentError("the model server did not answer in time", "timeout") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise MaskAgentError(f"the connection to the model broke: {error}", "model") from None
+        raise MaskAgentError(f"the connection broke: {error}", "model") from None
 
 
-def _build(client: httpx.Client | httpx.AsyncClient, request: dict[str, Any]) -> httpx.Request:
-    return client.build_request(
-        request["method"],
-        request["url"],
-        headers=dict(request["headers"]),
-        content=request["body"],
-        timeout=request["timeout"],
-    )
+def _build(request: dict[str, Any]) -> httpx.Request:
+    """Not through the client, which would add the cookies that it has been sent."""
+    import httpx
+
+    headers = {"user-agent": "maskagent", "accept": "*/*", **dict(request["headers"])}
+    timeout = {"timeout": httpx.Timeout(request["timeout"]).as_dict()}
+    return httpx.Request(request["method"], request["url"], headers=headers, content=request["body"], extensions=timeout)
+
+
+def _settings(request: dict[str, Any]) -> dict[str, Any]:
+    # Loading the certificates takes longer than a step does, and plain HTTP on loopback needs none.
+    is_plain = request["loopback"] and request["url"].startswith("http:")
+    return {"trust_env": not request["loopback"], "verify": not is_plain}
+
+
+def _head(response: httpx.Response) -> dict[str, object]:
+    return {"status": response.status_code, "headers": response.headers.multi_items()}
 
 
 class SyncHttp:
@@ -44,10 +54,13 @@ class SyncHttp:
 
     def __init__(self, stop: threading.Event | None = None) -> None:
         self._stop = stop or threading.Event()
-        self._client: httpx.Client | None = None
+        self._clients: dict[str, httpx.Client] = {}
+        self._response: httpx.Response | None = None
         self._body: Iterator[str] = iter(())
 
     def handle(self, effect: Effect) -> object:
+        if "request" in effect and self._stop.wait(effect["request"]["delay"]):
+            raise cancelled()
         outcome: Future[object] = Future()
 
         def work() -> None:
@@ -68,20 +81,24 @@ class SyncHttp:
 
         if effect["effect"] == "http_read":
             return next(self._body, None)
-        request = effect["request"]
-        self._client = self._client or httpx.Client(trust_env=not request["loopback"])
-        response = self._client.send(_build(self._client, request), stream=True)
-        self._body = response.iter_text()
-        return response.status_code
+        if self._response:
+            self._response.close()
+        settings = _settings(effect["request"])
+        if (key := repr(settings)) not in self._clients:
+            self._clients[key] = httpx.Client(**settings)
+        self._response = self._clients[key].send(_build(effect["request"]), stream=True)
+        self._body = self._response.iter_text()
+        return _head(self._response)
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
+        for client in self._clients.values():
+            client.close()
 
 
 class AsyncHttp:
     def __init__(self) -> None:
-        self._client: httpx.AsyncClient | None = None
+        self._clients: dict[str, httpx.AsyncClient] = {}
+        self._response: httpx.Response | None = None
         self._body: AsyncIterator[str] | None = None
 
     async def handle(self, effect: Effect) -> object:
@@ -90,12 +107,16 @@ class AsyncHttp:
         with _as_own_errors():
             if effect["effect"] == "http_read":
                 return await anext(self._body, None) if self._body else None
-            request = effect["request"]
-            self._client = self._client or httpx.AsyncClient(trust_env=not request["loopback"])
-            response = await self._client.send(_build(self._client, request), stream=True)
-            self._body = response.aiter_text()
-            return response.status_code
+            if self._response:
+                await self._response.aclose()
+            await asyncio.sleep(effect["request"]["delay"])
+            settings = _settings(effect["request"])
+            if (key := repr(settings)) not in self._clients:
+                self._clients[key] = httpx.AsyncClient(**settings)
+            self._response = await self._clients[key].send(_build(effect["request"]), stream=True)
+            self._body = self._response.aiter_text()
+            return _head(self._response)
 
     async def aclose(self) -> None:
-        if self._client:
-            await self._client.aclose()
+        for client in self._clients.values():
+            await client.aclose()

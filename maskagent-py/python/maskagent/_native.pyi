@@ -3,6 +3,7 @@ from typing import final
 __all__ = [
     "CDP_EVENTS",
     "KINDS",
+    "MODEL_VARIABLES",
     "VERSION",
     "Conversation",
     "RedactStream",
@@ -15,6 +16,7 @@ __all__ = [
 VERSION: str
 KINDS: list[str]
 CDP_EVENTS: list[str]
+MODEL_VARIABLES: list[str]
 
 def action_schema() -> str: ...
 def options_schema() -> str: ...

@@ -6,13 +6,14 @@ import datetime
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from . import _native
 from ._decoding import read_json
 from ._errors import MaskAgentError
+from ._tools import Tool
 
 
 class DetectionOptions(TypedDict, total=False):
@@ -51,6 +52,18 @@ class GuardOptions(DetectionOptions, total=False):
     """The size of a view in bytes, or None for the whole page."""
     show_pictures: bool
     """Leaves pictures, canvases and videos uncovered in screenshots."""
+    enable: Collection[str]
+    """Actions that are off by default, to switch on: "FETCH" and "RUN_SCRIPT"."""
+    disable: Collection[str]
+    """Actions and tools to switch off."""
+    max_tabs: int
+    """How many tabs may be open. The default is one."""
+    files: Mapping[str, str | os.PathLike[str]]
+    """The files that may be uploaded, each under a key for the model."""
+    search: Mapping[str, str] | None
+    """`{"engine": "searxng", "url": ...}` or `{"engine": "brave", "api_key": ...}`."""
+    tools: Collection[Tool | Callable[..., Any]]
+    """Functions that the model may call."""
 
 
 def load_options(path: str | os.PathLike[str]) -> DetectionOptions:
@@ -75,6 +88,8 @@ def _plain(value: object) -> object:
         return f"(?i){value.pattern}" if value.flags & re.IGNORECASE else value.pattern
     if isinstance(value, datetime.date):
         return value.isoformat()
+    if isinstance(value, Tool):
+        return {key: getattr(value, key) for key in ("name", "description", "parameters")}
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Iterable) and not isinstance(value, bytes):
@@ -92,8 +107,16 @@ def given(options: Mapping[str, object]) -> dict[str, object]:
     return {key: value for key, value in options.items() if value is not None or key == "budget"}
 
 
+def _existing(key: str, path: str | os.PathLike[str]) -> str:
+    if not Path(path).is_file():
+        raise MaskAgentError(f"the path of the file {key!r} is not a file", "invalid_option")
+    return str(Path(path).absolute())
+
+
 def guard_json(options: Mapping[str, object], start_url: str) -> str:
     detection = given(options)
     own = GuardOptions.__annotations__.keys() - DetectionOptions.__annotations__.keys()
     guard = {key: detection.pop(key) for key in own if key in detection}
+    if isinstance(files := guard.get("files"), Mapping):
+        guard["files"] = {key: _existing(key, path) for key, path in files.items()}
     return to_json({**guard, "detection": detection, "start_url": start_url})

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from . import _native
 from ._errors import MaskAgentError
-from ._lockstep import Effect
-from ._models import Model, ModelRequest, Ollama
+from ._lockstep import Effect, drive
+from ._models import Model, ModelRequest, ServedModel
 from ._options import guard_json
 from ._surrogates import Surrogates
-from ._types import Confirmation, Event
+from ._tools import Tool
+from ._types import Confirmation, Event, Question
 
 Answer = bool | Literal["always"]
+Reply = str | bool | Sequence[str] | None
 
 
 def action_schema() -> dict[str, Any]:
@@ -25,7 +28,14 @@ def action_schema() -> dict[str, Any]:
 
 
 class Session:
-    def __init__(self, page: Any, is_async: bool, options: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        page: Any,
+        is_async: bool,
+        confirm: Callable[[Confirmation], object] | None,
+        ask: Callable[[Question], object] | None,
+        options: Mapping[str, Any],
+    ) -> None:
         if not hasattr(page, "main_frame"):
             raise MaskAgentError("the first argument must be a Playwright page", "invalid_option")
         if inspect.iscoroutinefunction(page.goto) != is_async:
@@ -33,7 +43,14 @@ class Session:
             if not is_async:
                 advice = "an async page: use AsyncGuard or AsyncAgent"
             raise MaskAgentError(f"this is {advice}", "invalid_option")
-        self._core = _native.Conversation(guard_json(options, page.url))
+        tools = [Tool.of(tool) for tool in options.get("tools") or ()]
+        self._core = _native.Conversation(guard_json({**options, "tools": tools}, page.url))
+        self._tools = {tool.name: tool.function for tool in tools}
+        self._confirm, self._ask = confirm, ask
+        self._on_event: Callable[[Event], object] | None = None
+        self._on_text: Callable[[str], object] | None = None
+        self._model: Any = None
+        self._run_options: dict[str, object] = {}
         self._text = Surrogates()
 
     def mask(self, text: str) -> str:
@@ -54,38 +71,75 @@ class Session:
         counts: dict[str, int] = json.loads(self._core.counts())
         return counts
 
+    def tools(self) -> list[dict[str, Any]]:
+        """The actions that are on and your own tools, each with `name`, `description` and
+        `parameters`, to offer to a model of your own."""
+        return list(drive(self._core, {"request": "tools"}, _no_effect))
+
+    def _new_chat(self) -> None:
+        drive(self._core, {"request": "new_chat"}, _no_effect)
+
+    def _with_model(self, request: str, **rest: object) -> dict[str, object]:
+        served = self._model._options if isinstance(self._model, ServedModel) else None
+        return {"request": request, "model": served, **rest}
+
+    def _turn_request(self, goal: str, chat: bool, schema: object) -> dict[str, object]:
+        options = {**self._run_options, "schema": schema}
+        return self._with_model("run", goal=goal, chat=chat, options=options, can_answer=bool(self._ask))
+
+    def _call_user(self, effect: Effect) -> Any:
+        """Calls the user's code for an effect. What it returns may still have to be awaited."""
+        match effect["effect"]:
+            case "confirm" if self._confirm:
+                return self._confirm(Confirmation(**effect["confirmation"]))
+            case "event" if self._on_event:
+                return self._on_event(Event._from_json(effect["event"]))
+            case "text" if self._on_text:
+                return self._on_text(self._text.out(effect["text"]))
+            case "question" if self._ask:
+                return self._ask(Question(**effect["question"]))
+            case "tool":
+                return self._tools[effect["name"]](**effect["arguments"])
+            case "model":
+                return self._model.complete(ModelRequest(**effect["request"]))
+        return _NOBODY
+
+
+def _no_effect(effect: Effect) -> None:
+    raise MaskAgentError(f"the core asked for {effect['effect']} unexpectedly", "protocol")
+
 
 def observe_request(screenshot: bool, mark_refs: bool) -> dict[str, object]:
     return {"request": "observe", "screenshot": {"mark_refs": mark_refs} if screenshot else None}
 
 
-def run_request(
-    goal: str, model: Ollama | Model, options: Mapping[str, object]
-) -> dict[str, object]:
-    ollama = model._options if isinstance(model, Ollama) else None
-    return {"request": "run", "goal": goal, "options": options, "ollama": ollama}
-
-
-def call_user(effect: Effect, confirm: Any, on_event: Any, model: Any) -> Any:
-    """Calls the user's code for an effect. What it returns may still have to be awaited."""
-    if effect["effect"] == "confirm":
-        return confirm(Confirmation(**effect["confirmation"])) if confirm else _NOBODY
-    if effect["effect"] == "event":
-        return on_event(Event._from_json(effect["event"])) if on_event else None
-    return model.complete(ModelRequest(**effect["request"]))
+@contextmanager
+def tool_failures(effect: Effect) -> Iterator[None]:
+    """A tool's exception goes to the model, masked. That of any other callback is the caller's."""
+    try:
+        yield
+    except Exception as error:
+        if effect["effect"] != "tool":
+            raise
+        raise MaskAgentError(f"the tool failed: {type(error).__name__}: {error}", "tool") from None
 
 
 def reply_from(effect: Effect, returned: object) -> object:
-    if effect["effect"] == "confirm":
-        if returned is _NOBODY:
+    match effect["effect"]:
+        case "confirm" if returned is _NOBODY:
             return "unanswered"
-        # Only an explicit yes counts: a stray truthy value must release nothing.
-        return "always" if returned == "always" else "once" if returned is True else "deny"
-    if effect["effect"] == "event":
-        return None
-    if not isinstance(returned, str):
-        raise MaskAgentError("a model's complete() must return a string", "model")
-    return returned
+        case "confirm":
+            # Only an explicit yes counts: a stray truthy value must release nothing.
+            return "always" if returned == "always" else "once" if returned is True else "deny"
+        case "question" if returned is not _NOBODY:
+            return str(returned) if type(returned) in (int, float) else returned
+        case "tool":
+            return json.loads(json.dumps(returned, default=str, allow_nan=False))
+        case "model" if not isinstance(returned, str):
+            raise MaskAgentError("a model's complete() must return a string", "model")
+        case "model":
+            return returned
+    return None
 
 
 _NOBODY = object()

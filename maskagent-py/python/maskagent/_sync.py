@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from ._cdp import SyncCdp
+from ._cdp_sync import SyncCdp
 from ._http import SyncHttp
 from ._lockstep import Effect, cancelled, drive
-from ._models import Model, Ollama
+from ._models import Model, Ollama, ServedModel
 from ._options import GuardOptions
-from ._session import Answer, Session, call_user, observe_request, reply_from, run_request
-from ._types import Confirmation, Event, Result, View
+from ._session import Answer, Reply, Session, observe_request, reply_from, tool_failures
+from ._types import Confirmation, Event, Question, Result, View
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 class Guard(Session):
     """Stands between a model and a page: masks what the model sees, and checks what it does.
 
-    `confirm` is asked before a risky release. Without it, such a release is refused.
+    `confirm` is asked before a risky release. Without it, such a release is refused. `ask` answers
+    the model's own questions.
     """
 
     def __init__(
@@ -31,23 +32,27 @@ class Guard(Session):
         page: Page,
         *,
         confirm: Callable[[Confirmation], Answer] | None = None,
+        ask: Callable[[Question], Reply] | None = None,
         **options: Unpack[GuardOptions],
     ) -> None:
-        super().__init__(page, False, options)
+        super().__init__(page, False, confirm, ask, options)
         self._cdp = SyncCdp(page)
-        self._confirm = confirm
-        self._on_event: Callable[[Event], object] | None = None
-        self._model: Ollama | Model | None = None
+        self._stop = threading.Event()
+
+    @property
+    def page(self) -> Page:
+        """The tab that is being worked on."""
+        page: Page = self._cdp.page
+        return page
 
     def observe(self, screenshot: bool = False, *, mark_refs: bool = False) -> View:
         """Reads the page and masks it. `mark_refs` tags each control in the screenshot."""
-        request = observe_request(screenshot, mark_refs)
-        return View._from_json(drive(self._core, request, self._handle))
+        return View._from_json(self._drive(observe_request(screenshot, mark_refs)))
 
     def act(self, action: Mapping[str, Any] | str) -> str:
         """Checks an action, or a model's reply that holds one, and carries it out with the real
         values. Returns what happened, masked. Raises `MaskAgentError` if it is refused or fails."""
-        return str(drive(self._core, {"request": "act", "action": action}, self._handle))
+        return str(self._drive({"request": "act", "action": action}))
 
     def close(self) -> None:
         """Lets go of the page, which stays open."""
@@ -59,45 +64,71 @@ class Guard(Session):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _handle(self, effect: Effect) -> object:
-        if effect["effect"].startswith("cdp"):
-            return self._cdp.handle(effect)
-        return reply_from(effect, call_user(effect, self._confirm, self._on_event, self._model))
+    def _drive(self, request: Mapping[str, object]) -> Any:
+        def handle(effect: Effect) -> object:
+            if self._stop.is_set():
+                raise cancelled()
+            if effect["effect"].startswith("cdp"):
+                return self._cdp.handle(effect)
+            if effect["effect"].startswith("http"):
+                return http.handle(effect)
+            with tool_failures(effect):
+                return reply_from(effect, self._call_user(effect))
+
+        self._stop.clear()
+        with closing(SyncHttp(self._stop)) as http:
+            return drive(self._core, request, handle)
 
 
 class Agent(Guard):
-    """Works towards a goal: observes, asks the model, checks its action, acts, and repeats."""
+    """Works towards a goal: observes, asks the model, checks its action, acts, and repeats.
+
+    `on_event` hears of progress, masked. `on_text` gets the answer as it arrives, restored.
+    """
 
     def __init__(
         self,
         page: Page,
-        model: Ollama | Model | None = None,
+        model: ServedModel | Model | None = None,
         *,
         max_steps: int = 10,
         vision: bool = False,
+        instructions: str = "",
+        language: str | None = None,
         on_event: Callable[[Event], object] | None = None,
+        on_text: Callable[[str], object] | None = None,
         confirm: Callable[[Confirmation], Answer] | None = None,
+        ask: Callable[[Question], Reply] | None = None,
         **options: Unpack[GuardOptions],
     ) -> None:
-        super().__init__(page, confirm=confirm, **options)
-        self._model: Ollama | Model = model or Ollama()
-        self._on_event = on_event
-        self._options = {"max_steps": max_steps, "vision": vision}
-        self._stop = threading.Event()
+        super().__init__(page, confirm=confirm, ask=ask, **options)
+        self._model, self._on_event, self._on_text = model or Ollama(), on_event, on_text
+        self._run_options = {"max_steps": max_steps, "vision": vision}
+        self._run_options |= {"instructions": instructions, "language": language}
 
-    def run(self, goal: str) -> Result:
-        """Runs until the goal is reached, the steps run out, or something fails."""
-        self._stop.clear()
+    def run(self, goal: str, *, schema: Mapping[str, Any] | None = None) -> Result:
+        """Runs until the goal is reached, the steps run out, or something fails. With a JSON
+        `schema`, the result's `data` has what was extracted."""
+        return self._turn(goal, False, schema)
 
-        def handle(effect: Effect) -> object:
-            if self._stop.is_set():
-                raise cancelled()
-            return (http.handle if effect["effect"].startswith("http") else self._handle)(effect)
+    def chat(self, message: str, *, schema: Mapping[str, Any] | None = None) -> Result:
+        """Like `run`, as the next turn of a chat: the model remembers the turns before."""
+        return self._turn(message, True, schema)
 
-        with closing(SyncHttp(self._stop)) as http:
-            request = run_request(goal, self._model, self._options)
-            return Result._from_json(drive(self._core, request, handle))
+    def compress(self) -> None:
+        """Has the model summarise the chat. That also happens whenever it outgrows the context."""
+        self._drive(self._with_model("compress"))
+
+    def new_chat(self) -> None:
+        """Forgets the chat. The placeholders stay as they are."""
+        self._new_chat()
 
     def cancel(self) -> None:
         """Stops the current run. Call it from a callback or from another thread."""
         self._stop.set()
+
+    def _turn(self, goal: str, chat: bool, schema: object) -> Result:
+        try:
+            return Result._from_json(self._drive(self._turn_request(goal, chat, schema)))
+        finally:
+            self._cdp.release_dialogs()

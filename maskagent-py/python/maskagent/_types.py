@@ -1,4 +1,4 @@
-"""What the library returns. Only `Result.answer` holds real values."""
+"""What the library returns. Only `Result.answer`, `Result.data` and a `Question` hold real values."""
 
 from __future__ import annotations
 
@@ -52,6 +52,15 @@ class Confirmation:
 
 
 @dataclass(frozen=True)
+class Question:
+    """What the model asks. Answer with a text, a bool, one of `choices` or a list of them."""
+
+    text: str = field(repr=False)
+    kind: Literal["text", "yes_no", "one", "several"]
+    choices: list[str] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class ModelInfo:
     """A model that is ready to use. `picked` says that it was chosen because none was named."""
 
@@ -60,23 +69,25 @@ class ModelInfo:
     context_tokens: int
     small: bool
     vision: bool | None
+    tools: bool
     remote: bool
 
 
 @dataclass(frozen=True)
 class Event:
-    """Progress of a run: "started" has `model`, "observed" has `view`, and "step" has `step`."""
+    """Progress: "started" has `model`, "observed" `view`, "thinking" `text`, and "step" `step`."""
 
     type: str
     model: ModelInfo | None = None
     view: str | None = None
     step: Step | None = None
+    text: str | None = None
 
     @classmethod
     def _from_json(cls, event: dict[str, Any]) -> Event:
         model = ModelInfo(**event["model"]) if "model" in event else None
         step = Step(**event["step"]) if event["type"] == "step" else None
-        return cls(event["type"], model, event.get("view"), step)
+        return cls(event["type"], model, event.get("view"), step, event.get("text"))
 
 
 @dataclass(frozen=True)
@@ -85,10 +96,12 @@ class Result:
 
     status: Literal["complete", "max_steps", "cancelled", "error"]
     answer: str | None = field(repr=False)
+    data: Any = field(repr=False)
     steps: list[Step]
     error: MaskAgentError | None
     masked: dict[str, int]
     model: str | None
+    model_calls: int
     prompt_tokens: int
     reply_tokens: int
 

@@ -1,17 +1,18 @@
-//! TYPE, SELECT and FILL: where a placeholder becomes a real value in a page.
+//! TYPE, SELECT, FILL, CLEAR and CHECK: where a placeholder becomes a real value in a page.
 
 use serde::Deserialize;
 use serde_json::json;
 use zeroize::Zeroizing;
 
 use super::locate::Element;
-use super::{Guard, User};
+use crate::agent::{Guard, User};
 use crate::action::{Action, Destination, FieldValue, choose_option, format_for};
 use crate::browser::{Browser, BrowserCall};
 use crate::detect::Purpose;
 use crate::error::{Error, Result, error};
 use crate::kind::Part;
-use crate::mask::{Masked, Origin, SEALED, Slot};
+use crate::mask::placeholder::Token;
+use crate::mask::{Masked, Origin, Slot};
 use crate::page::{Choice, Entered, Field, mask_options};
 use crate::text::{among, fold};
 
@@ -31,7 +32,9 @@ struct Checked<'a> {
 
 #[derive(Deserialize)]
 struct Typed {
-    value: Option<String>,
+value: Option<String>,
+#[serde(default)]
+given: String,
 }
 
 impl Guard {
@@ -54,7 +57,12 @@ impl Guard {
             if matches!(action, Action::Select { .. }) && !is_list {
                 return Err(element.error(" is not a select: CLICK it, then CLICK the option"));
             }
-            let checked = self.check(user, element, &field.value).await?;
+            if matches!(action, Action::Check { .. }) && !element.is_toggle() {
+                return Err(element.error(" is not a checkbox, radio button or switch"));
+            } else if matches!(action, Action::Clear { .. }) && element.node.role != "textbox" {
+                return Err(element.error(" is not a text field"));
+            }
+let checked = self.check(user, element, &field.value).await?;
             // Choosing a country can bring the states, so what follows a list is checked in its turn.
             if !after_list {
                 self.command(&checked)?;
@@ -63,7 +71,7 @@ impl Guard {
             all.push(checked);
         }
 
-        let mut outcome = Masked::fixed("set");
+        let mut outcome = Masked::fixed(if matches!(action, Action::Clear { .. }) { "cleared" } else { "set" });
         let leave = matches!(action, Action::Fill { .. });
         for (index, mut checked) in all.into_iter().enumerate() {
             if let Err(error) = self.enter(browser, &mut checked, index > 0, leave).await {
@@ -89,34 +97,24 @@ impl Guard {
         if written.len() > MAX_VALUE {
             return Err(error!(InvalidAction, "a value may have up to {MAX_VALUE} bytes"));
         }
-        if written.contains(SEALED) {
-            return Err(error!(Refused, "{SEALED} hides a password for good, and cannot be typed"));
-        }
-        let (mut slots, mut whole) = (Vec::new(), None);
-        for token in self.redactor.tokens(written).filter(|token| !token.escaped) {
-            let (slot, _) = self.redactor.vault().resolve(&token)?;
+        let slots = self.slots_in(written)?;
+        let is_alone = |token: Token| {
             let around = [&written[..token.range.start], &written[token.range.end..]].concat();
-            whole = around.chars().all(|c| " []{}<>".contains(c)).then_some(slot);
-            slots.push(slot);
-        }
-        let real = whole.and_then(|slot| self.redactor.vault().value(slot));
-        let real = real.unwrap_or_else(|| Zeroizing::new(self.redactor.restore(written)));
-
-        match &element.node.field {
+            around.chars().all(|c| " []{}<>".contains(c))
+        };
+        let whole = slots.first().copied().filter(|_| self.redactor.tokens(written).any(is_alone));
+        let real = match &element.node.field {
             None if !element.is_toggle() => {
                 return Err(element.error(" is not a field: it can only be clicked"));
             }
             None if !slots.is_empty() => return Err(element.error(" takes \"true\" or \"false\"")),
-            None => {}
+            None => Zeroizing::default(),
             Some(field) => {
                 let to = Destination { site: &element.site, field: Some(&field.facts) };
-                for &slot in &slots {
-                    let mut act = Masked::fixed("put ");
-                    act.push(&self.redactor.placeholder(slot)).say(" into ").push(&element.title);
-                    self.release(user, slot, &to, &act).await?;
-                }
+                self.release_text(user, written, &to, &element.title).await?
             }
-        }
+        };
+        let real = whole.and_then(|slot| self.redactor.vault().value(slot)).unwrap_or(real);
         Ok(Checked { element, written, real, slots, whole })
     }
 
@@ -132,6 +130,9 @@ impl Guard {
                 word if among(word, "false no off unchecked 0") => false,
                 _ => return Err(element.error(" takes \"true\" or \"false\"")),
             };
+            if !wanted && element.node.role == "radio" && element.node.is("checked") {
+                return Err(element.error(" is a radio button: choose another one instead"));
+            }
             return Ok(Command::Toggle(wanted != element.node.is("checked")));
         };
         if let Some(options) = &field.options {
@@ -214,7 +215,7 @@ impl Guard {
         look_again: bool,
         leave: bool,
     ) -> Result<()> {
-        let at = (checked.element.frame, checked.element.r#ref);
+        let at = checked.element.at();
         if look_again {
             checked.element = self.inspect(browser, at.0, at.1).await?;
         }
@@ -240,7 +241,7 @@ impl Guard {
                     return Err(checked.element.error(" did not accept that value"));
                 }
                 // If the page put something else there, it is the page's value and is masked as such.
-                (fold(&held) == fold(&text)).then_some(held)
+                (fold(&held) == fold(&typed.given)).then_some(held)
             }
         };
         self.observer.entries.remove(&at.1);
@@ -265,6 +266,6 @@ enum Command {
 
 impl Element {
     fn is_toggle(&self) -> bool {
-        matches!(self.node.role.as_str(), "checkbox" | "radio" | "switch")
+        crate::page::TOGGLES.contains(&self.node.role.as_str())
     }
 }

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::Guard;
+use crate::agent::Guard;
 use crate::browser::Browser;
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::mask::{Masked, Origin, Site};
+use crate::mask::{Masked, Site};
 use crate::page::script::ask;
 use crate::page::{Node, Place, quoted};
 
@@ -23,6 +23,7 @@ pub(super) struct Element {
     pub text: String,
     /// Its ref and masked name, as in `e4 "Email"`.
     pub title: Masked,
+rendered: bool,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +43,7 @@ struct Found {
 }
 
 /// The number in `e7`, also when a model copies it as `[e7]` or `<e7 button>`.
-fn ref_number(target: &str) -> Option<u32> {
+pub(super) fn ref_number(target: &str) -> Option<u32> {
     let inner = target.trim_start_matches(['[', '<', '@']).trim_start_matches("ref=");
     let word = inner.split([' ', ']', '>']).next()?;
     word.strip_prefix(['e', 'E'])?.parse().ok()
@@ -60,6 +61,24 @@ fn unless_gone<T>(frame: usize, result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if frame > 0 && error.kind() == ErrorKind::Browser => Ok(None),
         other => other.map(Some),
+    }
+}
+
+impl Element {
+    /// An error that begins with the element's ref and name.
+    pub(super) fn error(&self, rest: &'static str) -> Error {
+        Error::from_masked(ErrorKind::InvalidAction, self.title.clone().say(rest))
+    }
+
+    pub(super) fn at(&self) -> (usize, u32) {
+        (self.frame, self.r#ref)
+    }
+
+    /// A result such as `clicked e4 "Send"`.
+    pub(super) fn after(&self, verb: &'static str) -> Masked {
+        let mut outcome = Masked::fixed(verb);
+        outcome.say(" ").push(&self.title);
+        outcome
     }
 }
 
@@ -102,32 +121,29 @@ impl Guard {
         frame: usize,
         r#ref: u32,
     ) -> Result<Element> {
-        let found: Inspected =
-            self.ask_about(browser, (frame, r#ref), json!({"op": "inspect"})).await?;
-        if !found.rendered {
-            return Err(error!(
-                InvalidAction,
-                "e{ref} is hidden now: use a ref from the current view"
-            ));
+        let element = self.describe(browser, frame, r#ref).await?;
+        match element.rendered {
+            true => Ok(element),
+            false => Err(error!(InvalidAction, "e{ref} is hidden now: use a ref from the current view")),
         }
-        let parent = self.frames[frame].parent.map(|parent| &self.frames[parent.0].site);
-        let site = found.place.site(parent);
-        let facts = found.node.field.as_ref().map(|field| &field.facts);
-        let names =
-            facts.into_iter().flat_map(|facts| [&facts.label, &facts.placeholder, &facts.nearby]);
-        let mut title = Masked::default();
-        title.harmless(format_args!("e{ref}"));
-        if let Some(name) =
-            names.chain([&found.text, &found.node.name]).find(|name| !name.is_empty())
-        {
-            let name = self.redactor.mask_from(name, Origin::Page(&site));
-            title.say(" ").push(&quoted(&name.shortened(60)));
-        }
-        Ok(Element { frame, r#ref, node: found.node, site, text: found.text, title })
     }
 
-    /// The one visible element that a CSS selector matches in the masked page.
-    async fn select_one(&mut self, browser: &mut impl Browser, selector: &str) -> Result<u32> {
+    /// Like `inspect`, also for a hidden element.
+    pub(super) async fn describe(&mut self, browser: &mut impl Browser, frame: usize, r#ref: u32) -> Result<Element> {
+        let found: Inspected = self.ask_about(browser, (frame, r#ref), json!({"op": "inspect"})).await?;
+        let parent = self.frames[frame].parent.map(|parent| &self.frames[parent.0].site);
+        let site = found.place.site(parent);
+        // Not its own text, which out of its context may be half of a value, or one without its label.
+        let mut title = Masked::own(format_args!("e{ref}"));
+        if let Some(caption) = self.captions.get(&r#ref).filter(|caption| !caption.is_empty()) {
+            title.say(" ").push(&quoted(&caption.shortened(60)));
+        }
+        Ok(Element { frame, r#ref, node: found.node, site, text: found.text, title, rendered: found.rendered })
+    }
+
+    /// The first refs of the visible elements that a CSS selector matches in the masked page, and
+    /// how many there are.
+    pub(super) async fn select_all(&mut self, browser: &mut impl Browser, selector: &str) -> Result<(Vec<u32>, usize)> {
         if selector.is_empty() || selector.len() > MAX_SELECTOR {
             return Err(error!(
                 InvalidAction,
@@ -149,6 +165,11 @@ impl Guard {
                 )
             })?);
         }
+        Ok((refs, count))
+    }
+
+    async fn select_one(&mut self, browser: &mut impl Browser, selector: &str) -> Result<u32> {
+        let (refs, count) = self.select_all(browser, selector).await?;
         match refs[..] {
             [only] => Ok(only),
             [] => Err(error!(

@@ -1,10 +1,10 @@
-//! Addresses: those that the model composes, and those that the page opens in a new tab.
+//! Addresses: those that the model composes, those that the page gives, and the history.
 
 use url::Url;
 use url::form_urlencoded::byte_serialize;
 use zeroize::Zeroizing;
 
-use super::{Guard, User};
+use crate::agent::{Guard, User};
 use crate::action::{Destination, Reason};
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Result, error};
@@ -13,7 +13,7 @@ use crate::mask::{Masked, Site};
 const MAX_URL: usize = 8_000;
 
 impl Guard {
-    fn web_address(&self, address: &str) -> Result<(Url, Site)> {
+    pub(super) fn web_address(&self, address: &str) -> Result<(Url, Site)> {
         let base = Url::parse(&self.observer.url).ok();
         let url = Url::options().base_url(base.as_ref()).parse(address.trim()).ok();
         let url = url
@@ -32,12 +32,25 @@ impl Guard {
         browser.call(BrowserCall::Navigate { url: url.as_str() }).await.map(drop)
     }
 
-    pub(super) async fn navigate(
-        &mut self,
-        browser: &mut impl Browser,
-        user: &mut impl User,
-        written: &str,
-    ) -> Result<Masked> {
+    pub(super) async fn go(&mut self, browser: &mut impl Browser, step: i8) -> Result<Masked> {
+        if step != 0 {
+            let address = browser.call(BrowserCall::Neighbour { step }).await?;
+            let site = address.as_str().filter(|address| address.starts_with("http")).and_then(Site::of);
+            self.policy.may_visit(&site.ok_or_else(|| error!(InvalidAction, "there is no page to go to that way"))?)?;
+        }
+        browser.call(BrowserCall::Go { step }).await?;
+        Ok(Masked::fixed(["went back", "loaded the page again", "went forward"][(step + 1) as usize]))
+    }
+
+    pub(super) async fn may_open(&mut self, user: &mut impl User, site: &Site, act: &Masked) -> Result<()> {
+        if *site == self.frames[0].site || self.policy.allowed.contains(site) {
+            return Ok(());
+        }
+        self.confirm(user, Reason::Navigation, site, act, false).await
+    }
+
+    /// An address that the model composed, with its real values, once it may be opened.
+    pub(super) async fn release_address(&mut self, user: &mut impl User, written: &str) -> Result<Zeroizing<String>> {
         // The site is decided without the values, so that no refusal depends on one.
         let (mut real, mut blank) = (Zeroizing::new(String::new()), String::new());
         let (mut slots, mut copied) = (Vec::new(), 0);
@@ -61,16 +74,13 @@ impl Guard {
 
         let mut act = Masked::fixed("open ");
         act.harmless(format_args!("{written:.300}"));
-        if site != self.frames[0].site && !self.policy.allowed.contains(&site) {
-            self.confirm(user, Reason::Navigation, &site, &act, false).await?;
-        }
+        self.may_open(user, &site, &act).await?;
         for slot in slots {
             self.release(user, slot, &Destination { site: &site, field: None }, &act).await?;
         }
-        if self.web_address(&real)?.1 != site {
-            return Err(error!(Refused, "a placeholder cannot be part of a host name"));
+        match self.web_address(&real)? {
+            (url, own) if own == site => Ok(Zeroizing::new(url.into())),
+            _ => Err(error!(Refused, "a placeholder cannot be part of a host name")),
         }
-        self.follow(browser, &real).await?;
-        Ok(Masked::fixed("opened the address"))
     }
 }

@@ -1,0 +1,36 @@
+// The rendered elements as a tree over the page's text, from which the core writes HTML and Markdown.
+
+import { attribute, clip } from "./dom";
+import type { Tag } from "./model";
+import type { Refs } from "./refs";
+
+/** No sizes, which would measure a hidden value, and nothing that can hold text or an address. */
+const STYLES = `display position float z-index overflow flex-direction justify-content align-items gap
+  margin padding border border-radius box-shadow opacity color background-color font-family
+  font-size font-weight font-style line-height text-align text-decoration-line text-transform
+  cursor`.split(/\s+/);
+
+export class Outline {
+  readonly tags: Tag[] = [];
+
+  constructor(
+    private readonly refs: Refs,
+    private readonly attributes: string[],
+  ) {}
+
+  open(element: Element, start: number, depth: number, inline: boolean): Tag {
+    const text = (name: string) =>
+      name === "href" && element instanceof HTMLAnchorElement ? clip(element.href) : attribute(element, name);
+    const present = this.attributes.filter((name) => element.hasAttribute(name));
+    const attributes = present.map((name): [string, string] => [name, text(name)]);
+    const ref = this.refs.known(element);
+    const tag = { name: element.localName, start, end: start, depth, inline, attributes, ref };
+    this.tags.push(tag);
+    return tag;
+  }
+}
+
+export function stylesOf(element: Element): string {
+  const style = getComputedStyle(element);
+  return STYLES.map((name) => `${name}: ${style.getPropertyValue(name)};`).join(" ");
+}

@@ -1,0 +1,66 @@
+//! PRESS. Keys go to whatever has the focus, so that is looked up before each one.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::action::Key;
+use crate::agent::{Guard, User};
+use crate::browser::{Browser, BrowserCall};
+use crate::error::{Result, error};
+use crate::mask::Masked;
+use crate::page::script::ask;
+
+/// `page-script/src/focus.ts` documents each field.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Focus {
+    r#ref: Option<u32>,
+    frame: bool,
+    editable: bool,
+    empty: bool,
+    submit: Option<u32>,
+    next_ref: u32,
+}
+
+impl Guard {
+    pub(super) async fn press(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        written: &str,
+        target: Option<&str>,
+    ) -> Result<Masked> {
+        let keys = Key::parse_all(written)?;
+        if let Some(target) = target.filter(|target| !target.trim().is_empty()) {
+            let element = self.locate(browser, target).await?;
+            let request = json!({"op": "takeFocus", "stay": !self.has_room_for_tab()});
+            if !self.ask_about::<bool>(browser, element.at(), request).await? {
+                return Err(element.error(" cannot take the focus: CLICK it, or leave the target out"));
+            }
+        }
+        for key in &keys {
+            let (frame, focus) = self.focus(browser).await?;
+            if focus.editable && key.edits() && !(focus.empty && key.text.is_empty()) {
+                return Err(error!(Refused, "PRESS does not edit text: use TYPE or CLEAR"));
+            }
+            if let Some(r#ref) = focus.submit.filter(|_| key.key == "Enter").or(focus.r#ref).filter(|_| key.activates()) {
+                let element = self.describe(browser, frame, r#ref).await?;
+                self.may_activate(user, &element).await?;
+            }
+            browser.call(BrowserCall::Press { key }).await?;
+        }
+        Ok(Masked::own(format_args!("pressed {written}")))
+    }
+
+    async fn focus(&mut self, browser: &mut impl Browser) -> Result<(usize, Focus)> {
+        let mut frame = 0;
+        loop {
+            let request = json!({"op": "focus", "nextRef": self.observer.next_ref});
+            let focus: Focus = ask(browser, self.frames[frame].id.as_deref(), request).await?;
+            self.observer.next_ref = self.observer.next_ref.max(focus.next_ref);
+            let Some(element) = focus.r#ref.filter(|_| focus.frame) else { return Ok((frame, focus)) };
+            let inner = self.frames.iter().position(|inner| inner.parent == Some((frame, element)));
+            frame = inner.ok_or_else(|| error!(Refused, "the focus is in a frame that cannot be read: give a target"))?;
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Actions that reach past the view: the user's tools, FETCH, SEARCH and RUN_SCRIPT.
+
+use serde_json::{Map, Value};
+use url::Url;
+
+use crate::action::{Destination, Reason, check_shape};
+use crate::agent::{Guard, User};
+use crate::browser::{Browser, BrowserCall};
+use crate::error::{Error, ErrorKind, Result, error};
+use crate::llm::{HttpRequest, HttpResponse};
+use crate::mask::{Masked, Origin, Site};
+use crate::page::{defused, quoted};
+use crate::text::html::html_text;
+
+/// In bytes, for what a tool, a server or a script returns.
+pub(in crate::agent) const MAX_RESULT: usize = 4 << 20;
+/// The user has to read it.
+const MAX_SCRIPT: usize = 4000;
+const MAX_REDIRECTS: usize = 5;
+const MAX_HITS: usize = 8;
+const TIMEOUT: f64 = 20.0;
+/// A shorter result is shown as it is, and not kept under a name.
+const BRIEF: usize = 1000;
+
+/// A failure outside is for the model to work around, and does not end the run.
+fn passing(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Cancelled | ErrorKind::Protocol | ErrorKind::Tool => error,
+        ErrorKind::Timeout => error!(Tool, "there was no answer in time"),
+        ErrorKind::ModelUnreachable => error!(Tool, "the server could not be reached"),
+        _ => Error::new(ErrorKind::Tool, error.message()),
+    }
+}
+
+fn strings<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
+    match value {
+        Value::String(text) => all.push(text),
+        Value::Array(items) => items.iter().for_each(|item| strings(item, all)),
+        Value::Object(map) => map.iter().for_each(|(key, item)| {
+            all.push(key);
+            strings(item, all);
+        }),
+        _ => {}
+    }
+}
+
+fn as_text(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+async fn get(user: &mut impl User, request: &HttpRequest) -> Result<(HttpResponse, String)> {
+    let (response, body) = user.fetch(request).await.map_err(passing)?;
+    match response.status {
+        200..400 => Ok((response, body)),
+        status => Err(error!(Tool, "the server answered with status {status}")),
+    }
+}
+
+impl Guard {
+    /// Masks a result, whose values then belong to `site`.
+    fn take_in(&mut self, text: &str, site: &Site) -> Result<Masked> {
+        if text.len() > MAX_RESULT {
+            return Err(error!(Tool, "the result has more than {} MB", MAX_RESULT >> 20));
+        }
+        let masked = self.redactor.mask_from(text, Origin::Page(site)).map_outside(defused);
+        if masked.len() <= BRIEF { Ok(masked) } else { self.present(masked, None) }
+    }
+
+    pub(super) async fn call_tool(&mut self, user: &mut impl User, name: &str, arguments: &Map<String, Value>) -> Result<Masked> {
+        let tool = self.abilities.tools.iter().find(|tool| tool.0.name == name);
+        let (_, shape) = tool.ok_or_else(|| error!(InvalidAction, "there is no tool {name:.80}"))?;
+        let arguments = Value::from(arguments.clone());
+        check_shape(&arguments, &shape.masked(&mut self.redactor), "arguments")?;
+        let (site, place) = (Site::tool(name), Masked::own(format_args!("the tool {name}")));
+        let mut texts = Vec::new();
+        strings(&arguments, &mut texts);
+        for text in texts {
+            self.release_text(user, text, &Destination { site: &site, field: None }, &place).await?;
+        }
+        let result = user.call_tool(name, &self.redactor.restore_json(&arguments)).await.map_err(passing)?;
+        self.take_in(&as_text(result), &site)
+    }
+
+    pub(super) async fn fetch(&mut self, user: &mut impl User, written: &str) -> Result<Masked> {
+        let address = self.release_address(user, written).await?;
+        let (mut url, mut site) = self.web_address(&address)?;
+        for _ in 0..=MAX_REDIRECTS {
+            let (response, body) = get(user, &HttpRequest::get(&url, TIMEOUT)).await?;
+            if let Some(next) = response.header("location").filter(|_| response.status >= 300) {
+                let next = url.join(next).map_err(|_| error!(Tool, "the server redirects to no valid address"))?;
+                // Without the browser's defences, a redirect could lead into the user's own network.
+                let (next, next_site) = self.web_address(next.as_str())?;
+                if next_site != site {
+                    self.may_open(user, &next_site, &Masked::fixed("follow a redirect")).await?;
+                }
+                (url, site) = (next, next_site);
+                continue;
+            }
+            let kind = response.header("content-type").unwrap_or("text/plain").to_ascii_lowercase();
+            return match kind {
+                _ if kind.contains("html") => self.take_in(&html_text(&body), &site),
+                _ if ["text/", "json", "xml"].iter().any(|own| kind.contains(own)) => self.take_in(&body, &site),
+                _ => Err(error!(Tool, "what is at that address is not text")),
+            };
+        }
+        Err(error!(Tool, "the server redirects more than {MAX_REDIRECTS} times"))
+    }
+
+    pub(super) async fn search(&mut self, user: &mut impl User, written: &str) -> Result<Masked> {
+        let search = self.abilities.search.as_ref().expect("SEARCH is on only with an engine");
+        let (mut url, site, key): (Url, _, _) = (search.url.clone(), search.site.clone(), search.key.clone());
+        let to = Destination { site: &site, field: None };
+        let query = self.release_text(user, written, &to, &Masked::fixed("a web search")).await?;
+        url.query_pairs_mut().append_pair("q", &query);
+        let mut request = HttpRequest::get(&url, TIMEOUT);
+        request.headers.push(("accept", "application/json".into()));
+        request.headers.extend(key.map(|key| ("x-subscription-token", key.as_str().into())));
+        let reply: Value = serde_json::from_str(&get(user, &request).await?.1)
+            .map_err(|_| error!(Tool, "the search engine's answer is not JSON"))?;
+
+        let hits = reply.get("results").unwrap_or(&reply["web"]["results"]).as_array();
+        let mut result = Masked::fixed(if hits.is_some_and(|hits| !hits.is_empty()) { "results:" } else { "no results" });
+        for hit in hits.into_iter().flatten().take(MAX_HITS) {
+            let text = |key: &str| hit[key].as_str().unwrap_or_default();
+            let summary = html_text(&[text("content"), text("description")].concat());
+            result.say("\n-");
+            for text in [&html_text(text("title")), text("url"), &summary] {
+                result.say(" ").push(&quoted(&self.redactor.mask_from(text, Origin::Page(&site)).shortened(300)));
+            }
+        }
+        Ok(result)
+    }
+
+    /// Placeholders in a script stay as they are.
+    pub(super) async fn run_script(&mut self, browser: &mut impl Browser, user: &mut impl User, script: &str) -> Result<Masked> {
+        if script.len() > MAX_SCRIPT {
+            return Err(error!(InvalidAction, "a script may have up to {MAX_SCRIPT} bytes"));
+        }
+        let site = self.frames[0].site.clone();
+        let act = Masked::own(format_args!("run the script {script:?}"));
+self.confirm(user, Reason::Script, &site, &act, false).await?;
+        let value = browser.call(BrowserCall::Evaluate { script }).await?;
+        self.take_in(&as_text(value), &site)
+    }
+}

@@ -1,0 +1,59 @@
+//! What has been done in this turn, as far as it narrows the next choice.
+
+use foldhash::HashSet;
+
+use crate::action::Action;
+use crate::page::View;
+
+#[derive(Default)]
+pub(in crate::agent) struct Memory {
+    /// The controls that were clicked, set or passed over, as targets.
+    pub handled: HashSet<String>,
+    /// The values that were entered.
+    pub entered: HashSet<String>,
+    /// The places in the goal, by word, whose control was clicked.
+    pub followed: HashSet<usize>,
+    /// The place in the goal that the action under way follows.
+    pub meant: Option<usize>,
+    /// The last field that was set, until something is done to send it.
+    pub unsent: Option<String>,
+    /// The controls that the last action brought up.
+    pub fresh: HashSet<u32>,
+}
+
+impl Memory {
+    pub(super) fn pass_over(&mut self, targets: impl Iterator<Item = String>) {
+        self.handled.extend(targets);
+    }
+
+    pub(in crate::agent) fn note(&mut self, before: &View, after: &View, action: &Action, ok: bool) {
+        // A long run must not grow without bound, and what has left the page is of no more use.
+        if self.handled.len() + self.entered.len() > 1000 {
+            (self.handled, self.entered) = Default::default();
+        }
+        self.followed.extend(self.meant.take().filter(|_| ok));
+        match action {
+            Action::Fill { fields } => {
+                self.handled.extend(fields.iter().map(|field| field.target.clone()));
+                self.entered.extend(fields.iter().map(|field| field.value.clone()));
+                self.unsent = fields.last().filter(|_| ok).map(|field| field.target.clone());
+            }
+            Action::Type { target, value } | Action::Select { target, value } => {
+                self.handled.insert(target.clone());
+                self.entered.insert(value.clone());
+                self.unsent = ok.then(|| target.clone());
+            }
+            Action::Click { target } => {
+                self.handled.insert(target.clone());
+                // A suggestion or a checkbox is part of the entry.
+                let clicked = before.controls().find(|control| control.target() == *target);
+                let is_entry = clicked.is_some_and(|c| c.is_toggle() || (c.role != "button" && self.fresh.contains(&c.r#ref)));
+                self.unsent.take_if(|_| !is_entry);
+            }
+            Action::Press { .. } => self.unsent = None,
+            _ => {}
+        }
+        let old: HashSet<u32> = before.controls().map(|control| control.r#ref).collect();
+        self.fresh = after.controls().map(|control| control.r#ref).filter(|r#ref| !old.contains(r#ref)).collect();
+    }
+}

@@ -1,0 +1,105 @@
+//! The controls of a view, each with the names by which a goal could refer to it.
+
+use foldhash::HashMap;
+
+use super::Memory;
+use crate::agent::Guard;
+use crate::agent::progress::Progress;
+use crate::agent::wording::{Mention, Wording, ordinal};
+use crate::mask::Masked;
+use crate::page::{Control, View};
+
+/// How many lines an item of a list may have.
+const MAX_ROW: usize = 6;
+
+pub(super) struct Spot<'a> {
+    pub control: &'a Control,
+    pub caption: Masked,
+    /// Its place among those of its role, from 1.
+    place: usize,
+    /// If others have the same caption: the text of the list item that it belongs to.
+    pub row: Option<Masked>,
+}
+
+pub(super) struct Scene<'a> {
+    pub guard: &'a Guard,
+    pub view: &'a View,
+    pub goal: Wording<'a>,
+    pub memory: &'a Memory,
+    pub progress: &'a Progress,
+    pub spots: Vec<Spot<'a>>,
+}
+
+impl Spot<'_> {
+    /// What people call its role.
+    fn nouns(&self) -> Vec<&str> {
+        match self.control.role.as_str() {
+            "textbox" => vec!["text field", "textbox", "text box", "field", "input"],
+            "select" => vec!["list", "dropdown"],
+            "radio" => vec!["radio button", "option"],
+            "checkbox" => vec!["checkbox", "check box"],
+            role => vec![role],
+        }
+    }
+
+    /// For the model: its caption, or else something like "2nd radio button".
+    pub(super) fn label(&self) -> Masked {
+        if !self.caption.is_empty() && !(self.control.nameless && *self.caption == *self.control.name.trim_matches('"')) {
+            return self.caption.shortened(60);
+        }
+        Masked::own(format_args!("{} {}", ordinal(self.place), self.nouns()[0]))
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(guard: &'a Guard, view: &'a View, goal: &'a str, memory: &'a Memory, progress: &'a Progress) -> Self {
+        let lines: Vec<_> = view.lines().collect();
+        let (mut spots, mut places) = (Vec::new(), HashMap::<&str, usize>::default());
+        let mut twins = HashMap::<String, Vec<(usize, usize)>>::default();
+        for (line, control) in lines.iter().enumerate().flat_map(|(at, line)| line.controls.iter().map(move |control| (at, control))) {
+            let (place, caption) = (places.entry(&control.role).or_default(), control.caption());
+            *place += 1;
+            if control.is_usable() && control.role != "scrollable" {
+                twins.entry(format!("{} {caption}", control.role)).or_default().push((spots.len(), line));
+                spots.push(Spot { control, caption, place: *place, row: None });
+            }
+        }
+        for group in twins.values() {
+            let Some(height) = group.windows(2).map(|pair| pair[1].1 - pair[0].1).min() else { continue };
+            for &(spot, line) in group {
+                let mut row = Masked::default();
+                for line in &lines[(line + 1).saturating_sub(height.clamp(1, MAX_ROW))..=line] {
+                    row.push(&line.words).say(" ");
+                    line.controls.iter().filter(|c| c.role == "link").for_each(|link| _ = row.push(&link.caption()).say(" "));
+                }
+                spots[spot].row = Some(row.trimmed());
+            }
+        }
+        Self { guard, view, goal: Wording::new(goal), memory, progress, spots }
+    }
+
+    pub(super) fn is_handled(&self, spot: &Spot) -> bool {
+        self.memory.handled.contains(&spot.control.target())
+    }
+
+    /// Where the goal names the control by its place, as in "the second field".
+    pub(super) fn by_place(&self, spot: &Spot) -> Option<Mention> {
+        spot.nouns().iter().find_map(|noun| self.goal.mentions(&format!("{} {noun}", ordinal(spot.place))).pop())
+    }
+
+    pub(super) fn mentions(&self, spot: &Spot) -> Vec<Mention> {
+        let mut mentions = self.goal.mentions(&spot.caption);
+        mentions.extend(self.by_place(spot));
+        // In a list, "Mute @ann" is what people call "Mute".
+        if let Some((start, _)) = spot.caption.split_once(' ').filter(|_| mentions.is_empty()) {
+            let is_whole = |_: &Mention| self.goal.overlap(&spot.caption[start.len()..]) > 0;
+            mentions.extend(self.goal.mentions(start).into_iter().filter(|mention| mention.quoted).filter(is_whole));
+        }
+        mentions
+    }
+
+    /// How well the list item of a repeated control fits the goal.
+    pub(super) fn row_fit(&self, spot: &Spot) -> usize {
+        spot.row.as_ref().map_or(0, |row| self.goal.overlap(row))
+    }
+}

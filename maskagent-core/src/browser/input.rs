@@ -1,0 +1,65 @@
+//! The mouse, the keyboard and file fields.
+
+use serde_json::json;
+
+use super::chromium::{Cdp, Chromium, text_at};
+use crate::action::Key;
+use crate::error::Result;
+
+/// Libraries start a drag only after a few moves.
+const DRAG_MOVES: u32 = 8;
+
+impl<C: Cdp> Chromium<C> {
+    pub(super) async fn mouse(&mut self, event: &str, [x, y]: [f64; 2], held: bool) -> Result<()> {
+        let button = if held || event == "mouseReleased" { "left" } else { "none" };
+        let params = json!({"type": event, "x": x, "y": y, "button": button, "buttons": u8::from(held), "clickCount": 1});
+        self.cdp.send(None, "Input.dispatchMouseEvent", params).await.map(drop)
+    }
+
+    pub(super) async fn click(&mut self, at: [f64; 2]) -> Result<()> {
+        self.mouse("mousePressed", at, true).await?;
+        self.mouse("mouseReleased", at, false).await
+    }
+
+    /// A native drag would be handed to the desktop, so it is intercepted and played out here.
+    pub(super) async fn drag(&mut self, from: [f64; 2], to: [f64; 2]) -> Result<()> {
+        self.cdp.send(None, "Input.setInterceptDrags", json!({"enabled": true})).await?;
+        self.mouse("mouseMoved", from, false).await?;
+        self.mouse("mousePressed", from, true).await?;
+        for step in 1..=DRAG_MOVES + 1 {
+            let share = (f64::from(step) / f64::from(DRAG_MOVES)).min(1.0);
+            let at = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
+            self.mouse("mouseMoved", at, true).await?;
+            self.note_events().await?;
+            if self.activity.dragged.is_some() {
+                break;
+            }
+        }
+        self.cdp.send(None, "Input.setInterceptDrags", json!({"enabled": false})).await?;
+        if let Some(data) = self.activity.dragged.take() {
+            for event in ["dragEnter", "dragOver", "drop"] {
+                let params = json!({"type": event, "x": to[0], "y": to[1], "data": data});
+                self.cdp.send(None, "Input.dispatchDragEvent", params).await?;
+            }
+        }
+        self.mouse("mouseReleased", to, false).await
+    }
+
+    pub(super) async fn press(&mut self, key: &Key) -> Result<()> {
+        let down = if key.text.is_empty() { "rawKeyDown" } else { "keyDown" };
+        for (event, text) in [(down, key.text.as_str()), ("keyUp", "")] {
+            let params = json!({
+                "type": event, "key": key.key, "code": key.code, "text": text,
+                "windowsVirtualKeyCode": key.key_code, "modifiers": key.modifiers,
+            });
+            self.cdp.send(None, "Input.dispatchKeyEvent", params).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn set_file(&mut self, frame: Option<&str>, element: u32, path: &str) -> Result<()> {
+        let (world, mut result) = self.invoke(frame, "node", element.into()).await?;
+        let params = json!({"objectId": text_at(&mut result, "/result/objectId")?, "files": [path]});
+        self.cdp.send(world.target.as_deref(), "DOM.setFileInputFiles", params).await.map(drop)
+    }
+}

@@ -1,0 +1,73 @@
+//! Addresses, the history, and tabs. A tab's target id is also the id of its top frame.
+
+use serde_json::{Value, json};
+
+use super::activity::Activity;
+use super::chromium::{Cdp, Chromium, text_at};
+use crate::error::{Error, ErrorKind, Result};
+
+impl<C: Cdp> Chromium<C> {
+    pub(super) async fn navigate(&mut self, url: &str) -> Result<()> {
+        match self.cdp.send(None, "Page.navigate", json!({"url": url})).await?["errorText"].as_str() {
+            Some(cause) => Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) async fn history_entry(&mut self, step: i8) -> Result<Value> {
+        let history = self.cdp.send(None, "Page.getNavigationHistory", json!({})).await?;
+        let index = history["currentIndex"].as_i64().unwrap_or(0) + i64::from(step);
+        Ok(usize::try_from(index).map_or(Value::Null, |index| history["entries"][index].clone()))
+    }
+
+    pub(super) async fn go(&mut self, step: i8) -> Result<()> {
+        let entry = self.history_entry(step).await?;
+        let (method, params) = match step {
+            // Reloading the answer to a form would send the form again, and perhaps pay twice.
+            0 if entry["transitionType"] == "form_submit" => ("Page.navigate", json!({"url": entry["url"]})),
+            0 => ("Page.reload", json!({})),
+            _ => ("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})),
+        };
+        self.cdp.send(None, method, params).await.map(drop)
+    }
+
+    async fn targets(&mut self) -> Result<Vec<Value>> {
+        let mut targets = self.cdp.send(None, "Target.getTargets", json!({})).await?;
+        let all = targets["targetInfos"].as_array_mut().map(std::mem::take).unwrap_or_default();
+        Ok(all.into_iter().filter(|target| target["type"] == "page").collect())
+    }
+
+    /// The tabs that this one has opened.
+    pub(super) async fn opened_tabs(&mut self) -> Result<Vec<String>> {
+        let opener = self.top_frame().await?;
+        let opened = self.targets().await?.into_iter().filter(|tab| tab["openerId"] == *opener);
+        Ok(opened.filter_map(|tab| tab["targetId"].as_str().map(String::from)).collect())
+    }
+
+    pub(super) async fn list_tabs(&mut self) -> Result<Vec<Value>> {
+        let current = self.top_frame().await?;
+        let describe = |tab: Value| {
+            json!({"id": tab["targetId"], "title": tab["title"], "url": tab["url"], "current": tab["targetId"] == *current})
+        };
+        Ok(self.targets().await?.into_iter().map(describe).collect())
+    }
+
+    pub(super) async fn open_tab(&mut self) -> Result<String> {
+        let own = self.cdp.send(None, "Target.getTargetInfo", json!({})).await?;
+        let params = json!({"url": "about:blank", "browserContextId": own["targetInfo"]["browserContextId"]});
+        let mut created = match self.cdp.send(None, "Target.createTarget", params).await {
+            // The browser's default context cannot be named.
+            Err(error) if error.message().contains("browser context") => {
+                self.cdp.send(None, "Target.createTarget", json!({"url": "about:blank"})).await?
+            }
+            created => created?,
+        };
+        text_at(&mut created, "/targetId")
+    }
+
+    pub(super) async fn switch_tab(&mut self, id: &str) -> Result<()> {
+        self.cdp.switch(id).await?;
+        (self.top_frame, self.activity) = (Some(id.into()), Activity::default());
+        self.cdp.send(None, "Page.bringToFront", json!({})).await.map(drop)
+    }
+}

@@ -1,0 +1,85 @@
+//! A server's list of models, and the choice among them.
+
+use serde_json::Value;
+
+use super::wire::items;
+
+/// Up to this many billion parameters, a model still answers briskly on a laptop.
+const COMFORTABLE: f64 = 15.0;
+
+/// What a server says of a model. Each server says other things.
+#[derive(Clone, Default)]
+pub(super) struct Listed {
+    pub name: String,
+    /// Ollama forwards it to another machine.
+    pub forwarded: bool,
+    pub billions: Option<f64>,
+    pub context_tokens: Option<usize>,
+    pub vision: Option<bool>,
+    pub is_encoder: bool,
+}
+
+/// The models in Ollama's, OpenAI's or Anthropic's list.
+pub(super) fn read_list(body: &str) -> Option<Vec<Listed>> {
+    let list: Value = serde_json::from_str(body).ok()?;
+    let models = list.get("data").or(list.get("models"))?;
+    Some(items(models).filter_map(Listed::read).collect())
+}
+
+/// Billions of parameters, from "1.7B" or "135m".
+fn billions(size: &str) -> Option<f64> {
+    let scaled = |units: [char; 2], factor: f64| {
+        let number = size.strip_suffix(units).filter(|n| n.starts_with(|c: char| c.is_ascii_digit()));
+        Some(number?.parse::<f64>().ok()? * factor)
+    };
+    scaled(['B', 'b'], 1.0).or_else(|| scaled(['M', 'm'], 1e-3)).or_else(|| scaled(['T', 'T'], 1e3))
+}
+
+impl Listed {
+    /// What the name alone tells.
+    pub(super) fn named(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            forwarded: name.ends_with(":cloud") || name.ends_with("-cloud"),
+            // A "1m" is a context's length.
+            billions: name.split([':', '-', '_', '/']).filter_map(billions).find(|&size| size > 0.05),
+            ..Self::default()
+        }
+    }
+
+    fn read(model: &Value) -> Option<Self> {
+        let named = Self::named(model["id"].as_str().or(model["name"].as_str())?);
+        let counted = model["meta"]["n_params"].as_f64().map(|count| count / 1e9);
+        let stated = model["details"]["parameter_size"].as_str().and_then(billions);
+        let contexts = [&model["max_input_tokens"], &model["max_model_len"], &model["meta"]["n_ctx"]];
+        Some(Self {
+            forwarded: named.forwarded || model["remote_host"].as_str().is_some_and(|host| !host.is_empty()),
+            billions: counted.or(stated).or(named.billions),
+            context_tokens: contexts.iter().find_map(|n| n.as_u64().filter(|&n| n > 0)).map(|n| n as usize),
+            vision: model["capabilities"]["image_input"]["supported"].as_bool(),
+            is_encoder: model["details"]["family"].as_str().is_some_and(|family| family.contains("bert")),
+            ..named
+        })
+    }
+
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        let own = self.name.strip_suffix(":latest").filter(|_| !name.contains(':'));
+        own.unwrap_or(&self.name).eq_ignore_ascii_case(name)
+    }
+}
+
+/// The local chat model most likely to do well: a general one, as large as is comfortable.
+pub(super) fn pick(models: &[Listed]) -> Option<&Listed> {
+    let is_named =
+        |model: &Listed, words: &[&str]| words.iter().any(|word| model.name.contains(word));
+    let chats = |model: &&Listed| {
+        !model.forwarded && !model.is_encoder && !is_named(model, &["embed", "rerank", "guard"])
+    };
+    let merit = |model: &Listed| {
+        let size = model.billions.unwrap_or(1.0);
+        let specialist =
+            if is_named(model, &["code", "base", "llava", "math", "ocr"]) { 0.3 } else { 1.0 };
+        specialist * if size <= COMFORTABLE { size } else { 3.0 + COMFORTABLE / size }
+    };
+    models.iter().filter(chats).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+}

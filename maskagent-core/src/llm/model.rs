@@ -1,0 +1,237 @@
+use serde_json::{Value, json};
+
+use super::http::{Http, is_loopback};
+use super::listing::{Listed, pick, read_list};
+use super::server::{MAX_BODY, Server, too_large};
+use super::wire::{Call, Gathering, items};
+use super::{Listener, Llm, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider};
+use crate::error::{Error, ErrorKind, Result, error};
+
+/// A model with fewer billion parameters than this gets the aids for small models.
+const SMALL: f64 = 3.5;
+const LOCAL_CONTEXT: usize = 8192;
+/// Ollama's own default. Over its `/v1` routes it cannot be raised, and a longer prompt is cut silently.
+const OLLAMA_V1_CONTEXT: usize = 4096;
+/// A larger context would only cost more.
+const LARGE_CONTEXT: usize = 65_536;
+/// In seconds. It doubles with each try.
+const FIRST_WAIT: f64 = 0.5;
+const LONGEST_WAIT: f64 = 60.0;
+
+/// A model on an Ollama, OpenAI-compatible or Anthropic server, reached through an [`Http`] client.
+pub struct Model<H> {
+    server: Server<H>,
+    options: ModelOptions,
+    info: Option<ModelInfo>,
+    can_think: Option<bool>,
+    /// What the server has said against settings, which are left out from then on.
+    complaints: Vec<String>,
+}
+
+impl<H: Http> Model<H> {
+    /// Checks the options. Nothing is sent yet.
+    pub fn new(http: H, options: ModelOptions) -> Result<Self> {
+        if options.context_tokens.is_some_and(|tokens| tokens < 2048)
+            || options.reply_tokens == Some(0)
+            || !(options.timeout > 0.0 && options.timeout < 1e6)
+        {
+            return Err(error!(
+                InvalidOption,
+                "the context needs at least 2048 tokens, and the timeout and the reply's size must be positive"
+            ));
+        }
+        let server = Server::new(http, &options)?;
+        Ok(Self { server, options, info: None, can_think: None, complaints: Vec::new() })
+    }
+
+    /// The names of the server's models.
+    pub async fn models(&mut self) -> Result<Vec<String>> {
+        Ok(self.listed().await?.into_iter().map(|model| model.name).collect())
+    }
+
+    async fn listed(&mut self) -> Result<Vec<Listed>> {
+        let server = &mut self.server;
+        let (status, body) = server.ask(&server.route(server.wire.models_path), None).await?;
+        read_list(&body).filter(|_| status == 200).ok_or_else(|| match status {
+            401 | 429 | 500.. => server.failure(status, &server.complaint(&body)),
+            _ => error!(
+                Model,
+                "{} does not answer like {} (status {status} for its model list). Check the base URL",
+                server.origin(),
+                server.wire.name
+            ),
+        })
+    }
+
+    /// The server's models, and whether it is an Ollama, which speaks the other formats too.
+    async fn survey(&mut self) -> Result<(Vec<Listed>, bool)> {
+        if self.options.provider == Provider::Ollama {
+            return Ok((self.listed().await?, true));
+        }
+        if let Ok(tags) = self.server.url.join("/api/tags")
+            && is_loopback(&tags)
+            && let (200, body) = self.server.ask(&tags, None).await?
+            // llama.cpp has this route too, with OpenAI's list in it.
+            && !body.contains("\"data\"")
+            && let Some(models) = read_list(&body)
+        {
+            return Ok((models, true));
+        }
+        match self.listed().await {
+            Err(error) if error.kind() == ErrorKind::Model && self.options.model.is_some() => Ok(Default::default()),
+            listed => Ok((listed?, false)),
+        }
+    }
+
+    fn choose(&self, models: &[Listed], is_ollama: bool) -> Result<Listed> {
+        if let Some(name) = &self.options.model {
+            let listed = models.iter().find(|model| model.is_called(name)).cloned();
+            return Ok(Listed { name: name.clone(), ..listed.unwrap_or_else(|| Listed::named(name)) });
+        }
+        let may_pick = is_ollama || is_loopback(&self.server.url) || models.len() == 1;
+        pick(models).filter(|_| may_pick).cloned().ok_or_else(|| match is_ollama {
+            true => error!(ModelMissing, "Ollama has no local chat model. Get one with: ollama pull qwen3:4b"),
+            false => error!(ModelMissing, "name a model (the server has: {})", names(models)),
+        })
+    }
+
+    async fn missing(&mut self, name: &str) -> Error {
+        let names = names(&self.listed().await.unwrap_or_default());
+        match self.options.provider {
+            Provider::Ollama => error!(
+                ModelMissing,
+                "Ollama has no model {name} (installed: {names}). Get it with: ollama pull {name}"
+            ),
+            _ => error!(
+                ModelMissing,
+                "{} has no model {name} (it has: {names}). Check the name and the base URL",
+                self.server.origin()
+            ),
+        }
+    }
+
+    fn body(&self, request: &ModelRequest, model: &ModelInfo) -> Value {
+        let think = self.options.think;
+        let usual = (model.context_tokens / if think { 2 } else { 4 }).min(if think { 16_384 } else { 4096 });
+        let mut body = (self.server.wire.body)(&Call {
+            request,
+            model,
+            reply_tokens: self.options.reply_tokens.unwrap_or(usual),
+            think: self.can_think.unwrap_or(think).then_some(think),
+            at_maker: self.server.is_makers(),
+        });
+        self.complaints.iter().for_each(|complaint| _ = (self.server.wire.concede)(&mut body, complaint));
+        body
+    }
+
+    async fn gather(&mut self, listener: &mut impl Listener) -> Result<Gathering> {
+        let (mut gathering, mut size) = (Gathering::default(), 0);
+        while gathering.failure.is_none()
+            && let Some(chunk) = self.server.read().await?
+        {
+            size += chunk.len();
+            if size > MAX_BODY {
+                return Err(too_large());
+            }
+            gathering.push(self.server.wire, &chunk, listener).await?;
+        }
+        gathering.finish(self.server.wire, listener).await?;
+        Ok(gathering)
+    }
+}
+
+fn names(models: &[Listed]) -> String {
+    let names: Vec<&str> = models.iter().take(20).map(|model| model.name.as_str()).collect();
+    if names.is_empty() { "none".into() } else { names.join(", ") }
+}
+
+impl<H: Http> Llm for Model<H> {
+    async fn prepare(&mut self) -> Result<ModelInfo> {
+        let (models, is_ollama) = self.survey().await?;
+        let mut model = self.choose(&models, is_ollama)?;
+        let (mut tools, mut context) = (true, self.options.context_tokens);
+        if self.options.provider == Provider::Ollama {
+            let (url, name) = (self.server.route("/api/show"), json!({"model": model.name}));
+            let shown = self.server.ask(&url, Some(&name)).await?.1;
+            let shown: Value = serde_json::from_str(&shown).unwrap_or_default();
+            let can = |what: &str| items(&shown["capabilities"]).any(|own| own == what);
+            model.forwarded |= shown["remote_host"].as_str().is_some_and(|host| !host.is_empty());
+            model.vision = shown["capabilities"].is_array().then(|| can("vision"));
+            let mut facts = shown["model_info"].as_object().into_iter().flatten();
+            let trained = facts.find(|fact| fact.0.ends_with(".context_length"));
+            model.context_tokens = trained.and_then(|fact| fact.1.as_u64()).map(|n| n as usize);
+            (tools, self.can_think) = (can("tools"), Some(can("thinking")));
+            context = context.or(Some(LOCAL_CONTEXT));
+        }
+        if model.forwarded && !self.options.allow_remote {
+            return Err(error!(
+                Refused,
+                "Ollama sends {} to its cloud. Choose a local model, or allow it with allow_remote",
+                model.name
+            ));
+        }
+        let usual = match is_ollama {
+            true => OLLAMA_V1_CONTEXT,
+            false if self.server.is_makers() || model.context_tokens.is_some() => LARGE_CONTEXT,
+            false => LOCAL_CONTEXT,
+        };
+        let info = ModelInfo {
+            picked: self.options.model.is_none(),
+            context_tokens: context.unwrap_or(usual).min(model.context_tokens.unwrap_or(usize::MAX)),
+            small: self.options.small.unwrap_or(model.billions.is_some_and(|size| size < SMALL)),
+            vision: model.vision,
+            tools: self.options.native_tools.unwrap_or(tools),
+            remote: model.forwarded || !is_loopback(&self.server.url),
+            name: model.name,
+        };
+        Ok(self.info.insert(info).clone())
+    }
+
+    async fn complete(&mut self, request: &ModelRequest) -> Result<ModelReply> {
+        self.stream(request, &mut ()).await
+    }
+
+    async fn stream(&mut self, request: &ModelRequest, listener: &mut impl Listener) -> Result<ModelReply> {
+        let info = match self.info.clone() {
+            Some(info) => info,
+            None => self.prepare().await?,
+        };
+        let mut body = self.body(request, &info);
+        let (mut tries, mut delay) = (0, 0.0);
+        loop {
+            let response = self.server.chat(&body, std::mem::take(&mut delay)).await?;
+            let status = response.status;
+            let (failure, is_passing) = if status == 200 {
+                let Gathering { reply, failure, begun, .. } = self.gather(listener).await?;
+                let Some(failure) = failure else { return Ok(reply) };
+                // What the listener has heard cannot be taken back.
+                let is_busy = !begun && ["overloaded", "rate_limit"].iter().any(|w| failure.contains(w));
+                (failure, is_busy)
+            } else {
+                let failure = self.server.rest().await?;
+                let is_unpaid = failure.contains("insufficient_quota");
+                (failure, matches!(status, 408 | 429 | 500..) && !is_unpaid)
+            };
+            let complaint = self.server.complaint(&failure);
+            let error = self.server.failure(status, &complaint);
+            let is_objection = matches!(status, 400 | 422 | 500 | 501);
+            if status == 404 {
+                return Err(self.missing(&info.name).await);
+            } else if error.kind() == ErrorKind::ContextFull {
+                return Err(error);
+            } else if is_objection && (self.server.wire.concede)(&mut body, &complaint) {
+                self.complaints.push(complaint);
+                continue;
+            } else if is_objection && !request.tools().is_empty() && complaint.contains("tool") {
+                return Err(error!(Unsupported, "the model cannot call tools: {complaint:.300}"));
+            } else if !is_passing || tries >= self.options.retries {
+                return Err(error);
+            }
+            delay = response.retry_after().unwrap_or((FIRST_WAIT * f64::from(tries).exp2()).min(LONGEST_WAIT));
+            if delay > LONGEST_WAIT {
+                return Err(error!(Model, "{error}. It asks to try again in {delay:.0} s"));
+            }
+            tries += 1;
+        }
+    }
+}

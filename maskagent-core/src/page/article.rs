@@ -1,0 +1,121 @@
+//! Finds a page's main article: the element with the most prose, less its links and clutter.
+
+use super::markdown::Markdown;
+use super::outline::{Child, Element, Outline};
+use crate::mask::Masked;
+use crate::text::among;
+
+pub(crate) const ARTICLE_ATTRIBUTES: &[&str] = &["id", "class", "role", "href"];
+
+const CLUTTER_TAGS: &str = "nav aside footer button select input textarea dialog svg iframe video audio";
+const CLUTTER_ROLES: &str = "navigation complementary contentinfo banner search dialog menu toolbar";
+/// Words of ids and classes. A wrapper around the article may have one too, as in `has-sidebar`.
+const CLUTTER: &str = "nav navbar navigation navbox menu sidebar footer related recommended promo \
+    advert advertisement ad ads sponsored share sharing social newsletter signup subscribe cookie \
+    breadcrumb breadcrumbs pagination toolbar popup modal trending popular tags skip hidden";
+/// These can have more prose than the article.
+const DISCUSSION: &str = "comment comments replies disqus";
+/// A block with fewer bytes of its own is a caption or a label.
+const PROSE: f64 = 80.0;
+
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    text: f64,
+    linked: f64,
+    /// Text that is not in a block further down.
+    loose: f64,
+    loose_linked: f64,
+    prose: f64,
+    has_title: bool,
+}
+
+fn weigh(outline: &Outline) -> Vec<Weight> {
+    let mut weights = vec![Weight::default(); outline.elements.len()];
+    for (index, element) in outline.elements.iter().enumerate().rev() {
+        let mut own = Weight { has_title: element.is("h1 main"), ..Weight::default() };
+        for child in &element.children {
+            let inner = match child {
+                Child::Element(inner) => weights[*inner],
+                Child::Text(text) => {
+                    let text = text.trim().len() as f64;
+                    Weight { text, loose: text, ..Weight::default() }
+                }
+            };
+            own = Weight {
+                text: own.text + inner.text,
+                linked: own.linked + inner.linked,
+                loose: own.loose + inner.loose,
+                loose_linked: own.loose_linked + inner.loose_linked,
+                prose: own.prose + inner.prose,
+                has_title: own.has_title || inner.has_title,
+            };
+        }
+        if element.is("a") && element.attribute("href").is_some() {
+            (own.linked, own.loose_linked, own.prose) = (own.text, own.loose, 0.0);
+        }
+        if !element.inline {
+            let is_prose = own.loose >= PROSE && own.loose_linked < 0.6 * own.loose;
+            own.prose += if is_prose { own.loose } else { 0.0 };
+            (own.loose, own.loose_linked) = (0.0, 0.0);
+        }
+        weights[index] = own;
+    }
+    weights
+}
+
+fn is_clutter(element: &Element, own: &Weight, page: &Weight) -> bool {
+    let names = ["id", "class"].into_iter().filter_map(|name| element.attribute(name));
+    let words: Vec<&str> = names.flat_map(|names| names.split([' ', '-', '_'])).filter(|w| !w.is_empty()).collect();
+    let is_named = |list| !element.is("html body article main code span a") && words.iter().any(|word| among(word, list));
+    let is_marked = element.is(CLUTTER_TAGS) || element.attribute("role").is_some_and(|role| among(role, CLUTTER_ROLES));
+    let holds_article = own.prose > 0.5 * page.prose;
+    (is_named(DISCUSSION) && !own.has_title)
+        || ((is_marked || is_named(CLUTTER)) && !holds_article && !(own.has_title && own.prose > 0.1 * page.prose))
+}
+
+/// The article of one frame, with its merit.
+fn find(outline: &Outline) -> Option<(f64, Masked)> {
+    let (elements, weights) = (&outline.elements, weigh(outline));
+    let mut skipped: Vec<bool> = elements.iter().zip(&weights).map(|(e, own)| is_clutter(e, own, &weights[0])).collect();
+    // The prose that is left in each element once the clutter is gone, and all its other text.
+    let mut kept: Vec<f64> = weights.iter().map(|weight| weight.prose).collect();
+    for (index, element) in elements.iter().enumerate().rev() {
+        let lost: f64 = element.inner().map(|inner| weights[inner].prose - kept[inner]).sum();
+        kept[index] = if skipped[index] { 0.0 } else { (kept[index] - lost).max(0.0) };
+    }
+    for (index, element) in elements.iter().enumerate() {
+        element.inner().for_each(|inner| skipped[inner] |= skipped[index]);
+    }
+    let merit = |index: usize| {
+        let Weight { text, linked, .. } = weights[index];
+        let other = text - kept[index];
+        kept[index] - 0.3 * other - 0.5 * linked.min(other)
+    };
+    let candidates = (0..elements.len()).filter(|&index| !skipped[index] && kept[index] > 0.0);
+    let mut best = candidates.max_by(|&a, &b| merit(a).total_cmp(&merit(b)))?;
+    let worth = kept[best];
+    // Long lists of references can outweigh the prose, so that a single section scores best.
+    let total = kept[0];
+    if worth < 0.4 * total {
+        let holders = (0..elements.len()).filter(|&index| !skipped[index] && kept[index] >= 0.7 * total);
+        best = holders.max().filter(|&holder| holder < best).unwrap_or(best);
+    }
+
+    for (index, (element, own)) in elements.iter().zip(&weights).enumerate() {
+        let is_link_list = element.is("div section ul header table") && own.prose == 0.0 && own.linked > 0.7 * own.text;
+        skipped[index] |= is_link_list && !own.has_title && index != best;
+    }
+    let mut markdown = Markdown::new(outline, &skipped);
+    let is_title = |&index: &usize| elements[index].is("h1") && weights[index].text > 0.0;
+    if !weights[best].has_title && let Some(title) = (0..best).rfind(is_title) {
+        markdown.title(title);
+    }
+    markdown.element(best);
+    Some((worth, markdown.finish()))
+}
+
+/// The main article as Markdown, from whichever frame has it.
+pub(crate) fn article(frames: &[Outline]) -> Option<Masked> {
+    let found = frames.iter().filter(|outline| !outline.elements.is_empty()).filter_map(find);
+    found.max_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+}
