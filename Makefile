@@ -50,14 +50,16 @@ schema: build
 
 # DATA is the folder of public data that docs/benchmarks.md describes.
 DATA ?= ../shared/data
-bench: build
+bench: build node_modules/.installed
 	$(BIN)/python scripts/tools.py chromium
+	$(BIN)/python benches/steps.py
 	cargo build --release --locked -p maskagent-benches
 	cargo bench --locked -p maskagent-benches --bench detect
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
 	$(BIN)/python benches/observation.py $(DATA)
+	$(BIN)/python benches/articles.py $(DATA)
 
 # MiniWoB++. For another model or other tasks: ARGS="--provider openai --model M --tasks a,b".
 bench-agent: build masking-off

@@ -25,7 +25,11 @@ PLAYERS = {
     "unmasked": "agent, masking off",
     "plain": "plain prompt",
 }
-MAKERS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com", "anthropic": "https://api.anthropic.com"}
+MAKERS = {
+    "ollama": "http://127.0.0.1:11434",
+    "openai": "https://api.openai.com",
+    "anthropic": "https://api.anthropic.com",
+}
 
 
 def parse() -> argparse.Namespace:
@@ -56,12 +60,18 @@ def play_agent(episode: Episode, args: argparse.Namespace) -> Tally:
         if event.step and episode.is_over():
             agent.cancel()
 
-    model = PROVIDERS[args.provider](args.model, base_url=args.base_url, allow_remote=args.allow_remote)
-    agent = Agent(episode.page, model, max_steps=args.max_steps, on_event=on_event, confirm=lambda _: True)
+    model = PROVIDERS[args.provider](
+        args.model, base_url=args.base_url, allow_remote=args.allow_remote
+    )
+    agent = Agent(
+        episode.page, model, max_steps=args.max_steps, on_event=on_event, confirm=lambda _: True
+    )
     result = agent.run(episode.goal)
     if result.error and (result.error.kind.startswith("model") or result.model is None):
         raise result.error
-    return Tally(0, len(result.steps), result.model_calls, result.prompt_tokens, result.reply_tokens)
+    return Tally(
+        0, len(result.steps), result.model_calls, result.prompt_tokens, result.reply_tokens
+    )
 
 
 def play_unmasked(args: argparse.Namespace) -> dict[str, Tally]:
@@ -70,7 +80,11 @@ def play_unmasked(args: argparse.Namespace) -> dict[str, Tally]:
     if not build.is_dir():
         raise MissingToolError("The build without masking is missing. Run: make masking-off")
     command = [sys.executable, __file__, *sys.argv[1:], "--players=agent", "--json"]
-    command += [f"--{key}={value}" for key, value in (("model", args.model), ("base-url", args.base_url)) if value]
+    command += [
+        f"--{key}={value}"
+        for key, value in (("model", args.model), ("base-url", args.base_url))
+        if value
+    ]
     path = f"{build}{os.pathsep}{os.environ.get('PYTHONPATH', '')}"
     printed = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": path})
     return {task: Tally(*numbers) for task, numbers in json.loads(printed).items()}
@@ -79,11 +93,17 @@ def play_unmasked(args: argparse.Namespace) -> dict[str, Tally]:
 def play(player: str, args: argparse.Namespace) -> dict[str, Tally]:
     if player == "unmasked":
         return play_unmasked(args)
-    tallies = {task: Tally() for task in args.tasks if player != "solvers" or task in solvers.SOLVERS}
+    tallies = {
+        task: Tally() for task in args.tasks if player != "solvers" or task in solvers.SOLVERS
+    }
     if player == "plain":
         # This also refuses a remote server that was not chosen.
-        served = PROVIDERS[args.provider](args.model, base_url=args.base_url, allow_remote=args.allow_remote)
-        plain = plain_agent.PlainModel(args.provider, served.info().name, args.base_url or MAKERS[args.provider])
+        served = PROVIDERS[args.provider](
+            args.model, base_url=args.base_url, allow_remote=args.allow_remote
+        )
+        plain = plain_agent.PlainModel(
+            args.provider, served.info().name, args.base_url or MAKERS[args.provider]
+        )
     with arena(args.tasks) as place:
         for task in tallies:
             for seed in args.seeds:
@@ -91,7 +111,7 @@ def play(player: str, args: argparse.Namespace) -> dict[str, Tally]:
                     if player == "solvers":
                         tally = solvers.play(episode, task)
                     elif player == "plain":
-                        tally = plain_agent.play(episode, plain, args.max_steps)
+                        tally = plain_agent.play(episode, plain, args.max_steps, args.verbose)
                     else:
                         tally = play_agent(episode, args)
                     tallies[task] += replace(tally, wins=int(episode.is_won()))
@@ -101,7 +121,10 @@ def play(player: str, args: argparse.Namespace) -> dict[str, Tally]:
 
 
 def report(results: dict[str, dict[str, Tally]], args: argparse.Namespace) -> None:
-    wins = [[task, *(own[task].wins if task in own else "-" for own in results.values())] for task in args.tasks]
+    wins = [
+        [task, *(own[task].wins if task in own else "-" for own in results.values())]
+        for task in args.tasks
+    ]
     table(f"Wins of {len(args.seeds)}", ["task", *map(PLAYERS.__getitem__, results)], wins)
     rows = []
     for player, tallies in results.items():

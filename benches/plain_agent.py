@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,7 +43,13 @@ class PlainModel:
     def _post(self, path: str, headers: dict[str, str], **body: Any) -> Any:
         url = self.url.rstrip("/").removesuffix("/v1") + path
         is_local = httpx.URL(url).host in ("127.0.0.1", "localhost")
-        reply = httpx.post(url, json={"model": self.name, **body}, headers=headers, timeout=600, trust_env=not is_local)
+        reply = httpx.post(
+            url,
+            json={"model": self.name, **body},
+            headers=headers,
+            timeout=600,
+            trust_env=not is_local,
+        )
         return reply.raise_for_status().json()
 
     def ask(self, prompt: str) -> tuple[str, int, int]:
@@ -51,28 +58,45 @@ class PlainModel:
         key = os.environ.get(f"{self.provider.upper()}_API_KEY", "none")
         if self.provider == "ollama":
             options = {"temperature": 0, "num_ctx": 8192, "num_predict": MAX_TOKENS}
-            out = self._post("/api/chat", {}, messages=messages, format=SCHEMA, stream=False, options=options)
+            out = self._post(
+                "/api/chat", {}, messages=messages, format=SCHEMA, stream=False, options=options
+            )
             return out["message"]["content"], out["prompt_eval_count"], out["eval_count"]
         if self.provider == "openai":
             shape = {"type": "json_schema", "json_schema": {"name": "action", "schema": SCHEMA}}
             headers = {"authorization": f"Bearer {key}"}
-            out = self._post("/v1/chat/completions", headers, messages=messages, response_format=shape)
-            return out["choices"][0]["message"]["content"], out["usage"]["prompt_tokens"], out["usage"]["completion_tokens"]
+            out = self._post(
+                "/v1/chat/completions", headers, messages=messages, response_format=shape
+            )
+            return (
+                out["choices"][0]["message"]["content"],
+                out["usage"]["prompt_tokens"],
+                out["usage"]["completion_tokens"],
+            )
         headers = {"x-api-key": key, "anthropic-version": "2023-06-01"}
         config = {"format": {"type": "json_schema", "schema": SCHEMA}}
-        out = self._post("/v1/messages", headers, system=SYSTEM, messages=messages[1:], max_tokens=MAX_TOKENS, output_config=config)
+        out = self._post(
+            "/v1/messages",
+            headers,
+            system=SYSTEM,
+            messages=messages[1:],
+            max_tokens=MAX_TOKENS,
+            output_config=config,
+        )
         text = "".join(block.get("text", "") for block in out["content"])
         return text, out["usage"]["input_tokens"], out["usage"]["output_tokens"]
 
 
-def play(episode: Episode, model: PlainModel, max_steps: int) -> Tally:
+def play(episode: Episode, model: PlainModel, max_steps: int, verbose: bool) -> Tally:
     guard = Guard(episode.page, confirm=lambda _: True)
     goal, tally, failures = guard.mask(episode.goal), Tally(), 0
     history: list[str] = []
     tried: list[tuple[str, str]] = []
     while tally.steps < max_steps and not episode.is_over():
         view, steps = guard.observe().text, "\n".join(history) or "none"
-        prompt = f"Goal: {goal}\n\nPage:\n{view}\n\nSteps so far:\n{steps}\n\nWhat is the next action?"
+        prompt = (
+            f"Goal: {goal}\n\nPage:\n{view}\n\nSteps so far:\n{steps}\n\nWhat is the next action?"
+        )
         reply, prompt_tokens, reply_tokens = model.ask(prompt)
         tally += Tally(0, 1, 1, prompt_tokens, reply_tokens)
         reply = " ".join(reply.split())
@@ -81,6 +105,8 @@ def play(episode: Episode, model: PlainModel, max_steps: int) -> Tally:
         except MaskAgentError as error:
             result, failures = f"FAILED: {error}", failures + 1
         history.append(f"{reply} -> {result}")
+        if verbose:
+            print(f"    {history[-1]}", file=sys.stderr)
         tried.append((view, reply))
         if result == "done" or failures == MAX_FAILURES or tried.count(tried[-1]) == MAX_REPEATS:
             break

@@ -15,7 +15,7 @@ import demo_site
 import local_ollama
 from maskagent import AsyncAgent, MaskAgentError, Ollama, Result
 from maskagent._launch import open_page
-from maskagent.cli.run import show
+from maskagent.cli.agents import show
 from maskagent.cli.terminal import printable, summary
 from tools import MissingToolError, say
 

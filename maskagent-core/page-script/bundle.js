@@ -277,37 +277,6 @@ var maskagent = (() => {
     return clip(`${attribute(element, "id")} ${classes}`);
   }
 
-  // maskagent-core/page-script/src/generators.ts
-  var known = /* @__PURE__ */ new WeakMap();
-  function selectorsIn(rules, found) {
-    for (const rule of rules) {
-      if (rule instanceof CSSStyleRule && /[\p{L}\p{N}@]/u.test(rule.style.content.replace(/^(none|normal)$/, ""))) {
-        if (rule.parentRule instanceof CSSStyleRule) throw new Error("a nested rule");
-        found.push(
-          rule.selectorText.replace(/(^|[\s>+~,])::(before|after)/g, "$1*").replace(/::(before|after)/g, "")
-        );
-      }
-      if (rule instanceof CSSImportRule && rule.styleSheet)
-        selectorsIn(rule.styleSheet.cssRules, found);
-      if ("cssRules" in rule) selectorsIn(rule.cssRules, found);
-    }
-    return found;
-  }
-  function generators() {
-    try {
-      const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => {
-        const count = sheet.cssRules.length;
-        if (known.get(sheet)?.[0] !== count)
-          known.set(sheet, [count, selectorsIn(sheet.cssRules, [])]);
-        return known.get(sheet)?.[1] ?? [];
-      });
-      const matching = new Set(selectors.length ? document.querySelectorAll(selectors.join()) : []);
-      return (element) => matching.has(element) || element.shadowRoot !== null || element.getRootNode() !== document;
-    } catch {
-      return () => true;
-    }
-  }
-
   // maskagent-core/page-script/src/focus.ts
   var NO_CARET = /^(button|submit|reset|image|checkbox|radio|file|range|color)$/;
   function isEditable(element) {
@@ -338,8 +307,42 @@ var maskagent = (() => {
       ref,
       editable: isEditable(element) || opaque,
       empty: element.matches("input, textarea") && !element.value,
+      steps: /^(number|date|month|week|time|datetime-local)$/.test(input?.type ?? ""),
+      range: input?.type === "range",
+      list: element instanceof HTMLSelectElement,
       submit: submit && refs2.of(submit)
     };
+  }
+
+  // maskagent-core/page-script/src/generators.ts
+  var known = /* @__PURE__ */ new WeakMap();
+  function selectorsIn(rules, found) {
+    for (const rule of rules) {
+      if (rule instanceof CSSStyleRule && /[\p{L}\p{N}@]/u.test(rule.style.content.replace(/^(none|normal)$/, ""))) {
+        if (rule.parentRule instanceof CSSStyleRule) throw new Error("a nested rule");
+        found.push(
+          rule.selectorText.replace(/(^|[\s>+~,])::(before|after)/g, "$1*").replace(/::(before|after)/g, "")
+        );
+      }
+      if (rule instanceof CSSImportRule && rule.styleSheet)
+        selectorsIn(rule.styleSheet.cssRules, found);
+      if ("cssRules" in rule) selectorsIn(rule.cssRules, found);
+    }
+    return found;
+  }
+  function generators() {
+    try {
+      const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => {
+        const count = sheet.cssRules.length;
+        if (known.get(sheet)?.[0] !== count)
+          known.set(sheet, [count, selectorsIn(sheet.cssRules, [])]);
+        return known.get(sheet)?.[1] ?? [];
+      });
+      const matching = new Set(selectors.length ? document.querySelectorAll(selectors.join()) : []);
+      return (element) => matching.has(element) || element.shadowRoot !== null || element.getRootNode() !== document;
+    } catch {
+      return () => true;
+    }
   }
 
   // maskagent-core/page-script/src/pictures.ts
@@ -594,6 +597,10 @@ var maskagent = (() => {
       const attributes = present.map((name) => [name, text(name)]);
       const ref = this.refs.known(element);
       const tag = { name: element.localName, start, end: start, depth, inline, attributes, ref };
+      if (element instanceof HTMLPreElement) {
+        const lines = element.innerText.replaceAll("	", "    ").split("\n");
+        tag.indents = lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0);
+      }
       this.tags.push(tag);
       return tag;
     }
@@ -622,7 +629,8 @@ var maskagent = (() => {
       for (const share of [0.5, 0.15, 0.85]) {
         const point = [left + (right - left) * share, top + (bottom - top) * share];
         const hit = elementAt(...point);
-        if (targets.some((target) => isInside(hit, target))) return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
+        if (targets.some((target) => isInside(hit, target)))
+          return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
         cover ??= hit;
       }
     }
@@ -1453,7 +1461,7 @@ var maskagent = (() => {
       case "settle":
         return settle(request.quiet, request.most);
       case "pause":
-        return new Promise((resolve) => setTimeout(resolve, request.milliseconds, true));
+        return new Promise((resolve) => setTimeout(() => resolve(Date.now()), request.milliseconds));
       case "today": {
         const now = /* @__PURE__ */ new Date();
         return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];

@@ -1,4 +1,5 @@
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::error::{Result, error};
 
@@ -23,4 +24,16 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     })?;
     deserializer.end().map_err(|cause| error!(InvalidOption, "{cause}"))?;
     Ok(value)
+}
+
+/// The value with each of its strings and keys changed.
+pub(crate) fn map_strings(value: &Value, change: &impl Fn(&str) -> String) -> Value {
+    match value {
+        Value::String(text) => change(text).into(),
+        Value::Array(items) => items.iter().map(|item| map_strings(item, change)).collect(),
+        Value::Object(map) => {
+            map.iter().map(|(key, item)| (change(key), map_strings(item, change))).collect()
+        }
+        other => other.clone(),
+    }
 }

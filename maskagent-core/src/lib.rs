@@ -36,8 +36,8 @@ mod text;
 
 pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Key, Reason, Tool};
 pub use agent::{
-    Agent, Answer, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Question, Request, RunOptions,
-    RunResult, SearchEngine, Status, Step, Unattended, User,
+    Agent, Answer, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Question, Request,
+    RunOptions, RunResult, SearchEngine, Status, Step, Unattended, User,
 };
 pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, PAGE_SCRIPT};
 pub use detect::{Finding, Options, built_in_kinds};
@@ -45,7 +45,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use json::from_json;
 pub use kind::Kind;
 pub use llm::{
-    Delta, Http, HttpRequest, HttpResponse, Listener, Llm, MODEL_VARIABLES, Message, Model, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, Role, ToolCall,
+    Delta, Http, HttpRequest, HttpResponse, Listener, Llm, MODEL_VARIABLES, Message, Model,
+    ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, Role, ToolCall,
 };
 pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
 pub use page::{Capture, View};

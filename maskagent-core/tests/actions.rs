@@ -20,10 +20,10 @@ fn the_base_actions_are_read_exactly() {
             r#"{"type": "SCROLL", "target": "down"}"#,
             Action::Scroll { target: text("down"), direction: None },
         ),
-        (r#"{"type": "DONE"}"#, Action::Done { answer: None }),
+        (r#"{"type": "DONE"}"#, Action::Done { answer: None, success: None }),
         (
             r#"<think>{"type": "CLICK", "target": "e1"}</think>{"action": {"type": "done", "answer": "a"}}"#,
-            Action::Done { answer: Some(text("a")) },
+            Action::Done { answer: Some(text("a")), success: None },
         ),
     ];
     for (reply, action) in cases {

@@ -217,7 +217,7 @@ fn options_schema() -> String {
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("CDP_EVENTS", core::CDP_EVENTS)?;
-module.add("MODEL_VARIABLES", core::MODEL_VARIABLES)?;
+    module.add("MODEL_VARIABLES", core::MODEL_VARIABLES)?;
     module.add_function(wrap_pyfunction!(action_schema, module)?)?;
     module.add_function(wrap_pyfunction!(options_schema, module)?)?;
     module.add("KINDS", Vec::from_iter(core::built_in_kinds().map(|kind| kind.to_string())))?;

@@ -1,13 +1,16 @@
 """Loopback servers for the tests: a website, and a scripted model that speaks Ollama's protocol."""
 
+import asyncio
 import json
 import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qsl
 
-from maskagent import Ollama
+import pytest
+from maskagent import MaskAgentError, Ollama
 
 DATA = {"name": "Ann Keller", "email": "ann.keller@example.com", "phone": "+1 202 555 0143"}
 DATA_FLAGS = [f"--data={key}={value}" for key, value in DATA.items()]
@@ -91,6 +94,28 @@ def ref(view, text):
     found = [tag for tag in re.findall(r"<e\d+ [^\n]*?>", view) if text in tag]
     assert found, f"no control with {text!r} in:\n{view}"
     return found[0][1:].split()[0]
+
+
+def refusal(guard, **action):
+    """The message with which an action fails."""
+    with pytest.raises(MaskAgentError) as failure:
+        guard.act(action)
+    return failure.value.message
+
+
+def in_own_loop(coroutine):
+    """The sync Playwright of the other tests occupies this thread's event loop."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
+def first_choice(schema):
+    """What a model would write that always takes the first thing that a schema allows."""
+    if "anyOf" in schema or "enum" in schema:
+        return first_choice(schema["anyOf"][0]) if "anyOf" in schema else schema["enum"][0]
+    if schema.get("type") == "object":
+        return {key: first_choice(schema["properties"][key]) for key in schema["required"]}
+    return schema.get("const", True)
 
 
 def leaked(values, text):

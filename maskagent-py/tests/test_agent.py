@@ -1,12 +1,10 @@
-import asyncio
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import demo_site
 import pytest
-from helpers import CONTACT_STEPS, DATA, DONE, leaked, ref
+from helpers import CONTACT_STEPS, DATA, DONE, first_choice, in_own_loop, leaked, ref
 from maskagent import Agent, AsyncAgent, AsyncGuard, MaskAgentError
 from maskagent._launch import open_page
 
@@ -33,12 +31,6 @@ ORDER = {
     "year": "29",
     "cvc": "739",
 }
-
-
-def in_own_loop(coroutine):
-    """The sync Playwright of the other tests occupies this thread's event loop."""
-    with ThreadPoolExecutor() as pool:
-        return pool.submit(asyncio.run, coroutine).result()
 
 
 @pytest.fixture
@@ -100,15 +92,6 @@ def test_a_checkout_is_filled_from_whole_values(show, site, ollama):
     assert (result.status, site.posted) == ("complete", ORDER)
     assert all(value in ollama.prompts[0] for value in values)
     assert not leaked([*PIECES, "Evergreen", "Springfield", "62704", "5556", "2029"], ollama.sent)
-
-
-def first_choice(schema):
-    """What a model would write that always takes the first thing that a schema allows."""
-    if "anyOf" in schema or "enum" in schema:
-        return first_choice(schema["anyOf"][0]) if "anyOf" in schema else schema["enum"][0]
-    if schema.get("type") == "object":
-        return {key: first_choice(schema["properties"][key]) for key in schema["required"]}
-    return schema.get("const", True)
 
 
 @pytest.mark.parametrize(("goal", "order"), [("Check out", ORDER), ("Fill in, do not send", {})])

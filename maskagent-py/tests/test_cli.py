@@ -11,7 +11,7 @@ import demo_site
 import pytest
 from helpers import COMMAND, CONTACT_STEPS, DATA, DATA_FLAGS, DONE, cli, failure_line, leaked
 
-TEXT = "José\tann@example.com\r\n\r\n“quoted” +1 202 555 0143 \r\nend"
+TEXT = "café\tann@example.com\r\n\r\n“quoted” +1 202 555 0143 \r\nend"
 REDACTED = TEXT.replace("ann@example.com", "[EMAIL]").replace("+1 202 555 0143", "[PHONE]")
 
 

@@ -5,7 +5,7 @@ import demo_site
 import local_ollama
 import pytest
 from helpers import DATA, DONE, leaked
-from maskagent import Agent, MaskAgentError, Ollama
+from maskagent import Agent, Anthropic, MaskAgentError, Ollama, OpenAI
 
 
 def installed(name, size="7B", **more):
@@ -71,7 +71,7 @@ def test_no_proxy_and_no_redirect(show, ollama, other_site, monkeypatch):
     ],
 )
 def test_a_failing_server_ends_the_run(show, ollama, reply, kind, cause):
-    result = Agent(show("<p>Hi"), model=ollama.model(reply, timeout=0.5)).run("Go")
+    result = Agent(show("<p>Hi"), model=ollama.model(reply, timeout=0.5, retries=0)).run("Go")
     assert (result.status, result.error.kind) == ("error", kind) and cause in str(result.error)
 
 
@@ -92,11 +92,35 @@ def test_real_ollama_fills_the_form_without_seeing_the_data(page, servers, real)
 
 
 def test_real_ollama_never_cuts_a_prompt(show, real):
-    model = Ollama(local_ollama.TINY.name, base_url=real, context_tokens=2048)
+    model = Ollama(local_ollama.TINY.name, base_url=real, context_tokens=2048, reply_tokens=5)
     page = show("<p>" + "Qx zj vk 中文 " * 5000)
-    assert Agent(page, model=model, max_steps=1).run("Read it").error is None
-    result = Agent(page, model=model).run("qx zj " * 3000)
+    assert Agent(page, model=model, max_steps=1).run("What is this?").model_calls == 1
+    result = Agent(page, model=model).run("qx zj " * 3000 + "?")
     assert result.error.kind == "context_full"
+
+
+@pytest.mark.parametrize("provider", [Ollama, OpenAI, Anthropic])
+def test_each_wire_format_streams_from_real_ollama(show, servers, real, provider):
+    sent, texts = [], []
+    url = servers(demo_site.tap(real, sent))
+    model = provider(local_ollama.TINY.name, base_url=url, reply_tokens=40)
+    assert local_ollama.TINY.name in model.models() and model.info().small
+    agent = Agent(show("<p>Write to bob@example.org"), model, on_text=texts.append)
+    result = agent.chat("What does the page say?")
+    # So small a model may well ramble on past the limit.
+    assert result.status == "complete" or result.error.kind == "limit", result
+    assert "".join(texts) == result.answer and len(texts) > 1
+    assert result.prompt_tokens > 0 and result.reply_tokens > 0
+    assert b"[EMAIL_1]" in sent[-1] and not leaked(["bob@example"], sent)
+
+
+@pytest.mark.parametrize("provider", [OpenAI, Anthropic])
+def test_real_ollama_without_tools_gets_json(show, servers, real, provider):
+    sent = []
+    url = servers(demo_site.tap(real, sent))
+    model = provider(local_ollama.TINY.name, base_url=url, small=False, reply_tokens=5)
+    result = Agent(show("<p>Hi"), model, max_steps=1, disable=["FILL"]).run("Go")
+    assert result.model_calls == 1 and [b'"tools"' in body for body in sent[-2:]] == [True, False]
 
 
 def test_real_ollama_lacks_a_model(show, real):

@@ -12,13 +12,19 @@ export interface Focus {
   /** Keys may edit text there. */
   editable?: boolean;
   empty?: boolean;
+  /** The up and down keys change its value. */
+  steps?: boolean;
+  range?: boolean;
+  list?: boolean;
   /** The button that Enter would click. */
   submit?: number;
 }
 
 export function isEditable(element: Element | null): boolean {
   if (element instanceof HTMLInputElement) return !NO_CARET.test(element.type);
-  return element instanceof HTMLElement && (element.isContentEditable || element.matches("textarea"));
+  return (
+    element instanceof HTMLElement && (element.isContentEditable || element.matches("textarea"))
+  );
 }
 
 export function takeFocus(element: Element): boolean {
@@ -48,6 +54,9 @@ export function focusOf(refs: Refs): Focus {
     ref,
     editable: isEditable(element) || opaque,
     empty: element.matches("input, textarea") && !(element as HTMLInputElement).value,
+    steps: /^(number|date|month|week|time|datetime-local)$/.test(input?.type ?? ""),
+    range: input?.type === "range",
+    list: element instanceof HTMLSelectElement,
     submit: submit && refs.of(submit),
   };
 }

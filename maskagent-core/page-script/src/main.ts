@@ -4,8 +4,8 @@
 import { controlRole, describeControl } from "./controls";
 import { clip, isRendered } from "./dom";
 import { labelOf, textOf } from "./fields";
-import { generators } from "./generators";
 import { focusOf, takeFocus } from "./focus";
+import { generators } from "./generators";
 import { Scene, type Target } from "./measure";
 import { Outline, stylesOf } from "./outline";
 import {
@@ -26,7 +26,14 @@ import { stayInTab } from "./tabs";
 import { choose, fileInputFor, type } from "./typing";
 
 type Request =
-  | { op: "snapshot"; nextRef: number; limits: Limits; reach: number | null; watch: boolean; outline: string[] | null }
+  | {
+      op: "snapshot";
+      nextRef: number;
+      limits: Limits;
+      reach: number | null;
+      watch: boolean;
+      outline: string[] | null;
+    }
   | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
   | { op: "testedValues"; selector: string }
   | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
@@ -40,9 +47,9 @@ type Request =
 type ElementRequest = { ref: number } & (
   | { op: "inspect" }
   | { op: "aim"; stay: boolean; scroll: boolean }
-| { op: "takeFocus"; stay: boolean }
-| { op: "styles" }
-| { op: "fileInput"; nextRef: number }
+  | { op: "takeFocus"; stay: boolean }
+  | { op: "styles" }
+  | { op: "fileInput"; nextRef: number }
   | { op: "through"; point: Point }
   | { op: "click" }
   | { op: "type"; text: string; leave: boolean }
@@ -113,7 +120,7 @@ function answer(request: Request): unknown {
       // For a screenshot, text that is overlooked would be left uncovered, so no shortcut is taken.
       const mayGenerate = request.watch ? () => true : generators();
       const outline = request.outline ? new Outline(refs, request.outline) : undefined;
-const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, outline);
+      const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, outline);
       reader.read();
       scene?.close();
       scene = request.watch ? new Scene(reader, refs, closedRoots) : undefined;
@@ -143,7 +150,7 @@ const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, o
     case "settle":
       return settle(request.quiet, request.most);
     case "pause":
-      return new Promise((resolve) => setTimeout(resolve, request.milliseconds, true));
+      return new Promise((resolve) => setTimeout(() => resolve(Date.now()), request.milliseconds));
     case "today": {
       const now = new Date();
       return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];

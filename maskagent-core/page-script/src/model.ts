@@ -57,6 +57,8 @@ export interface Tag {
   depth: number;
   inline: boolean;
   attributes: [name: string, value: string][];
+  /** Of a `<pre>`: how far each line that has text is indented. */
+  indents?: number[];
   ref?: number;
 }
 
@@ -75,8 +77,8 @@ export interface Snapshot {
   /** The visible text in reading order, with a newline between blocks and a tab between cells. */
   text: string;
   nodes: PageNode[];
-/** Every rendered element, parents first, if an outline was asked for. */
-tags: Tag[];
+  /** Every rendered element, parents first, if an outline was asked for. */
+  tags: Tag[];
   /** Pairs of an offset and the height at which it stands. */
   heights: number[];
   viewport: [width: number, height: number];

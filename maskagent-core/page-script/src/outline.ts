@@ -5,7 +5,8 @@ import type { Tag } from "./model";
 import type { Refs } from "./refs";
 
 /** No sizes, which would measure a hidden value, and nothing that can hold text or an address. */
-const STYLES = `display position float z-index overflow flex-direction justify-content align-items gap
+const STYLES =
+  `display position float z-index overflow flex-direction justify-content align-items gap
   margin padding border border-radius box-shadow opacity color background-color font-family
   font-size font-weight font-style line-height text-align text-decoration-line text-transform
   cursor`.split(/\s+/);
@@ -20,11 +21,17 @@ export class Outline {
 
   open(element: Element, start: number, depth: number, inline: boolean): Tag {
     const text = (name: string) =>
-      name === "href" && element instanceof HTMLAnchorElement ? clip(element.href) : attribute(element, name);
+      name === "href" && element instanceof HTMLAnchorElement
+        ? clip(element.href)
+        : attribute(element, name);
     const present = this.attributes.filter((name) => element.hasAttribute(name));
     const attributes = present.map((name): [string, string] => [name, text(name)]);
     const ref = this.refs.known(element);
-    const tag = { name: element.localName, start, end: start, depth, inline, attributes, ref };
+    const tag: Tag = { name: element.localName, start, end: start, depth, inline, attributes, ref };
+    if (element instanceof HTMLPreElement) {
+      const lines = element.innerText.replaceAll("\t", "    ").split("\n");
+      tag.indents = lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0);
+    }
     this.tags.push(tag);
     return tag;
   }

@@ -29,7 +29,8 @@ function tryToHit(targets: Element[]): Aim {
     for (const share of [0.5, 0.15, 0.85]) {
       const point: Point = [left + (right - left) * share, top + (bottom - top) * share];
       const hit = elementAt(...point);
-      if (targets.some((target) => isInside(hit, target))) return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
+      if (targets.some((target) => isInside(hit, target)))
+        return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
       cover ??= hit;
     }
   }

@@ -52,8 +52,8 @@ export class Reader {
     private readonly limits: Limits,
     private readonly reach: number | undefined,
     private readonly mayGenerate: (element: Element) => boolean,
-readonly outline: Outline | undefined,
-) {}
+    readonly outline: Outline | undefined,
+  ) {}
 
   read(): void {
     const root = document.documentElement;
@@ -128,7 +128,7 @@ readonly outline: Outline | undefined,
       this.opening.push(node);
     }
     const outlined = this.outline?.open(element, this.writer.length, outer.depth, flows && !isCell);
-if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
+    if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
       if (node) this.standIn(box);
     } else if (tag !== "select" && tag !== "textarea") {
       const wasInCell = this.writer.inCell;
@@ -140,7 +140,7 @@ if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPA
       this.writer.inCell = wasInCell;
     }
     if (node) this.close(node, element, box);
-if (outlined) outlined.end = this.writer.length;
+    if (outlined) outlined.end = this.writer.length;
     if (!inline && box.height > 200) this.heights.push(this.writer.length, Math.round(box.bottom));
     this.writer.separate(edge);
   }
@@ -184,7 +184,7 @@ if (outlined) outlined.end = this.writer.length;
     }
     if (/^h[1-6]$/.test(tag) || aria === "heading") {
       return part("heading", { level: Number(element.getAttribute("aria-level") ?? tag[1]) || 2 });
-}
+    }
     if (box.height > 30 && element !== document.body && element !== document.documentElement) {
       if (canScroll(element, style)) {
         const up = element.scrollTop > 1;

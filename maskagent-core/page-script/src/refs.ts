@@ -16,9 +16,11 @@ export class Refs {
     return ref;
   }
 
-  known(element: Element): number | undefined { return this.numbers.get(element); }
+  known(element: Element): number | undefined {
+    return this.numbers.get(element);
+  }
 
-element(ref: number): Element | undefined {
+  element(ref: number): Element | undefined {
     const element = this.elements.get(ref)?.deref();
     return element?.isConnected ? element : undefined;
   }

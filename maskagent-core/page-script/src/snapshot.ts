@@ -32,7 +32,7 @@ export function snapshot(reader: Reader, limits: Limits, nextRef: number): Snaps
     title: clip(document.title),
     text: reader.writer.text(),
     nodes: reader.nodes,
-tags: reader.outline?.tags ?? [],
+    tags: reader.outline?.tags ?? [],
     heights: reader.heights,
     viewport: [innerWidth, innerHeight],
     scroll: [Math.round(scrollY), Math.round(down)],

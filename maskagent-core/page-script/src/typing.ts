@@ -93,7 +93,7 @@ export function type(element: Element, text: string, leave: boolean): Typed | un
   element.focus();
   if (element instanceof HTMLInputElement && PICKED.test(element.type)) {
     const given = forPicker(element.type, text.trim());
-element.value = given;
+    element.value = given;
     fire(element, "input");
     fire(element, "change");
     return { value: content(), given };
@@ -113,7 +113,7 @@ element.value = given;
   }
   if (leave) target.blur();
   else if (isInput(element) && focused() === element) commit(element);
-return { value: content(), given: text };
+  return { value: content(), given: text };
 }
 
 export function choose(element: Element, index: number): boolean {

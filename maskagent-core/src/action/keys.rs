@@ -48,7 +48,10 @@ impl Key {
     pub(crate) fn parse_all(keys: &str) -> Result<Vec<Self>> {
         let keys = keys.replace(" + ", "+");
         if !(1..=MAX_KEYS).contains(&keys.split_whitespace().count()) {
-            return Err(error!(InvalidAction, "PRESS takes 1 to {MAX_KEYS} keys, with spaces between them"));
+            return Err(error!(
+                InvalidAction,
+                "PRESS takes 1 to {MAX_KEYS} keys, with spaces between them"
+            ));
         }
         keys.split_whitespace().map(Self::parse).collect()
     }
@@ -56,9 +59,13 @@ impl Key {
     fn parse(written: &str) -> Result<Self> {
         let unknown = || {
             let names = NAMED.map(|key| key.0).join(", ");
-            error!(InvalidAction, "{written:.40} is not a key. Use one character or {names}; for text, use TYPE")
+            error!(
+                InvalidAction,
+                "{written:.40} is not a key. Use one character or {names}; for text, use TYPE"
+            )
         };
-        let (held, name) = written.rsplit_once('+').filter(|_| written != "+").unwrap_or(("", written));
+        let (held, name) =
+            written.rsplit_once('+').filter(|_| written != "+").unwrap_or(("", written));
         let mut modifiers = 0;
         for modifier in held.split('+').filter(|modifier| !modifier.is_empty()) {
             modifiers |= match modifier.to_ascii_lowercase().as_str() {
@@ -70,8 +77,13 @@ impl Key {
             };
         }
         let is_it = |own: &str| !own.is_empty() && own.eq_ignore_ascii_case(name);
-        let (key, code, key_code) = match (NAMED.iter().find(|key| is_it(key.0) || is_it(key.2)), name.to_ascii_uppercase().as_bytes()) {
-            (Some(&(name, number, _)), _) => (if name == "Space" { " " } else { name }, name.into(), number),
+        let (key, code, key_code) = match (
+            NAMED.iter().find(|key| is_it(key.0) || is_it(key.2)),
+            name.to_ascii_uppercase().as_bytes(),
+        ) {
+            (Some(&(name, number, _)), _) => {
+                (if name == "Space" { " " } else { name }, name.into(), number)
+            }
             (_, &[letter @ b'A'..=b'Z']) => (name, format!("Key{}", letter as char), letter.into()),
             (_, &[digit @ b'0'..=b'9']) => (name, format!("Digit{name}"), digit.into()),
             (_, &[sign]) if sign.is_ascii_punctuation() => (name, String::new(), 0),
@@ -79,8 +91,13 @@ impl Key {
         };
         let is_shortcut = modifiers & !SHIFT != 0;
         // The clipboard would carry values past the release rule, and undo brings back halves of them.
-        if is_shortcut && matches!(code.as_str(), "KeyC" | "KeyV" | "KeyX" | "KeyY" | "KeyZ") || modifiers == SHIFT && key == "Delete" {
-            return Err(error!(Refused, "the clipboard and undo cannot be used: TYPE the value or its placeholder"));
+        if is_shortcut && matches!(code.as_str(), "KeyC" | "KeyV" | "KeyX" | "KeyY" | "KeyZ")
+            || modifiers == SHIFT && key == "Delete"
+        {
+            return Err(error!(
+                Refused,
+                "the clipboard and undo cannot be used: TYPE the value or its placeholder"
+            ));
         }
         let text = match key {
             _ if is_shortcut => "",

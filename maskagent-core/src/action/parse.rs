@@ -37,7 +37,10 @@ impl Action {
     /// ```
     pub fn parse(reply: &str) -> Result<Self> {
         Self::find(reply).unwrap_or_else(|| {
-            Err(error!(InvalidAction, "no action found: reply with one JSON object that has a \"type\""))
+            Err(error!(
+                InvalidAction,
+                "no action found: reply with one JSON object that has a \"type\""
+            ))
         })
     }
 
@@ -47,12 +50,17 @@ impl Action {
         let mut first_error = None;
         for object in json_objects(reply) {
             let text = |key: &str| object.get(key)?.as_str().map(String::from);
-            let action = match (text("type").or(text("action")), text("name"), object.get("arguments")) {
-                (Some(name), ..) if is_json || built_in(&name).is_some() => Self::named(&name, object),
-                // Some servers pass a tool call on as text.
-                (_, Some(name), Some(arguments)) => Self::from_call(&name, &arguments.to_string()),
-                _ => continue,
-            };
+            let action =
+                match (text("type").or(text("action")), text("name"), object.get("arguments")) {
+                    (Some(name), ..) if is_json || built_in(&name).is_some() => {
+                        Self::named(&name, object)
+                    }
+                    // Some servers pass a tool call on as text.
+                    (_, Some(name), Some(arguments)) => {
+                        Self::from_call(&name, &arguments.to_string())
+                    }
+                    _ => continue,
+                };
             match action {
                 Ok(action) => return Some(Ok(action)),
                 Err(error) => _ = first_error.get_or_insert(error),
@@ -64,8 +72,9 @@ impl Action {
     /// The action for a native call to a tool: a built-in one, in lower case, or one of the user's.
     pub fn from_call(name: &str, arguments: &str) -> Result<Self> {
         let arguments = if arguments.trim().is_empty() { "{}" } else { arguments };
-        let arguments = serde_json::from_str(arguments)
-            .map_err(|_| error!(InvalidAction, "the arguments of {name:.80} are not a JSON object"))?;
+        let arguments = serde_json::from_str(arguments).map_err(|_| {
+            error!(InvalidAction, "the arguments of {name:.80} are not a JSON object")
+        })?;
         match built_in(name) {
             Some(_) => Self::named(name, arguments),
             None => Ok(Self::Tool { name: name.into(), arguments }),
@@ -74,7 +83,8 @@ impl Action {
 
     fn named(name: &str, mut object: Map<String, Value>) -> Result<Self> {
         object.insert("type".into(), name.to_ascii_uppercase().into());
-        serde_json::from_value(object.into())
-            .map_err(|cause| error!(InvalidAction, "the action is not valid: {:.500}", cause.to_string()))
+        serde_json::from_value(object.into()).map_err(|cause| {
+            error!(InvalidAction, "the action is not valid: {:.500}", cause.to_string())
+        })
     }
 }

@@ -34,14 +34,16 @@ pub enum Reason {
 
 impl Reason {
     /// Those that can be approved beforehand.
-const ALL: [Self; 8] = [
+    const ALL: [Self; 8] = [
         Self::OtherSite,
         Self::OtherField,
         Self::FreeText,
         Self::IntoUrl,
         Self::Navigation,
         Self::Payment,
-        Self::Deletion, Self::Tool, ];
+        Self::Deletion,
+        Self::Tool,
+    ];
 
     fn name(self) -> &'static str {
         match self {
@@ -51,7 +53,9 @@ const ALL: [Self; 8] = [
             Self::IntoUrl => "into_url",
             Self::Navigation => "navigation",
             Self::Payment => "payment",
-            Self::Deletion => "deletion", Self::Tool => "tool", Self::Script => "script",
+            Self::Deletion => "deletion",
+            Self::Tool => "tool",
+            Self::Script => "script",
         }
     }
 }
@@ -117,7 +121,7 @@ impl Policy {
                     Err(error!(InvalidOption, "name the site to approve: other_site@shop.example"))
                 }
                 (Some(Reason::Tool), _) => Ok((Reason::Tool, site.map(Site::tool))),
-(Some(reason), _) => Ok((reason, site.map(Site::parse).transpose()?)),
+                (Some(reason), _) => Ok((reason, site.map(Site::parse).transpose()?)),
                 (None, _) => {
                     let names = Reason::ALL.map(Reason::name).join(", ");
                     Err(error!(
@@ -151,7 +155,9 @@ impl Policy {
     }
 
     pub(crate) fn remember(&mut self, reason: Reason, site: &Site) {
-        if reason != Reason::Script { self.approved.push((reason, Some(site.clone()))); }
+        if reason != Reason::Script {
+            self.approved.push((reason, Some(site.clone())));
+        }
     }
 
     /// What speaks against putting `entry` there.
@@ -234,8 +240,10 @@ impl Reason {
         message.say(". ").say(self.concern());
         match decision {
             Decision::Deny => message.say(" The user said no."),
-            _ if self == Self::Script => message.say(" Only a person can allow it, through `confirm`."),
-_ if self == Self::Navigation || (self == Self::OtherSite && own_data) => {
+            _ if self == Self::Script => {
+                message.say(" Only a person can allow it, through `confirm`.")
+            }
+            _ if self == Self::Navigation || (self == Self::OtherSite && own_data) => {
                 message.say(" The user can allow it by adding the site to `allow`.")
             }
             _ => message

@@ -21,7 +21,10 @@ pub(crate) struct Shape(Value);
 
 fn resolve(schema: &Value, root: &Value, depth: usize, left: &mut usize) -> Result<Value> {
     *left = left.checked_sub(1).filter(|_| depth <= MAX_DEPTH).ok_or_else(|| {
-        error!(InvalidOption, "the schema refers to itself, or is past {MAX_DEPTH} levels or {MAX_NODES} parts")
+        error!(
+            InvalidOption,
+            "the schema refers to itself, or is past {MAX_DEPTH} levels or {MAX_NODES} parts"
+        )
     })?;
     let mut inner = |schema: &Value| resolve(schema, root, depth + 1, left);
     let keywords = match schema {
@@ -35,13 +38,16 @@ fn resolve(schema: &Value, root: &Value, depth: usize, left: &mut usize) -> Resu
         let value = match (key.as_str(), value) {
             ("$ref", _) => {
                 let target = value.as_str().and_then(|path| root.pointer(path.strip_prefix('#')?));
-                let target = target.ok_or_else(|| error!(InvalidOption, "a $ref of the schema does not point into it"))?;
+                let target = target.ok_or_else(|| {
+                    error!(InvalidOption, "a $ref of the schema does not point into it")
+                })?;
                 kept.extend(inner(target)?.as_object().cloned().unwrap_or_default());
                 continue;
             }
-            ("properties", Value::Object(all)) => {
-                all.iter().map(|(name, schema)| Ok((name.clone(), inner(schema)?))).collect::<Result<_>>()?
-            }
+            ("properties", Value::Object(all)) => all
+                .iter()
+                .map(|(name, schema)| Ok((name.clone(), inner(schema)?)))
+                .collect::<Result<_>>()?,
             (key, _) if NESTED.contains(&key) => inner(value)?,
             (key, _) if WORDS.contains(&key) || KEPT.contains(&key) => value.clone(),
             _ => continue,
@@ -60,7 +66,9 @@ fn mask(value: &Value, is_schema: bool, redactor: &mut Redactor) -> Value {
                 _ if !is_schema => (redactor.mask(key).into(), mask(value, false, redactor)),
                 ("type", _) => (key.clone(), value.clone()),
                 ("properties", Value::Object(all)) => {
-                    let property = |(name, schema): (&String, _)| (String::from(redactor.mask(name)), mask(schema, true, redactor));
+                    let property = |(name, schema): (&String, _)| {
+                        (String::from(redactor.mask(name)), mask(schema, true, redactor))
+                    };
                     (key.clone(), all.iter().map(property).collect())
                 }
                 (word, _) => (key.clone(), mask(value, !WORDS.contains(&word), redactor)),
@@ -89,19 +97,30 @@ pub(crate) fn check_shape(value: &Value, schema: &Value, path: &str) -> Result<(
     let list = |key: &str| schema[key].as_array().into_iter().flatten();
     let within = |size: Option<f64>, least: &str, most: &str| {
         size.is_none_or(|size| {
-            schema[least].as_f64().is_none_or(|least| size >= least) && schema[most].as_f64().is_none_or(|most| size <= most)
+            schema[least].as_f64().is_none_or(|least| size >= least)
+                && schema[most].as_f64().is_none_or(|most| size <= most)
         })
     };
-    let fits_any = |key| schema[key].is_null() || list(key).any(|own| check_shape(value, own, path).is_ok());
-    let missing = list("required").find(|key| value.is_object() && key.as_str().is_some_and(|key| value.get(key).is_none()));
+    let fits_any =
+        |key| schema[key].is_null() || list(key).any(|own| check_shape(value, own, path).is_ok());
+    let missing = list("required")
+        .find(|key| value.is_object() && key.as_str().is_some_and(|key| value.get(key).is_none()));
     let fault = match missing {
         _ if *schema == false => Some("is not allowed".into()),
-        _ if !has_type(value, &schema["type"]) => Some(format!("must be of type {}", schema["type"])),
+        _ if !has_type(value, &schema["type"]) => {
+            Some(format!("must be of type {}", schema["type"]))
+        }
         Some(key) => Some(format!("lacks {key}")),
-        _ if schema["enum"].is_array() && !list("enum").any(|own| own == value) => Some(format!("must be one of {}", schema["enum"])),
-        _ if schema.get("const").is_some_and(|own| own != value) => Some(format!("must be {}", schema["const"])),
+        _ if schema["enum"].is_array() && !list("enum").any(|own| own == value) => {
+            Some(format!("must be one of {}", schema["enum"]))
+        }
+        _ if schema.get("const").is_some_and(|own| own != value) => {
+            Some(format!("must be {}", schema["const"]))
+        }
         _ if !within(value.as_f64(), "minimum", "maximum") => Some("is out of range".into()),
-        _ if !within(value.as_array().map(|all| all.len() as f64), "minItems", "maxItems") => Some("has too few or too many items".into()),
+        _ if !within(value.as_array().map(|all| all.len() as f64), "minItems", "maxItems") => {
+            Some("has too few or too many items".into())
+        }
         _ if !fits_any("anyOf") || !fits_any("oneOf") => Some("fits none of its forms".into()),
         _ => None,
     };

@@ -208,11 +208,21 @@ impl Action {
         use Action::*;
         matches!(
             self,
-            ListTabs {} | ReadArticle { .. } | Find { .. } | Query { .. } | Inspect { .. } | ReadHtml { .. }
-                | Screenshot {} | Today {} | AskUser { .. } | Fetch { .. } | Search { .. } | RunScript { .. } | Tool { .. }
+            ListTabs {}
+                | ReadArticle { .. }
+                | Find { .. }
+                | Query { .. }
+                | Inspect { .. }
+                | ReadHtml { .. }
+                | Screenshot {}
+                | Today {}
+                | AskUser { .. }
+                | Fetch { .. }
+                | Search { .. }
+                | RunScript { .. }
+                | Tool { .. }
         )
     }
-
 
     /// The JSON Schema of all actions.
     pub fn schema() -> Value {
@@ -245,7 +255,9 @@ fn target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
 
 fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     match Value::deserialize(deserializer)? {
-        Value::Array(keys) => Ok(keys.into_iter().map(scalar).collect::<Result<Vec<_>, _>>()?.join(" ")),
+        Value::Array(keys) => {
+            Ok(keys.into_iter().map(scalar).collect::<Result<Vec<_>, _>>()?.join(" "))
+        }
         other => scalar(other),
     }
 }

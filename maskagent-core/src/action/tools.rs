@@ -64,13 +64,23 @@ impl Tool {
     /// Checks a tool of the user's, and returns the shape of its arguments.
     pub(crate) fn check(&self) -> Result<Shape> {
         let name = &self.name;
-        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+        let is_plain =
+            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
         if !is_plain || !(1..=64).contains(&name.len()) {
-            return Err(error!(InvalidOption, "{name:?} cannot name a tool: use up to 64 ASCII letters, digits, _ and -"));
+            return Err(error!(
+                InvalidOption,
+                "{name:?} cannot name a tool: use up to 64 ASCII letters, digits, _ and -"
+            ));
         } else if built_in(name).is_some() {
-            return Err(error!(InvalidOption, "the tool {name} has the name of a built-in action: rename it"));
+            return Err(error!(
+                InvalidOption,
+                "the tool {name} has the name of a built-in action: rename it"
+            ));
         } else if self.parameters["type"] != "object" {
-            return Err(error!(InvalidOption, "the parameters of the tool {name} must be the JSON Schema of an object"));
+            return Err(error!(
+                InvalidOption,
+                "the parameters of the tool {name} must be the JSON Schema of an object"
+            ));
         }
         Shape::new(&self.parameters)
     }

@@ -55,23 +55,34 @@ pub(super) struct Abilities {
 impl Search {
     fn new(engine: &SearchEngine) -> Result<Self> {
         let (address, key) = match engine {
-            SearchEngine::Searxng { url } => {
-                (format!("{}/search?format=json", url.trim_end_matches('/').trim_end_matches("/search")), None)
-            }
+            SearchEngine::Searxng { url } => (
+                format!(
+                    "{}/search?format=json",
+                    url.trim_end_matches('/').trim_end_matches("/search")
+                ),
+                None,
+            ),
             SearchEngine::Brave { api_key, url } => {
-                let key = ApiKey::new(Some(api_key))?.ok_or_else(|| error!(InvalidOption, "Brave's search needs an API key"))?;
+                let key = ApiKey::new(Some(api_key))?
+                    .ok_or_else(|| error!(InvalidOption, "Brave's search needs an API key"))?;
                 (url.clone().unwrap_or(BRAVE.into()), Some(key))
             }
         };
         match (Url::parse(&address), Site::of(&address)) {
             (Ok(url), Some(site)) if address.starts_with("http") => Ok(Self { url, site, key }),
-            _ => Err(error!(InvalidOption, "the search engine's address must begin with http:// or https://")),
+            _ => Err(error!(
+                InvalidOption,
+                "the search engine's address must begin with http:// or https://"
+            )),
         }
     }
 }
 
 /// A page shows the name of a file that it was given, and that often has a person's name in it.
-fn declare_files(files: &BTreeMap<String, String>, redactor: &mut Redactor) -> Vec<(Masked, String)> {
+fn declare_files(
+    files: &BTreeMap<String, String>,
+    redactor: &mut Redactor,
+) -> Vec<(Masked, String)> {
     for path in files.values() {
         redactor.declare_slot("file", path.rsplit(['/', '\\']).next().unwrap_or(path));
     }
@@ -84,13 +95,24 @@ impl Abilities {
         let mut named = options.enable.iter().chain(&options.disable);
         if let Some(name) = named.find(|name| built_in(name).is_none() && !is_tool(name)) {
             let names: Vec<_> = BUILT_IN.iter().map(|action| action.name.to_uppercase()).collect();
-            return Err(error!(InvalidOption, "there is no action {name:?}: choose from {}", names.join(", ")));
+            return Err(error!(
+                InvalidOption,
+                "there is no action {name:?}: choose from {}",
+                names.join(", ")
+            ));
         }
-        let has = |list: &[String], name: &str| list.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let has =
+            |list: &[String], name: &str| list.iter().any(|own| own.eq_ignore_ascii_case(name));
         if has(&options.disable, "done") || options.max_tabs == 0 {
-            return Err(error!(InvalidOption, "DONE cannot be switched off, and max_tabs must be at least 1"));
+            return Err(error!(
+                InvalidOption,
+                "DONE cannot be switched off, and max_tabs must be at least 1"
+            ));
         } else if has(&options.enable, "search") && options.search.is_none() {
-            return Err(error!(InvalidOption, "SEARCH needs a search engine: give one as `search`"));
+            return Err(error!(
+                InvalidOption,
+                "SEARCH needs a search engine: give one as `search`"
+            ));
         }
         let mut tools: Vec<(Tool, Shape)> = Vec::new();
         for tool in options.tools.iter().filter(|tool| !has(&options.disable, &tool.name)) {

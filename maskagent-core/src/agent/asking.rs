@@ -36,8 +36,15 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
         let tools = if ask.tools.is_empty() { 0 } else { json!(ask.tools).to_string().len() / 4 };
         let (mut can_shrink, detail) = (true, self.prompt.detail);
         loop {
-            let messages = self.prompt.messages(&ask.style, self.chat.as_deref(), &self.result.steps, &self.view, &ask.question);
-            let size = tools + messages.iter().map(|message| estimate_tokens(&message.1)).sum::<usize>();
+            let messages = self.prompt.messages(
+                &ask.style,
+                self.chat.as_deref(),
+                &self.result.steps,
+                &self.view,
+                &ask.question,
+            );
+            let size =
+                tools + messages.iter().map(|message| estimate_tokens(&message.1)).sum::<usize>();
             if size > room && can_shrink {
                 let (length, before) = (self.view.text().len(), self.prompt.detail);
                 let share = |bytes: usize| bytes * room / size * 9 / 10;
@@ -47,10 +54,18 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
                 continue;
             }
             let (picture, redactor) = (self.view.screenshot(), &mut self.with.guard.redactor);
-            let request = ModelRequest::new(&messages, picture, ask.schema.clone(), ask.tools.to_vec(), redactor);
+            let request = ModelRequest::new(
+                &messages,
+                picture,
+                ask.schema.clone(),
+                ask.tools.to_vec(),
+                redactor,
+            );
             match self.send(&request, ask.telling).await {
                 // The server's count is the one that matters.
-                Err(error) if error.kind() == ErrorKind::ContextFull && can_shrink => room = size * 2 / 3,
+                Err(error) if error.kind() == ErrorKind::ContextFull && can_shrink => {
+                    room = size * 2 / 3
+                }
                 reply => {
                     self.prompt.detail = detail;
                     return self.unless_answer_is_cut(reply?, ask.telling).await;
@@ -59,10 +74,15 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
         }
     }
 
-    pub(super) async fn send(&mut self, request: &ModelRequest, telling: Option<Telling>) -> Result<ModelReply> {
+    pub(super) async fn send(
+        &mut self,
+        request: &ModelRequest,
+        telling: Option<Telling>,
+    ) -> Result<ModelReply> {
         self.told.clear();
         let (guard, user, told) = (&*self.with.guard, &mut *self.with.user, &mut self.told);
-        let mut narrator = Narrator { guard, user, telling, told, text: String::new(), arguments: String::new() };
+        let mut narrator =
+            Narrator { guard, user, telling, told, text: String::new(), arguments: String::new() };
         let reply = self.with.llm.stream(request, &mut narrator).await?;
         self.result.model_calls += 1;
         self.result.prompt_tokens += reply.prompt_tokens;
@@ -71,7 +91,11 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
     }
 
     /// Asking again would only repeat an answer that the user has begun to read, so it is kept as far as it got.
-    async fn unless_answer_is_cut(&mut self, reply: ModelReply, telling: Option<Telling>) -> Result<ModelReply> {
+    async fn unless_answer_is_cut(
+        &mut self,
+        reply: ModelReply,
+        telling: Option<Telling>,
+    ) -> Result<ModelReply> {
         let text = after_thinking(&reply.text);
         let answer = match reply.calls.first() {
             _ if !reply.cut_off || self.told.is_empty() => None,

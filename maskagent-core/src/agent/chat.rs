@@ -38,18 +38,29 @@ impl Chat {
         let mut reply = Masked::default();
         for step in &result.steps[result.steps.len().saturating_sub(MAX_STEPS_TOLD)..] {
             match &step.action {
-                Some(Action::Done { answer, .. }) => reply.harmless(answer.as_deref().unwrap_or("Done.")),
+                Some(Action::Done { answer, .. }) => {
+                    reply.harmless(answer.as_deref().unwrap_or("Done."))
+                }
                 Some(Action::Extract { data }) => reply.harmless(data),
-                _ => reply.say(if step.ok { "(" } else { "(failed: " }).push(&step.result.shortened(200)).say(")\n"),
+                _ => reply
+                    .say(if step.ok { "(" } else { "(failed: " })
+                    .push(&step.result.shortened(200))
+                    .say(")\n"),
             };
         }
-        reply.say(if result.status == super::Status::Complete { "" } else { "\n(The goal was not reached.)" });
+        reply.say(if result.status == super::Status::Complete {
+            ""
+        } else {
+            "\n(The goal was not reached.)"
+        });
         let reply = if reply.trim().is_empty() { Masked::fixed("Done.") } else { reply.trimmed() };
         self.turns.push(Turn { said: said.clone(), reply });
     }
 
     pub(super) fn messages(&self) -> impl Iterator<Item = (Role, Masked)> {
-        self.turns.iter().flat_map(|turn| [(Role::User, turn.said.clone()), (Role::Assistant, turn.reply.clone())])
+        self.turns.iter().flat_map(|turn| {
+            [(Role::User, turn.said.clone()), (Role::Assistant, turn.reply.clone())]
+        })
     }
 
     /// How many of the oldest turns must go for the rest to fit in `tokens`.
@@ -69,7 +80,15 @@ fn transcript(turns: &[Turn], size: usize) -> Masked {
     let mut text = Masked::default();
     for turn in turns {
         // The model's own words cannot be cut by `shortened`, which keeps them whole.
-        let cut = |said: &Masked| said.slice(0..said[..crate::text::floor_boundary(said, each)].rfind([' ', '\n']).filter(|_| said.len() > each).unwrap_or(said.len())).shortened(each);
+        let cut = |said: &Masked| {
+            said.slice(
+                0..said[..crate::text::floor_boundary(said, each)]
+                    .rfind([' ', '\n'])
+                    .filter(|_| said.len() > each)
+                    .unwrap_or(said.len()),
+            )
+            .shortened(each)
+        };
         text.say("User: ").push(&cut(&turn.said)).say("\nYou: ").push(&cut(&turn.reply)).say("\n");
     }
     text
@@ -97,20 +116,33 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
     async fn compress(&mut self, count: usize) -> Result<()> {
         let Some(chat) = self.chat.as_deref().filter(|_| count > 0) else { return Ok(()) };
         let old = &chat.turns[..count];
-        let (gist, mut text) = (transcript(old, MAX_SUMMARY).shortened(MAX_SUMMARY), transcript(old, self.model.context_tokens));
+        let (gist, mut text) = (
+            transcript(old, MAX_SUMMARY).shortened(MAX_SUMMARY),
+            transcript(old, self.model.context_tokens),
+        );
         text.say("\n").say(SUMMARISE);
-        let schema = object([("summary".into(), json!({"type": "string", "maxLength": MAX_SUMMARY}))]);
-        let messages = [(Role::System, Masked::fixed("You write short, exact summaries.")), (Role::User, text)];
-        let request = ModelRequest::new(&messages, None, schema, Vec::new(), &mut self.with.guard.redactor);
+        let schema =
+            object([("summary".into(), json!({"type": "string", "maxLength": MAX_SUMMARY}))]);
+        let messages = [
+            (Role::System, Masked::fixed("You write short, exact summaries.")),
+            (Role::User, text),
+        ];
+        let request =
+            ModelRequest::new(&messages, None, schema, Vec::new(), &mut self.with.guard.redactor);
         let reply = match self.send(&request, None).await {
             Err(error) if error.kind() == ErrorKind::ContextFull => String::new(),
             reply => reply?.text,
         };
-        let written = json_objects(&reply).find_map(|object| Some(object.get("summary")?.as_str()?.to_owned()));
+        let written = json_objects(&reply)
+            .find_map(|object| Some(object.get("summary")?.as_str()?.to_owned()));
         let written = written.unwrap_or_else(|| after_thinking(&reply).into());
         // Without a usable summary, the start of each message is better than nothing.
         let is_usable = !written.trim().is_empty() && !written.trim_start().starts_with('{');
-        let reply = if is_usable { Masked::own(format_args!("{:.MAX_SUMMARY$}", written.trim())) } else { gist };
+        let reply = if is_usable {
+            Masked::own(format_args!("{:.MAX_SUMMARY$}", written.trim()))
+        } else {
+            gist
+        };
         let summary = Turn { said: Masked::fixed("Sum up our conversation so far."), reply };
         if let Some(chat) = &mut self.chat {
             chat.turns.splice(..count, [summary]);

@@ -51,7 +51,7 @@ pub enum Request {
 struct State {
     guard: Guard,
     browser: Chromium<Port>,
-chat: Chat,
+    chat: Chat,
 }
 
 type Task = Pin<Box<dyn Future<Output = (Box<State>, Result<Value>)> + Send>>;
@@ -72,7 +72,8 @@ impl Conversation {
     /// An idle conversation over a guard.
     pub fn new(guard: Guard) -> Self {
         let port = Port::default();
-        let state = Box::new(State { guard, browser: Chromium::new(port.clone()), chat: Chat::default() });
+        let state =
+            Box::new(State { guard, browser: Chromium::new(port.clone()), chat: Chat::default() });
         Self { port, state: Some(state), task: None }
     }
 
@@ -131,7 +132,7 @@ fn to_json(value: impl Serialize) -> Value {
 impl State {
     async fn serve(&mut self, mut port: Port, request: Request) -> Result<Value> {
         let Self { guard, browser, chat } = self;
-let cancel = &Cancel::default();
+        let cancel = &Cancel::default();
         match request {
             Request::Observe { screenshot } => guard.look(browser, screenshot).await.map(to_json),
             Request::Act { action } => {
@@ -144,12 +145,17 @@ let cancel = &Cancel::default();
                 port.mailbox().can_answer = can_answer;
                 let llm = &mut AnyModel::new(&port, model)?;
                 let parties = Parties { guard, browser, llm, user: &mut port, cancel };
-                Ok(to_json(Runner::new(parties, in_chat.then_some(chat), &options).turn(&goal).await))
+                Ok(to_json(
+                    Runner::new(parties, in_chat.then_some(chat), &options).turn(&goal).await,
+                ))
             }
             Request::Compress { model } => {
                 let llm = &mut AnyModel::new(&port, model)?;
                 let parties = Parties { guard, browser, llm, user: &mut port, cancel };
-                Runner::new(parties, Some(chat), &RunOptions::default()).compress_all().await.map(to_json)
+                Runner::new(parties, Some(chat), &RunOptions::default())
+                    .compress_all()
+                    .await
+                    .map(to_json)
             }
             Request::NewChat {} => {
                 *chat = Chat::default();

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use zeroize::Zeroizing;
 
+use super::User;
 use super::abilities::{Abilities, SearchEngine};
 use super::act::{Readings, Tabs};
-use super::User;
 use crate::Decision;
 use crate::action::{Action, Destination, Policy, Reason, Tool};
 use crate::browser::{Browser, BrowserCall};
@@ -68,7 +68,13 @@ impl Default for GuardOptions {
             start_url: None,
             stored_profile: false,
             approve: Vec::new(),
-            budget: Some(DEFAULT_BUDGET), enable: Vec::new(), disable: Vec::new(), max_tabs: 1, files: BTreeMap::new(), search: None, tools: Vec::new(),
+            budget: Some(DEFAULT_BUDGET),
+            enable: Vec::new(),
+            disable: Vec::new(),
+            max_tabs: 1,
+            files: BTreeMap::new(),
+            search: None,
+            tools: Vec::new(),
         }
     }
 }
@@ -117,7 +123,19 @@ impl Guard {
         let observer = Observer::new(options.budget, options.show_pictures);
         let abilities = Abilities::new(&options, &mut redactor)?;
         let (frames, captions, tabs, readings) = Default::default();
-        Ok(Self { redactor, policy, data, frames, observer, captions, abilities, tabs, readings, wants_picture: false, awaits_start })
+        Ok(Self {
+            redactor,
+            policy,
+            data,
+            frames,
+            observer,
+            captions,
+            abilities,
+            tabs,
+            readings,
+            wants_picture: false,
+            awaits_start,
+        })
     }
 
     /// The redactor, for restoring a model's words.
@@ -133,7 +151,11 @@ impl Guard {
     /// The actions that are on and the user's tools, as a model may see them.
     /// [`Action::from_call`] reads a call to one.
     pub fn tools(&mut self) -> Vec<Tool> {
-        let built_in = self.abilities.actions.iter().filter(|tool| !matches!(tool.name.as_str(), "tool" | "extract"));
+        let built_in = self
+            .abilities
+            .actions
+            .iter()
+            .filter(|tool| !matches!(tool.name.as_str(), "tool" | "extract"));
         let own = self.abilities.tools.iter().map(|(tool, shape)| Tool {
             name: tool.name.clone(),
             description: self.redactor.mask(&tool.description).into(),
@@ -194,17 +216,19 @@ impl Guard {
     }
 
     async fn read(&mut self, browser: &mut impl Browser, capture: Option<Capture>) -> Result<View> {
-        if let Some(dialog) = self.open_dialog(browser).await? {
-            return Ok(dialog.view);
-        }
-        let seen = self.observer.observe(browser, &mut self.redactor, capture).await;
-        match seen {
-            // It opened just now.
-            Err(error) if error.kind() == ErrorKind::Dialog => {
-                browser.call(BrowserCall::Settle).await?;
-                self.open_dialog(browser).await?.map(|dialog| dialog.view).ok_or(error)
+        let mut tries = 0;
+        loop {
+            if let Some(dialog) = self.open_dialog(browser).await? {
+                return Ok(dialog.view);
             }
-            seen => self.adopt(seen?),
+            match self.observer.observe(browser, &mut self.redactor, capture).await {
+                // It opened just now.
+                Err(error) if error.kind() == ErrorKind::Dialog && tries < 3 => {
+                    browser.call(BrowserCall::Settle).await?;
+                    tries += 1;
+                }
+                seen => return self.adopt(seen?),
+            }
         }
     }
 
@@ -298,8 +322,15 @@ impl Guard {
             Decision::Once => {}
             Decision::Always => self.policy.remember(reason, site),
             no => {
-                let name = self.redactor.mask(site.tool_name().unwrap_or(site.as_str()));
-return Err(reason.refusal(no, act, &name, own_data));
+                // Masking a name that the model made up would confirm its guesses.
+                let name = match site.tool_name().unwrap_or(site.as_str()) {
+                    name if self.frames.iter().any(|frame| frame.site == *site) => {
+                        self.redactor.mask(name)
+                    }
+                    name if act.contains(name) => Masked::own(name),
+                    _ => Masked::fixed("its site"),
+                };
+                return Err(reason.refusal(no, act, &name, own_data));
             }
         }
         Ok(())

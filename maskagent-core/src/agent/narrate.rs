@@ -31,7 +31,8 @@ pub(super) struct Narrator<'a, U> {
 /// As much of the string under the key `answer` as there is in a JSON text that may be unfinished.
 pub(super) fn partial_answer(json: &str) -> Option<String> {
     let value = json.split_once("\"answer\"")?.1.trim_start().strip_prefix(':')?.trim_start();
-    if let Some(Ok(whole)) = serde_json::Deserializer::from_str(value).into_iter::<String>().next() {
+    if let Some(Ok(whole)) = serde_json::Deserializer::from_str(value).into_iter::<String>().next()
+    {
         return Some(whole);
     }
     // The end may be half of an escape, or of a pair of them.
@@ -42,7 +43,9 @@ pub(super) fn partial_answer(json: &str) -> Option<String> {
 /// Whether a reply is, or may yet turn out to be, something other than plain words.
 pub(super) fn is_markup(reply: &str) -> bool {
     let reply = reply.trim_start();
-    ["{", "```json", "```\n{", "<tool_call", "<think"].iter().any(|start| reply.starts_with(start) || start.starts_with(reply))
+    ["{", "```json", "```\n{", "<tool_call", "<think"]
+        .iter()
+        .any(|start| reply.starts_with(start) || start.starts_with(reply))
 }
 
 impl<U: User> Narrator<'_, U> {
@@ -52,9 +55,13 @@ impl<U: User> Narrator<'_, U> {
             return partial_answer(&self.arguments);
         } else if !is_markup(text) {
             // What follows a brace may be an action.
-            return (telling != Telling::Done).then(|| text.split("{\"").next().unwrap_or_default().trim().into());
+            return (telling != Telling::Done)
+                .then(|| text.split("{\"").next().unwrap_or_default().trim().into());
         }
-        let is_done = text.split("\"answer\"").next().is_some_and(|start| start.to_uppercase().contains("\"DONE\""));
+        let is_done = text
+            .split("\"answer\"")
+            .next()
+            .is_some_and(|start| start.to_uppercase().contains("\"DONE\""));
         partial_answer(text).filter(|_| is_done || telling == Telling::Answer)
     }
 }
@@ -62,7 +69,9 @@ impl<U: User> Narrator<'_, U> {
 impl<U: User> Listener for Narrator<'_, U> {
     async fn hear(&mut self, delta: Delta<'_>) -> Result<()> {
         match delta {
-            Delta::Thinking(text) => return self.user.event(&Event::Thinking { text: Masked::own(text) }).await,
+            Delta::Thinking(text) => {
+                return self.user.event(&Event::Thinking { text: Masked::own(text) }).await;
+            }
             Delta::Text(text) => self.text.push_str(text),
             Delta::Arguments { tool, text } if tool.eq_ignore_ascii_case("done") => {
                 // Words before the call were a remark of their own.

@@ -8,8 +8,6 @@ use super::progress::Progress;
 use crate::action::{Action, Tool, built_in};
 use crate::page::{Control, TOGGLES, View};
 
-
-
 /// An object that has all of these properties, and no others.
 pub(super) fn object(properties: impl IntoIterator<Item = (String, Value)>) -> Value {
     let properties = Map::from_iter(properties);
@@ -35,11 +33,15 @@ impl Control {
 fn narrowed(tool: &Tool, view: &View, progress: &Progress) -> Option<Value> {
     let name = |name: &str| ("type".to_owned(), json!({"const": name}));
     if built_in(&tool.name).is_none() {
-        let own = [("name".into(), json!({"const": tool.name})), ("arguments".into(), tool.parameters.clone())];
+        let own = [
+            ("name".into(), json!({"const": tool.name})),
+            ("arguments".into(), tool.parameters.clone()),
+        ];
         return Some(object([name("TOOL")].into_iter().chain(own)));
     }
     let targets = |suits: &dyn Fn(&Control) -> bool| {
-        let refs: Vec<String> = view.controls().filter(|control| suits(control)).map(Control::target).collect();
+        let refs: Vec<String> =
+            view.controls().filter(|control| suits(control)).map(Control::target).collect();
         (!refs.is_empty()).then(|| json!({"enum": refs}))
     };
     // The type goes first, so that it is the first thing that the model decides.
@@ -54,14 +56,18 @@ fn narrowed(tool: &Tool, view: &View, progress: &Progress) -> Option<Value> {
         "click" => {
             let tried = progress.tried(view);
             let is_new = |control: &Control| !tried(&Action::Click { target: control.target() });
-            properties["target"] = targets(&|c| c.role != "select" && c.role != "scrollable" && is_new(c))?;
+            properties["target"] =
+                targets(&|c| c.role != "select" && c.role != "scrollable" && is_new(c))?;
         }
-        "type" | "clear" => properties["target"] = targets(&|c| c.is_usable() && c.role == "textbox")?,
+        "type" | "clear" => {
+            properties["target"] = targets(&|c| c.is_usable() && c.role == "textbox")?
+        }
         "select" => properties["target"] = targets(&|c| c.is_usable() && c.role == "select")?,
         "check" => properties["target"] = targets(&|c| c.is_usable() && c.is_toggle())?,
         "fill" => {
             let target = targets(&|c| c.is_usable() && (c.purpose.is_some() || c.is_toggle()))?;
-            let field = object([("target".into(), target), ("value".into(), json!({"type": "string"}))]);
+            let field =
+                object([("target".into(), target), ("value".into(), json!({"type": "string"}))]);
             properties["fields"] = json!({"type": "array", "minItems": 1, "items": field});
         }
         _ => {}

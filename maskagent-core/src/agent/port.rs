@@ -13,7 +13,10 @@ use super::{Answer, Event, Question, User};
 use crate::action::{Confirmation, Decision};
 use crate::browser::{Cdp, CdpEvent};
 use crate::error::{Result, error};
-use crate::llm::{Http, HttpRequest, HttpResponse, Listener, Llm, Model, ModelInfo, ModelOptions, ModelReply, ModelRequest, read_body};
+use crate::llm::{
+    Http, HttpRequest, HttpResponse, Listener, Llm, Model, ModelInfo, ModelOptions, ModelReply,
+    ModelRequest, read_body,
+};
 
 /// What a [`Conversation`](super::Conversation) needs next. Each says what to reply with.
 ///
@@ -28,8 +31,8 @@ pub enum Effect {
     /// [`Cdp::events`]. Reply with a list of `{method, params}`.
     CdpEvents,
     /// [`Cdp::switch`]. Reply with null.
-CdpSwitch { tab: String },
-/// [`Http::send`]. Reply with `{status, headers}`, the headers as pairs.
+    CdpSwitch { tab: String },
+    /// [`Http::send`]. Reply with `{status, headers}`, the headers as pairs.
     Http { request: HttpRequest },
     /// [`Http::read`]. Reply with a string, or null at the end.
     HttpRead,
@@ -53,7 +56,7 @@ CdpSwitch { tab: String },
 pub(super) struct Mailbox {
     pub effect: Option<Effect>,
     pub reply: Option<Result<Value>>,
-pub can_answer: bool,
+    pub can_answer: bool,
 }
 
 #[derive(Clone, Default)]
@@ -129,10 +132,17 @@ impl Llm for AnyModel {
         self.stream(request, &mut ()).await
     }
 
-    async fn stream(&mut self, request: &ModelRequest, listener: &mut impl Listener) -> Result<ModelReply> {
+    async fn stream(
+        &mut self,
+        request: &ModelRequest,
+        listener: &mut impl Listener,
+    ) -> Result<ModelReply> {
         match self {
             Self::Served(model) => model.stream(request, listener).await,
-            Self::Own(port) => port.exchange::<String>(Effect::Model { request: request.clone() }).await.map(ModelReply::from),
+            Self::Own(port) => port
+                .exchange::<String>(Effect::Model { request: request.clone() })
+                .await
+                .map(ModelReply::from),
         }
     }
 }
@@ -165,6 +175,9 @@ impl User for Port {
     async fn fetch(&mut self, request: &HttpRequest) -> Result<(HttpResponse, String)> {
         let response = Http::send(self, request).await?;
         let body = read_body(self, MAX_RESULT).await?;
-        Ok((response, body.ok_or_else(|| error!(Tool, "the answer has more than {} MB", MAX_RESULT >> 20))?))
+        Ok((
+            response,
+            body.ok_or_else(|| error!(Tool, "the answer has more than {} MB", MAX_RESULT >> 20))?,
+        ))
     }
 }

@@ -58,15 +58,20 @@ pub(super) fn changes(before: &View, after: &View) -> Masked {
         return told;
     }
     // A control that has only changed its value or state is no news.
-    let refs = |view: &View| -> HashSet<u32> { view.controls().map(|control| control.r#ref).collect() };
+    let refs =
+        |view: &View| -> HashSet<u32> { view.controls().map(|control| control.r#ref).collect() };
     let (old_refs, new_refs) = (refs(before), refs(after));
     let old: HashSet<&str> = before.all_lines().iter().map(|line| line.words.as_str()).collect();
     let is_new = |line: &&Line| !line.words.trim().is_empty() && !old.contains(line.words.as_str());
     let mut told = Masked::default();
     for (index, line) in after.lines().filter(is_new).take(MAX_NEW_LINES).enumerate() {
-        told.say(if index == 0 { "; new text: " } else { ", " }).push(&quoted(&line.words.shortened(100)));
+        told.say(if index == 0 { "; new text: " } else { ", " })
+            .push(&quoted(&line.words.shortened(100)));
     }
-    for (count, what) in [(new_refs.difference(&old_refs).count(), "new"), (old_refs.difference(&new_refs).count(), "gone")] {
+    for (count, what) in [
+        (new_refs.difference(&old_refs).count(), "new"),
+        (old_refs.difference(&new_refs).count(), "gone"),
+    ] {
         if count > 0 {
             told.harmless(format_args!("; controls {what}: {count}"));
         }

@@ -23,7 +23,9 @@ pub(super) enum Style<'a> {
     Json(&'a [Tool]),
     Tools,
     /// By answering a narrow question, for which the page may be mere noise.
-    Small { with_page: bool },
+    Small {
+        with_page: bool,
+    },
 }
 
 #[derive(Default)]
@@ -46,7 +48,8 @@ fn describe(tool: &Tool, guide: &mut Masked) {
     }
     guide.harmless(format_args!("{{\"type\":\"{}\"", tool.name.to_uppercase()));
     for (key, property) in parameters["properties"].as_object().into_iter().flatten() {
-        let is_required = parameters["required"].as_array().is_some_and(|all| all.contains(&key.as_str().into()));
+        let is_required =
+            parameters["required"].as_array().is_some_and(|all| all.contains(&key.as_str().into()));
         let form = match (key.as_str(), property["type"].as_str()) {
             ("fields", _) => r#"[{"target":…,"value":…}]"#.into(),
             ("data", _) => property.to_string(),
@@ -81,7 +84,9 @@ impl Prompt {
             Style::Small { .. } => system.say(FOR_SMALL),
             Style::Tools => system.say(TASK).say(" Call one tool in each reply.\n").say(RULES),
             Style::Json(tools) => {
-                system.say(TASK).say(" Reply with one JSON action. A key with a ? may be left out.\n");
+                system
+                    .say(TASK)
+                    .say(" Reply with one JSON action. A key with a ? may be left out.\n");
                 tools.iter().for_each(|tool| describe(tool, &mut system));
                 system.say(RULES)
             }
@@ -103,7 +108,9 @@ impl Prompt {
             }
             let size = match step.action.as_ref().is_some_and(Action::is_reading) {
                 true => left.max(OLD_RESULT),
-                false if is_small => step.result.find(';').unwrap_or(usize::MAX).min(OLD_RESULT / 3),
+                false if is_small => {
+                    step.result.find(';').unwrap_or(usize::MAX).min(OLD_RESULT / 3)
+                }
                 false => OLD_RESULT,
             };
             let result = step.result.shortened(size);
@@ -120,14 +127,26 @@ impl Prompt {
         history
     }
 
-    pub(super) fn messages(&self, style: &Style, chat: Option<&Chat>, steps: &[Step], view: &View, question: &Masked) -> Vec<(Role, Masked)> {
+    pub(super) fn messages(
+        &self,
+        style: &Style,
+        chat: Option<&Chat>,
+        steps: &[Step],
+        view: &View,
+        question: &Masked,
+    ) -> Vec<(Role, Masked)> {
         let [mut goal, mut data, mut page] = ["Goal: ", "", "<page>\n"].map(Masked::fixed);
         goal.push(&self.goal).say("\n");
         if !self.data.is_empty() {
             data.say("The user's data:\n").push(&self.data);
         }
         let is_brief = matches!(style, Style::Small { with_page: false }) && view.dialog.is_none();
-page.push(&if is_brief { view.header().split_lines().swap_remove(0) } else { view.text().clone() }).say("\n</page>\n");
+        page.push(&if is_brief {
+            view.header().split_lines().swap_remove(0)
+        } else {
+            view.text().clone()
+        })
+        .say("\n</page>\n");
         let history = self.history(steps, style);
         // A small model attends to what it read last.
         let order = match style {
@@ -135,7 +154,10 @@ page.push(&if is_brief { view.header().split_lines().swap_remove(0) } else { vie
             _ => [&goal, &data, &history, &page],
         };
         let mut text = Masked::default();
-        order.into_iter().filter(|part| !part.is_empty()).for_each(|part| _ = text.push(part).say("\n"));
+        order
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .for_each(|part| _ = text.push(part).say("\n"));
         text.push(question);
         let mut messages = vec![(Role::System, self.system(style))];
         messages.extend(chat.into_iter().flat_map(Chat::messages));

@@ -32,14 +32,23 @@ pub struct RunOptions {
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { max_steps: 10, vision: false, instructions: String::new(), language: None, schema: None }
+        Self {
+            max_steps: 10,
+            vision: false,
+            instructions: String::new(),
+            language: None,
+            schema: None,
+        }
     }
 }
 
 /// Leaves out the user's words, which are not masked yet.
 impl std::fmt::Debug for RunOptions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("RunOptions").field("max_steps", &self.max_steps).field("vision", &self.vision).finish_non_exhaustive()
+        f.debug_struct("RunOptions")
+            .field("max_steps", &self.max_steps)
+            .field("vision", &self.vision)
+            .finish_non_exhaustive()
     }
 }
 
@@ -80,9 +89,9 @@ pub struct RunResult {
     /// The model's answer, with the real values restored.
     pub answer: Option<String>,
     /// What was extracted for [`RunOptions::schema`], with the real values restored.
-pub data: Option<Value>,
-/// The history.
-pub steps: Vec<Step>,
+    pub data: Option<Value>,
+    /// The history.
+    pub steps: Vec<Step>,
     /// Why it ended, if it was cancelled or failed.
     pub error: Option<Error>,
     /// How many distinct values of each kind were kept from the model.
@@ -90,8 +99,8 @@ pub steps: Vec<Step>,
     /// The model's name, once it was reached.
     pub model: Option<String>,
     /// How often the model was asked.
-pub model_calls: usize,
-/// The tokens of all prompts, if the server reports them.
+    pub model_calls: usize,
+    /// The tokens of all prompts, if the server reports them.
     pub prompt_tokens: usize,
     /// The tokens of all replies, if the server reports them.
     pub reply_tokens: usize,
@@ -119,8 +128,8 @@ pub struct Agent<B, L, U = Unattended> {
     /// The guard. Its placeholders stay the same from one run to the next.
     pub guard: Guard,
     /// How each run and turn goes.
-pub options: RunOptions,
-chat: Chat,
+    pub options: RunOptions,
+    chat: Chat,
     cancel: Cancel,
 }
 
@@ -132,7 +141,9 @@ impl<B: Browser, L: Llm> Agent<B, L> {
             llm,
             user: Unattended,
             guard,
-            options: RunOptions::default(), chat: Chat::default(), cancel: Cancel::default(),
+            options: RunOptions::default(),
+            chat: Chat::default(),
+            cancel: Cancel::default(),
         }
     }
 }
@@ -159,13 +170,17 @@ impl<B: Browser, L: Llm, U: User> Agent<B, L, U> {
     /// and a plain reply ends this one.
     pub async fn chat(&mut self, message: &str) -> RunResult {
         let Self { browser, llm, user, guard, options, chat, cancel } = self;
-        Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options).turn(message).await
+        Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options)
+            .turn(message)
+            .await
     }
 
     /// Has the model summarise the chat so far. That also happens whenever it outgrows the context.
     pub async fn compress(&mut self) -> crate::Result<()> {
         let Self { browser, llm, user, guard, options, chat, cancel } = self;
-        Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options).compress_all().await
+        Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options)
+            .compress_all()
+            .await
     }
 
     /// Starts a new chat. The placeholders stay as they are.

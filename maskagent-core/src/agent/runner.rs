@@ -6,8 +6,9 @@ use super::prompt::Prompt;
 use super::small::Memory;
 use super::{Cancel, Event, Guard, RunOptions, RunResult, Status, Step, User};
 use crate::action::{Action, Shape, check_shape};
-use crate::browser::Browser;
+use crate::browser::{Browser, BrowserCall};
 use crate::error::{Error, ErrorKind, Result, error};
+use crate::json::map_strings;
 use crate::llm::{Llm, ModelInfo};
 use crate::mask::Masked;
 use crate::page::{Capture, View};
@@ -40,7 +41,11 @@ pub(super) struct Runner<'a, B, L, U> {
 }
 
 impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
-    pub(super) fn new(with: Parties<'a, B, L, U>, chat: Option<&'a mut Chat>, options: &'a RunOptions) -> Self {
+    pub(super) fn new(
+        with: Parties<'a, B, L, U>,
+        chat: Option<&'a mut Chat>,
+        options: &'a RunOptions,
+    ) -> Self {
         let result = RunResult {
             status: Status::Error,
             answer: None,
@@ -58,7 +63,10 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
     }
 
     pub(super) async fn turn(mut self, goal: &str) -> RunResult {
-        match self.pursue(goal).await {
+        let outcome = self.pursue(goal).await;
+        // After a cancellation or a closed page this fails too, and changes nothing.
+        _ = self.with.browser.call(BrowserCall::Run { on: false }).await;
+        match outcome {
             Ok(status) => self.result.status = status,
             Err(error) => {
                 if error.kind() == ErrorKind::Cancelled {
@@ -94,6 +102,7 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         }
         self.result.model = Some(self.model.name.clone());
         self.with.user.event(&Event::Started { model: self.model.clone() }).await?;
+        self.with.browser.call(BrowserCall::Run { on: true }).await?;
         // The page goes first: it may reveal a value that stands in the history.
         self.look().await?;
         self.compress_to_fit().await
@@ -104,7 +113,18 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         let capture = self.options.vision.then_some(Capture { mark_refs: true });
         self.with.guard.wants_picture &= self.can_see();
         let view = self.with.guard.look(self.with.browser, capture).await?;
+        // Words of the goal also go into schemas, which are not scanned before sending.
+        self.prompt.goal = self.with.guard.redactor.rescan(&self.prompt.goal);
         Ok(std::mem::replace(&mut self.view, view))
+    }
+
+    /// Narrow questions have no place for tools, files or searches that the user wants used.
+    fn is_led(&self) -> bool {
+        let abilities = &self.with.guard.abilities;
+        self.model.small
+            && !["tool", "upload", "search", "fetch", "run_script"]
+                .iter()
+                .any(|name| abilities.has(name))
     }
 
     pub(super) fn can_see(&self) -> bool {
@@ -116,15 +136,19 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         for step in 1..=self.options.max_steps {
             self.with.cancel.check()?;
             self.with.user.event(&Event::Observed { step, view: self.view.text().clone() }).await?;
-            let action = if self.model.small { self.decide_small().await? } else { self.decide().await? };
+            let action =
+                if self.is_led() { self.decide_small().await? } else { self.decide().await? };
             self.with.cancel.check()?;
             let (action, outcome) = match action {
-                Ok(action @ (Action::Done { .. } | Action::Extract { .. })) => match self.check_ending(&action) {
-                    Ok(()) => return self.end(step, action).await,
-                    Err(error) => (Some(action), Err(error)),
-                },
+                Ok(action @ (Action::Done { .. } | Action::Extract { .. })) => {
+                    match self.check_ending(&action) {
+                        Ok(()) => return self.end(step, action).await,
+                        Err(error) => (Some(action), Err(error)),
+                    }
+                }
                 Ok(action) => {
-                    let outcome = self.with.guard.act(self.with.browser, self.with.user, &action).await;
+                    let outcome =
+                        self.with.guard.act(self.with.browser, self.with.user, &action).await;
                     (Some(action), outcome)
                 }
                 Err(error) => (None, Err(error)),
@@ -135,13 +159,25 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
     }
 
     /// Records what a step did, and ends a run that gets nowhere.
-    async fn take_stock(&mut self, step: usize, action: Option<Action>, outcome: Result<Masked>) -> Result<()> {
+    async fn take_stock(
+        &mut self,
+        step: usize,
+        action: Option<Action>,
+        outcome: Result<Masked>,
+    ) -> Result<()> {
         let (mut result, failure) = match outcome {
             Ok(result) => (result, None),
             Err(error) if error.is_fatal() => return Err(error),
             Err(error) => (error.masked().cloned().unwrap_or_default(), Some(error)),
         };
-        let before = self.look().await?;
+        let before = match self.look().await {
+            Ok(before) => before,
+            // The caller must know that the action was done, or may do it again.
+            Err(error) => {
+                self.result.steps.push(Step { step, action, result, ok: failure.is_none() });
+                return Err(error);
+            }
+        };
         let mut is_stuck = false;
         if let Some(action) = &action {
             if failure.is_none() && !action.is_reading() {
@@ -153,18 +189,29 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         self.record(Step { step, action, result, ok: failure.is_none() }).await?;
         let failures = self.result.steps.iter().rev().take_while(|step| !step.ok).count();
         if let Some(last) = failure.filter(|_| failures >= MAX_FAILURES) {
-            let mut message = Masked::own(format_args!("{failures} steps in a row failed, the last with: "));
-            return Err(Error::from_masked(last.kind(), message.push(last.masked().unwrap_or(&Masked::default()))));
+            let mut message =
+                Masked::own(format_args!("{failures} steps in a row failed, the last with: "));
+            return Err(Error::from_masked(
+                last.kind(),
+                message.push(last.masked().unwrap_or(&Masked::default())),
+            ));
         } else if is_stuck {
-            return Err(error!(NotReached, "the goal was not reached: the model kept repeating itself"));
+            return Err(error!(
+                NotReached,
+                "the goal was not reached: the model kept repeating itself"
+            ));
         }
         Ok(())
     }
 
     fn check_ending(&mut self, action: &Action) -> Result<()> {
         match (action, &self.shape) {
-            (Action::Extract { data }, Some(shape)) => check_shape(data, &shape.masked(&mut self.with.guard.redactor), "data"),
-            (Action::Extract { .. }, None) => Err(error!(InvalidAction, "no data was asked for: answer with DONE")),
+            (Action::Extract { data }, Some(shape)) => {
+                check_shape(data, &shape.masked(&mut self.with.guard.redactor), "data")
+            }
+            (Action::Extract { .. }, None) => {
+                Err(error!(InvalidAction, "no data was asked for: answer with DONE"))
+            }
             (Action::Done { success: None | Some(true), .. }, Some(_)) => {
                 Err(error!(InvalidAction, "the user wants data: hand it over with EXTRACT"))
             }
@@ -175,7 +222,9 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
     async fn end(&mut self, step: usize, action: Action) -> Result<Status> {
         let mut gave_up = false;
         match &action {
-            Action::Extract { data } => self.result.data = Some(self.with.guard.redactor.restore_json(data)),
+            Action::Extract { data } => {
+                self.result.data = Some(map_strings(data, &|text| self.with.guard.restore(text)))
+            }
             Action::Done { answer, success } => {
                 gave_up = *success == Some(false);
                 self.give_answer(answer.as_deref()).await?;
@@ -184,7 +233,11 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         }
         let result = Masked::fixed(if gave_up { "gave up" } else { "done" });
         self.record(Step { step, action: Some(action), result, ok: true }).await?;
-        if gave_up { Err(error!(NotReached, "the goal was not reached: the model gave up")) } else { Ok(Status::Complete) }
+        if gave_up {
+            Err(error!(NotReached, "the goal was not reached: the model gave up"))
+        } else {
+            Ok(Status::Complete)
+        }
     }
 
     /// Sets the result's answer, and tells the user whatever of it was not streamed.

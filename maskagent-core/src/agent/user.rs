@@ -91,8 +91,8 @@ pub enum Event {
     /// The model is about to be shown this view of the page.
     Observed { step: usize, view: Masked },
     /// More of the model's reasoning has arrived.
-Thinking { text: Masked },
-/// A step is over.
+    Thinking { text: Masked },
+    /// A step is over.
     Step { step: Step },
 }
 

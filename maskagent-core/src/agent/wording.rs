@@ -19,17 +19,27 @@ pub(super) enum Verb {
 }
 
 const VERBS: [(Verb, &str); 5] = [
-    (Verb::Point, "click clicking press pressing hit tap push select selecting choose pick tick check open switch follow \
-        klicke klick drucke wahle offne clique cliquez appuie appuyez choisis choisissez ouvre pulsa clic elige selecciona abre escolha"),
+    (
+        Verb::Point,
+        "click clicking press pressing hit tap push select selecting choose pick tick check open switch follow \
+        klicke klick drucke wahle offne clique cliquez appuie appuyez choisis choisissez ouvre pulsa clic elige selecciona abre escolha",
+    ),
     (Verb::Untick, "untick uncheck deselect"),
-    (Verb::Enter, "enter type fill write put input insert paste set change search log login sign register \
-        gib fulle schreibe suche saisis saisissez remplis remplissez ecris cherche escribe introduce rellena busca digite preencha"),
-    (Verb::Send, "submit submitting send sending absenden abschicken sende envoie envoyer envoyez soumettre envia enviar envies"),
+    (
+        Verb::Enter,
+        "enter type fill write put input insert paste set change search log login sign register \
+        gib fulle schreibe suche saisis saisissez remplis remplissez ecris cherche escribe introduce rellena busca digite preencha",
+    ),
+    (
+        Verb::Send,
+        "submit submitting send sending absenden abschicken sende envoie envoyer envoyez soumettre envia enviar envies",
+    ),
     (Verb::Look, "find get look show read finde trouve encuentra"),
 ];
 const NEGATIONS: &str = "not don dont never without except nicht ohne pas sans sin nao sem";
-const ASKING: &str = "what which who when where why how is are does summarise summarize explain describe tell translate list \
-    was wer wann wo wie quel quelle qui quand comment resume cual quien cuando donde como";
+/// Words that begin a question even without its mark.
+const ASKING: &str = "what which who where why how summarise summarize explain describe translate";
+const TELLING: &str = "tell say give list";
 const FILLER: &str = "a an the to of in on into at by for from with and or then that this it as is my me i you your please \
     der die das und le la les de du et el los y o";
 const JOINTS: &str = "and then please und dann et puis y luego";
@@ -46,11 +56,17 @@ pub(super) fn words(text: &str) -> Vec<Word> {
     let (mut words, mut at) = (Vec::new(), 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        let inside = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|pair| pair.0);
-        let (length, key) = match inside.filter(|inside| inside.contains('_') && !inside.contains([' ', '['])) {
+        let inside =
+            rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|pair| pair.0);
+        let (length, key) = match inside
+            .filter(|inside| inside.contains('_') && !inside.contains([' ', '[']))
+        {
             Some(name) => (name.len() + 2, format!("[{}]", name.split('~').next().unwrap_or(name))),
             None => {
-                let length = rest.find(|c| !is_word(c) || is_unspaced(c)).unwrap_or(rest.len()).max(first.len_utf8());
+                let length = rest
+                    .find(|c| !is_word(c) || is_unspaced(c))
+                    .unwrap_or(rest.len())
+                    .max(first.len_utf8());
                 let key = fold(&rest[..length]);
                 let place = ORDINALS.split(' ').position(|word| word == key);
                 (length, place.map_or(key, |place| ordinal(place + 1)))
@@ -84,14 +100,15 @@ pub(super) struct Mention {
     /// It has the same letter case and punctuation.
     pub exact: bool,
     pub negated: bool,
-/// It stands where an order's verb does, as in "open the mail and forward it".
-pub leads: bool,
+    /// It stands where an order's verb does, as in "open the mail and forward it".
+    pub leads: bool,
 }
 
 impl Mention {
     /// Whether the goal says in so many words to click or choose it.
     pub(super) fn is_target(&self) -> bool {
-        let is_pointed_at = matches!(self.verb, Some((Verb::Point, distance)) if self.quoted || distance <= 3);
+        let is_pointed_at =
+            matches!(self.verb, Some((Verb::Point, distance)) if self.quoted || distance <= 3);
         (is_pointed_at || self.leads) && !self.negated
     }
 }
@@ -107,10 +124,15 @@ impl<'a> Wording<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let (words, mut quotes, mut at) = (words(text), Vec::new(), 0);
         // An apostrophe follows a letter, and an opening quote does not.
-        let opens = |&(at, c): &(usize, char)| QUOTES.iter().any(|pair| pair.0 == c) && !text[..at].ends_with(char::is_alphanumeric);
+        let opens = |&(at, c): &(usize, char)| {
+            QUOTES.iter().any(|pair| pair.0 == c) && !text[..at].ends_with(char::is_alphanumeric)
+        };
         while let Some((open, mark)) = text.char_indices().skip_while(|c| c.0 < at).find(opens) {
             at = open + mark.len_utf8();
-            let close = QUOTES.iter().find(|pair| pair.0 == mark).and_then(|pair| text[at..].find(pair.1).map(|end| (at + end, pair.1)));
+            let close = QUOTES
+                .iter()
+                .find(|pair| pair.0 == mark)
+                .and_then(|pair| text[at..].find(pair.1).map(|end| (at + end, pair.1)));
             if let Some((end, mark)) = close {
                 let word_at = |byte| words.partition_point(|word| word.range.start < byte);
                 quotes.push((word_at(at)..word_at(end), at..end));
@@ -125,20 +147,26 @@ impl<'a> Wording<'a> {
     }
 
     fn verb_at(&self, word: usize) -> Option<Verb> {
-        VERBS.iter().find(|verb| among(&self.words[word].key, verb.1) && !self.is_quoted(word)).map(|verb| verb.0)
+        VERBS
+            .iter()
+            .find(|verb| among(&self.words[word].key, verb.1) && !self.is_quoted(word))
+            .map(|verb| verb.0)
     }
 
     /// The words of the same sentence before this one, the nearest first.
     fn before(&self, word: usize) -> impl Iterator<Item = usize> {
         let goes_on = |&at: &usize| {
-            let gap = &self.text[self.words[at].range.end..self.words.get(at + 1).map_or(self.text.len(), |next| next.range.start)];
+            let gap = &self.text[self.words[at].range.end
+                ..self.words.get(at + 1).map_or(self.text.len(), |next| next.range.start)];
             ![". ", "; ", "! ", "? ", "\n"].iter().any(|stop| gap.contains(stop))
         };
         (0..word).rev().take_while(goes_on)
     }
 
     fn is_negated(&self, word: usize) -> bool {
-        self.before(word).take(3).any(|at| among(&self.words[at].key, NEGATIONS) && !self.is_quoted(at))
+        self.before(word)
+            .take(3)
+            .any(|at| among(&self.words[at].key, NEGATIONS) && !self.is_quoted(at))
     }
 
     fn mention(&self, span: Range<usize>, name: &str) -> Mention {
@@ -151,9 +179,14 @@ impl<'a> Wording<'a> {
             leads: quote.is_none()
                 && matches!(self.verb_at(span.start), None | Some(Verb::Send | Verb::Enter))
                 && self.text[bare()].starts_with(char::is_alphabetic)
-                && self.before(span.start).next().is_none_or(|at| among(&self.words[at].key, JOINTS)),
-            exact: self.text[quote.map_or_else(bare, |quote| quote.1.clone())].trim() == name.trim(),
-            negated: self.is_negated(span.start) || verb.is_some_and(|verb| self.is_negated(verb.1)),
+                && self
+                    .before(span.start)
+                    .next()
+                    .is_none_or(|at| among(&self.words[at].key, JOINTS)),
+            exact: self.text[quote.map_or_else(bare, |quote| quote.1.clone())].trim()
+                == name.trim(),
+            negated: self.is_negated(span.start)
+                || verb.is_some_and(|verb| self.is_negated(verb.1)),
             span,
         }
     }
@@ -162,7 +195,10 @@ impl<'a> Wording<'a> {
     pub(super) fn mentions(&self, name: &str) -> Vec<Mention> {
         let wanted = words(name);
         let starts = 0..(self.words.len() + 1).saturating_sub(wanted.len());
-        let matches = |&at: &usize| !wanted.is_empty() && self.words[at..].iter().zip(&wanted).all(|(own, other)| own.key == other.key);
+        let matches = |&at: &usize| {
+            !wanted.is_empty()
+                && self.words[at..].iter().zip(&wanted).all(|(own, other)| own.key == other.key)
+        };
         let found = starts.filter(matches).map(|at| self.mention(at..at + wanted.len(), name));
         found.filter(|mention| mention.quoted || !self.is_quoted(mention.span.start)).collect()
     }
@@ -175,13 +211,21 @@ impl<'a> Wording<'a> {
 
     /// What the goal spells out that could be typed: quotations, placeholders, numbers and dates.
     pub(super) fn literals(&self) -> Vec<&'a str> {
-        let quoted = self.quotations().filter(|quote| !quote.0.is_target()).map(|quote| (quote.0.span.start, quote.1));
+        let quoted = self
+            .quotations()
+            .filter(|quote| !quote.0.is_target())
+            .map(|quote| (quote.0.span.start, quote.1));
         let mut found: Vec<_> = quoted.collect();
         let mut done = 0;
         for (at, word) in self.words.iter().enumerate().filter(|word| !self.is_quoted(word.0)) {
             let rest = &self.text[word.range.start..];
-            let number = rest.split(' ').next().unwrap_or(rest).trim_end_matches(['.', ',', ';', '!', '?', ')']);
-            let is_number = number.starts_with(|c: char| c.is_ascii_digit()) && !number.ends_with(char::is_alphabetic);
+            let number = rest
+                .split(' ')
+                .next()
+                .unwrap_or(rest)
+                .trim_end_matches(['.', ',', ';', '!', '?', ')']);
+            let is_number = number.starts_with(|c: char| c.is_ascii_digit())
+                && !number.ends_with(char::is_alphabetic);
             if word.key.starts_with('[') {
                 found.push((at, &self.text[word.range.clone()]));
             } else if is_number && word.range.start >= done {
@@ -196,9 +240,16 @@ impl<'a> Wording<'a> {
     /// How much of `text` is also in the goal. A value counts for more than a word.
     pub(super) fn overlap(&self, text: &str) -> usize {
         let theirs = words(text);
-        let stem = |key: &str| -> String { key.chars().take(if key.starts_with(char::is_alphabetic) { 5 } else { 99 }).collect() };
-        let shared = self.words.iter().enumerate().filter(|(_, own)| !among(&own.key, FILLER) && theirs.iter().any(|other| stem(&other.key) == stem(&own.key)));
-        shared.map(|(at, own)| if own.key.starts_with('[') || self.is_quoted(at) { 2 } else { 1 }).sum()
+        let stem = |key: &str| -> String {
+            key.chars().take(if key.starts_with(char::is_alphabetic) { 5 } else { 99 }).collect()
+        };
+        let shared = self.words.iter().enumerate().filter(|(_, own)| {
+            !among(&own.key, FILLER)
+                && theirs.iter().any(|other| stem(&other.key) == stem(&own.key))
+        });
+        shared
+            .map(|(at, own)| if own.key.starts_with('[') || self.is_quoted(at) { 2 } else { 1 })
+            .sum()
     }
 
     pub(super) fn has(&self, verb: Verb) -> bool {
@@ -217,9 +268,20 @@ impl<'a> Wording<'a> {
 
     /// Whether it wants an answer in words, and nothing done.
     pub(super) fn is_question(&self) -> bool {
-        let first = self.words.iter().find(|word| word.key != "please");
-        let asks = self.text.trim_end().ends_with(['?', '？']) || first.is_some_and(|word| among(&word.key, ASKING));
-        let is_request = first.is_some_and(|word| among(&word.key, "can could would will"));
-        asks && !(is_request && [Verb::Point, Verb::Enter, Verb::Send].into_iter().any(|verb| self.has(verb)))
+        let mut words = self
+            .words
+            .iter()
+            .map(|word| word.key.as_str())
+            .filter(|&word| word != "please")
+            .peekable();
+        // "Can you delete it?" is an order.
+        let is_request = words.next_if(|word| among(word, "can could would will")).is_some()
+            && words.next_if_eq(&"you").is_some();
+        let first = words.next().unwrap_or_default();
+        let wants_words = among(first, TELLING)
+            && words.next().is_some_and(|next| among(next, "me the all what"));
+        among(first, ASKING)
+            || wants_words
+            || (!is_request && self.text.trim_end().ends_with(['?', '？']))
     }
 }

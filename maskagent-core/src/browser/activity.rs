@@ -12,9 +12,9 @@ pub const CDP_EVENTS: &[&str] = &[
     "Page.domContentEventFired",
     "Page.javascriptDialogOpening",
     "Page.javascriptDialogClosed",
-"Input.dragIntercepted",
-"Page.windowOpen",
-"Runtime.consoleAPICalled",
+    "Input.dragIntercepted",
+    "Page.windowOpen",
+    "Runtime.consoleAPICalled",
     "Runtime.exceptionThrown",
     "Network.requestWillBeSent",
     "Network.loadingFinished",
@@ -46,6 +46,11 @@ pub(super) struct Activity {
 }
 
 impl Activity {
+    /// A fresh start. Only a dialog that is still open carries over.
+    pub(super) fn after(earlier: Self) -> Self {
+        Self { dialog: earlier.dialog, ..Self::default() }
+    }
+
     pub(super) fn note(&mut self, event: CdpEvent, top_frame: &str) {
         let text = |name: &str| event.params[name].as_str().unwrap_or_default().to_owned();
         match event.method.as_str() {

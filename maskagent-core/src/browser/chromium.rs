@@ -50,6 +50,9 @@ pub struct Chromium<C> {
     pub(super) noted: HashMap<String, HashSet<i64>>,
     /// The tabs that were open before the action.
     pub(super) tabs: Vec<String>,
+    pub(super) in_run: bool,
+    /// The tab's events are on.
+    pub(super) listening: bool,
 }
 
 pub(super) fn text_at(value: &mut Value, pointer: &str) -> Result<String> {
@@ -73,7 +76,17 @@ impl<C: Cdp> Chromium<C> {
     /// Takes a connection. Nothing is sent until the first call.
     pub fn new(cdp: C) -> Self {
         let (worlds, parents, noted, tabs) = Default::default();
-        Self { cdp, top_frame: None, worlds, parents, noted, tabs, activity: Activity::default() }
+        Self {
+            cdp,
+            top_frame: None,
+            worlds,
+            parents,
+            noted,
+            tabs,
+            activity: Activity::default(),
+            in_run: false,
+            listening: false,
+        }
     }
 
     pub(super) async fn top_frame(&mut self) -> Result<String> {
@@ -180,7 +193,9 @@ impl<C: Cdp> Chromium<C> {
         let mut result = self.cdp.send(None, "Runtime.evaluate", params).await?;
         let thrown = &result["exceptionDetails"]["exception"];
         match thrown["description"].as_str().or(thrown["value"].as_str()) {
-            Some(cause) => Err(Error::new(ErrorKind::Browser, format!("the script failed: {cause}"))),
+            Some(cause) => {
+                Err(Error::new(ErrorKind::Browser, format!("the script failed: {cause}")))
+            }
             None => Ok(result["result"]["value"].take()),
         }
     }
@@ -200,19 +215,27 @@ impl<C: Cdp> Browser for Chromium<C> {
             BrowserCall::Script { frame, request } => self.script(frame, request).await?.into(),
             BrowserCall::ChildFrame { frame, element } => self.child_frame(frame, element).await?,
             BrowserCall::Click { x, y } => up_to_dialog(self.click([x, y]).await)?,
-            BrowserCall::Hover { x, y } => up_to_dialog(self.mouse("mouseMoved", [x, y], false).await)?,
+            BrowserCall::Hover { x, y } => {
+                up_to_dialog(self.mouse("mouseMoved", [x, y], false).await)?
+            }
             BrowserCall::Drag { from, to } => up_to_dialog(self.drag(from, to).await)?,
             BrowserCall::Press { key } => up_to_dialog(self.press(key).await)?,
-            BrowserCall::SetFile { frame, element, path } => up_to_dialog(self.set_file(frame, element, path).await)?,
+            BrowserCall::SetFile { frame, element, path } => {
+                up_to_dialog(self.set_file(frame, element, path).await)?
+            }
             BrowserCall::Evaluate { script } => self.evaluate(script).await?,
             BrowserCall::Neighbour { step } => self.history_entry(step).await?["url"].clone(),
             BrowserCall::Go { step } => up_to_dialog(self.go(step).await)?,
             BrowserCall::Dialog => self.dialog().await?,
-            BrowserCall::AnswerDialog { accept, text } => self.answer_dialog(accept, text).await?.into(),
+            BrowserCall::AnswerDialog { accept, text } => {
+                self.answer_dialog(accept, text).await?.into()
+            }
             BrowserCall::Tabs => self.list_tabs().await?.into(),
             BrowserCall::OpenTab => self.open_tab().await?.into(),
             BrowserCall::SwitchTab { id } => self.switch_tab(id).await?.into(),
-            BrowserCall::CloseTab { id } => self.cdp.send(None, "Target.closeTarget", json!({"targetId": id})).await?,
+            BrowserCall::CloseTab { id } => {
+                self.cdp.send(None, "Target.closeTarget", json!({"targetId": id})).await?
+            }
             BrowserCall::Survey { frame, closed_roots } => {
                 self.survey(frame, closed_roots).await?.into()
             }
@@ -222,6 +245,7 @@ impl<C: Cdp> Browser for Chromium<C> {
                     .into()
             }
             BrowserCall::Navigate { url } => up_to_dialog(self.navigate(url).await)?,
+            BrowserCall::Run { on } => self.run(on).await?.into(),
             BrowserCall::Begin => self.begin().await?.into(),
             BrowserCall::Settle => self.settle().await?.into(),
         })

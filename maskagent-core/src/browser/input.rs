@@ -57,9 +57,15 @@ impl<C: Cdp> Chromium<C> {
         Ok(())
     }
 
-    pub(super) async fn set_file(&mut self, frame: Option<&str>, element: u32, path: &str) -> Result<()> {
+    pub(super) async fn set_file(
+        &mut self,
+        frame: Option<&str>,
+        element: u32,
+        path: &str,
+    ) -> Result<()> {
         let (world, mut result) = self.invoke(frame, "node", element.into()).await?;
-        let params = json!({"objectId": text_at(&mut result, "/result/objectId")?, "files": [path]});
+        let params =
+            json!({"objectId": text_at(&mut result, "/result/objectId")?, "files": [path]});
         self.cdp.send(world.target.as_deref(), "DOM.setFileInputFiles", params).await.map(drop)
     }
 }

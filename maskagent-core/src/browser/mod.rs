@@ -67,6 +67,8 @@ pub enum BrowserCall<'a> {
     SwitchTab { id: &'a str },
     /// Close a tab other than the current one.
     CloseTab { id: &'a str },
+    /// A run of many actions starts or ends, so what each `Begin` sets up can stay in place.
+    Run { on: bool },
     /// An action is about to start.
     Begin,
     /// Wait for the page to finish reacting to the action. Returns what it said meanwhile: an

@@ -39,9 +39,17 @@ impl<C: Cdp> Chromium<C> {
         let (mut world, mut result) = self.invoke(frame, "node", 0.into()).await?;
         // The handle must be from the page's own world. Asked from another, Chromium mixes up the
         // objects of the two, and may crash.
-        let (target, params) = (world.target.as_deref(), json!({"objectId": text_at(&mut result, "/result/objectId")?}));
+        let (target, params) = (
+            world.target.as_deref(),
+            json!({"objectId": text_at(&mut result, "/result/objectId")?}),
+        );
         let (mut found, pointer) = if frame.is_none() {
-            (self.cdp.send(target, "Runtime.evaluate", json!({"expression": "document"})).await?, "/result/objectId")
+            (
+                self.cdp
+                    .send(target, "Runtime.evaluate", json!({"expression": "document"}))
+                    .await?,
+                "/result/objectId",
+            )
         } else {
             let node = self.cdp.send(target, "DOM.describeNode", params).await?;
             let params = json!({"backendNodeId": node["node"]["backendNodeId"]});

@@ -8,8 +8,11 @@ use crate::error::{Error, ErrorKind, Result};
 
 impl<C: Cdp> Chromium<C> {
     pub(super) async fn navigate(&mut self, url: &str) -> Result<()> {
-        match self.cdp.send(None, "Page.navigate", json!({"url": url})).await?["errorText"].as_str() {
-            Some(cause) => Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}"))),
+        match self.cdp.send(None, "Page.navigate", json!({"url": url})).await?["errorText"].as_str()
+        {
+            Some(cause) => {
+                Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}")))
+            }
             None => Ok(()),
         }
     }
@@ -24,7 +27,9 @@ impl<C: Cdp> Chromium<C> {
         let entry = self.history_entry(step).await?;
         let (method, params) = match step {
             // Reloading the answer to a form would send the form again, and perhaps pay twice.
-            0 if entry["transitionType"] == "form_submit" => ("Page.navigate", json!({"url": entry["url"]})),
+            0 if entry["transitionType"] == "form_submit" => {
+                ("Page.navigate", json!({"url": entry["url"]}))
+            }
             0 => ("Page.reload", json!({})),
             _ => ("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})),
         };
@@ -46,9 +51,7 @@ impl<C: Cdp> Chromium<C> {
 
     pub(super) async fn list_tabs(&mut self) -> Result<Vec<Value>> {
         let current = self.top_frame().await?;
-        let describe = |tab: Value| {
-            json!({"id": tab["targetId"], "title": tab["title"], "url": tab["url"], "current": tab["targetId"] == *current})
-        };
+        let describe = |tab: Value| json!({"id": tab["targetId"], "title": tab["title"], "url": tab["url"], "current": tab["targetId"] == *current});
         Ok(self.targets().await?.into_iter().map(describe).collect())
     }
 
@@ -66,6 +69,8 @@ impl<C: Cdp> Chromium<C> {
     }
 
     pub(super) async fn switch_tab(&mut self, id: &str) -> Result<()> {
+        // The tab may have closed.
+        _ = self.stop_listening().await;
         self.cdp.switch(id).await?;
         (self.top_frame, self.activity) = (Some(id.into()), Activity::default());
         self.cdp.send(None, "Page.bringToFront", json!({})).await.map(drop)

@@ -12,18 +12,39 @@ const QUIET: u64 = 40;
 const RESTLESS: u64 = 1_200;
 const MAX_WORLDS: usize = 256;
 const MAX_DIALOGS: usize = 10;
-/// They are on only while acting. Between actions their events would just pile up.
+/// They are on only during an action or a run. Otherwise their events would just pile up.
 /// `Page` goes off last, since a dialog can be answered only while it is on.
 const DOMAINS: [&str; 3] = ["Network", "Runtime", "Page"];
 
 impl<C: Cdp> Chromium<C> {
-    pub(super) async fn begin(&mut self) -> Result<()> {
-        for domain in DOMAINS {
-            self.cdp.send(None, &format!("{domain}.enable"), json!({})).await?;
+    pub(super) async fn run(&mut self, on: bool) -> Result<()> {
+        self.in_run = on;
+        if self.activity.dialog.is_some() {
+            self.listening = false;
+            return Ok(());
         }
-        self.tabs = self.opened_tabs().await?;
-        self.cdp.events().await?;
-        self.activity = Activity::default();
+        self.stop_listening().await
+    }
+
+    pub(super) async fn stop_listening(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.listening) {
+            for domain in DOMAINS {
+                self.cdp.send(None, &format!("{domain}.disable"), json!({})).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn begin(&mut self) -> Result<()> {
+        if !(self.listening && self.in_run) {
+            for domain in DOMAINS {
+                self.cdp.send(None, &format!("{domain}.enable"), json!({})).await?;
+            }
+            self.tabs = self.opened_tabs().await?;
+            self.listening = true;
+        }
+        self.note_events().await?;
+        self.activity = Activity::after(std::mem::take(&mut self.activity));
         Ok(())
     }
 
@@ -44,6 +65,10 @@ impl<C: Cdp> Chromium<C> {
     pub(super) async fn dialog(&mut self) -> Result<Value> {
         if self.activity.dialog.is_some() {
             self.catch_up().await?;
+            // The host has answered it, so the action that opened it can now come to its end.
+            if self.activity.dialog.is_none() {
+                self.settle().await?;
+            }
         }
         Ok(self.activity.dialog.clone().unwrap_or_default())
     }
@@ -77,10 +102,11 @@ impl<C: Cdp> Chromium<C> {
         if let Some(url) = self.activity.opened.take() {
             let mut ids = self.opened_tabs().await?;
             ids.retain(|id| !self.tabs.contains(id));
+            self.tabs.extend(ids.clone());
             self.activity.notices.push(json!({"source": "tab", "text": url, "ids": ids}));
         }
-        for domain in DOMAINS {
-            self.cdp.send(None, &format!("{domain}.disable"), json!({})).await?;
+        if !self.in_run {
+            self.stop_listening().await.inspect_err(|_| self.listening = true)?;
         }
         if self.parents.len() > MAX_WORLDS {
             (self.parents, self.worlds, self.noted) = Default::default();
@@ -101,7 +127,7 @@ impl<C: Cdp> Chromium<C> {
             };
             waited += state["waited"].as_u64().unwrap_or(QUIET).max(QUIET);
             self.note_events().await?;
-let busy = self.activity.patience(&top_frame);
+            let busy = self.activity.patience(&top_frame);
             // A reply that has just arrived needs one more round to show.
             let calm = !std::mem::replace(&mut was_busy, busy > 0) && state["calm"] == true;
             if waited >= busy.max(if calm { 0 } else { RESTLESS }) {

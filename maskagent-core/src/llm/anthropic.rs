@@ -46,7 +46,10 @@ fn body(call: &Call) -> Value {
         "stream": true,
     });
     match call.request.tools() {
-        [] => body["output_config"] = json!({"format": {"type": "json_schema", "schema": call.request.schema()}}),
+        [] => {
+            body["output_config"] =
+                json!({"format": {"type": "json_schema", "schema": call.request.schema()}})
+        }
         tools => {
             let tools = tools.iter().map(|tool| {
                 json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})
@@ -87,7 +90,9 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     pieces.extend(usage["output_tokens"].as_u64().map(Piece::ReplyTokens));
     let why = event["delta"]["stop_reason"].as_str().or(event["stop_reason"].as_str());
     if why.is_some() || event["type"] == "message_stop" {
-        pieces.push(Piece::End { cut_off: matches!(why, Some("max_tokens" | "model_context_window_exceeded")) });
+        pieces.push(Piece::End {
+            cut_off: matches!(why, Some("max_tokens" | "model_context_window_exceeded")),
+        });
     }
     pieces
 }

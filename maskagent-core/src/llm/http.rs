@@ -22,6 +22,8 @@ pub struct HttpRequest {
     pub loopback: bool,
     /// How many seconds to wait for the server's next byte.
     pub timeout: f64,
+    /// How many seconds the whole body may take.
+    pub deadline: Option<f64>,
     /// How many seconds to wait before sending it.
     pub delay: f64,
 }
@@ -29,7 +31,16 @@ pub struct HttpRequest {
 impl HttpRequest {
     pub(crate) fn get(url: &Url, timeout: f64) -> Self {
         let (headers, loopback) = (Vec::new(), is_loopback(url));
-        Self { method: "GET", url: url.to_string(), headers, body: None, loopback, timeout, delay: 0.0 }
+        Self {
+            method: "GET",
+            url: url.to_string(),
+            headers,
+            body: None,
+            loopback,
+            timeout,
+            deadline: Some(timeout),
+            delay: 0.0,
+        }
     }
 }
 

@@ -29,7 +29,8 @@ pub(super) fn read_list(body: &str) -> Option<Vec<Listed>> {
 /// Billions of parameters, from "1.7B" or "135m".
 fn billions(size: &str) -> Option<f64> {
     let scaled = |units: [char; 2], factor: f64| {
-        let number = size.strip_suffix(units).filter(|n| n.starts_with(|c: char| c.is_ascii_digit()));
+        let number =
+            size.strip_suffix(units).filter(|n| n.starts_with(|c: char| c.is_ascii_digit()));
         Some(number?.parse::<f64>().ok()? * factor)
     };
     scaled(['B', 'b'], 1.0).or_else(|| scaled(['M', 'm'], 1e-3)).or_else(|| scaled(['T', 'T'], 1e3))
@@ -42,7 +43,10 @@ impl Listed {
             name: name.into(),
             forwarded: name.ends_with(":cloud") || name.ends_with("-cloud"),
             // A "1m" is a context's length.
-            billions: name.split([':', '-', '_', '/']).filter_map(billions).find(|&size| size > 0.05),
+            billions: name
+                .split([':', '-', '_', '/'])
+                .filter_map(billions)
+                .find(|&size| size > 0.05),
             ..Self::default()
         }
     }
@@ -51,13 +55,20 @@ impl Listed {
         let named = Self::named(model["id"].as_str().or(model["name"].as_str())?);
         let counted = model["meta"]["n_params"].as_f64().map(|count| count / 1e9);
         let stated = model["details"]["parameter_size"].as_str().and_then(billions);
-        let contexts = [&model["max_input_tokens"], &model["max_model_len"], &model["meta"]["n_ctx"]];
+        let contexts =
+            [&model["max_input_tokens"], &model["max_model_len"], &model["meta"]["n_ctx"]];
         Some(Self {
-            forwarded: named.forwarded || model["remote_host"].as_str().is_some_and(|host| !host.is_empty()),
+            forwarded: named.forwarded
+                || model["remote_host"].as_str().is_some_and(|host| !host.is_empty()),
             billions: counted.or(stated).or(named.billions),
-            context_tokens: contexts.iter().find_map(|n| n.as_u64().filter(|&n| n > 0)).map(|n| n as usize),
+            context_tokens: contexts
+                .iter()
+                .find_map(|n| n.as_u64().filter(|&n| n > 0))
+                .map(|n| n as usize),
             vision: model["capabilities"]["image_input"]["supported"].as_bool(),
-            is_encoder: model["details"]["family"].as_str().is_some_and(|family| family.contains("bert")),
+            is_encoder: model["details"]["family"]
+                .as_str()
+                .is_some_and(|family| family.contains("bert")),
             ..named
         })
     }

@@ -13,8 +13,8 @@ mod wire;
 
 use serde::{Deserialize, Serialize};
 
-pub use http::{Http, HttpRequest, HttpResponse};
 pub(crate) use http::{ApiKey, read_body};
+pub use http::{Http, HttpRequest, HttpResponse};
 pub use model::Model;
 pub use options::{MODEL_VARIABLES, ModelOptions, Provider};
 pub(crate) use request::estimate_tokens;
@@ -51,7 +51,10 @@ pub enum Delta<'a> {
     Text(&'a str),
     Thinking(&'a str),
     /// More of the JSON arguments of a call to the tool with this name.
-    Arguments { tool: &'a str, text: &'a str },
+    Arguments {
+        tool: &'a str,
+        text: &'a str,
+    },
 }
 
 /// Hears a reply as it arrives. Returning an error ends the reply.
@@ -82,8 +85,8 @@ pub struct ModelInfo {
     /// Whether it can see pictures, if that is known.
     pub vision: Option<bool>,
     /// It calls tools natively.
- pub tools: bool,
- /// It runs on another machine.
+    pub tools: bool,
+    /// It runs on another machine.
     pub remote: bool,
 }
 
@@ -94,7 +97,8 @@ impl Default for ModelInfo {
             picked: false,
             context_tokens: 8192,
             small: false,
-            vision: None, tools: false,
+            vision: None,
+            tools: false,
             remote: false,
         }
     }

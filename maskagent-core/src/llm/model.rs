@@ -78,7 +78,9 @@ impl<H: Http> Model<H> {
             return Ok((models, true));
         }
         match self.listed().await {
-            Err(error) if error.kind() == ErrorKind::Model && self.options.model.is_some() => Ok(Default::default()),
+            Err(error) if error.kind() == ErrorKind::Model && self.options.model.is_some() => {
+                Ok(Default::default())
+            }
             listed => Ok((listed?, false)),
         }
     }
@@ -86,11 +88,17 @@ impl<H: Http> Model<H> {
     fn choose(&self, models: &[Listed], is_ollama: bool) -> Result<Listed> {
         if let Some(name) = &self.options.model {
             let listed = models.iter().find(|model| model.is_called(name)).cloned();
-            return Ok(Listed { name: name.clone(), ..listed.unwrap_or_else(|| Listed::named(name)) });
+            return Ok(Listed {
+                name: name.clone(),
+                ..listed.unwrap_or_else(|| Listed::named(name))
+            });
         }
         let may_pick = is_ollama || is_loopback(&self.server.url) || models.len() == 1;
         pick(models).filter(|_| may_pick).cloned().ok_or_else(|| match is_ollama {
-            true => error!(ModelMissing, "Ollama has no local chat model. Get one with: ollama pull qwen3:4b"),
+            true => error!(
+                ModelMissing,
+                "Ollama has no local chat model. Get one with: ollama pull qwen3:4b"
+            ),
             false => error!(ModelMissing, "name a model (the server has: {})", names(models)),
         })
     }
@@ -112,7 +120,11 @@ impl<H: Http> Model<H> {
 
     fn body(&self, request: &ModelRequest, model: &ModelInfo) -> Value {
         let think = self.options.think;
-        let usual = (model.context_tokens / if think { 2 } else { 4 }).min(if think { 16_384 } else { 4096 });
+        let usual = (model.context_tokens / if think { 2 } else { 4 }).min(if think {
+            16_384
+        } else {
+            4096
+        });
         let mut body = (self.server.wire.body)(&Call {
             request,
             model,
@@ -120,7 +132,9 @@ impl<H: Http> Model<H> {
             think: self.can_think.unwrap_or(think).then_some(think),
             at_maker: self.server.is_makers(),
         });
-        self.complaints.iter().for_each(|complaint| _ = (self.server.wire.concede)(&mut body, complaint));
+        self.complaints
+            .iter()
+            .for_each(|complaint| _ = (self.server.wire.concede)(&mut body, complaint));
         body
     }
 
@@ -177,7 +191,9 @@ impl<H: Http> Llm for Model<H> {
         };
         let info = ModelInfo {
             picked: self.options.model.is_none(),
-            context_tokens: context.unwrap_or(usual).min(model.context_tokens.unwrap_or(usize::MAX)),
+            context_tokens: context
+                .unwrap_or(usual)
+                .min(model.context_tokens.unwrap_or(usize::MAX)),
             small: self.options.small.unwrap_or(model.billions.is_some_and(|size| size < SMALL)),
             vision: model.vision,
             tools: self.options.native_tools.unwrap_or(tools),
@@ -191,7 +207,11 @@ impl<H: Http> Llm for Model<H> {
         self.stream(request, &mut ()).await
     }
 
-    async fn stream(&mut self, request: &ModelRequest, listener: &mut impl Listener) -> Result<ModelReply> {
+    async fn stream(
+        &mut self,
+        request: &ModelRequest,
+        listener: &mut impl Listener,
+    ) -> Result<ModelReply> {
         let info = match self.info.clone() {
             Some(info) => info,
             None => self.prepare().await?,
@@ -205,7 +225,8 @@ impl<H: Http> Llm for Model<H> {
                 let Gathering { reply, failure, begun, .. } = self.gather(listener).await?;
                 let Some(failure) = failure else { return Ok(reply) };
                 // What the listener has heard cannot be taken back.
-                let is_busy = !begun && ["overloaded", "rate_limit"].iter().any(|w| failure.contains(w));
+                let is_busy =
+                    !begun && ["overloaded", "rate_limit"].iter().any(|w| failure.contains(w));
                 (failure, is_busy)
             } else {
                 let failure = self.server.rest().await?;
@@ -227,7 +248,9 @@ impl<H: Http> Llm for Model<H> {
             } else if !is_passing || tries >= self.options.retries {
                 return Err(error);
             }
-            delay = response.retry_after().unwrap_or((FIRST_WAIT * f64::from(tries).exp2()).min(LONGEST_WAIT));
+            delay = response
+                .retry_after()
+                .unwrap_or((FIRST_WAIT * f64::from(tries).exp2()).min(LONGEST_WAIT));
             if delay > LONGEST_WAIT {
                 return Err(error!(Model, "{error}. It asks to try again in {delay:.0} s"));
             }

@@ -77,20 +77,29 @@ fn concede(body: &mut Value, complaint: &str) -> bool {
         return true;
     }
     let complaint = complaint.replace("thinking", "reasoning_effort");
-    drop_named(body, &complaint, &["temperature", "stream_options", "reasoning_effort", "response_format"])
+    drop_named(
+        body,
+        &complaint,
+        &["temperature", "stream_options", "reasoning_effort", "response_format"],
+    )
 }
 
 fn read(event: &Value) -> Vec<Piece<'_>> {
     let choice = &event["choices"][0];
     let delta = choice.get("delta").unwrap_or(&choice["message"]);
     let thinking = delta.get("reasoning_content").unwrap_or(&delta["reasoning"]);
-    let mut pieces =
-        vec![Piece::Thinking(thinking), Piece::Text(&delta["content"]), Piece::Text(&delta["refusal"])];
+    let mut pieces = vec![
+        Piece::Thinking(thinking),
+        Piece::Text(&delta["content"]),
+        Piece::Text(&delta["refusal"]),
+    ];
     for function in items(&delta["tool_calls"]).map(|call| &call["function"]) {
         pieces.extend([Piece::Call(&function["name"]), Piece::Arguments(&function["arguments"])]);
     }
     pieces.extend(event["usage"]["prompt_tokens"].as_u64().map(Piece::PromptTokens));
     pieces.extend(event["usage"]["completion_tokens"].as_u64().map(Piece::ReplyTokens));
-    pieces.extend(choice["finish_reason"].as_str().map(|why| Piece::End { cut_off: why == "length" }));
+    pieces.extend(
+        choice["finish_reason"].as_str().map(|why| Piece::End { cut_off: why == "length" }),
+    );
     pieces
 }

@@ -7,8 +7,13 @@ use super::wire::Wire;
 use super::{anthropic, ollama, openai};
 
 /// The environment variables that a host passes in [`ModelOptions::environment`].
-pub const MODEL_VARIABLES: &[&str] =
-    &["OLLAMA_HOST", "OPENAI_BASE_URL", "OPENAI_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"];
+pub const MODEL_VARIABLES: &[&str] = &[
+    "OLLAMA_HOST",
+    "OPENAI_BASE_URL",
+    "OPENAI_API_KEY",
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_API_KEY",
+];
 
 /// A model server's wire format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -29,7 +29,10 @@ fn server_url(address: &str, provider: Provider) -> Result<Url> {
     let full = if bare { format!("http://{host}{address}") } else { address.into() };
     let url = Url::parse(&full.replace("//0.0.0.0", "//127.0.0.1")).ok();
     let mut url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-        error!(InvalidOption, "the model server's address is not valid: write it as {}", wire.default_url)
+        error!(
+            InvalidOption,
+            "the model server's address is not valid: write it as {}", wire.default_url
+        )
     })?;
     if bare && url.port().is_none() && provider == Provider::Ollama {
         _ = url.set_port(Some(11434));
@@ -48,14 +51,19 @@ pub(super) fn too_large() -> Error {
 impl<H: Http> Server<H> {
     pub(super) fn new(http: H, options: &ModelOptions) -> Result<Self> {
         let wire = options.provider.wire();
-        let variable = |name: &str| options.environment.get(name).map(String::as_str).filter(|v| !v.is_empty());
+        let variable = |name: &str| {
+            options.environment.get(name).map(String::as_str).filter(|v| !v.is_empty())
+        };
         let from_environment = variable(wire.url_variable);
         let address = options.base_url.as_deref().or(from_environment).unwrap_or(wire.default_url);
         let url = server_url(address, options.provider)?;
         if options.base_url.is_none() && !options.allow_remote && !is_loopback(&url) {
             if from_environment.is_some() {
                 let name = wire.url_variable;
-                return Err(error!(Refused, "{name} names another machine. To use it, give it as the base URL"));
+                return Err(error!(
+                    Refused,
+                    "{name} names another machine. To use it, give it as the base URL"
+                ));
             } else if options.api_key.is_none() {
                 return Err(error!(
                     Refused,
@@ -65,7 +73,14 @@ impl<H: Http> Server<H> {
             }
         }
         let key = ApiKey::new(options.api_key.as_deref().or(wire.key_variable.and_then(variable)))?;
-        Ok(Self { http, wire, url, key, timeout: options.timeout, is_ollama: options.provider == Provider::Ollama })
+        Ok(Self {
+            http,
+            wire,
+            url,
+            key,
+            timeout: options.timeout,
+            is_ollama: options.provider == Provider::Ollama,
+        })
     }
 
     pub(super) fn is_makers(&self) -> bool {
@@ -99,13 +114,17 @@ impl<H: Http> Server<H> {
     /// Asks something that the server answers at once.
     pub(super) async fn ask(&mut self, url: &Url, body: Option<&Value>) -> Result<(u16, String)> {
         let request = self.request(url, body, self.timeout.min(BRIEF));
-        let response = self.http.send(&request).await.map_err(|e| self.explain(e, request.timeout))?;
+        let response =
+            self.http.send(&request).await.map_err(|e| self.explain(e, request.timeout))?;
         Ok((response.status, self.rest().await?))
     }
 
     pub(super) async fn chat(&mut self, body: &Value, delay: f64) -> Result<HttpResponse> {
         let request = self.request(&self.route(self.wire.chat_path), Some(body), self.timeout);
-        self.http.send(&HttpRequest { delay, ..request }).await.map_err(|e| self.explain(e, self.timeout))
+        self.http
+            .send(&HttpRequest { delay, deadline: None, ..request })
+            .await
+            .map_err(|e| self.explain(e, self.timeout))
     }
 
     pub(super) async fn read(&mut self) -> Result<Option<String>> {
@@ -148,15 +167,23 @@ impl<H: Http> Server<H> {
     pub(super) fn failure(&self, status: u16, complaint: &str) -> Error {
         let has = |words: &[&str]| words.iter().any(|word| complaint.contains(word));
         match (status, self.wire.key_variable) {
-            (300..=399, _) => error!(Model, "the model server answered with a redirect, which is not followed"),
+            (300..=399, _) => {
+                error!(Model, "the model server answered with a redirect, which is not followed")
+            }
             (401, Some(name)) if self.key.is_none() => {
                 error!(Model, "{} needs an API key: set {name}, or give api_key", self.origin())
             }
-            (401, _) => error!(Model, "{} did not accept the API key: {complaint:.300}", self.origin()),
-            _ if has(&["prompt is too long"]) || has(&["context"]) && has(&["exceed", "longer", "maximum", "overflow"]) => error!(
-                ContextFull,
-                "the prompt does not fit the model's context. Shorten the goal or raise the context size"
-            ),
+            (401, _) => {
+                error!(Model, "{} did not accept the API key: {complaint:.300}", self.origin())
+            }
+            _ if has(&["prompt is too long"])
+                || has(&["context"]) && has(&["exceed", "longer", "maximum", "overflow"]) =>
+            {
+                error!(
+                    ContextFull,
+                    "the prompt does not fit the model's context. Shorten the goal or raise the context size"
+                )
+            }
             (200, _) => error!(Model, "the model server failed in mid-reply: {complaint:.300}"),
             _ => error!(Model, "the model server failed (status {status}): {complaint:.300}"),
         }

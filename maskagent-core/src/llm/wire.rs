@@ -43,7 +43,9 @@ pub(super) enum Piece<'a> {
     Arguments(&'a Value),
     PromptTokens(u64),
     ReplyTokens(u64),
-    End { cut_off: bool },
+    End {
+        cut_off: bool,
+    },
 }
 
 /// Removes the first of `keys` that `body` has and `complaint` names.
@@ -71,7 +73,12 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
-    pub(super) async fn push(&mut self, wire: &Wire, chunk: &str, listener: &mut impl Listener) -> Result<()> {
+    pub(super) async fn push(
+        &mut self,
+        wire: &Wire,
+        chunk: &str,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
         let Some((lines, rest)) = chunk.rsplit_once('\n') else {
             self.partial_line.push_str(chunk);
             return Ok(());
@@ -96,11 +103,14 @@ impl Gathering {
         self.push(wire, "\n", listener).await?;
         if !self.unread.is_empty() {
             let event = serde_json::from_str(&self.unread);
-            let event = event.map_err(|_| error!(Model, "the model server's reply is not JSON, or was cut off"))?;
+            let event = event.map_err(|_| {
+                error!(Model, "the model server's reply is not JSON, or was cut off")
+            })?;
             self.take(wire, &event, listener).await?;
         }
         let is_whole = || {
-            self.reply.text.starts_with('{') && json_objects(&self.reply.text).next().is_some()
+            self.reply.text.starts_with('{')
+                && json_objects(&self.reply.text).next().is_some()
                 && self.reply.text.trim_end().ends_with('}')
         };
         match self.ended || self.failure.is_some() || is_whole() {
@@ -109,7 +119,12 @@ impl Gathering {
         }
     }
 
-    async fn take(&mut self, wire: &Wire, event: &Value, listener: &mut impl Listener) -> Result<()> {
+    async fn take(
+        &mut self,
+        wire: &Wire,
+        event: &Value,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
         if !event["error"].is_null() {
             self.failure = Some(event.to_string());
             return Ok(());
@@ -119,31 +134,42 @@ impl Gathering {
         }
         for piece in (wire.read)(event) {
             let reply = &mut self.reply;
-            let delta = match piece {
-                Piece::Text(value) => text(value).inspect(|text| reply.text.push_str(text)).map(Delta::Text),
-                Piece::Thinking(value) => text(value).map(Delta::Thinking),
-                Piece::Arguments(value) => reply.calls.last_mut().and_then(|call| {
-                    let from = call.arguments.len();
-                    match value {
-                        Value::Object(map) if !map.is_empty() => call.arguments += &value.to_string(),
-                        _ => call.arguments += text(value)?,
+            let delta =
+                match piece {
+                    Piece::Text(value) => {
+                        text(value).inspect(|text| reply.text.push_str(text)).map(Delta::Text)
                     }
-                    Some(Delta::Arguments { tool: &call.name, text: &call.arguments[from..] })
-                }),
-                other => {
-                    match other {
-                        Piece::Call(name) => reply.calls.extend(
-                            text(name).map(|name| ToolCall { name: name.into(), arguments: String::new() }),
-                        ),
-                        // Counts are totals so far, and a later event may leave one out.
-                        Piece::PromptTokens(count) => reply.prompt_tokens = reply.prompt_tokens.max(count as usize),
-                        Piece::ReplyTokens(count) => reply.reply_tokens = reply.reply_tokens.max(count as usize),
-                        Piece::End { cut_off } => (self.ended, reply.cut_off) = (true, reply.cut_off || cut_off),
-                        _ => {}
+                    Piece::Thinking(value) => text(value).map(Delta::Thinking),
+                    Piece::Arguments(value) => reply.calls.last_mut().and_then(|call| {
+                        let from = call.arguments.len();
+                        match value {
+                            Value::Object(map) if !map.is_empty() => {
+                                call.arguments += &value.to_string()
+                            }
+                            _ => call.arguments += text(value)?,
+                        }
+                        Some(Delta::Arguments { tool: &call.name, text: &call.arguments[from..] })
+                    }),
+                    other => {
+                        match other {
+                            Piece::Call(name) => reply.calls.extend(text(name).map(|name| {
+                                ToolCall { name: name.into(), arguments: String::new() }
+                            })),
+                            // Counts are totals so far, and a later event may leave one out.
+                            Piece::PromptTokens(count) => {
+                                reply.prompt_tokens = reply.prompt_tokens.max(count as usize)
+                            }
+                            Piece::ReplyTokens(count) => {
+                                reply.reply_tokens = reply.reply_tokens.max(count as usize)
+                            }
+                            Piece::End { cut_off } => {
+                                (self.ended, reply.cut_off) = (true, reply.cut_off || cut_off)
+                            }
+                            _ => {}
+                        }
+                        None
                     }
-                    None
-                }
-            };
+                };
             if let Some(delta) = delta {
                 self.begun = true;
                 listener.hear(delta).await?;

@@ -83,6 +83,11 @@ impl Masked {
         mapped
     }
 
+    pub(super) fn has_outside(&self, range: &Range<usize>) -> bool {
+        let next = self.outside.partition_point(|own| own.end <= range.start);
+        self.outside.get(next).is_some_and(|own| own.start < range.end)
+    }
+
     /// Exempts the text from the scan before sending.
     pub(crate) fn settled(mut self) -> Self {
         self.outside.clear();

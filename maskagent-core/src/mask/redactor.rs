@@ -106,14 +106,7 @@ impl Redactor {
 
     /// Restores every string and key of a JSON value, such as a tool call's arguments.
     pub fn restore_json(&self, value: &Value) -> Value {
-        match value {
-            Value::String(text) => self.restore(text).into(),
-            Value::Array(items) => items.iter().map(|item| self.restore_json(item)).collect(),
-            Value::Object(map) => {
-                map.iter().map(|(key, item)| (self.restore(key), self.restore_json(item))).collect()
-            }
-            other => other.clone(),
-        }
+        crate::json::map_strings(value, &|text| self.restore(text))
     }
 }
 
@@ -242,6 +235,20 @@ impl Redactor {
         }
         masked.cleared(&escape(&text[copied..range.end], |kind| self.knows(kind)));
         masked
+    }
+
+    /// Escapes the look-alikes that arose when pieces of outside text were joined.
+    pub(crate) fn escape_joined(&self, masked: &Masked) -> Masked {
+        let (mut safe, mut copied) = (Masked::default(), 0);
+        for token in self
+            .tokens(masked)
+            .filter(|token| !token.escaped && masked.has_outside(&(token.mark - 1..token.mark + 1)))
+        {
+            safe.push(&masked.slice(std::mem::replace(&mut copied, token.mark)..token.mark))
+                .say("!");
+        }
+        safe.push(&masked.slice(copied..masked.len()));
+        safe
     }
 
     /// Masks the values that became known after `masked` was made.

@@ -7,8 +7,10 @@ use crate::text::among;
 
 pub(crate) const ARTICLE_ATTRIBUTES: &[&str] = &["id", "class", "role", "href"];
 
-const CLUTTER_TAGS: &str = "nav aside footer button select input textarea dialog svg iframe video audio";
-const CLUTTER_ROLES: &str = "navigation complementary contentinfo banner search dialog menu toolbar";
+const CLUTTER_TAGS: &str =
+    "nav aside footer button select input textarea dialog svg iframe video audio";
+const CLUTTER_ROLES: &str =
+    "navigation complementary contentinfo banner search dialog menu toolbar";
 /// Words of ids and classes. A wrapper around the article may have one too, as in `has-sidebar`.
 const CLUTTER: &str = "nav navbar navigation navbox menu sidebar footer related recommended promo \
     advert advertisement ad ads sponsored share sharing social newsletter signup subscribe cookie \
@@ -27,6 +29,10 @@ struct Weight {
     loose_linked: f64,
     prose: f64,
     has_title: bool,
+    /// It has a heading that is all link, as a teaser for another page does.
+    teases: bool,
+    /// A comment or a teaser: prose, but not the article's.
+    is_aside: bool,
 }
 
 fn weigh(outline: &Outline) -> Vec<Weight> {
@@ -48,6 +54,8 @@ fn weigh(outline: &Outline) -> Vec<Weight> {
                 loose_linked: own.loose_linked + inner.loose_linked,
                 prose: own.prose + inner.prose,
                 has_title: own.has_title || inner.has_title,
+                teases: own.teases || inner.teases,
+                is_aside: false,
             };
         }
         if element.is("a") && element.attribute("href").is_some() {
@@ -58,25 +66,35 @@ fn weigh(outline: &Outline) -> Vec<Weight> {
             own.prose += if is_prose { own.loose } else { 0.0 };
             (own.loose, own.loose_linked) = (0.0, 0.0);
         }
+        own.teases |= element.is("h2 h3 h4") && own.text > 0.0 && own.linked == own.text;
+        if !own.has_title && (is_named(element, DISCUSSION) || (own.teases && element.is("li"))) {
+            (own.is_aside, own.prose) = (true, 0.0);
+        }
         weights[index] = own;
     }
     weights
 }
 
-fn is_clutter(element: &Element, own: &Weight, page: &Weight) -> bool {
+/// Whether a word of the element's id or classes is in the list.
+fn is_named(element: &Element, list: &str) -> bool {
     let names = ["id", "class"].into_iter().filter_map(|name| element.attribute(name));
-    let words: Vec<&str> = names.flat_map(|names| names.split([' ', '-', '_'])).filter(|w| !w.is_empty()).collect();
-    let is_named = |list| !element.is("html body article main code span a") && words.iter().any(|word| among(word, list));
-    let is_marked = element.is(CLUTTER_TAGS) || element.attribute("role").is_some_and(|role| among(role, CLUTTER_ROLES));
-    let holds_article = own.prose > 0.5 * page.prose;
-    (is_named(DISCUSSION) && !own.has_title)
-        || ((is_marked || is_named(CLUTTER)) && !holds_article && !(own.has_title && own.prose > 0.1 * page.prose))
+    let mut words =
+        names.flat_map(|names| names.split([' ', '-', '_'])).filter(|word| !word.is_empty());
+    !element.is("html body article main code span a") && words.any(|word| among(word, list))
+}
+
+fn is_clutter(element: &Element, own: &Weight, page: &Weight) -> bool {
+    let is_marked = element.is(CLUTTER_TAGS)
+        || element.attribute("role").is_some_and(|role| among(role, CLUTTER_ROLES));
+    let holds_article = own.prose > page.prose * if own.has_title { 0.1 } else { 0.5 };
+    own.is_aside || ((is_marked || is_named(element, CLUTTER)) && !holds_article)
 }
 
 /// The article of one frame, with its merit.
 fn find(outline: &Outline) -> Option<(f64, Masked)> {
     let (elements, weights) = (&outline.elements, weigh(outline));
-    let mut skipped: Vec<bool> = elements.iter().zip(&weights).map(|(e, own)| is_clutter(e, own, &weights[0])).collect();
+    let mut skipped: Vec<bool> =
+        elements.iter().zip(&weights).map(|(e, own)| is_clutter(e, own, &weights[0])).collect();
     // The prose that is left in each element once the clutter is gone, and all its other text.
     let mut kept: Vec<f64> = weights.iter().map(|weight| weight.prose).collect();
     for (index, element) in elements.iter().enumerate().rev() {
@@ -97,17 +115,22 @@ fn find(outline: &Outline) -> Option<(f64, Masked)> {
     // Long lists of references can outweigh the prose, so that a single section scores best.
     let total = kept[0];
     if worth < 0.4 * total {
-        let holders = (0..elements.len()).filter(|&index| !skipped[index] && kept[index] >= 0.7 * total);
+        let holders =
+            (0..elements.len()).filter(|&index| !skipped[index] && kept[index] >= 0.7 * total);
         best = holders.max().filter(|&holder| holder < best).unwrap_or(best);
     }
 
     for (index, (element, own)) in elements.iter().zip(&weights).enumerate() {
-        let is_link_list = element.is("div section ul header table") && own.prose == 0.0 && own.linked > 0.7 * own.text;
+        let is_link_list = element.is("div section ul header table")
+            && own.prose == 0.0
+            && own.linked > 0.7 * own.text;
         skipped[index] |= is_link_list && !own.has_title && index != best;
     }
     let mut markdown = Markdown::new(outline, &skipped);
     let is_title = |&index: &usize| elements[index].is("h1") && weights[index].text > 0.0;
-    if !weights[best].has_title && let Some(title) = (0..best).rfind(is_title) {
+    if !weights[best].has_title
+        && let Some(title) = (0..best).rfind(is_title)
+    {
         markdown.title(title);
     }
     markdown.element(best);

@@ -52,7 +52,7 @@ impl Field {
         redactor: &mut Redactor,
         origin: Origin,
     ) -> Content {
-        let entered = entered.filter(|entered| *entered.held == self.value);
+        let entered = entered.filter(|entered| entered.held.trim_end() == self.value.trim_end());
         if self.is_blank() {
             return Content::Empty;
         } else if cfg!(feature = "masking-off") {

@@ -39,7 +39,10 @@ impl Control {
     /// What a person would call it, without quotes. It may be empty.
     pub(crate) fn caption(&self) -> Masked {
         let (is_unnamed, lead) = (self.nameless || self.name.len() <= 2, bare(&self.lead));
-        let is_labelled = self.purpose.is_some() && is_unnamed && (1..=40).contains(&lead.len()) && !lead.contains(['|', '.']);
+        let is_labelled = self.purpose.is_some()
+            && is_unnamed
+            && (1..=40).contains(&lead.len())
+            && !lead.contains(['|', '.']);
         let text = if is_labelled { quoted(&self.lead) } else { self.name.clone() };
         let inner = text.trim_matches(|c| "\" |".contains(c)).trim_end_matches([':', '*', ' ']);
         let start = text.find(inner).unwrap_or(0);
@@ -49,9 +52,9 @@ impl Control {
 
 #[derive(Clone, Default)]
 pub(crate) struct Line {
-pub text: Masked,
-/// The text without the tags.
-pub words: Masked,
+    pub text: Masked,
+    /// The text without the tags.
+    pub words: Masked,
     /// How far below the top of the viewport it stands.
     pub height: f64,
     pub controls: Vec<Control>,
@@ -64,14 +67,19 @@ impl Line {
     pub(crate) fn without_tags(&self) -> String {
         let (mut plain, mut rest) = (String::new(), self.text.as_str());
         for control in &self.controls {
-            let Some((before, tag)) = rest.split_once(&format!("<e{} ", control.r#ref)) else { continue };
+            let Some((before, tag)) = rest.split_once(&format!("<e{} ", control.r#ref)) else {
+                continue;
+            };
             let mut in_quotes = false;
             let is_end = |c: char| {
                 in_quotes ^= c == '"';
                 c == '>' && !in_quotes
             };
             rest = tag.split_once(is_end).map_or("", |pair| pair.1);
-            plain.extend([before, if control.holds_all { control.name.trim_matches('"') } else { "" }]);
+            plain.extend([
+                before,
+                if control.holds_all { control.name.trim_matches('"') } else { "" },
+            ]);
         }
         plain + rest
     }
@@ -81,8 +89,8 @@ impl Line {
 pub(super) struct Lines {
     done: Vec<Line>,
     current: Line,
-/// Where in the current line's words the last tag stands.
-tagged_at: usize,
+    /// Where in the current line's words the last tag stands.
+    tagged_at: usize,
     /// Waits for the line's first content, as in `## `.
     prefix: Option<String>,
     /// A control's name, to be dropped if the text after the control only repeats it.
@@ -113,8 +121,8 @@ pub(crate) fn quoted(text: &Masked) -> Masked {
     let inner =
         text.map_outside(|piece| defused(piece).replace('"', "'").replace(['\n', '\t'], " "));
     let mut quoted = Masked::fixed("\"");
-quoted.push(&inner.trimmed()).say("\"");
-quoted
+    quoted.push(&inner.trimmed()).say("\"");
+    quoted
 }
 
 fn bare(text: &str) -> &str {
@@ -150,8 +158,8 @@ impl Lines {
             self.open(top + (bottom - top) * at as f64 / text.len() as f64)
                 .push(&text.slice(at..end));
             self.current.words.push(&text.slice(at..end));
-at = end;
-if at < text.len() {
+            at = end;
+            if at < text.len() {
                 self.end_line();
             }
         }
@@ -176,7 +184,10 @@ if at < text.len() {
 
     pub(super) fn tag(&mut self, tag: &Masked, height: f64, mut control: Option<Control>) {
         let words = &self.current.words;
-        let above = self.done.last().filter(|line| line.controls.is_empty() && self.current.text.is_empty());
+        let above = self
+            .done
+            .last()
+            .filter(|line| line.controls.is_empty() && self.current.text.is_empty());
         if let Some(control) = &mut control {
             let since = self.tagged_at.min(words.len())..words.len();
             control.lead = above.map_or_else(|| words.slice(since), |line| line.words.clone());
@@ -198,7 +209,7 @@ if at < text.len() {
 
     pub(super) fn end_line(&mut self) {
         let mut line = std::mem::take(&mut self.current);
-self.tagged_at = 0;
+        self.tagged_at = 0;
         if !bare(&line.text).is_empty() {
             line.text = line.text.slice(0..line.text.trim_end().len());
             if let Some(first_row) = self.table.as_mut().filter(|_| line.text.contains('|')) {

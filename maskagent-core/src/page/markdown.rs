@@ -4,6 +4,8 @@ use super::lines::defused;
 use super::outline::{Child, Outline};
 use crate::mask::Masked;
 
+const MAX_COLUMNS: usize = 50;
+
 pub(super) struct Markdown<'a> {
     outline: &'a Outline,
     /// By element.
@@ -22,7 +24,10 @@ pub(super) struct Markdown<'a> {
 
 /// Page text must not turn into markup: a link, a picture that loads, or HTML.
 fn escaped(text: &Masked) -> Masked {
-    text.map_outside(|piece| defused(&piece.replace("](", "]\\(").replace('<', "\\<")).replace('\t', " "))
+    text.map_outside(|piece| {
+        defused(&piece.replace("](", "]\\(").replace("]:", "]\\:").replace('<', "\\<"))
+            .replace('\t', " ")
+    })
 }
 
 impl<'a> Markdown<'a> {
@@ -37,7 +42,9 @@ impl<'a> Markdown<'a> {
 
     pub(super) fn title(&mut self, index: usize) {
         self.marker = "# ".into();
-        self.words(&escaped(&self.outline.text(index)).map_outside(|piece| piece.replace('\n', " ")));
+        self.words(
+            &escaped(&self.outline.text(index)).map_outside(|piece| piece.replace('\n', " ")),
+        );
         self.part(2);
     }
 
@@ -58,9 +65,14 @@ impl<'a> Markdown<'a> {
         if self.out.is_empty() || breaks > 0 {
             let breaks = if self.out.is_empty() { 0 } else { breaks };
             let is_item = self.marker.starts_with(|c: char| c == '-' || c.is_ascii_digit());
-            let indent = self.indent.strip_suffix("   ").filter(|_| is_item).unwrap_or(&self.indent);
+            let indent =
+                self.indent.strip_suffix("   ").filter(|_| is_item).unwrap_or(&self.indent);
             self.out.harmless("\n".repeat(breaks)).harmless(indent);
         } else if self.space {
+            self.out.say(" ");
+        } else if self.out.ends_with(']') && text.starts_with(['(', ':']) {
+            self.out.say("\\");
+        } else if self.out.ends_with('!') && text.starts_with('[') {
             self.out.say(" ");
         }
         self.out.harmless(std::mem::take(&mut self.marker)).push(&text.trimmed());
@@ -116,15 +128,23 @@ impl<'a> Markdown<'a> {
 
     fn rows(&self, index: usize) -> Vec<usize> {
         let elements = &self.outline.elements;
-        let of = |inner: usize| if elements[inner].is("tr") { vec![inner] } else { self.rows(inner) };
-        elements[index].inner().filter(|&inner| elements[inner].is("tr thead tbody tfoot")).flat_map(of).collect()
+        let of =
+            |inner: usize| if elements[inner].is("tr") { vec![inner] } else { self.rows(inner) };
+        elements[index]
+            .inner()
+            .filter(|&inner| elements[inner].is("tr thead tbody tfoot"))
+            .flat_map(of)
+            .collect()
     }
 
     /// Writes a table of data. One that only lays the page out is left to the caller.
     fn table(&mut self, index: usize) -> bool {
-        let rows: Vec<Vec<usize>> = self.rows(index).into_iter().map(|row| self.cells(row)).collect();
+        let rows: Vec<Vec<usize>> =
+            self.rows(index).into_iter().map(|row| self.cells(row)).collect();
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        if width < 2 || rows.iter().flatten().any(|&cell| self.outline.text(cell).len() > 600) {
+        if !(2..=MAX_COLUMNS).contains(&width)
+            || rows.iter().flatten().any(|&cell| self.outline.text(cell).len() > 600)
+        {
             return false;
         }
         for (number, row) in rows.iter().enumerate() {
@@ -154,18 +174,24 @@ impl<'a> Markdown<'a> {
         if !element.inline && self.marker.is_empty() {
             self.part(if is_sublist { 1 } else { gap });
         }
-        let link = element.attribute("href").filter(|href| href.starts_with("http") && !href.ends_with('…'));
+        let link = element
+            .attribute("href")
+            .filter(|href| href.starts_with("http") && !href.ends_with('…'));
         match (element.name.as_str(), link) {
             ("a", Some(href)) if element.inline => {
                 let href = href.map_outside(|piece| piece.replace('(', "%28").replace(')', "%29"));
                 self.wrapped(index, "[", Masked::fixed("](").push(&href).say(")"));
             }
-            ("b" | "strong", _) if element.inline => self.wrapped(index, "**", &Masked::fixed("**")),
+            ("b" | "strong", _) if element.inline => {
+                self.wrapped(index, "**", &Masked::fixed("**"))
+            }
             ("i" | "em", _) if element.inline => self.wrapped(index, "*", &Masked::fixed("*")),
             ("code", _) if element.inline => {
                 let code = self.outline.text(index);
                 self.space |= code.starts_with(' ');
-                let code = code.trimmed().map_outside(|piece| defused(piece).replace('`', "'").replace('\n', " "));
+                let code = code
+                    .trimmed()
+                    .map_outside(|piece| defused(piece).replace('`', "'").replace('\n', " "));
                 self.words(Masked::fixed("`").push(&code).say("`"));
             }
             _ if self.one_line => self.children(index),
@@ -178,7 +204,8 @@ impl<'a> Markdown<'a> {
             ("ul" | "ol", _) => {
                 for (number, item) in element.inner().enumerate() {
                     self.part(1);
-                    self.marker = if element.is("ol") { format!("{}. ", number + 1) } else { "- ".into() };
+                    self.marker =
+                        if element.is("ol") { format!("{}. ", number + 1) } else { "- ".into() };
                     self.indent.push_str("   ");
                     self.element(item);
                     self.indent.truncate(self.indent.len() - 3);
@@ -187,9 +214,20 @@ impl<'a> Markdown<'a> {
             }
             ("blockquote", _) => self.nested(index, "> "),
             ("pre", _) => {
-                let code = self.outline.text(index).trimmed().map_outside(|piece| defused(piece).replace("```", "'''"));
-                for line in Masked::fixed("```\n").push(&code).say("\n```").split_lines() {
-                    self.words(&line);
+                let code = self
+                    .outline
+                    .text(index)
+                    .trimmed()
+                    .map_outside(|piece| defused(piece).replace("```", "'''"));
+                let lines = Masked::fixed("```\n").push(&code).say("\n```").split_lines();
+                // A value that was masked across lines leaves fewer of them.
+                let indents =
+                    element.indents.iter().filter(|_| element.indents.len() + 2 == lines.len());
+                let mut indents = [0].iter().chain(indents);
+                for line in &lines {
+                    self.marker
+                        .push_str(&" ".repeat(indents.next().map_or(0, |&indent| indent.min(80))));
+                    self.words(line);
                     self.part(1);
                 }
             }

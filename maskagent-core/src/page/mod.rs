@@ -14,12 +14,12 @@ pub(crate) mod script;
 mod snapshot;
 mod view;
 
+pub(crate) use article::{ARTICLE_ATTRIBUTES, article};
 pub use capture::Capture;
 pub(crate) use fields::{Entered, mask_options};
 pub(crate) use lines::{Control, Line, TOGGLES, defused, quoted};
-pub(crate) use article::{ARTICLE_ATTRIBUTES, article};
-pub(crate) use outline::HTML_ATTRIBUTES;
 pub(crate) use observe::Observer;
+pub(crate) use outline::HTML_ATTRIBUTES;
 pub(crate) use read::Frame;
 pub(crate) use snapshot::{Choice, Field, Node, Place};
 pub use view::View;

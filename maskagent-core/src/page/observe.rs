@@ -1,5 +1,9 @@
 //! Reads a page, masks it, and if asked takes its picture.
 
+use std::collections::VecDeque;
+
+use zeroize::Zeroizing;
+
 use super::capture::{Camera, Capture, Targets};
 use super::fields::Entries;
 use super::masking::mask_page;
@@ -12,6 +16,8 @@ use crate::mask::{Masked, Redactor};
 
 /// How often a screenshot is tried before it is withheld.
 const ATTEMPTS: usize = 3;
+const MAX_ENTRIES: usize = 1000;
+const MAX_COMPOSED: usize = 50;
 
 /// What lasts from one observation to the next.
 pub(crate) struct Observer {
@@ -19,19 +25,36 @@ pub(crate) struct Observer {
     pub entries: Entries,
     /// The top document's address, unmasked.
     pub url: String,
-    document: String,
+    /// The latest addresses that the model composed: each as it was opened, and as it was written.
+    composed: VecDeque<(Zeroizing<String>, Masked)>,
     pub budget: Option<usize>,
-show_pictures: bool,
+    show_pictures: bool,
 }
 
 impl Observer {
     pub(crate) fn new(budget: Option<usize>, show_pictures: bool) -> Self {
-        let (entries, url, document) = Default::default();
-        Self { next_ref: 1, entries, url, document, budget, show_pictures }
+        let (entries, url, composed) = Default::default();
+        Self { next_ref: 1, entries, url, composed, budget, show_pictures }
+    }
+
+    pub(crate) fn note_composed(&mut self, real: &str, written: &str) {
+        self.composed.truncate(MAX_COMPOSED - 1);
+        let written =
+            Masked::own(format_args!("{:.300}", written.replace('"', "'").replace('\n', " ")));
+        self.composed.push_front((Zeroizing::new(real.into()), written));
+    }
+
+    /// An address comes back as the model wrote it. Masking it would confirm a guess.
+    pub(crate) fn as_written(&self, url: &str) -> Option<&Masked> {
+        self.composed.iter().find(|own| *own.0 == url).map(|own| &own.1)
     }
 
     /// The whole page, whatever the budget.
-    pub(crate) async fn whole(&mut self, browser: &mut impl Browser, redactor: &mut Redactor) -> Result<(View, Vec<Frame>)> {
+    pub(crate) async fn whole(
+        &mut self,
+        browser: &mut impl Browser,
+        redactor: &mut Redactor,
+    ) -> Result<(View, Vec<Frame>)> {
         let budget = self.budget.take();
         let seen = self.observe(browser, redactor, None).await;
         self.budget = budget;
@@ -74,12 +97,13 @@ impl Observer {
             };
             let place = &page.snapshots[0].place;
             self.url.clone_from(&place.url);
-            if self.document != place.document {
-                self.document.clone_from(&place.document);
-                self.entries.clear();
+            // Entries outlive their document, which a tab or the history can bring back.
+            while self.entries.len() > MAX_ENTRIES {
+                let oldest = self.entries.keys().min().copied().unwrap_or_default();
+                self.entries.remove(&oldest);
             }
             let masked = mask_page(&page, &self.entries, redactor);
-            let mut view = View::of(&page, &masked, redactor);
+            let mut view = View::of(&page, &masked, self.as_written(&self.url), redactor);
             if let Some(capture) = capture {
                 let targets = masked.iter().map(|frame| Targets::of(frame, redactor)).collect();
                 let camera =

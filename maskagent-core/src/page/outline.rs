@@ -11,9 +11,26 @@ use crate::mask::{Masked, Redactor};
 
 /// Not `value`, `style`, `src` or `data-*`, which hold what a person cannot see and no rule can read.
 pub(crate) const HTML_ATTRIBUTES: &[&str] = &[
-    "id", "class", "name", "type", "role", "href", "rel", "for", "placeholder", "title", "alt",
-    "lang", "tabindex", "autocomplete", "aria-label", "aria-hidden", "disabled", "required",
-    "readonly", "data-testid",
+    "id",
+    "class",
+    "name",
+    "type",
+    "role",
+    "href",
+    "rel",
+    "for",
+    "placeholder",
+    "title",
+    "alt",
+    "lang",
+    "tabindex",
+    "autocomplete",
+    "aria-label",
+    "aria-hidden",
+    "disabled",
+    "required",
+    "readonly",
+    "data-testid",
 ];
 const VOID: [&str; 4] = ["input", "img", "hr", "embed"];
 const MAX_ATTRIBUTE: usize = 2000;
@@ -29,6 +46,8 @@ pub(super) struct Element {
     pub inline: bool,
     pub attributes: Vec<(String, Masked)>,
     pub r#ref: Option<u32>,
+    /// Of a `<pre>`: how far each line is indented.
+    pub indents: Vec<usize>,
     pub children: Vec<Child>,
 }
 
@@ -60,20 +79,29 @@ impl Outline {
     pub(super) fn of(frame: &MaskedFrame, redactor: &Redactor) -> Self {
         let (snapshot, end) = (frame.snapshot, frame.snapshot.readable_end());
         let text = |range: Range<usize>| {
-            let masked = redactor.render(&snapshot.text, range.start.min(end)..range.end.min(end), &frame.spans);
-            (!masked.is_empty()).then(|| Child::Text(masked.map_outside(|piece| piece.replace('\u{FFFC}', ""))))
+            let masked = redactor.render(
+                &snapshot.text,
+                range.start.min(end)..range.end.min(end),
+                &frame.spans,
+            );
+            (!masked.is_empty())
+                .then(|| Child::Text(masked.map_outside(|piece| piece.replace('\u{FFFC}', ""))))
         };
         let attribute = |text: &str| frame.attributes.masked(text, MAX_ATTRIBUTE, redactor);
         let (mut elements, mut open, mut cursor) = (Vec::<Element>::new(), Vec::<usize>::new(), 0);
         for next in snapshot.tags.iter().map(Some).chain([None]) {
-            while let Some(done) = open.pop_if(|open| next.is_none_or(|tag| snapshot.tags[*open].depth >= tag.depth)) {
+            while let Some(done) =
+                open.pop_if(|open| next.is_none_or(|tag| snapshot.tags[*open].depth >= tag.depth))
+            {
                 let until = snapshot.tags[done].end.max(cursor);
                 elements[done].children.extend(text(std::mem::replace(&mut cursor, until)..until));
             }
             let Some(tag) = next else { break };
             let (index, start) = (elements.len(), tag.start.max(cursor));
             if let Some(&parent) = open.last() {
-                elements[parent].children.extend(text(cursor..start).into_iter().chain([Child::Element(index)]));
+                elements[parent]
+                    .children
+                    .extend(text(cursor..start).into_iter().chain([Child::Element(index)]));
             }
             cursor = start;
             open.push(index);
@@ -82,8 +110,11 @@ impl Outline {
             elements.push(Element {
                 name: attribute(&tag.name),
                 inline: tag.inline,
-                attributes: attributes.map(|(name, value)| (name.clone(), attribute(value))).collect(),
+                attributes: attributes
+                    .map(|(name, value)| (name.clone(), attribute(value)))
+                    .collect(),
                 r#ref: tag.r#ref,
+                indents: tag.indents.clone(),
                 children: Vec::new(),
             });
         }
@@ -92,7 +123,8 @@ impl Outline {
 
     /// The HTML of the element with this ref, or with `None` of the frame.
     pub(crate) fn html(&self, r#ref: Option<u32>) -> Option<Masked> {
-        let index = self.elements.iter().position(|element| r#ref.is_none() || element.r#ref == r#ref)?;
+        let index =
+            self.elements.iter().position(|element| r#ref.is_none() || element.r#ref == r#ref)?;
         let mut html = Masked::default();
         self.write(index, &mut html);
         Some(html.trimmed())
@@ -140,7 +172,13 @@ impl Outline {
             match child {
                 Child::Element(inner) => self.write(*inner, html),
                 Child::Text(text) => {
-                    let text = if element.inline || !html.ends_with('>') { text.clone() } else { text.slice(text.len() - text.trim_start_matches(['\n', '\t']).len()..text.len()) };
+                    let text = if element.inline || !html.ends_with('>') {
+                        text.clone()
+                    } else {
+                        text.slice(
+                            text.len() - text.trim_start_matches(['\n', '\t']).len()..text.len(),
+                        )
+                    };
                     html.push(&text.map_outside(|piece| defused(&piece.replace('<', "&lt;"))));
                 }
             }
@@ -154,6 +192,7 @@ impl Outline {
 /// A page can name its own elements, and so forge the tags of the prompt.
 fn tag_name(element: &Element) -> Masked {
     let is_plain = element.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    let is_forged = element.is("page") || matches!(element.name.as_bytes(), [b'e', b'0'..=b'9', ..]);
+    let is_forged =
+        element.is("page") || matches!(element.name.as_bytes(), [b'e', b'0'..=b'9', ..]);
     if is_plain && !is_forged { element.name.clone() } else { Masked::fixed("span") }
 }

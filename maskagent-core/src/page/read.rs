@@ -42,8 +42,8 @@ pub(crate) enum Extent {
     Whole,
     /// The whole page, since anything may be drawn anywhere. The script keeps watching it.
     ForScreenshot,
-/// The whole page with its tags, and these of their attributes.
-Outline(&'static [&'static str]),
+    /// The whole page with its tags, and these of their attributes.
+    Outline(&'static [&'static str]),
 }
 
 pub(crate) async fn read_page(
@@ -105,8 +105,9 @@ impl Page {
         let watch = extent == Extent::ForScreenshot;
         browser.call(BrowserCall::Survey { frame: id.as_deref(), closed_roots: watch }).await?;
         let reach = (extent == Extent::NearViewport).then_some(REACH + MARGIN);
-        let outline = if let Extent::Outline(attributes) = extent { Some(attributes) } else { None };
-let request = json!({"op": "snapshot", "nextRef": *next_ref, "limits": limits, "reach": reach, "watch": watch, "outline": outline});
+        let outline =
+            if let Extent::Outline(attributes) = extent { Some(attributes) } else { None };
+        let request = json!({"op": "snapshot", "nextRef": *next_ref, "limits": limits, "reach": reach, "watch": watch, "outline": outline});
         // If the answer is lost, the refs that it took must still never be given out again.
         let given = std::mem::replace(next_ref, next_ref.saturating_add(MAX_ELEMENTS as u32));
         let snapshot: Snapshot = ask(browser, id.as_deref(), request).await?;

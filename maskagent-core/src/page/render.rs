@@ -10,7 +10,6 @@ use super::snapshot::{Field, Node};
 use crate::mask::{Masked, Origin, Redactor, SEALED};
 use crate::text::floor_boundary;
 
-
 const NAME: usize = 200;
 const VALUE: usize = 1000;
 const OPTIONS: usize = 40;
@@ -53,7 +52,7 @@ impl<'a> Renderer<'a> {
         let at = At { index, frame: &self.masked[index], top };
         let snapshot = at.frame.snapshot;
         let end = snapshot.readable_end();
-let (mut cursor, mut table_end) = (0, 0);
+        let (mut cursor, mut table_end) = (0, 0);
         let mut dialog_ends: Vec<usize> = Vec::new();
         for (position, node) in snapshot.nodes.iter().enumerate().take_while(|n| n.1.start < end) {
             if node.start < cursor {
@@ -206,7 +205,8 @@ let (mut cursor, mut table_end) = (0, 0);
         };
         if !holds_all && is_blank(&control.name) {
             let start = node.start..floor_boundary(text, node.end.min(node.start + NAME));
-            control.name = quoted(&self.redactor.render(text, start, &at.frame.spans).shortened(60));
+            control.name =
+                quoted(&self.redactor.render(text, start, &at.frame.spans).shortened(60));
         }
         if let Some(field) = &node.field {
             self.field(at, field, &mut tag, &mut control);
@@ -262,7 +262,7 @@ let (mut cursor, mut table_end) = (0, 0);
             None => tag.say(" empty"),
         };
         control.purpose = Some(purpose.clone());
-control.multiline = facts.is_multiline();
+        control.multiline = facts.is_multiline();
         control.unfilled =
             value.is_none() || (field.options.is_some() && !matches!(content, Content::Written(_)));
 

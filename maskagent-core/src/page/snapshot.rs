@@ -15,7 +15,7 @@ pub(crate) struct Snapshot {
     pub title: String,
     pub text: String,
     pub nodes: Vec<Node>,
-pub tags: Vec<Tag>,
+    pub tags: Vec<Tag>,
     heights: Vec<i64>,
     pub viewport: [f64; 2],
     pub scroll: [f64; 2],
@@ -34,6 +34,8 @@ pub(crate) struct Tag {
     pub depth: usize,
     pub inline: bool,
     pub attributes: Vec<(String, String)>,
+    #[serde(default)]
+    pub indents: Vec<usize>,
     pub r#ref: Option<u32>,
 }
 

@@ -67,11 +67,17 @@ impl View {
     }
 
     /// It has no text until it is [`fit`](Self::fit).
-    pub(super) fn of(page: &Page, masked: &[MaskedFrame], redactor: &mut Redactor) -> Self {
+    pub(super) fn of(
+        page: &Page,
+        masked: &[MaskedFrame],
+        url: Option<&Masked>,
+        redactor: &mut Redactor,
+    ) -> Self {
         let (top, attributes) = (masked[0].snapshot, &masked[0].attributes);
         let mut header = Masked::fixed("Title: ");
         header.push(&quoted(&attributes.masked(&top.title, 200, redactor)));
-        header.say("\nURL: ").push(&quoted(&attributes.masked(&top.place.url, 300, redactor)));
+        let url = url.cloned().unwrap_or_else(|| attributes.masked(&top.place.url, 300, redactor));
+        header.say("\nURL: ").push(&quoted(&url));
         let renderer = Renderer { frames: &page.frames, masked, redactor, lines: Lines::default() };
         Self {
             text: Masked::default(),

@@ -3,9 +3,17 @@
 use super::among;
 
 const SILENT: &str = "script style template noscript svg textarea";
-const INLINE: &str = "a abbr b bdi cite code em font i kbd mark q s small span strong sub sup time u wbr";
-const ENTITIES: [(&str, &str); 7] =
-    [("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&#x27;", "'"), ("&amp;", "&")];
+const INLINE: &str =
+    "a abbr b bdi cite code em font i kbd mark q s small span strong sub sup time u wbr";
+const ENTITIES: [(&str, &str); 7] = [
+    ("&nbsp;", " "),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
+    ("&quot;", "\""),
+    ("&#39;", "'"),
+    ("&#x27;", "'"),
+    ("&amp;", "&"),
+];
 
 /// Where a tag ends. A `>` inside a quoted value does not end it.
 fn tag_end(tag: &str) -> Option<usize> {
@@ -26,16 +34,21 @@ pub(crate) fn html_text(html: &str) -> String {
     let (lower, mut text, mut at) = (html.to_ascii_lowercase(), String::new(), 0);
     while at < html.len() {
         let is_tag = |&(open, _): &(usize, &str)| {
-            lower[at + open + 1..].starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
+            lower[at + open + 1..]
+                .starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
         };
-        let open = lower[at..].match_indices('<').find(is_tag).map_or(html.len(), |found| at + found.0);
+        let open =
+            lower[at..].match_indices('<').find(is_tag).map_or(html.len(), |found| at + found.0);
         text.extend(html[at..open].chars().map(|c| if c.is_whitespace() { ' ' } else { c }));
         let tag = &lower[open..];
-        let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
+        let name =
+            tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
         let name = name.unwrap_or_default();
         let end = match tag {
             _ if tag.starts_with("<!--") => tag.find("-->").map(|end| end + 2),
-            _ if among(name, SILENT) && !tag.starts_with("</") => tag.find(&format!("</{name}")).map(|end| end - 1),
+            _ if among(name, SILENT) && !tag.starts_with("</") => {
+                tag.find(&format!("</{name}")).map(|end| end - 1)
+            }
             _ => tag_end(tag),
         };
         at = end.map_or(html.len(), |end| open + end + 1);
@@ -45,7 +58,9 @@ pub(crate) fn html_text(html: &str) -> String {
             _ => text.push('\n'),
         }
     }
-    let tidy = |line: &str| line.trim().split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let tidy = |line: &str| {
+        line.trim().split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
     let lines: Vec<String> = text.lines().map(tidy).filter(|line| !line.is_empty()).collect();
     ENTITIES.iter().fold(lines.join("\n"), |text, (entity, plain)| text.replace(entity, plain))
 }

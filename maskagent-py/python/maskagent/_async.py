@@ -69,7 +69,9 @@ class AsyncGuard(Session):
                 return await http.handle(effect)
             with tool_failures(effect):
                 returned = self._call_user(effect)
-                return reply_from(effect, await returned if inspect.isawaitable(returned) else returned)
+                return reply_from(
+                    effect, await returned if inspect.isawaitable(returned) else returned
+                )
 
         async def handle(effect: Effect) -> object:
             if self._stopped:

@@ -20,6 +20,8 @@ FRAME_TIMEOUT = 5.0
 # Playwright reports a new tab only once it has begun to load.
 TAB_TRIES = 100
 TAB_PAUSE = 0.1
+# The dialogs that wait for the core's answer.
+HELD = ("confirm", "prompt")
 
 
 def _timeout(effect: Effect) -> float:
@@ -45,10 +47,15 @@ class Connection:
         self._tabs: dict[str, Any] = {}
         # A tab that the user had open beside the first is never looked into.
         self._foreign = [other for other in page.context.pages if other is not page]
+        # The dialog as Playwright has it, and whether it is open by this connection's own events.
         self._dialog: Any = None
+        self._blocked = False
         self._holding: Any = None
 
     def _on_dialog(self, dialog: Any) -> Any:
+        raise NotImplementedError
+
+    def _interrupt(self) -> None:
         raise NotImplementedError
 
     def _adopt(self, session: Any) -> Any:
@@ -57,11 +64,12 @@ class Connection:
         return session
 
     def _collector(self, session: Any, method: str) -> Any:
-        def collect(params: object) -> None:
+        def collect(params: Any) -> None:
             if self._sessions.get(None) is session:
                 self._events.append({"method": method, "params": params})
-                if method == "Page.javascriptDialogClosed":
-                    self._dialog = None
+                if method.startswith("Page.javascriptDialog"):
+                    self._blocked = params.get("type") in HELD and bool(self._holding)
+                    self._interrupt()
 
         return collect
 
@@ -72,11 +80,16 @@ class Connection:
         known = [*self._foreign, *self._tabs.values()]
         return [page for page in self.page.context.pages if page not in known]
 
+    def _add_tab(self, page: Any, target: str, session: Any) -> None:
+        self._tabs[target] = page
+        if page is not self.page:
+            self._adopt(session)
+
     def _enter_tab(self, tab: str) -> None:
         if tab not in self._tabs or self._tabs[tab].is_closed():
             raise no_such_tab()
         self._hold_dialogs(False)
-        self.page, self._sessions[None], self._dialog = self._tabs[tab], self._sessions[tab], None
+        self.page, self._sessions[None], self._blocked = self._tabs[tab], self._sessions[tab], False
 
     def _hold_dialogs(self, hold: bool) -> None:
         """Playwright dismisses the dialogs of a page that has no listener for them."""
@@ -92,7 +105,7 @@ class Connection:
         """Yields whether a dialog would block the command."""
         method = effect["method"]
         can_block = not method.startswith(("Target.", "Page.handleJavaScriptDialog"))
-        if can_block and self._dialog:
+        if can_block and self._blocked:
             raise blocked()
         if effect["target"] not in self._sessions:
             raise MaskAgentError("the frame has gone", "browser")

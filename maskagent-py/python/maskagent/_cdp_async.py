@@ -6,7 +6,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from ._cdp import TAB_PAUSE, TAB_TRIES, Connection, blocked
+from ._cdp import HELD, TAB_PAUSE, TAB_TRIES, Connection, blocked
 from ._lockstep import Effect
 
 
@@ -18,7 +18,9 @@ class AsyncCdp(Connection):
             return self._drain()
         with self._as_own_errors(effect):
             if None not in self._sessions:
-                self._sessions[None] = self._adopt(await self.page.context.new_cdp_session(self.page))
+                self._sessions[None] = self._adopt(
+                    await self.page.context.new_cdp_session(self.page)
+                )
             if effect["effect"] == "cdp_switch":
                 return await self._switch(effect["tab"])
             if effect["target"] not in self._sessions:
@@ -37,12 +39,12 @@ class AsyncCdp(Connection):
         return sending.result()
 
     def _on_dialog(self, dialog: Any) -> Any:
-        if dialog.type not in ("confirm", "prompt"):
-            return self._quietly(dialog.accept())
         self._dialog = dialog
-        if self._waiting and not self._waiting.done():
+        return None if dialog.type in HELD else self._quietly(dialog.accept())
+
+    def _interrupt(self) -> None:
+        if self._blocked and self._waiting and not self._waiting.done():
             self._waiting.set_result(None)
-        return None
 
     @staticmethod
     async def _quietly(work: Any) -> Any:
@@ -52,7 +54,10 @@ class AsyncCdp(Connection):
             return await work
 
     async def _attach(self, owner: Any) -> tuple[str, Any]:
-        session = await self.page.context.new_cdp_session(owner)
+        is_current = owner is self.page
+        session = (
+            self._sessions[None] if is_current else await self.page.context.new_cdp_session(owner)
+        )
         target = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
         if self._sessions.setdefault(target, session) is not session:
             await session.detach()
@@ -67,8 +72,7 @@ class AsyncCdp(Connection):
         for _ in range(TAB_TRIES):
             for page in self._new_pages():
                 if attached := await self._quietly(self._attach(page)):
-                    self._tabs[attached[0]] = page
-                    self._adopt(attached[1])
+                    self._add_tab(page, *attached)
             if tab in self._tabs:
                 break
             await asyncio.sleep(TAB_PAUSE)
@@ -76,9 +80,9 @@ class AsyncCdp(Connection):
 
     async def release_dialogs(self) -> None:
         """Dismisses the open dialog, which would block the page's owner."""
-        if dialog := self._dialog:
-            self._dialog = None
-            await self._quietly(dialog.dismiss())
+        if self._blocked and self._dialog:
+            await self._quietly(self._dialog.dismiss())
+        self._blocked = False
         self._hold_dialogs(False)
 
     async def close(self) -> None:

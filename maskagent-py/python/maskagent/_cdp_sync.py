@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ._cdp import TAB_PAUSE, TAB_TRIES, Connection, blocked
+from ._cdp import HELD, TAB_PAUSE, TAB_TRIES, Connection, blocked
 from ._lockstep import Effect
 
 
@@ -41,7 +41,7 @@ class SyncCdp(Connection):
         try:
             greenlet(send).switch()
             # A command that was left waiting earlier also comes back here when it ends.
-            while not outcome and not self._dialog:
+            while not outcome and not self._blocked:
                 self.page.wait_for_timeout(5)
         finally:
             self._waiting = None
@@ -54,16 +54,18 @@ class SyncCdp(Connection):
     def _on_dialog(self, dialog: Any) -> None:
         from playwright.sync_api import Error
 
-        if dialog.type not in ("confirm", "prompt"):
+        self._dialog = dialog
+        if dialog.type not in HELD:
             with suppress(Error):
                 dialog.accept()
-            return
-        self._dialog = dialog
-        if self._waiting:
+
+    def _interrupt(self) -> None:
+        if self._blocked and self._waiting:
             self._waiting.switch()
 
     def _attach(self, owner: Any) -> tuple[str, Any]:
-        session = self.page.context.new_cdp_session(owner)
+        is_current = owner is self.page
+        session = self._sessions[None] if is_current else self.page.context.new_cdp_session(owner)
         target = session.send("Target.getTargetInfo")["targetInfo"]["targetId"]
         if self._sessions.setdefault(target, session) is not session:
             session.detach()
@@ -83,9 +85,7 @@ class SyncCdp(Connection):
         for _ in range(TAB_TRIES):
             for page in self._new_pages():
                 with suppress(Error):
-                    target, session = self._attach(page)
-                    self._tabs[target] = page
-                    self._adopt(session)
+                    self._add_tab(page, *self._attach(page))
             if tab in self._tabs:
                 break
             with suppress(Error):
@@ -96,10 +96,10 @@ class SyncCdp(Connection):
         """Dismisses the open dialog, which would block the page's owner."""
         from playwright.sync_api import Error
 
-        if dialog := self._dialog:
-            self._dialog = None
+        if self._blocked and self._dialog:
             with suppress(Error):
-                dialog.dismiss()
+                self._dialog.dismiss()
+        self._blocked = False
         self._hold_dialogs(False)
 
     def close(self) -> None:

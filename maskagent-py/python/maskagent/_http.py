@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import logging
+import math
 import threading
+import time
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from ._errors import MaskAgentError
@@ -16,10 +20,28 @@ if TYPE_CHECKING:
     import httpx
 
 
+# httpx logs each address, and that of a fetch or a search can hold a real value.
+_own_request = ContextVar("own_request", default=False)
+for _name in ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.proxy"):
+    logging.getLogger(_name).addFilter(lambda _: not _own_request.get())
+
+
+class _Deadline:
+    """For a whole response, where the core sets one."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self._end = time.monotonic() + (seconds or math.inf)
+
+    def check(self) -> None:
+        if time.monotonic() > self._end:
+            raise MaskAgentError("the answer took too long", "timeout")
+
+
 @contextmanager
 def _as_own_errors() -> Iterator[None]:
     import httpx
 
+    token = _own_request.set(True)
     try:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
@@ -28,6 +50,8 @@ def _as_own_errors() -> Iterator[None]:
         raise MaskAgentError("the model server did not answer in time", "timeout") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise MaskAgentError(f"the connection broke: {error}", "model") from None
+    finally:
+        _own_request.reset(token)
 
 
 def _build(request: dict[str, Any]) -> httpx.Request:
@@ -36,7 +60,13 @@ def _build(request: dict[str, Any]) -> httpx.Request:
 
     headers = {"user-agent": "maskagent", "accept": "*/*", **dict(request["headers"])}
     timeout = {"timeout": httpx.Timeout(request["timeout"]).as_dict()}
-    return httpx.Request(request["method"], request["url"], headers=headers, content=request["body"], extensions=timeout)
+    return httpx.Request(
+        request["method"],
+        request["url"],
+        headers=headers,
+        content=request["body"],
+        extensions=timeout,
+    )
 
 
 def _settings(request: dict[str, Any]) -> dict[str, Any]:
@@ -56,6 +86,7 @@ class SyncHttp:
         self._stop = stop or threading.Event()
         self._clients: dict[str, httpx.Client] = {}
         self._response: httpx.Response | None = None
+        self._deadline = _Deadline()
         self._body: Iterator[str] = iter(())
 
     def handle(self, effect: Effect) -> object:
@@ -80,6 +111,7 @@ class SyncHttp:
         import httpx
 
         if effect["effect"] == "http_read":
+            self._deadline.check()
             return next(self._body, None)
         if self._response:
             self._response.close()
@@ -87,7 +119,10 @@ class SyncHttp:
         if (key := repr(settings)) not in self._clients:
             self._clients[key] = httpx.Client(**settings)
         self._response = self._clients[key].send(_build(effect["request"]), stream=True)
-        self._body = self._response.iter_text()
+        self._body, self._deadline = (
+            self._response.iter_text(),
+            _Deadline(effect["request"]["deadline"]),
+        )
         return _head(self._response)
 
     def close(self) -> None:
@@ -99,6 +134,7 @@ class AsyncHttp:
     def __init__(self) -> None:
         self._clients: dict[str, httpx.AsyncClient] = {}
         self._response: httpx.Response | None = None
+        self._deadline = _Deadline()
         self._body: AsyncIterator[str] | None = None
 
     async def handle(self, effect: Effect) -> object:
@@ -106,6 +142,7 @@ class AsyncHttp:
 
         with _as_own_errors():
             if effect["effect"] == "http_read":
+                self._deadline.check()
                 return await anext(self._body, None) if self._body else None
             if self._response:
                 await self._response.aclose()
@@ -114,7 +151,10 @@ class AsyncHttp:
             if (key := repr(settings)) not in self._clients:
                 self._clients[key] = httpx.AsyncClient(**settings)
             self._response = await self._clients[key].send(_build(effect["request"]), stream=True)
-            self._body = self._response.aiter_text()
+            self._body, self._deadline = (
+                self._response.aiter_text(),
+                _Deadline(effect["request"]["deadline"]),
+            )
             return _head(self._response)
 
     async def aclose(self) -> None:

@@ -103,4 +103,6 @@ class Anthropic(ServedModel):
     _provider = "anthropic"
 
 
-PROVIDERS: dict[str, type[ServedModel]] = {own._provider: own for own in (Ollama, OpenAI, Anthropic)}
+PROVIDERS: dict[str, type[ServedModel]] = {
+    own._provider: own for own in (Ollama, OpenAI, Anthropic)
+}

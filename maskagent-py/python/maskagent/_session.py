@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any, Literal
 from . import _native
 from ._errors import MaskAgentError
 from ._lockstep import Effect, drive
-from ._models import Model, ModelRequest, ServedModel
+from ._models import ModelRequest, ServedModel
 from ._options import guard_json
 from ._surrogates import Surrogates
 from ._tools import Tool
@@ -85,7 +86,9 @@ class Session:
 
     def _turn_request(self, goal: str, chat: bool, schema: object) -> dict[str, object]:
         options = {**self._run_options, "schema": schema}
-        return self._with_model("run", goal=goal, chat=chat, options=options, can_answer=bool(self._ask))
+        return self._with_model(
+            "run", goal=goal, chat=chat, options=options, can_answer=bool(self._ask)
+        )
 
     def _call_user(self, effect: Effect) -> Any:
         """Calls the user's code for an effect. What it returns may still have to be awaited."""
@@ -124,6 +127,15 @@ def tool_failures(effect: Effect) -> Iterator[None]:
         raise MaskAgentError(f"the tool failed: {type(error).__name__}: {error}", "tool") from None
 
 
+def _as_text(value: object) -> object:
+    """`str` would write what is inside bytes or a container with escapes, which hide a value."""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return list(value) if isinstance(value, set | frozenset) else str(value)
+
+
 def reply_from(effect: Effect, returned: object) -> object:
     match effect["effect"]:
         case "confirm" if returned is _NOBODY:
@@ -134,7 +146,7 @@ def reply_from(effect: Effect, returned: object) -> object:
         case "question" if returned is not _NOBODY:
             return str(returned) if type(returned) in (int, float) else returned
         case "tool":
-            return json.loads(json.dumps(returned, default=str, allow_nan=False))
+            return json.loads(json.dumps(returned, default=_as_text, allow_nan=False))
         case "model" if not isinstance(returned, str):
             raise MaskAgentError("a model's complete() must return a string", "model")
         case "model":

@@ -11,7 +11,14 @@ from typing import Any
 
 from ._errors import MaskAgentError
 
-_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object", type(None): "null"}
+_TYPES = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    dict: "object",
+    type(None): "null",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,9 @@ class Tool:
     name: str
     description: str
     function: Callable[..., Any] = field(repr=False)
-    parameters: Mapping[str, Any] = field(default_factory=lambda: {"type": "object", "properties": {}})
+    parameters: Mapping[str, Any] = field(
+        default_factory=lambda: {"type": "object", "properties": {}}
+    )
 
     @classmethod
     def of(cls, function: Tool | Callable[..., Any]) -> Tool:

@@ -18,10 +18,14 @@ pub(in crate::agent) struct Dialog {
 }
 
 impl Guard {
-    pub(in crate::agent) async fn open_dialog(&mut self, browser: &mut impl Browser) -> Result<Option<Dialog>> {
+    pub(in crate::agent) async fn open_dialog(
+        &mut self,
+        browser: &mut impl Browser,
+    ) -> Result<Option<Dialog>> {
         let dialog = browser.call(BrowserCall::Dialog).await?;
         let Some(message) = dialog["message"].as_str() else { return Ok(None) };
-        let site = dialog["url"].as_str().and_then(Site::of).unwrap_or_else(|| Site::anonymous("dialog"));
+        let site =
+            dialog["url"].as_str().and_then(Site::of).unwrap_or_else(|| Site::anonymous("dialog"));
         let masked = self.redactor.mask_from(message, Origin::Page(&site));
         Ok(Some(Dialog {
             view: View::of_dialog(&masked, dialog["type"] == "prompt"),
@@ -43,9 +47,11 @@ impl Guard {
         place.push(&dialog.title);
         // A message is longer than a caption, so it is read a few words at a time.
         let words: Vec<&str> = dialog.facts.label.split_whitespace().take(100).collect();
-        let risk = (0..words.len()).find_map(|at| risk_of(&words[at..words.len().min(at + 4)].join(" ")));
+        let risk =
+            (0..words.len()).find_map(|at| risk_of(&words[at..words.len().min(at + 4)].join(" ")));
         if let Some(reason) = risk.filter(|_| accept) {
-            self.confirm(user, reason, &dialog.site, Masked::fixed("accept ").push(&place), false).await?;
+            self.confirm(user, reason, &dialog.site, Masked::fixed("accept ").push(&place), false)
+                .await?;
         }
         let to = Destination { site: &dialog.site, field: Some(&dialog.facts) };
         let real = match text.filter(|_| accept && dialog.view.dialog == Some(true)) {

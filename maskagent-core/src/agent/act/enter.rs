@@ -5,8 +5,8 @@ use serde_json::json;
 use zeroize::Zeroizing;
 
 use super::locate::Element;
-use crate::agent::{Guard, User};
 use crate::action::{Action, Destination, FieldValue, choose_option, format_for};
+use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::detect::Purpose;
 use crate::error::{Error, Result, error};
@@ -32,9 +32,9 @@ struct Checked<'a> {
 
 #[derive(Deserialize)]
 struct Typed {
-value: Option<String>,
-#[serde(default)]
-given: String,
+    value: Option<String>,
+    #[serde(default)]
+    given: String,
 }
 
 impl Guard {
@@ -62,7 +62,7 @@ impl Guard {
             } else if matches!(action, Action::Clear { .. }) && element.node.role != "textbox" {
                 return Err(element.error(" is not a text field"));
             }
-let checked = self.check(user, element, &field.value).await?;
+            let checked = self.check(user, element, &field.value).await?;
             // Choosing a country can bring the states, so what follows a list is checked in its turn.
             if !after_list {
                 self.command(&checked)?;
@@ -71,7 +71,8 @@ let checked = self.check(user, element, &field.value).await?;
             all.push(checked);
         }
 
-        let mut outcome = Masked::fixed(if matches!(action, Action::Clear { .. }) { "cleared" } else { "set" });
+        let mut outcome =
+            Masked::fixed(if matches!(action, Action::Clear { .. }) { "cleared" } else { "set" });
         let leave = matches!(action, Action::Fill { .. });
         for (index, mut checked) in all.into_iter().enumerate() {
             if let Err(error) = self.enter(browser, &mut checked, index > 0, leave).await {

@@ -18,6 +18,9 @@ struct Focus {
     frame: bool,
     editable: bool,
     empty: bool,
+    steps: bool,
+    range: bool,
+    list: bool,
     submit: Option<u32>,
     next_ref: u32,
 }
@@ -35,15 +38,42 @@ impl Guard {
             let element = self.locate(browser, target).await?;
             let request = json!({"op": "takeFocus", "stay": !self.has_room_for_tab()});
             if !self.ask_about::<bool>(browser, element.at(), request).await? {
-                return Err(element.error(" cannot take the focus: CLICK it, or leave the target out"));
+                return Err(
+                    element.error(" cannot take the focus: CLICK it, or leave the target out")
+                );
             }
         }
         for key in &keys {
             let (frame, focus) = self.focus(browser).await?;
-            if focus.editable && key.edits() && !(focus.empty && key.text.is_empty()) {
-                return Err(error!(Refused, "PRESS does not edit text: use TYPE or CLEAR"));
+            let entry = focus.r#ref.and_then(|r#ref| self.observer.entries.get(&r#ref));
+            let holds_placeholder = entry.is_some_and(|entry| !entry.literal);
+            // Stepping through a list shows where the hidden choice stands in it.
+            let changes = match () {
+                () if focus.list || (focus.range && holds_placeholder) => {
+                    !matches!(key.key.as_str(), "Tab" | "Escape")
+                }
+                () if focus.steps
+                    && matches!(
+                        key.key.as_str(),
+                        "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown"
+                    ) =>
+                {
+                    true
+                }
+                () => focus.editable && key.edits() && !(focus.empty && key.text.is_empty()),
+            };
+            if changes {
+                return Err(error!(
+                    Refused,
+                    "PRESS does not change a field's value: use TYPE, CLEAR or SELECT"
+                ));
             }
-            if let Some(r#ref) = focus.submit.filter(|_| key.key == "Enter").or(focus.r#ref).filter(|_| key.activates()) {
+            if let Some(r#ref) = focus
+                .submit
+                .filter(|_| key.key == "Enter")
+                .or(focus.r#ref)
+                .filter(|_| key.activates())
+            {
                 let element = self.describe(browser, frame, r#ref).await?;
                 self.may_activate(user, &element).await?;
             }
@@ -58,9 +88,13 @@ impl Guard {
             let request = json!({"op": "focus", "nextRef": self.observer.next_ref});
             let focus: Focus = ask(browser, self.frames[frame].id.as_deref(), request).await?;
             self.observer.next_ref = self.observer.next_ref.max(focus.next_ref);
-            let Some(element) = focus.r#ref.filter(|_| focus.frame) else { return Ok((frame, focus)) };
+            let Some(element) = focus.r#ref.filter(|_| focus.frame) else {
+                return Ok((frame, focus));
+            };
             let inner = self.frames.iter().position(|inner| inner.parent == Some((frame, element)));
-            frame = inner.ok_or_else(|| error!(Refused, "the focus is in a frame that cannot be read: give a target"))?;
+            frame = inner.ok_or_else(|| {
+                error!(Refused, "the focus is in a frame that cannot be read: give a target")
+            })?;
         }
     }
 }

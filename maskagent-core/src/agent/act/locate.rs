@@ -23,7 +23,7 @@ pub(super) struct Element {
     pub text: String,
     /// Its ref and masked name, as in `e4 "Email"`.
     pub title: Masked,
-rendered: bool,
+    rendered: bool,
 }
 
 #[derive(Deserialize)]
@@ -124,13 +124,21 @@ impl Guard {
         let element = self.describe(browser, frame, r#ref).await?;
         match element.rendered {
             true => Ok(element),
-            false => Err(error!(InvalidAction, "e{ref} is hidden now: use a ref from the current view")),
+            false => {
+                Err(error!(InvalidAction, "e{ref} is hidden now: use a ref from the current view"))
+            }
         }
     }
 
     /// Like `inspect`, also for a hidden element.
-    pub(super) async fn describe(&mut self, browser: &mut impl Browser, frame: usize, r#ref: u32) -> Result<Element> {
-        let found: Inspected = self.ask_about(browser, (frame, r#ref), json!({"op": "inspect"})).await?;
+    pub(super) async fn describe(
+        &mut self,
+        browser: &mut impl Browser,
+        frame: usize,
+        r#ref: u32,
+    ) -> Result<Element> {
+        let found: Inspected =
+            self.ask_about(browser, (frame, r#ref), json!({"op": "inspect"})).await?;
         let parent = self.frames[frame].parent.map(|parent| &self.frames[parent.0].site);
         let site = found.place.site(parent);
         // Not its own text, which out of its context may be half of a value, or one without its label.
@@ -138,12 +146,24 @@ impl Guard {
         if let Some(caption) = self.captions.get(&r#ref).filter(|caption| !caption.is_empty()) {
             title.say(" ").push(&quoted(&caption.shortened(60)));
         }
-        Ok(Element { frame, r#ref, node: found.node, site, text: found.text, title, rendered: found.rendered })
+        Ok(Element {
+            frame,
+            r#ref,
+            node: found.node,
+            site,
+            text: found.text,
+            title,
+            rendered: found.rendered,
+        })
     }
 
     /// The first refs of the visible elements that a CSS selector matches in the masked page, and
     /// how many there are.
-    pub(super) async fn select_all(&mut self, browser: &mut impl Browser, selector: &str) -> Result<(Vec<u32>, usize)> {
+    pub(super) async fn select_all(
+        &mut self,
+        browser: &mut impl Browser,
+        selector: &str,
+    ) -> Result<(Vec<u32>, usize)> {
         if selector.is_empty() || selector.len() > MAX_SELECTOR {
             return Err(error!(
                 InvalidAction,

@@ -33,14 +33,23 @@ impl Guard {
     ) -> Result<Masked> {
         match (action, self.open_dialog(browser).await?) {
             (Action::Done { .. } | Action::Extract { .. }, _) => Ok(Masked::fixed("done")),
-            (Action::AskUser { question, kind, choices }, _) => self.ask_user(user, question, *kind, choices).await,
+            (Action::AskUser { question, kind, choices }, _) => {
+                self.ask_user(user, question, *kind, choices).await
+            }
             (Action::Tool { name, arguments }, _) => self.call_tool(user, name, arguments).await,
             (Action::Dialog { accept, text }, Some(dialog)) => {
                 let result = self.answer(browser, user, &dialog, *accept, text.as_deref()).await?;
                 self.settle(browser, Ok(result), &dialog.site).await
             }
-            (Action::Dialog { .. }, None) => Err(error!(InvalidAction, "no browser dialog is open: CLICK a button of the page")),
-            (_, Some(_)) => Err(error!(Dialog, "a browser dialog is open: answer it with DIALOG first")),
+            (Action::Dialog { .. }, None) => {
+                Err(error!(InvalidAction, "no browser dialog is open: CLICK a button of the page"))
+            }
+            (_, Some(_)) => {
+                Err(error!(Dialog, "a browser dialog is open: answer it with DIALOG first"))
+            }
+            _ if self.frames.is_empty() => {
+                Err(error!(InvalidAction, "the dialog has just closed: look at the page again"))
+            }
             (Action::OpenTab { url }, _) => self.open_tab(browser, user, url).await,
             (Action::ListTabs {}, _) => self.list_tabs(browser).await,
             (Action::SwitchTab { tab }, _) => self.switch_tab(browser, *tab).await,
@@ -67,13 +76,21 @@ impl Guard {
     }
 
     /// The actions that a page reacts to.
-    async fn operate(&mut self, browser: &mut impl Browser, user: &mut impl User, action: &Action) -> Result<Masked> {
-        let one = |target: &str, value: &str| [FieldValue { target: target.into(), value: value.into() }];
+    async fn operate(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        action: &Action,
+    ) -> Result<Masked> {
+        let one =
+            |target: &str, value: &str| [FieldValue { target: target.into(), value: value.into() }];
         match action {
             Action::Type { target, value } | Action::Select { target, value } => {
                 self.enter_all(browser, user, &one(target, value), action).await
             }
-            Action::Clear { target } => self.enter_all(browser, user, &one(target, ""), action).await,
+            Action::Clear { target } => {
+                self.enter_all(browser, user, &one(target, ""), action).await
+            }
             Action::Check { target, checked } => {
                 let field = one(target, &checked.unwrap_or(true).to_string());
                 self.enter_all(browser, user, &field, action).await
@@ -82,11 +99,22 @@ impl Guard {
             Action::Click { target } => self.click_target(browser, user, target).await,
             Action::Hover { target } => self.hover(browser, target).await,
             Action::Drag { target, to } => self.drag(browser, user, target, to).await,
-            Action::Scroll { target, direction } => self.scroll(browser, target, direction.as_deref()).await,
-            Action::Press { keys, target } => self.press(browser, user, keys, target.as_deref()).await,
+            Action::Scroll { target, direction } => {
+                self.scroll(browser, target, direction.as_deref()).await
+            }
+            Action::Press { keys, target } => {
+                self.press(browser, user, keys, target.as_deref()).await
+            }
             Action::Upload { target, file } => self.upload(browser, user, target, file).await,
             Action::Wait { text, target, gone, seconds } => {
-                self.wait(browser, text.as_deref(), target.as_deref(), *gone == Some(true), *seconds).await
+                self.wait(
+                    browser,
+                    text.as_deref(),
+                    target.as_deref(),
+                    *gone == Some(true),
+                    *seconds,
+                )
+                .await
             }
             Action::Navigate { url } => {
                 let address = self.release_address(user, url).await?;
@@ -101,14 +129,21 @@ impl Guard {
     }
 
     /// Waits for the page on `site` to react, and adds what it said to the result.
-    async fn settle(&mut self, browser: &mut impl Browser, result: Result<Masked>, site: &Site) -> Result<Masked> {
+    async fn settle(
+        &mut self,
+        browser: &mut impl Browser,
+        result: Result<Masked>,
+        site: &Site,
+    ) -> Result<Masked> {
         if result.as_ref().is_err_and(Error::is_fatal) {
             return result;
         }
         let notices = browser.call(BrowserCall::Settle).await?;
         let dialog = self.open_dialog(browser).await?;
         let mut outcome = match result {
-            Err(error) if error.kind() == crate::ErrorKind::Dialog => Masked::fixed("began"),
+            Err(error) if error.kind() == crate::ErrorKind::Dialog => {
+                Masked::fixed("a dialog came in between")
+            }
             result => result?,
         };
         for notice in notices.as_array().into_iter().flatten() {

@@ -4,8 +4,8 @@ use url::Url;
 use url::form_urlencoded::byte_serialize;
 use zeroize::Zeroizing;
 
-use crate::agent::{Guard, User};
 use crate::action::{Destination, Reason};
+use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Result, error};
 use crate::mask::{Masked, Site};
@@ -22,7 +22,10 @@ impl Guard {
         let site = Site::of(url.as_str()).filter(|_| matches!(url.scheme(), "http" | "https"));
         let site =
             site.ok_or_else(|| error!(Refused, "only http and https addresses can be opened"))?;
-        self.policy.may_visit(&site)?;
+        // Without the site's name, which the model may have made of guesses.
+        self.policy
+            .may_visit(&site)
+            .map_err(|_| error!(Refused, "that is not one of the sites in `confine`"))?;
         Ok((url, site))
     }
 
@@ -35,14 +38,24 @@ impl Guard {
     pub(super) async fn go(&mut self, browser: &mut impl Browser, step: i8) -> Result<Masked> {
         if step != 0 {
             let address = browser.call(BrowserCall::Neighbour { step }).await?;
-            let site = address.as_str().filter(|address| address.starts_with("http")).and_then(Site::of);
-            self.policy.may_visit(&site.ok_or_else(|| error!(InvalidAction, "there is no page to go to that way"))?)?;
+            let site =
+                address.as_str().filter(|address| address.starts_with("http")).and_then(Site::of);
+            self.policy.may_visit(
+                &site.ok_or_else(|| error!(InvalidAction, "there is no page to go to that way"))?,
+            )?;
         }
         browser.call(BrowserCall::Go { step }).await?;
-        Ok(Masked::fixed(["went back", "loaded the page again", "went forward"][(step + 1) as usize]))
+        Ok(Masked::fixed(
+            ["went back", "loaded the page again", "went forward"][(step + 1) as usize],
+        ))
     }
 
-    pub(super) async fn may_open(&mut self, user: &mut impl User, site: &Site, act: &Masked) -> Result<()> {
+    pub(super) async fn may_open(
+        &mut self,
+        user: &mut impl User,
+        site: &Site,
+        act: &Masked,
+    ) -> Result<()> {
         if *site == self.frames[0].site || self.policy.allowed.contains(site) {
             return Ok(());
         }
@@ -50,7 +63,11 @@ impl Guard {
     }
 
     /// An address that the model composed, with its real values, once it may be opened.
-    pub(super) async fn release_address(&mut self, user: &mut impl User, written: &str) -> Result<Zeroizing<String>> {
+    pub(super) async fn release_address(
+        &mut self,
+        user: &mut impl User,
+        written: &str,
+    ) -> Result<Zeroizing<String>> {
         // The site is decided without the values, so that no refusal depends on one.
         let (mut real, mut blank) = (Zeroizing::new(String::new()), String::new());
         let (mut slots, mut copied) = (Vec::new(), 0);
@@ -79,7 +96,10 @@ impl Guard {
             self.release(user, slot, &Destination { site: &site, field: None }, &act).await?;
         }
         match self.web_address(&real)? {
-            (url, own) if own == site => Ok(Zeroizing::new(url.into())),
+            (url, own) if own == site => {
+                self.observer.note_composed(url.as_str(), written);
+                Ok(Zeroizing::new(url.into()))
+            }
             _ => Err(error!(Refused, "a placeholder cannot be part of a host name")),
         }
     }

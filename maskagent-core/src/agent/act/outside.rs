@@ -44,9 +44,22 @@ fn strings<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
     }
 }
 
-fn as_text(value: Value) -> String {
+/// Like JSON, with strings as they are: after a `\n`, a value would not be seen to begin.
+fn as_text(value: &Value) -> String {
+    let inner = |item: &Value| match item {
+        Value::String(text) => format!("\"{text}\""),
+        other => as_text(other),
+    };
     match value {
-        Value::String(text) => text,
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(","))
+        }
+        Value::Object(map) => {
+            let entries: Vec<_> =
+                map.iter().map(|(key, item)| format!("\"{key}\":{}", inner(item))).collect();
+            format!("{{{}}}", entries.join(","))
+        }
         other => other.to_string(),
     }
 }
@@ -65,23 +78,38 @@ impl Guard {
         if text.len() > MAX_RESULT {
             return Err(error!(Tool, "the result has more than {} MB", MAX_RESULT >> 20));
         }
-        let masked = self.redactor.mask_from(text, Origin::Page(site)).map_outside(defused);
+        let parsed = serde_json::from_str::<Value>(text)
+            .ok()
+            .filter(|_| text.contains('\\'))
+            .map(|value| as_text(&value));
+        let masked = self
+            .redactor
+            .mask_from(parsed.as_deref().unwrap_or(text), Origin::Page(site))
+            .map_outside(defused);
         if masked.len() <= BRIEF { Ok(masked) } else { self.present(masked, None) }
     }
 
-    pub(super) async fn call_tool(&mut self, user: &mut impl User, name: &str, arguments: &Map<String, Value>) -> Result<Masked> {
+    pub(super) async fn call_tool(
+        &mut self,
+        user: &mut impl User,
+        name: &str,
+        arguments: &Map<String, Value>,
+    ) -> Result<Masked> {
         let tool = self.abilities.tools.iter().find(|tool| tool.0.name == name);
-        let (_, shape) = tool.ok_or_else(|| error!(InvalidAction, "there is no tool {name:.80}"))?;
+        let (_, shape) =
+            tool.ok_or_else(|| error!(InvalidAction, "there is no tool {name:.80}"))?;
         let arguments = Value::from(arguments.clone());
         check_shape(&arguments, &shape.masked(&mut self.redactor), "arguments")?;
         let (site, place) = (Site::tool(name), Masked::own(format_args!("the tool {name}")));
         let mut texts = Vec::new();
         strings(&arguments, &mut texts);
         for text in texts {
-            self.release_text(user, text, &Destination { site: &site, field: None }, &place).await?;
+            self.release_text(user, text, &Destination { site: &site, field: None }, &place)
+                .await?;
         }
-        let result = user.call_tool(name, &self.redactor.restore_json(&arguments)).await.map_err(passing)?;
-        self.take_in(&as_text(result), &site)
+        let result =
+            user.call_tool(name, &self.redactor.restore_json(&arguments)).await.map_err(passing)?;
+        self.take_in(&as_text(&result), &site)
     }
 
     pub(super) async fn fetch(&mut self, user: &mut impl User, written: &str) -> Result<Masked> {
@@ -90,7 +118,9 @@ impl Guard {
         for _ in 0..=MAX_REDIRECTS {
             let (response, body) = get(user, &HttpRequest::get(&url, TIMEOUT)).await?;
             if let Some(next) = response.header("location").filter(|_| response.status >= 300) {
-                let next = url.join(next).map_err(|_| error!(Tool, "the server redirects to no valid address"))?;
+                let next = url
+                    .join(next)
+                    .map_err(|_| error!(Tool, "the server redirects to no valid address"))?;
                 // Without the browser's defences, a redirect could lead into the user's own network.
                 let (next, next_site) = self.web_address(next.as_str())?;
                 if next_site != site {
@@ -102,7 +132,9 @@ impl Guard {
             let kind = response.header("content-type").unwrap_or("text/plain").to_ascii_lowercase();
             return match kind {
                 _ if kind.contains("html") => self.take_in(&html_text(&body), &site),
-                _ if ["text/", "json", "xml"].iter().any(|own| kind.contains(own)) => self.take_in(&body, &site),
+                _ if ["text/", "json", "xml"].iter().any(|own| kind.contains(own)) => {
+                    self.take_in(&body, &site)
+                }
                 _ => Err(error!(Tool, "what is at that address is not text")),
             };
         }
@@ -111,7 +143,8 @@ impl Guard {
 
     pub(super) async fn search(&mut self, user: &mut impl User, written: &str) -> Result<Masked> {
         let search = self.abilities.search.as_ref().expect("SEARCH is on only with an engine");
-        let (mut url, site, key): (Url, _, _) = (search.url.clone(), search.site.clone(), search.key.clone());
+        let (mut url, site, key): (Url, _, _) =
+            (search.url.clone(), search.site.clone(), search.key.clone());
         let to = Destination { site: &site, field: None };
         let query = self.release_text(user, written, &to, &Masked::fixed("a web search")).await?;
         url.query_pairs_mut().append_pair("q", &query);
@@ -122,27 +155,38 @@ impl Guard {
             .map_err(|_| error!(Tool, "the search engine's answer is not JSON"))?;
 
         let hits = reply.get("results").unwrap_or(&reply["web"]["results"]).as_array();
-        let mut result = Masked::fixed(if hits.is_some_and(|hits| !hits.is_empty()) { "results:" } else { "no results" });
+        let mut result = Masked::fixed(if hits.is_some_and(|hits| !hits.is_empty()) {
+            "results:"
+        } else {
+            "no results"
+        });
         for hit in hits.into_iter().flatten().take(MAX_HITS) {
             let text = |key: &str| hit[key].as_str().unwrap_or_default();
             let summary = html_text(&[text("content"), text("description")].concat());
             result.say("\n-");
             for text in [&html_text(text("title")), text("url"), &summary] {
-                result.say(" ").push(&quoted(&self.redactor.mask_from(text, Origin::Page(&site)).shortened(300)));
+                result.say(" ").push(&quoted(
+                    &self.redactor.mask_from(text, Origin::Page(&site)).shortened(300),
+                ));
             }
         }
         Ok(result)
     }
 
     /// Placeholders in a script stay as they are.
-    pub(super) async fn run_script(&mut self, browser: &mut impl Browser, user: &mut impl User, script: &str) -> Result<Masked> {
+    pub(super) async fn run_script(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        script: &str,
+    ) -> Result<Masked> {
         if script.len() > MAX_SCRIPT {
             return Err(error!(InvalidAction, "a script may have up to {MAX_SCRIPT} bytes"));
         }
         let site = self.frames[0].site.clone();
         let act = Masked::own(format_args!("run the script {script:?}"));
-self.confirm(user, Reason::Script, &site, &act, false).await?;
+        self.confirm(user, Reason::Script, &site, &act, false).await?;
         let value = browser.call(BrowserCall::Evaluate { script }).await?;
-        self.take_in(&as_text(value), &site)
+        self.take_in(&as_text(&value), &site)
     }
 }

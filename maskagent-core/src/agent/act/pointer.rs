@@ -31,7 +31,11 @@ struct Cover {
 
 impl Guard {
     /// Whether the element may be clicked, by the mouse or by a key.
-    pub(super) async fn may_activate(&mut self, user: &mut impl User, element: &Element) -> Result<()> {
+    pub(super) async fn may_activate(
+        &mut self,
+        user: &mut impl User,
+        element: &Element,
+    ) -> Result<()> {
         let node = &element.node;
         if let Some(site) = Site::of(&node.href).filter(|_| element.frame == 0) {
             self.policy.may_visit(&site)?;
@@ -39,12 +43,19 @@ impl Guard {
         // Choosing "Pay by card" pays nothing yet.
         let commits = matches!(node.role.as_str(), "button" | "link" | "clickable" | "menuitem");
         match risk_of(&element.text).or_else(|| risk_of(&node.name)).filter(|_| commits) {
-            Some(reason) => self.confirm(user, reason, &element.site, &element.after("click"), false).await,
+            Some(reason) => {
+                self.confirm(user, reason, &element.site, &element.after("click"), false).await
+            }
             None => Ok(()),
         }
     }
 
-    pub(super) async fn click_target(&mut self, browser: &mut impl Browser, user: &mut impl User, target: &str) -> Result<Masked> {
+    pub(super) async fn click_target(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        target: &str,
+    ) -> Result<Masked> {
         let element = self.locate(browser, target).await?;
         if element.node.role == "select" {
             return Err(element.error(" is a select: use SELECT with one of its options"));
@@ -55,8 +66,14 @@ impl Guard {
     }
 
     /// Where the element is in the top frame's viewport.
-    async fn aim(&mut self, browser: &mut impl Browser, element: &Element, scroll: bool) -> Result<Aim> {
-        let request = json!({"op": "aim", "stay": scroll && !self.has_room_for_tab(), "scroll": scroll});
+    async fn aim(
+        &mut self,
+        browser: &mut impl Browser,
+        element: &Element,
+        scroll: bool,
+    ) -> Result<Aim> {
+        let request =
+            json!({"op": "aim", "stay": scroll && !self.has_room_for_tab(), "scroll": scroll});
         let mut aim: Aim = self.ask_about(browser, element.at(), request).await?;
         let (mut frame, editable) = (element.frame, aim.editable);
         while let (Some(point), Some(outer)) = (aim.point, self.frames[frame].parent) {
@@ -66,16 +83,24 @@ impl Guard {
         match aim {
             Aim { disabled: true, .. } => Err(element.error(" is disabled")),
             Aim { cover: Some(cover), .. } if !cover.text.is_empty() => {
-                let text = self.redactor.mask_from(&cover.text, Origin::Page(&self.frames[frame].site));
+                let text =
+                    self.redactor.mask_from(&cover.text, Origin::Page(&self.frames[frame].site));
                 let mut message = element.title.clone();
-                message.say(" is covered by ").push(&quoted(&text.shortened(120))).say(": close that first");
+                message
+                    .say(" is covered by ")
+                    .push(&quoted(&text.shortened(120)))
+                    .say(": close that first");
                 Err(Error::from_masked(ErrorKind::InvalidAction, &message))
             }
             aim => Ok(Aim { editable, ..aim }),
         }
     }
 
-    pub(super) async fn click(&mut self, browser: &mut impl Browser, element: &Element) -> Result<()> {
+    pub(super) async fn click(
+        &mut self,
+        browser: &mut impl Browser,
+        element: &Element,
+    ) -> Result<()> {
         let mut point = self.aim(browser, element, true).await?.point;
         // The mouse's arrival can move an element, or swap its picture.
         if let Some([x, y]) = point {
@@ -88,11 +113,18 @@ impl Guard {
         }
         match point {
             Some([x, y]) => browser.call(BrowserCall::Click { x, y }).await.map(drop),
-            None => self.ask_about::<bool>(browser, element.at(), json!({"op": "click"})).await.map(drop),
+            None => self
+                .ask_about::<bool>(browser, element.at(), json!({"op": "click"}))
+                .await
+                .map(drop),
         }
     }
 
-    pub(super) async fn hover(&mut self, browser: &mut impl Browser, target: &str) -> Result<Masked> {
+    pub(super) async fn hover(
+        &mut self,
+        browser: &mut impl Browser,
+        target: &str,
+    ) -> Result<Masked> {
         let element = self.locate(browser, target).await?;
         let point = self.aim(browser, &element, true).await?.point;
         let [x, y] = point.ok_or_else(|| element.error(" is out of the mouse's reach"))?;
@@ -101,21 +133,36 @@ impl Guard {
     }
 
     /// What is dragged is up to the page, so no drag may end in a field, or unasked on another site.
-    pub(super) async fn drag(&mut self, browser: &mut impl Browser, user: &mut impl User, target: &str, to: &str) -> Result<Masked> {
+    pub(super) async fn drag(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        target: &str,
+        to: &str,
+    ) -> Result<Masked> {
         let ends = [self.locate(browser, target).await?, self.locate(browser, to).await?];
         let mut act = ends[0].after("drag");
         act.say(" to ").push(&ends[1].title);
         if ends[0].site != ends[1].site {
             self.confirm(user, Reason::OtherSite, &ends[1].site, &act, false).await?;
         }
+        // A press and a release on one element, or on one around the other, is a click.
+        for end in &ends {
+            self.may_activate(user, end).await?;
+        }
         self.aim(browser, &ends[0], true).await?;
         let mut points = [[0.0; 2]; 2];
         for (index, may_scroll) in [(1, true), (0, false)] {
             let aim = self.aim(browser, &ends[index], may_scroll).await?;
             if aim.editable {
-                return Err(error!(Refused, "nothing can be dragged into or out of a text field or a whole frame: use TYPE"));
+                return Err(error!(
+                    Refused,
+                    "nothing can be dragged into or out of a text field or a whole frame: use TYPE"
+                ));
             }
-            points[index] = aim.point.ok_or_else(|| error!(InvalidAction, "both ends of a drag must fit on the screen"))?;
+            points[index] = aim.point.ok_or_else(|| {
+                error!(InvalidAction, "both ends of a drag must fit on the screen")
+            })?;
         }
         browser.call(BrowserCall::Drag { from: points[0], to: points[1] }).await?;
         let mut outcome = ends[0].after("dragged");
@@ -123,7 +170,12 @@ impl Guard {
         Ok(outcome)
     }
 
-    pub(super) async fn scroll(&mut self, browser: &mut impl Browser, target: &str, direction: Option<&str>) -> Result<Masked> {
+    pub(super) async fn scroll(
+        &mut self,
+        browser: &mut impl Browser,
+        target: &str,
+        direction: Option<&str>,
+    ) -> Result<Masked> {
         let named =
             |word: &str| DIRECTIONS.into_iter().find(|own| own.eq_ignore_ascii_case(word.trim()));
         let moved: bool = if let Some(direction) = named(target) {
@@ -133,7 +185,8 @@ impl Guard {
                 || error!(InvalidAction, "the direction is one of {}", DIRECTIONS.join(", "));
             let direction = direction.map(|word| named(word).ok_or_else(wrong)).transpose()?;
             let element = self.locate(browser, target).await?;
-            self.ask_about(browser, element.at(), json!({"op": "scroll", "direction": direction})).await?
+            self.ask_about(browser, element.at(), json!({"op": "scroll", "direction": direction}))
+                .await?
         };
         Ok(Masked::fixed(if moved { "scrolled" } else { "nothing moved: it is there already" }))
     }

@@ -34,47 +34,79 @@ fn listed(what: &str, count: usize, lines: impl Iterator<Item = Masked>) -> Mask
 }
 
 pub(super) async fn today(browser: &mut impl Browser) -> Result<Masked> {
-    const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-    let [year, month, day, weekday]: [usize; 4] = ask(browser, None, json!({"op": "today"})).await?;
+    const DAYS: [&str; 7] =
+        ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+    let [year, month, day, weekday]: [usize; 4] =
+        ask(browser, None, json!({"op": "today"})).await?;
     Ok(Masked::own(format_args!("today is {}, {year}-{month:02}-{day:02}", DAYS[weekday % 7])))
 }
 
 impl Guard {
     pub(super) fn present(&mut self, text: Masked, part: Option<usize>) -> Result<Masked> {
-        self.readings.present(text, part, self.observer.budget.map(|budget| budget / 2))
+        self.readings.present(
+            self.redactor.escape_joined(&text),
+            part,
+            self.observer.budget.map(|budget| budget / 2),
+        )
     }
 
-    pub(super) async fn read_article(&mut self, browser: &mut impl Browser, part: Option<usize>) -> Result<Masked> {
-        let frames = self.observer.outlines(browser, &mut self.redactor, ARTICLE_ATTRIBUTES).await?;
-        let mut text = article(&frames).ok_or_else(|| error!(InvalidAction, "the page has no article: its text is in the view"))?;
+    pub(super) async fn read_article(
+        &mut self,
+        browser: &mut impl Browser,
+        part: Option<usize>,
+    ) -> Result<Masked> {
+        let frames =
+            self.observer.outlines(browser, &mut self.redactor, ARTICLE_ATTRIBUTES).await?;
+        let mut text = article(&frames).ok_or_else(|| {
+            error!(InvalidAction, "the page has no article: its text is in the view")
+        })?;
         text.say(if frames[0].partial { WITHHELD } else { "" });
         self.present(text, part)
     }
 
-    pub(super) async fn read_html(&mut self, browser: &mut impl Browser, part: Option<usize>) -> Result<Masked> {
+    pub(super) async fn read_html(
+        &mut self,
+        browser: &mut impl Browser,
+        part: Option<usize>,
+    ) -> Result<Masked> {
         let mut html = Masked::default();
         for frame in self.observer.outlines(browser, &mut self.redactor, HTML_ATTRIBUTES).await? {
             html.say(if html.is_empty() { "" } else { "\n<!-- a frame -->\n" });
-            html.push(&frame.html(None).unwrap_or_default()).say(if frame.partial { WITHHELD } else { "" });
+            html.push(&frame.html(None).unwrap_or_default()).say(if frame.partial {
+                WITHHELD
+            } else {
+                ""
+            });
         }
         self.present(html, part)
     }
 
-    pub(super) async fn read_element(&mut self, browser: &mut impl Browser, target: &str) -> Result<Masked> {
+    pub(super) async fn read_element(
+        &mut self,
+        browser: &mut impl Browser,
+        target: &str,
+    ) -> Result<Masked> {
         let element = self.locate(browser, target).await?;
         let styles: String = self.ask_about(browser, element.at(), json!({"op": "styles"})).await?;
         let frames = self.observer.outlines(browser, &mut self.redactor, HTML_ATTRIBUTES).await?;
         let html = frames.iter().find_map(|frame| frame.html(Some(element.r#ref)));
         let mut result = html.ok_or_else(|| element.error(" cannot be seen"))?.shortened(4000);
-        result.say("\nCSS: ").push(&self.redactor.mask(&styles).map_outside(crate::page::defused).shortened(1200));
+        result
+            .say("\nCSS: ")
+            .push(&self.redactor.mask(&styles).map_outside(crate::page::defused).shortened(1200));
         Ok(result)
     }
 
-    pub(super) async fn query(&mut self, browser: &mut impl Browser, selector: &str) -> Result<Masked> {
+    pub(super) async fn query(
+        &mut self,
+        browser: &mut impl Browser,
+        selector: &str,
+    ) -> Result<Masked> {
         let (refs, count) = self.select_all(browser, selector.trim()).await?;
         let frames = self.observer.outlines(browser, &mut self.redactor, HTML_ATTRIBUTES).await?;
-        let lines = refs.iter().filter_map(|&r#ref| frames.iter().find_map(|frame| frame.summary(r#ref)));
-        Ok(listed("matching elements", count, lines))
+        let lines =
+            refs.iter().filter_map(|&r#ref| frames.iter().find_map(|frame| frame.summary(r#ref)));
+        Ok(self.redactor.escape_joined(&listed("matching elements", count, lines)))
     }
 
     async fn lines_with(&mut self, browser: &mut impl Browser, text: &str) -> Result<Vec<Masked>> {
@@ -97,16 +129,23 @@ impl Guard {
         Ok(listed("lines with that text", lines.len(), lines.into_iter()))
     }
 
-    async fn is_there(&mut self, browser: &mut impl Browser, text: Option<&str>, target: Option<&str>) -> Result<bool> {
+    async fn is_there(
+        &mut self,
+        browser: &mut impl Browser,
+        text: Option<&str>,
+        target: Option<&str>,
+    ) -> Result<bool> {
         let has_text = match text {
             Some(text) => !self.lines_with(browser, text).await?.is_empty(),
             None => true,
         };
         let has_target = match target.map(str::trim) {
-            Some(target) if ref_number(target).is_some() => match self.locate(browser, target).await {
-                Err(error) if error.is_fatal() => return Err(error),
-                located => located.is_ok(),
-            },
+            Some(target) if ref_number(target).is_some() => {
+                match self.locate(browser, target).await {
+                    Err(error) if error.is_fatal() => return Err(error),
+                    located => located.is_ok(),
+                }
+            }
             Some(selector) => self.select_all(browser, selector).await?.1 > 0,
             None => true,
         };
@@ -122,27 +161,42 @@ impl Guard {
         seconds: Option<f64>,
     ) -> Result<Masked> {
         const PAUSE: f64 = 0.25;
-        let [text, target] = [text, target].map(|given| given.filter(|given| !given.trim().is_empty()));
+        let [text, target] =
+            [text, target].map(|given| given.filter(|given| !given.trim().is_empty()));
         let is_plain = text.is_none() && target.is_none();
         let seconds = seconds.unwrap_or(if is_plain { 1.0 } else { 10.0 }).clamp(0.0, MAX_SECONDS);
-        for left in (0..=(seconds / PAUSE).ceil() as usize).rev() {
+        // The core has no clock, so the page's counts. A page that is being replaced has none either.
+        let (mut began, mut waited, mut rounds) = (None, 0.0, 0.0);
+        loop {
             let round = async {
                 if !is_plain && self.is_there(browser, text, target).await? != gone {
-                    return Ok(true);
+                    return Ok(None);
                 }
-                let pause = if left > 0 { PAUSE * 1000.0 } else { 0.0 };
-                ask::<bool>(browser, None, json!({"op": "pause", "milliseconds": pause})).await.map(|_| false)
+                let pause = PAUSE.min(seconds - waited).max(0.0) * 1000.0;
+                ask::<f64>(browser, None, json!({"op": "pause", "milliseconds": pause}))
+                    .await
+                    .map(Some)
             };
-            match round.await {
-                Ok(true) => return Ok(Masked::fixed(if gone { "it is gone" } else { "it is there" })),
-                // The document was replaced meanwhile.
+            let now = match round.await {
+                Ok(None) => {
+                    return Ok(Masked::fixed(if gone { "it is gone" } else { "it is there" }));
+                }
                 Err(error) if error.kind() != ErrorKind::Browser => return Err(error),
-                _ => {}
+                now => now.ok().flatten().map(|now| now / 1000.0),
+            };
+            if waited >= seconds {
+                break;
             }
+            rounds += PAUSE;
+            waited = now.map_or(0.0, |now| now - *began.get_or_insert(now - PAUSE)).max(rounds);
         }
         match is_plain {
             true => Ok(Masked::own(format_args!("waited {seconds} s"))),
-            false => Err(error!(MissingElement, "after {seconds} s it is {} there", if gone { "still" } else { "not" })),
+            false => Err(error!(
+                MissingElement,
+                "after {seconds} s it is {} there",
+                if gone { "still" } else { "not" }
+            )),
         }
     }
 }

@@ -17,7 +17,12 @@ pub(in crate::agent) struct Readings {
 
 impl Readings {
     /// Keeps a text, and returns one part of it, of up to `size` bytes, with the name of the whole.
-    pub(super) fn present(&mut self, text: Masked, part: Option<usize>, size: Option<usize>) -> Result<Masked> {
+    pub(super) fn present(
+        &mut self,
+        text: Masked,
+        part: Option<usize>,
+        size: Option<usize>,
+    ) -> Result<Masked> {
         let mut cuts = vec![0];
         while let Some(&from) = cuts.last().filter(|&&from| from < text.len() || cuts.len() == 1) {
             let cut = text.cut_before(from, size.unwrap_or(usize::MAX));
@@ -34,7 +39,8 @@ impl Readings {
             self.kept.push_back((self.count, text));
         }
         let mut result = Masked::own(format_args!(
-            "To give the user this whole text, write {} in your answer; do not retype it.", self.latest()
+            "To give the user this whole text, write {} in your answer; do not retype it.",
+            self.latest()
         ));
         if parts > 1 {
             result.harmless(format_args!(" This is part {part} of {parts}."));

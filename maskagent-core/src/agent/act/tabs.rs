@@ -33,7 +33,8 @@ impl Tabs {
 
     fn id(&self, number: usize) -> Result<String> {
         let tab = self.open.iter().find(|tab| tab.0 == number);
-        tab.map(|tab| tab.1.clone()).ok_or_else(|| error!(InvalidAction, "there is no tab {number}: use LIST_TABS"))
+        tab.map(|tab| tab.1.clone())
+            .ok_or_else(|| error!(InvalidAction, "there is no tab {number}: use LIST_TABS"))
     }
 }
 
@@ -68,7 +69,11 @@ impl Guard {
         self.tabs.open.retain(|tab| tab.0 != current);
         while let Some(&(number, _)) = self.tabs.open.last() {
             match self.show_tab(browser, number).await {
-                Err(error) if matches!(error.kind(), ErrorKind::Browser | ErrorKind::PageClosed) => self.tabs.open.pop(),
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Browser | ErrorKind::PageClosed) =>
+                {
+                    self.tabs.open.pop()
+                }
                 shown => return shown.map(|()| true),
             };
         }
@@ -76,7 +81,11 @@ impl Guard {
     }
 
     /// Whether the outcome is that of a pop-up that closed itself, and another tab is now shown.
-    pub(in crate::agent) async fn falls_back<T>(&mut self, browser: &mut impl Browser, outcome: &Result<T>) -> Result<bool> {
+    pub(in crate::agent) async fn falls_back<T>(
+        &mut self,
+        browser: &mut impl Browser,
+        outcome: &Result<T>,
+    ) -> Result<bool> {
         let is_closed = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::PageClosed);
         Ok(is_closed && self.tabs.current > 1 && self.leave_tab(browser).await?)
     }
@@ -93,7 +102,12 @@ impl Guard {
     }
 
     /// Keeps a tab that the page opened if there is room, and otherwise brings its page into this one.
-    pub(super) async fn meet_new_tabs(&mut self, browser: &mut impl Browser, address: &str, mut ids: Vec<String>) -> Result<Masked> {
+    pub(super) async fn meet_new_tabs(
+        &mut self,
+        browser: &mut impl Browser,
+        address: &str,
+        mut ids: Vec<String>,
+    ) -> Result<Masked> {
         let is_allowed = self.web_address(address).is_ok() || matches!(address, "" | "about:blank");
         let kept = ids.pop_if(|_| is_allowed && self.has_room_for_tab());
         for id in &ids {
@@ -104,7 +118,8 @@ impl Guard {
                 self.own_tabs(browser).await?;
                 let number = self.tabs.add(id);
                 self.show_tab(browser, number).await?;
-                let told = Masked::own(format_args!("; it opened tab {number}, which is now shown"));
+                let told =
+                    Masked::own(format_args!("; it opened tab {number}, which is now shown"));
                 self.load(browser, None).await.map(|()| told)
             }
             None => {
@@ -113,15 +128,25 @@ impl Guard {
             }
         };
         match loaded {
-            Err(error) if !error.is_fatal() => Ok(Masked::fixed("; it opened a new tab, which was closed")),
+            Err(error) if !error.is_fatal() => {
+                Ok(Masked::fixed("; it opened a new tab, which was closed"))
+            }
             loaded => loaded,
         }
     }
 
-    pub(super) async fn open_tab(&mut self, browser: &mut impl Browser, user: &mut impl User, written: &str) -> Result<Masked> {
+    pub(super) async fn open_tab(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        written: &str,
+    ) -> Result<Masked> {
         self.own_tabs(browser).await?;
         if !self.has_room_for_tab() {
-            return Err(error!(Refused, "at most {} tabs may be open: close one first", self.abilities.max_tabs));
+            return Err(error!(
+                Refused,
+                "at most {} tabs may be open: close one first", self.abilities.max_tabs
+            ));
         }
         let address = self.release_address(user, written).await?;
         let id = browser.call(BrowserCall::OpenTab).await?;
@@ -139,21 +164,35 @@ impl Guard {
         for (number, tab) in self.own_tabs(browser).await? {
             let site = Site::of(&tab.url);
             list.harmless(format_args!("\n{number}{}:", if tab.current { " (shown)" } else { "" }));
-            for text in [&tab.title, &tab.url] {
-                let masked = self.redactor.mask_from(text, site.as_ref().map_or(Origin::Elsewhere, Origin::Page));
-                list.say(" ").push(&quoted(&masked.shortened(200)));
-            }
+            let origin = site.as_ref().map_or(Origin::Elsewhere, Origin::Page);
+            // A page without a title goes by its address.
+            let is_address = tab.title.contains(['/', '#', '?']) && !tab.title.contains(' ')
+                || tab.url.contains(&tab.title);
+            let title = self.redactor.mask_from(if is_address { "" } else { &tab.title }, origin);
+            let url = self.observer.as_written(&tab.url).cloned();
+            let url = url.unwrap_or_else(|| self.redactor.mask_from(&tab.url, origin));
+            [title, url]
+                .iter()
+                .for_each(|text| _ = list.say(" ").push(&quoted(&text.shortened(200))));
         }
         Ok(list)
     }
 
-    pub(super) async fn switch_tab(&mut self, browser: &mut impl Browser, number: usize) -> Result<Masked> {
+    pub(super) async fn switch_tab(
+        &mut self,
+        browser: &mut impl Browser,
+        number: usize,
+    ) -> Result<Masked> {
         self.own_tabs(browser).await?;
         self.show_tab(browser, number).await?;
         Ok(Masked::own(format_args!("tab {number} is now shown")))
     }
 
-    pub(super) async fn close_tab(&mut self, browser: &mut impl Browser, number: usize) -> Result<Masked> {
+    pub(super) async fn close_tab(
+        &mut self,
+        browser: &mut impl Browser,
+        number: usize,
+    ) -> Result<Masked> {
         self.own_tabs(browser).await?;
         let id = self.tabs.id(number)?;
         if number == 1 || self.tabs.open.len() == 1 {

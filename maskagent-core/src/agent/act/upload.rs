@@ -17,11 +17,23 @@ struct FileInput {
 }
 
 impl Guard {
-    pub(super) async fn upload(&mut self, browser: &mut impl Browser, user: &mut impl User, target: &str, key: &str) -> Result<Masked> {
+    pub(super) async fn upload(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        target: &str,
+        key: &str,
+    ) -> Result<Masked> {
         let files = &self.abilities.files;
-        let Some((key, path)) = files.iter().find(|file| file.0.eq_ignore_ascii_case(key.trim())).cloned() else {
+        let Some((key, path)) =
+            files.iter().find(|file| file.0.eq_ignore_ascii_case(key.trim())).cloned()
+        else {
             let keys: Vec<&str> = files.iter().map(|file| file.0.as_str()).collect();
-            return Err(error!(Refused, "only the user's own files can be uploaded, by key: {}", keys.join(", ")));
+            return Err(error!(
+                Refused,
+                "only the user's own files can be uploaded, by key: {}",
+                keys.join(", ")
+            ));
         };
         let element = self.locate(browser, target).await?;
         let request = json!({"op": "fileInput", "nextRef": self.observer.next_ref});

@@ -19,7 +19,7 @@ struct Blank {
     label: Masked,
     /// Any text will do if there are none.
     choices: Vec<String>,
-role: String,
+    role: String,
 }
 
 #[derive(Default)]
@@ -27,8 +27,8 @@ pub(super) struct Form {
     blanks: Vec<Blank>,
     /// It would take a value that has not been entered anywhere yet.
     pub is_pressing: bool,
-/// The user's data is never entered without the model having seen the page and the goal.
-has_data: bool,
+    /// The user's data is never entered without the model having seen the page and the goal.
+    has_data: bool,
 }
 
 /// "true" or "false", for a box that the goal wants the other way.
@@ -36,34 +36,53 @@ fn tick(scene: &Scene, spot: &Spot) -> Option<Vec<String>> {
     // "Yes" is not named by "Yes, always", if that is a box too.
     let is_whole = |mention: &Mention| {
         let mut others = scene.spots.iter().flat_map(|other| scene.goal.mentions(&other.caption));
-        !others.any(|other| other.span.contains(&mention.span.start) && (other.span.len(), other.exact) > (mention.span.len(), mention.exact))
+        !others.any(|other| {
+            other.span.contains(&mention.span.start)
+                && (other.span.len(), other.exact) > (mention.span.len(), mention.exact)
+        })
     };
-    let wanted = scene.mentions(spot).into_iter().filter(is_whole).find_map(|mention| match mention.verb?.0 {
-        Verb::Point => (!mention.negated).then_some(true),
-        Verb::Untick => (!mention.negated).then_some(false),
-        _ => None,
-    });
-    wanted.filter(|&wanted| wanted != spot.control.is("checked")).map(|wanted| vec![wanted.to_string()])
+    let wanted =
+        scene.mentions(spot).into_iter().filter(is_whole).find_map(|mention| {
+            match mention.verb?.0 {
+                Verb::Point => (!mention.negated).then_some(true),
+                Verb::Untick => (!mention.negated).then_some(false),
+                _ => None,
+            }
+        });
+    wanted
+        .filter(|&wanted| wanted != spot.control.is("checked"))
+        .map(|wanted| vec![wanted.to_string()])
 }
 
 impl Form {
     pub(super) fn of(scene: &Scene) -> Self {
         let (goal, memory) = (&scene.goal, scene.memory);
         let open: Vec<&Spot> = scene.spots.iter().filter(|spot| !scene.is_handled(spot)).collect();
-        let texts: Vec<&Spot> = open.iter().copied().filter(|spot| spot.control.role == "textbox" && spot.control.unfilled).collect();
+        let texts: Vec<&Spot> = open
+            .iter()
+            .copied()
+            .filter(|spot| spot.control.role == "textbox" && spot.control.unfilled)
+            .collect();
         let options = || open.iter().flat_map(|spot| &spot.control.options);
         let is_value = |literal: &&str| {
-            let is_caption = scene.spots.iter().any(|spot| spot.control.purpose.is_some() && spot.caption.eq_ignore_ascii_case(literal));
-            !is_caption && !memory.entered.contains(*literal) && !options().any(|option| **option == **literal)
+            let is_caption = scene.spots.iter().any(|spot| {
+                spot.control.purpose.is_some() && spot.caption.eq_ignore_ascii_case(literal)
+            });
+            !is_caption
+                && !memory.entered.contains(*literal)
+                && !options().any(|option| **option == **literal)
         };
         let literals: Vec<&str> = goal.literals().into_iter().filter(is_value).collect();
 
         let has_given = texts.iter().any(|spot| !values_for(scene, spot.control).is_empty());
         let has_data = has_given && !scene.guard.data.is_empty();
-let is_entry = goal.has(Verb::Enter) || goal.has(Verb::Send);
-let by_place = texts.iter().any(|spot| scene.by_place(spot).is_some());
-        let types = (goal.has(Verb::Enter) && memory.entered.is_empty()) || (!literals.is_empty() && !goal.has(Verb::Point));
-        let means_all = types && texts.len() <= FEW && (scene.guard.data.is_empty() || !has_given && !literals.is_empty());
+        let is_entry = goal.has(Verb::Enter) || goal.has(Verb::Send);
+        let by_place = texts.iter().any(|spot| scene.by_place(spot).is_some());
+        let types = (goal.has(Verb::Enter) && memory.entered.is_empty())
+            || (!literals.is_empty() && !goal.has(Verb::Point));
+        let means_all = types
+            && texts.len() <= FEW
+            && (scene.guard.data.is_empty() || !has_given && !literals.is_empty());
         let choices_for = |spot: &Spot| -> Option<Vec<String>> {
             let control = spot.control;
             if control.is_toggle() {
@@ -71,43 +90,68 @@ let by_place = texts.iter().any(|spot| scene.by_place(spot).is_some());
             }
             let purpose = control.purpose.as_ref()?;
             let given = values_for(scene, control);
-            let is_named = goal.overlap(&spot.label()) > 0 && !control.nameless || goal.overlap(&spot.caption) > 0;
-            let is_needed = control.is("required") && has_given && !matches!(purpose, Purpose::Personal(..));
+            let is_named = goal.overlap(&spot.label()) > 0 && !control.nameless
+                || goal.overlap(&spot.caption) > 0;
+            let is_needed =
+                control.is("required") && has_given && !matches!(purpose, Purpose::Personal(..));
             if control.role == "select" {
                 let all = control.options.iter().map(|option| option.to_string());
-                let longest = |option: &String| goal.mentions(option).iter().filter(|m| !m.negated).map(|m| m.span.len()).max();
+                let longest = |option: &String| {
+                    goal.mentions(option).iter().filter(|m| !m.negated).map(|m| m.span.len()).max()
+                };
                 let best = all.clone().filter_map(|option| longest(&option)).max();
                 return match best {
                     Some(_) => Some(all.filter(|option| longest(option) == best).collect()),
                     None if !given.is_empty() => Some(given),
-                    None => (is_needed || (is_named && (types || goal.has(Verb::Point)))).then(|| all.collect()),
+                    None => (is_needed || (is_named && (types || goal.has(Verb::Point))))
+                        .then(|| all.collect()),
                 };
             }
             match () {
                 () if by_place => scene.by_place(spot).map(|_| Vec::new()),
-                () if !control.unfilled => (is_named && goal.has(Verb::Enter) && !literals.is_empty()).then(Vec::new),
+                () if !control.unfilled => {
+                    (is_named && goal.has(Verb::Enter) && !literals.is_empty()).then(Vec::new)
+                }
                 // Unless the goal is to fill something in, the field may be a newsletter's on the way.
-                () if !given.is_empty() && has_data && !is_entry => Some([given, vec![String::new()]].concat()),
+                () if !given.is_empty() && has_data && !is_entry => {
+                    Some([given, vec![String::new()]].concat())
+                }
                 () if !given.is_empty() => Some(given),
-                () => (is_needed || means_all || (is_named && (goal.has(Verb::Enter) || !literals.is_empty()))).then(Vec::new),
+                () => (is_needed
+                    || means_all
+                    || (is_named && (goal.has(Verb::Enter) || !literals.is_empty())))
+                .then(Vec::new),
             }
         };
 
         let mut blanks: Vec<Blank> = Vec::new();
-        for (spot, choices) in open.iter().filter_map(|spot| Some((spot, choices_for(spot)?))).take(MAX_FIELDS) {
+        for (spot, choices) in
+            open.iter().filter_map(|spot| Some((spot, choices_for(spot)?))).take(MAX_FIELDS)
+        {
             let mut label = spot.label();
             if blanks.iter().any(|blank| blank.label == label) {
                 label.harmless(format_args!(" {}", blanks.len() + 1));
             }
-            blanks.push(Blank { target: spot.control.target(), label, choices, role: spot.control.role.clone() });
+            blanks.push(Blank {
+                target: spot.control.target(),
+                label,
+                choices,
+                role: spot.control.role.clone(),
+            });
         }
         // If the goal spells out a value for each of the other fields, the model only has to match them.
-        let left = literals.iter().filter(|literal| !blanks.iter().any(|blank| blank.choices == [**literal]));
+        let left = literals
+            .iter()
+            .filter(|literal| !blanks.iter().any(|blank| blank.choices == [**literal]));
         let left: Vec<String> = left.map(|literal| literal.to_string()).collect();
         if left.len() >= blanks.iter().filter(|blank| blank.choices.is_empty()).count() {
-            blanks.iter_mut().filter(|blank| blank.choices.is_empty()).for_each(|blank| blank.choices.clone_from(&left));
+            blanks
+                .iter_mut()
+                .filter(|blank| blank.choices.is_empty())
+                .for_each(|blank| blank.choices.clone_from(&left));
         }
-        let is_new = |blank: &Blank| !blank.choices.iter().any(|choice| memory.entered.contains(choice));
+        let is_new =
+            |blank: &Blank| !blank.choices.iter().any(|choice| memory.entered.contains(choice));
         Self { is_pressing: blanks.iter().any(is_new), has_data, blanks }
     }
 

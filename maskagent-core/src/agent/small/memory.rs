@@ -26,7 +26,13 @@ impl Memory {
         self.handled.extend(targets);
     }
 
-    pub(in crate::agent) fn note(&mut self, before: &View, after: &View, action: &Action, ok: bool) {
+    pub(in crate::agent) fn note(
+        &mut self,
+        before: &View,
+        after: &View,
+        action: &Action,
+        ok: bool,
+    ) {
         // A long run must not grow without bound, and what has left the page is of no more use.
         if self.handled.len() + self.entered.len() > 1000 {
             (self.handled, self.entered) = Default::default();
@@ -47,13 +53,19 @@ impl Memory {
                 self.handled.insert(target.clone());
                 // A suggestion or a checkbox is part of the entry.
                 let clicked = before.controls().find(|control| control.target() == *target);
-                let is_entry = clicked.is_some_and(|c| c.is_toggle() || (c.role != "button" && self.fresh.contains(&c.r#ref)));
+                let is_entry = clicked.is_some_and(|c| {
+                    c.is_toggle() || (c.role != "button" && self.fresh.contains(&c.r#ref))
+                });
                 self.unsent.take_if(|_| !is_entry);
             }
             Action::Press { .. } => self.unsent = None,
             _ => {}
         }
         let old: HashSet<u32> = before.controls().map(|control| control.r#ref).collect();
-        self.fresh = after.controls().map(|control| control.r#ref).filter(|r#ref| !old.contains(r#ref)).collect();
+        self.fresh = after
+            .controls()
+            .map(|control| control.r#ref)
+            .filter(|r#ref| !old.contains(r#ref))
+            .collect();
     }
 }

@@ -40,11 +40,19 @@ fn done(answer: Option<String>, success: bool) -> Action {
 }
 
 impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
-    async fn put(&mut self, question: Masked, properties: Vec<(String, Value)>, telling: Option<Telling>) -> Result<Answered> {
+    async fn put(
+        &mut self,
+        question: Masked,
+        properties: Vec<(String, Value)>,
+        telling: Option<Telling>,
+    ) -> Result<Answered> {
         let keys: Vec<String> = properties.iter().map(|property| property.0.clone()).collect();
         let style = Style::Small { with_page: keys != [menu::KEY] };
-let reply = self.ask(Ask { style, question, schema: object(properties), tools: &[], telling }).await?;
-        let found = json_objects(&reply.text).find(|object| keys.iter().any(|key| object.contains_key(key)));
+        let reply = self
+            .ask(Ask { style, question, schema: object(properties), tools: &[], telling })
+            .await?;
+        let found = json_objects(&reply.text)
+            .find(|object| keys.iter().any(|key| object.contains_key(key)));
         Ok(found.ok_or(reply))
     }
 
@@ -55,11 +63,23 @@ let reply = self.ask(Ask { style, question, schema: object(properties), tools: &
     /// The next action. The inner error is for a reply that holds none.
     pub(super) async fn decide_small(&mut self) -> Result<Result<Action>> {
         self.told.clear();
+        let is_address = |word: &&str| word.starts_with("https://") || word.starts_with("http://");
+        let address = self
+            .prompt
+            .goal
+            .split_whitespace()
+            .find(is_address)
+            .filter(|_| self.result.steps.is_empty());
         let scene = self.scene();
+        if let Some(url) = address.filter(|_| scene.goal.has_word("go open visit navigate")) {
+            return Ok(Ok(Action::Navigate { url: url.trim_end_matches(['.', ',', ';']).into() }));
+        }
         let (form, menu) = (Form::of(&scene), Menu::of(&scene));
         let has_work = self.view.dialog.is_some() || menu.is_pressing || form.is_pressing;
         let is_question = scene.goal.is_question();
-        if (is_question || !has_work) && let Some(ending) = self.ending().await? {
+        if (is_question || !has_work)
+            && let Some(ending) = self.ending().await?
+        {
             return Ok(ending);
         }
         if let Some(question) = form.question() {
@@ -93,44 +113,73 @@ let reply = self.ask(Ask { style, question, schema: object(properties), tools: &
         let has_acted = last.is_some_and(|step| step.ok);
         if let Some(shape) = &self.shape {
             let data = shape.masked(&mut self.with.guard.redactor);
-            let question = Masked::own(format_args!("Copy the data from the page, as {{\"data\":…}} with this schema: {data}"));
+            let question = Masked::own(format_args!(
+                "Copy the data from the page, as {{\"data\":…}} with this schema: {data}"
+            ));
             return Ok(Some(match self.put(question, vec![("data".into(), data)], None).await? {
-                Ok(mut reply) => Ok(Action::Extract { data: reply.shift_remove("data").unwrap_or_default() }),
+                Ok(mut reply) => {
+                    Ok(Action::Extract { data: reply.shift_remove("data").unwrap_or_default() })
+                }
                 Err(reply) => unusable(&reply),
             }));
         }
-        let wants_article = goal.has_word("article artikel articulo artigo") && !goal.is_question()
-            && goal.has_word("extract copy get give return print text markdown extrahiere extrais extrae");
+        let wants_article = goal.has_word("article artikel articulo artigo")
+            && !goal.is_question()
+            && goal.has_word(
+                "extract copy get give return print text markdown extrahiere extrais extrae",
+            );
         match last.map(|step| &step.action) {
             Some(Some(Action::ReadArticle { .. })) if wants_article => {
-                return Ok(Some(Ok(done(has_acted.then(|| self.with.guard.readings.latest()), has_acted))));
+                return Ok(Some(Ok(done(
+                    has_acted.then(|| self.with.guard.readings.latest()),
+                    has_acted,
+                ))));
             }
             _ if wants_article && self.with.guard.abilities.has("read_article") => {
                 return Ok(Some(Ok(Action::ReadArticle { part: None })));
             }
             _ => {}
         }
-        let wants_nothing = [Verb::Point, Verb::Untick, Verb::Enter, Verb::Send].iter().all(|&verb| !goal.has(verb));
-        let is_talk = self.chat.is_some() && wants_nothing && self.scene().spots.iter().all(|spot| goal.overlap(&spot.caption) == 0);
+        let wants_nothing = [Verb::Point, Verb::Untick, Verb::Enter, Verb::Send]
+            .iter()
+            .all(|&verb| !goal.has(verb));
+        let is_talk = self.chat.is_some()
+            && wants_nothing
+            && self.scene().spots.iter().all(|spot| goal.overlap(&spot.caption) == 0);
         if goal.is_question() || is_talk {
             return self.answer().await.map(Some);
         } else if !has_acted {
             return Ok(None);
         }
-        let question = Masked::fixed(r#"Has the goal been reached? Reply {"goal_reached":true} or {"goal_reached":false}."#);
-        Ok(match self.put(question, vec![("goal_reached".into(), json!({"type": "boolean"}))], None).await? {
-            Err(reply) => Action::find(&reply.text),
-            Ok(reply) if reply["goal_reached"] != true => None,
-            Ok(_) if wants_nothing && goal.has(Verb::Look) => Some(self.answer().await?),
-            Ok(_) => Some(Ok(done(None, true))),
-        })
+        let question = Masked::fixed(
+            r#"Has the goal been reached? Reply {"goal_reached":true} or {"goal_reached":false}."#,
+        );
+        Ok(
+            match self
+                .put(question, vec![("goal_reached".into(), json!({"type": "boolean"}))], None)
+                .await?
+            {
+                Err(reply) => Action::find(&reply.text),
+                Ok(reply) if reply["goal_reached"] != true => None,
+                Ok(_) if wants_nothing && goal.has(Verb::Look) => Some(self.answer().await?),
+                Ok(_) => Some(Ok(done(None, true))),
+            },
+        )
     }
 
     async fn answer(&mut self) -> Result<Result<Action>> {
         let question = Masked::fixed(r#"Answer the user, as {"answer":"…"}."#);
-        let answer = ("answer".into(), json!({"type": "string", "minLength": 1, "maxLength": MAX_ANSWER}));
+        let answer =
+            ("answer".into(), json!({"type": "string", "minLength": 1, "maxLength": MAX_ANSWER}));
         Ok(match self.put(question, vec![answer], Some(Telling::Answer)).await? {
-            Ok(reply) => Ok(done(Some(reply["answer"].as_str().map_or_else(|| reply["answer"].to_string(), String::from)), true)),
+            Ok(reply) => Ok(done(
+                Some(
+                    reply["answer"]
+                        .as_str()
+                        .map_or_else(|| reply["answer"].to_string(), String::from),
+                ),
+                true,
+            )),
             Err(reply) if is_markup(after_thinking(&reply.text)) => unusable(&reply),
             Err(reply) => Ok(done(Some(after_thinking(&reply.text).trim().into()), true)),
         })

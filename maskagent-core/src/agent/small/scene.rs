@@ -44,7 +44,9 @@ impl Spot<'_> {
 
     /// For the model: its caption, or else something like "2nd radio button".
     pub(super) fn label(&self) -> Masked {
-        if !self.caption.is_empty() && !(self.control.nameless && *self.caption == *self.control.name.trim_matches('"')) {
+        if !self.caption.is_empty()
+            && !(self.control.nameless && *self.caption == *self.control.name.trim_matches('"'))
+        {
             return self.caption.shortened(60);
         }
         Masked::own(format_args!("{} {}", ordinal(self.place), self.nouns()[0]))
@@ -52,25 +54,43 @@ impl Spot<'_> {
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(guard: &'a Guard, view: &'a View, goal: &'a str, memory: &'a Memory, progress: &'a Progress) -> Self {
+    pub(super) fn new(
+        guard: &'a Guard,
+        view: &'a View,
+        goal: &'a str,
+        memory: &'a Memory,
+        progress: &'a Progress,
+    ) -> Self {
         let lines: Vec<_> = view.lines().collect();
         let (mut spots, mut places) = (Vec::new(), HashMap::<&str, usize>::default());
         let mut twins = HashMap::<String, Vec<(usize, usize)>>::default();
-        for (line, control) in lines.iter().enumerate().flat_map(|(at, line)| line.controls.iter().map(move |control| (at, control))) {
+        for (line, control) in lines
+            .iter()
+            .enumerate()
+            .flat_map(|(at, line)| line.controls.iter().map(move |control| (at, control)))
+        {
             let (place, caption) = (places.entry(&control.role).or_default(), control.caption());
             *place += 1;
             if control.is_usable() && control.role != "scrollable" {
-                twins.entry(format!("{} {caption}", control.role)).or_default().push((spots.len(), line));
+                twins
+                    .entry(format!("{} {caption}", control.role))
+                    .or_default()
+                    .push((spots.len(), line));
                 spots.push(Spot { control, caption, place: *place, row: None });
             }
         }
         for group in twins.values() {
-            let Some(height) = group.windows(2).map(|pair| pair[1].1 - pair[0].1).min() else { continue };
+            let Some(height) = group.windows(2).map(|pair| pair[1].1 - pair[0].1).min() else {
+                continue;
+            };
             for &(spot, line) in group {
                 let mut row = Masked::default();
                 for line in &lines[(line + 1).saturating_sub(height.clamp(1, MAX_ROW))..=line] {
                     row.push(&line.words).say(" ");
-                    line.controls.iter().filter(|c| c.role == "link").for_each(|link| _ = row.push(&link.caption()).say(" "));
+                    line.controls
+                        .iter()
+                        .filter(|c| c.role == "link")
+                        .for_each(|link| _ = row.push(&link.caption()).say(" "));
                 }
                 spots[spot].row = Some(row.trimmed());
             }
@@ -84,7 +104,9 @@ impl<'a> Scene<'a> {
 
     /// Where the goal names the control by its place, as in "the second field".
     pub(super) fn by_place(&self, spot: &Spot) -> Option<Mention> {
-        spot.nouns().iter().find_map(|noun| self.goal.mentions(&format!("{} {noun}", ordinal(spot.place))).pop())
+        spot.nouns()
+            .iter()
+            .find_map(|noun| self.goal.mentions(&format!("{} {noun}", ordinal(spot.place))).pop())
     }
 
     pub(super) fn mentions(&self, spot: &Spot) -> Vec<Mention> {
@@ -93,7 +115,13 @@ impl<'a> Scene<'a> {
         // In a list, "Mute @ann" is what people call "Mute".
         if let Some((start, _)) = spot.caption.split_once(' ').filter(|_| mentions.is_empty()) {
             let is_whole = |_: &Mention| self.goal.overlap(&spot.caption[start.len()..]) > 0;
-            mentions.extend(self.goal.mentions(start).into_iter().filter(|mention| mention.quoted).filter(is_whole));
+            mentions.extend(
+                self.goal
+                    .mentions(start)
+                    .into_iter()
+                    .filter(|mention| mention.quoted)
+                    .filter(is_whole),
+            );
         }
         mentions
     }

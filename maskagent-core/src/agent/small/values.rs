@@ -21,8 +21,15 @@ pub(super) fn values_for(scene: &Scene, control: &Control) -> Vec<String> {
         Some(Purpose::DatePart(part)) => (&[Kind::DOB, Kind::EXPIRY], Some(*part)),
         // Data under a key of the user's own, such as "company".
         _ => {
-            let is_for_it = |key: &str| crate::text::fold(key) == crate::text::fold(&control.caption());
-            return scene.guard.data.iter().filter(|own| is_for_it(&own.0)).map(|own| shown(own.1)).collect();
+            let is_for_it =
+                |key: &str| crate::text::fold(key) == crate::text::fold(&control.caption());
+            return scene
+                .guard
+                .data
+                .iter()
+                .filter(|own| is_for_it(&own.0))
+                .map(|own| shown(own.1))
+                .collect();
         }
     };
     let own = |wanted: Option<Part>| -> Vec<String> {

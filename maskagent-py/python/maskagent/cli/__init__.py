@@ -9,6 +9,7 @@ import sys
 import click
 
 from .. import MaskAgentError, __version__
+from .chat import chat
 from .doctor import doctor
 from .redact import redact
 from .run import run
@@ -16,7 +17,7 @@ from .terminal import complain
 from .view import view
 
 
-@click.group(commands=[run, view, redact, doctor])
+@click.group(commands=[run, chat, view, redact, doctor])
 @click.help_option("-h", "--help")
 @click.version_option(__version__, prog_name="maskagent")
 def command() -> None:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 import click
 
-from .. import AsyncGuard, MaskAgentError, Ollama
+from .. import AsyncGuard, MaskAgentError
 from .._launch import find_chromium, open_page
+from .._models import PROVIDERS
+from .inputs import server_flags
 from .terminal import printable
 
 
@@ -22,7 +24,7 @@ def _check(name: str, probe: Callable[[], str]) -> bool:
         passed, text = True, probe()
     except MaskAgentError as error:
         passed, text = False, error.message
-        if error.kind == "model_unreachable":
+        if error.kind == "model_unreachable" and name == "Ollama":
             text += ". If it is not installed, get it from https://ollama.com/download"
     mark = click.style("ok  ", fg="green") if passed else click.style("FAIL", fg="red")
     click.echo(f"{mark} {name}: {printable(text)}")
@@ -30,19 +32,20 @@ def _check(name: str, probe: Callable[[], str]) -> bool:
 
 
 @click.command()
-@click.option("--model", help="Check this model, not the one that would be picked.")
-@click.option("--base-url", metavar="URL", help="Ollama's address.")
-def doctor(model: str | None, base_url: str | None) -> int:
-    """Check the browser, Ollama and its models, and say how to fix what is missing."""
-    ollama = Ollama(model, base_url=base_url)
+@server_flags
+def doctor(provider: str, model: str | None, base_url: str | None, allow_remote: bool) -> int:
+    """Check the browser, the model server and its models, and say how to fix what is missing."""
+    served = PROVIDERS[provider](model, base_url=base_url, allow_remote=allow_remote)
 
     def chosen() -> str:
-        name, installed = ollama.info().name, ollama.models()
+        name, installed = served.info().name, served.models()
         if name not in installed and f"{name}:latest" not in installed:
-            advice = f"{name} is not installed. Get it with: ollama pull {name}"
-            raise MaskAgentError(advice, "model_missing")
+            advice = f". Get it with: ollama pull {name}" if provider == "ollama" else ""
+            raise MaskAgentError(f"{name} is not installed{advice}", "model_missing")
         return f"a run would use {name}"
 
     browser = _check("Browser", lambda: asyncio.run(_browser()))
-    server = _check("Ollama", lambda: f"running, with {', '.join(ollama.models()) or 'no models'}")
+    server = _check(
+        type(served).__name__, lambda: f"running, with {', '.join(served.models()) or 'no models'}"
+    )
     return 0 if server and _check("Model", chosen) and browser else 1

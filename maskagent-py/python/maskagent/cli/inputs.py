@@ -10,15 +10,16 @@ import click
 
 from .. import MaskAgentError, load_options
 from .._decoding import read_json, read_text
+from .._models import PROVIDERS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _flags(*flags: Callable[[F], F]) -> Callable[[F], F]:
+def flags(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     def apply(function: F) -> F:
-        for flag in reversed(flags):
+        for flag in reversed(decorators):
             function = flag(function)
         return function
 
@@ -30,8 +31,24 @@ def options_flag(function: F) -> F:
     return click.option("--options", "options_file", type=FILE, help=text)(function)
 
 
+def server_flags(function: F) -> F:
+    return flags(
+        click.option(
+            "--provider",
+            type=click.Choice(list(PROVIDERS)),
+            default="ollama",
+            help="The server's wire format.",
+        ),
+        click.option("--model", help="The model. By default, a suitable installed one."),
+        click.option("--base-url", metavar="URL", help="The model server's address."),
+        click.option(
+            "--allow-remote", is_flag=True, help="Allow the provider's own server or cloud."
+        ),
+    )(function)
+
+
 def page_flags(function: F) -> F:
-    return _flags(
+    return flags(
         click.option("--data", multiple=True, metavar="KEY=VALUE", help="A value of yours."),
         click.option("--data-file", type=FILE, help="Your values: JSON, or KEY=VALUE lines."),
         options_flag,
@@ -41,7 +58,7 @@ def page_flags(function: F) -> F:
     )(function)
 
 
-def _pair(text: str, where: str) -> tuple[str, str]:
+def pair(text: str, where: str) -> tuple[str, str]:
     key, sign, value = text.partition("=")
     if not sign or not key.strip():
         raise MaskAgentError(f"{where} is not in the form KEY=VALUE", "invalid_option")
@@ -61,9 +78,9 @@ def load_data(pairs: tuple[str, ...], path: Path | None) -> dict[str, Any]:
     else:
         for number, line in enumerate(text.splitlines(), 1):
             if line.strip() and not line.lstrip().startswith("#"):
-                key, value = _pair(line, f"line {number} of {path}")
+                key, value = pair(line, f"line {number} of {path}")
                 data[key] = _unquoted(value)
-    data.update(_pair(pair, f"--data number {n}") for n, pair in enumerate(pairs, 1))
+    data.update(pair(text, f"--data number {n}") for n, text in enumerate(pairs, 1))
     return data
 
 

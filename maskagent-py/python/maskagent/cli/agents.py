@@ -1,0 +1,102 @@
+"""What `run` and `chat` share: their flags, the agent that these describe, and its progress."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import click
+
+from .. import AsyncAgent, Event
+from .._launch import as_url, open_page
+from .._models import PROVIDERS
+from .inputs import F, flags, load_data, options_from, page_flags, pair, server_flags
+from .terminal import answer, ask, note
+
+MODEL_OPTIONS = ("base_url", "allow_remote", "timeout", "context_tokens", "reply_tokens", "think")
+
+
+def agent_flags(function: F) -> F:
+    def many(name: str, metavar: str, text: str) -> Callable[[F], F]:
+        return click.option(name, multiple=True, metavar=metavar, help=text)
+
+    return flags(
+        click.option("--url", help="The page to start on. With --cdp, the last tab by default."),
+        server_flags,
+        click.option(
+            "--timeout", type=float, metavar="SECONDS", help="How long the model may be silent."
+        ),
+        click.option(
+            "--context-tokens",
+            type=click.IntRange(1),
+            metavar="N",
+            help="The model's context size.",
+        ),
+        click.option(
+            "--reply-tokens", type=click.IntRange(1), metavar="N", help="The longest reply."
+        ),
+        click.option("--think", is_flag=True, help="Let the model think before it answers."),
+        click.option("--instructions", default="", help="Standing instructions for the model."),
+        click.option("--language", help="The language to answer in."),
+        many("--allow", "SITE", "Another site that may get your data."),
+        many("--approve", "REASON[@SITE]", "Do not ask about this."),
+        many("--confine", "SITE", "Stay on these sites."),
+        many("--enable", "ACTION", "Switch on FETCH or RUN_SCRIPT."),
+        many("--disable", "ACTION", "Switch an action off."),
+        many("--file", "KEY=PATH", "A file that may be uploaded."),
+        click.option(
+            "--search", metavar="URL|brave", help="A SearXNG server, or Brave with BRAVE_API_KEY."
+        ),
+        click.option("--max-tabs", type=click.IntRange(1), default=1, show_default=True),
+        click.option("--vision", is_flag=True, help="Show the model masked screenshots too."),
+        click.option("--max-steps", type=click.IntRange(1), default=10, show_default=True),
+        page_flags,
+    )(function)
+
+
+def _engine(search: str | None) -> dict[str, str] | None:
+    if search == "brave":
+        return {"engine": "brave", "api_key": os.environ.get("BRAVE_API_KEY", "")}
+    return {"engine": "searxng", "url": search} if search else None
+
+
+@asynccontextmanager
+async def open_agent(given: dict[str, Any], **more: Any) -> AsyncIterator[AsyncAgent]:
+    """The agent that the values of `agent_flags` describe, on its page."""
+    url, cdp, headed = given.pop("url"), given.pop("cdp"), given.pop("headed")
+    if not url and not cdp:
+        raise click.UsageError("Missing option '--url'.")
+    start = as_url(url) if url else None
+    settings = {key: given.pop(key) for key in MODEL_OPTIONS}
+    model = PROVIDERS[given.pop("provider")](given.pop("model"), **settings)
+    options = options_from(given.pop("options_file"))
+    options["data"] = load_data(given.pop("data"), given.pop("data_file"))
+    options["files"] = dict(pair(text, "--file") for text in given.pop("file"))
+    options["search"] = _engine(given.pop("search"))
+    options |= given | more
+    if start and start.startswith("http"):
+        # The data is for the site that the user named, not for one that it redirects to.
+        options |= {"allow": (*given["allow"], start), "stored_profile": True}
+    if sys.stdin and sys.stdin.isatty():
+        options |= {"confirm": ask, "ask": answer}
+    async with open_page(start, headed, cdp) as page:
+        yield AsyncAgent(page, model, **options)
+
+
+def show(event: Event) -> None:
+    if event.model:
+        remarks = ["picked from those installed"] * event.model.picked
+        remarks += ["REMOTE" if event.model.remote else "local"]
+        note(f"Model: {event.model.name} ({', '.join(remarks)})")
+    if step := event.step:
+        action = json.dumps(step.action, ensure_ascii=False) if step.action else "(no action)"
+        first, _, rest = step.result.partition("\n")
+        note(f"{step.step}. {action}")
+        note(
+            f"   {first[:300]}{' …' if rest or first[300:] else ''}",
+            "green" if step.ok else "yellow",
+        )
