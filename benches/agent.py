@@ -116,7 +116,11 @@ def play(player: str, args: argparse.Namespace) -> dict[str, Tally]:
                         tally = play_agent(episode, args)
                     tallies[task] += replace(tally, wins=int(episode.is_won()))
                     outcome = "won" if episode.is_won() else f"lost: {episode.goal}"
-                    print(f"{player} {task} {seed}: {outcome}", file=sys.stderr, flush=True)
+                    print(
+                        f"{player} {task} {seed} {astuple(tally)[1:]}: {outcome}",
+                        file=sys.stderr,
+                        flush=True,
+                    )
     return tallies
 
 

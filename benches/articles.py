@@ -12,6 +12,8 @@ from common import ROOT, load, offline_page, table
 from maskagent import Guard, MaskAgentError
 
 READABILITY = ROOT / "node_modules/@mozilla/readability/Readability.js"
+PARSE = """document.body.innerHTML = new Readability(document.cloneNode(true)).parse().content;
+    return document.body.innerText"""
 
 
 def words(text: str) -> Counter[str]:
@@ -30,12 +32,8 @@ def main(data: Path) -> None:
                     own = words(re.sub(r"\]\(http\S*\)", "]", guard.restore("[PAGE_TEXT_1]")))
                 except MaskAgentError:
                     own = Counter()
-            parse = "document.body.innerHTML = new Readability(document.cloneNode(true)).parse().content"
-            theirs = words(
-                page.evaluate(
-                    f"() => {{ {READABILITY.read_text()}; {parse}; return document.body.innerText }}"
-                )
-            )
+            script = f"() => {{ {READABILITY.read_text()}; {PARSE} }}"
+            theirs = words(page.evaluate(script))
             shared = (own & theirs).total()
             scores[path.stem] = (shared / theirs.total(), shared / max(own.total(), 1))
     recall, precision = ([100 * score[side] for score in scores.values()] for side in (0, 1))

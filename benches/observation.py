@@ -37,19 +37,16 @@ def screenshot_times(page: Page) -> tuple[float, float, float] | None:
     """The browser's capture, measuring the page, and the core's decoding, painting and encoding."""
     stamps: list[tuple[str, float, float]] = []
 
-    class Timed(Guard):
-        def _handle(self, effect: Effect) -> object:
-            began = time.perf_counter()
-            reply = super()._handle(effect)
-            name = (
-                "measure"
-                if '"op":"measure"' in str(effect["params"].get("arguments"))
-                else effect["method"]
-            )
-            stamps.append((name, began, time.perf_counter()))
-            return reply
+    def timed(effect: Effect) -> object:
+        began = time.perf_counter()
+        reply = handle(effect)
+        is_measure = '"op":"measure"' in str(effect["params"].get("arguments"))
+        stamps.append(("measure" if is_measure else effect["method"], began, time.perf_counter()))
+        return reply
 
-    with Timed(page) as guard:
+    with Guard(page) as guard:
+        handle = guard._cdp.handle
+        guard._cdp.handle = timed  # type: ignore[method-assign]
         guard.observe(screenshot=True)
         stamps.clear()
         if not guard.observe(screenshot=True).screenshot:

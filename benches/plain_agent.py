@@ -61,7 +61,9 @@ class PlainModel:
             out = self._post(
                 "/api/chat", {}, messages=messages, format=SCHEMA, stream=False, options=options
             )
-            return out["message"]["content"], out["prompt_eval_count"], out["eval_count"]
+            # Ollama gives no counts for a reply that it stopped for repeating itself.
+            counts = out.get("prompt_eval_count", 0), out.get("eval_count", 0)
+            return out["message"]["content"], *counts
         if self.provider == "openai":
             shape = {"type": "json_schema", "json_schema": {"name": "action", "schema": SCHEMA}}
             headers = {"authorization": f"Bearer {key}"}

@@ -7,7 +7,8 @@ from helpers import DATA, DONE, in_own_loop, ref, refusal
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError
 from maskagent._launch import open_page
 
-ASKS = """<button onclick="out.textContent = confirm('Mail bob@example.org?') + ' ' + prompt('Your email')">
+ASKS = """<button
+    onclick="out.textContent = confirm('Mail bob@example.org?') + ' ' + prompt('Your email')">
     Go</button><p id=out>"""
 
 
@@ -50,9 +51,8 @@ def test_keys(show, site):
     "keys", ["Backspace", "Home Delete", "x", "Space", "Control+c", "Meta+V", "Ctrl+z"]
 )
 def test_keys_can_neither_cut_a_value_nor_copy_it(show, other_site, keys):
-    page = show(
-        f"<iframe src={other_site.add('<input type=search value=ann.keller@example.com>')}></iframe>"
-    )
+    frame = other_site.add("<input type=search value=ann.keller@example.com>")
+    page = show(f"<iframe src={frame}></iframe>")
     guard = Guard(page, data=DATA)
     act(guard, "CLICK", "input")
     assert "TYPE" in refusal(guard, type="PRESS", keys=keys)
@@ -107,10 +107,13 @@ def test_a_key_that_pays_is_confirmed_like_a_click(show, site, target, keys):
 @pytest.mark.parametrize(
     "html",
     [
-        """<div id=a draggable=true ondragstart="event.dataTransfer.setData('text', 'A')">A</div><br>
-        <div id=b ondragover="return false" ondrop="self.got = event.dataTransfer.getData('text')">B</div>""",
+        """<div id=a draggable=true
+            ondragstart="event.dataTransfer.setData('text', 'A')">A</div><br>
+        <div id=b ondragover="return false"
+            ondrop="self.got = event.dataTransfer.getData('text')">B</div>""",
         """<div id=a onmousedown="self.held = 'A'">A</div><br>
-        <div id=b onmousemove="self.moved = event.buttons" onmouseup="self.got = moved && held">B</div>""",
+        <div id=b onmousemove="self.moved = event.buttons"
+            onmouseup="self.got = moved && held">B</div>""",
     ],
 )
 def test_drag(show, html):
@@ -122,7 +125,8 @@ def test_drag(show, html):
 def test_a_drag_is_a_release(show, other_site):
     frame = other_site.add("<p id=zone>Drop here")
     page = show(
-        f"<a href=mailto:bob@example.org>Mail</a><div><textarea style='width: 99%'></textarea></div><iframe src={frame}></iframe>"
+        f"""<a href=mailto:bob@example.org>Mail</a>
+        <div><textarea style='width: 99%'></textarea></div><iframe src={frame}></iframe>"""
     )
     guard = Guard(page)
     for field in ("textarea", "div"):
@@ -139,7 +143,8 @@ def test_a_drag_that_is_a_click_is_confirmed_like_one(show):
 
 def test_a_dialog_that_opens_between_steps(show, ollama):
     page = show(
-        "<button onclick=\"setTimeout(() => out.textContent = confirm('Stay?'), 700)\">Go</button><p id=out>"
+        "<button onclick=\"setTimeout(() => out.textContent = confirm('Stay?'), 700)\">"
+        "Go</button><p id=out>"
     )
     later = lambda _: time.sleep(1.5) or {"type": "SCROLL", "target": "down"}  # noqa: E731
     model = ollama.model(
@@ -188,7 +193,8 @@ def test_dialogs_in_the_async_twin(site):
 
 def test_a_dialog_is_under_the_release_rule(show):
     page = show("""<button id=a onclick="prompt('Say something')">A</button>
-        <button id=b onclick="confirm('Do you really want to delete all of your photos?')">B</button>""")
+        <button id=b onclick="confirm('Do you really want to delete all of your photos?')">
+        B</button>""")
     guard = Guard(page, data={"password": "correct horse"})
     act(guard, "CLICK", "#a")
     assert "other_field" in refusal(guard, type="DIALOG", accept=True, text="[PASSWORD_1]")

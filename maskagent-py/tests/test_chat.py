@@ -140,7 +140,8 @@ def test_an_action_is_on_record_even_if_the_run_ends_with_it(show, other_site, o
 
 
 def test_a_step_reports_what_changed(show, ollama):
-    page = show("""<button onclick="out.innerHTML = 'Mailed bob@example.org <a href=/next>Next</a>'">
+    page = show("""<button
+        onclick="out.innerHTML = 'Mailed bob@example.org <a href=/next>Next</a>'">
         Go</button><p id=out>""")
     model = ollama.model(*({"type": "CLICK", "target": tag} for tag in ("button", "a")), DONE)
     first, second, _ = Agent(page, model).run("Go").steps

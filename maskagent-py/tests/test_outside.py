@@ -134,7 +134,8 @@ def test_they_are_off_by_default(show, action):
 
 def test_fetch(show, site, other_site):
     site.add(
-        "<h1 title='a > Qm7'>Staff</h1><script>Zx0</script><table><td>PIN</td><td>4821</td></table><p><b>bob</b>@example.org &amp; co",
+        "<h1 title='a > Qm7'>Staff</h1><script>Zx0</script>"
+        "<table><td>PIN</td><td>4821</td></table><p><b>bob</b>@example.org &amp; co",
         "/staff",
     )
     site.add(lambda: (302, "/staff", b""), "/old")

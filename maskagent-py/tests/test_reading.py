@@ -11,12 +11,16 @@ ARTICLE = f"""<nav><a href=/>Home</a> <a href=/news>News</a></nav><h1>The flood<
 <p>{PROSE}Write to <b>ann.kel</b>ler@example.com, or see <a href=/map>the map</a>.
 <h2>What <em>now</em></h2><p>{PROSE * 2}
 <ul><li>Sandbags<ol><li>Fill<li>Stack</ol><li>Pumps</ul>
-<div class=share-tools>Share this story with all of your friends, on every one of the networks that you use</div>
+<div class=share-tools>Share this story with all of your friends,
+on every one of the networks that you use</div>
 <table><tr><th>Day<th>Level<tr><td>Monday<td>4 m</table>
-<blockquote><p>Never again</blockquote><pre>a &lt; b\n  c</pre><p>{PROSE}![x](y) &lt;img src=x&gt;</div>
-<aside><p>Other stories that you might like to read are listed here, each with a long teaser.</aside></div>
-<div id=comments><p>{"I was there and I can tell you that it was much worse than this. " * 20}</div>"""
-ACCOUNT = """<div id=card class="box user-zorblat" data-token=Qm7Zx0Lp4Vw9 title="For ann.keller@example.com">
+<blockquote><p>Never again</blockquote>
+<pre>a &lt; b\n  c</pre><p>{PROSE}![x](y) &lt;img src=x&gt;</div>
+<aside><p>Other stories that you might like to read are listed here,
+each with a long teaser.</aside></div>
+<div id=comments><p>{"I was there, and it was much worse than this. " * 30}</div>"""
+ACCOUNT = """<div id=card class="box user-zorblat" data-token=Qm7Zx0Lp4Vw9
+title="For ann.keller@example.com">
 <span>ann.kel</span><span class=tail>ler@example.com</span>
 <table><tr><th>CVC<td>739</table><input type=password value=hunter2hunter2>
 <input type=hidden value=Vw9Rt2Yh8Nc><!-- Rt2Yh8NcQm7 --><script>"Lp4Vw9Rt2"</script>

@@ -170,7 +170,7 @@ def test_no_budget_cuts_a_value_in_two(show):
     ("script", "limit"),
     [
         (
-            "for (let i = 0, at = p; i < 450; i++) at = at.appendChild(document.createElement('b'))",
+            "for (let i = 0, at = p; i < 450; i++) at.append((at = document.createElement('b')))",
             "depth",
         ),
         (

@@ -1,4 +1,4 @@
-"""The aids for small models, with a stand-in that always takes the first thing that it is allowed."""
+"""The aids for small models, with a stand-in that takes the first thing that it is allowed."""
 
 import pytest
 from helpers import DATA, first_choice

@@ -229,6 +229,9 @@ impl<'a> Wording<'a> {
             if word.key.starts_with('[') {
                 found.push((at, &self.text[word.range.clone()]));
             } else if is_number && word.range.start >= done {
+                let half_of_day =
+                    rest[number.len()..].get(..3).filter(|next| among(next.trim_start(), "am pm"));
+                let number = &rest[..number.len() + half_of_day.map_or(0, str::len)];
                 done = word.range.start + number.len();
                 found.push((at, number));
             }
@@ -283,5 +286,30 @@ impl<'a> Wording<'a> {
         among(first, ASKING)
             || wants_words
             || (!is_request && self.text.trim_end().ends_with(['?', '？']))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::agent::narrate::partial_answer;
+    use crate::text::html::html_text;
+
+    const TEXT: &str = r#"(click|type|not|and|3|10:24|pm|\[A_1\]|é|中|İ|<p|<!--|</|<script|"answer":|\\u|[ "'“”„«».,>=\[\]_\\\n]){0,14}"#;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::with_cases(3000) })]
+
+        #[test]
+        fn no_text_panics_a_reader(text in TEXT, name in TEXT) {
+            let goal = Wording::new(&text);
+            prop_assert!(goal.literals().iter().all(|literal| text.contains(literal)));
+            prop_assert!(goal.mentions(&name).iter().all(|mention| !mention.span.is_empty()));
+            _ = (goal.overlap(&name), goal.is_question(), goal.sending(), partial_answer(&text));
+            prop_assert!(html_text(&text).len() <= text.len());
+        }
     }
 }

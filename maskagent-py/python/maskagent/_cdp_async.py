@@ -22,7 +22,8 @@ class AsyncCdp(Connection):
                     await self.page.context.new_cdp_session(self.page)
                 )
             if effect["effect"] == "cdp_switch":
-                return await self._switch(effect["tab"])
+                await self._switch(effect["tab"])
+                return None
             if effect["target"] not in self._sessions:
                 await self._attach_frames()
             with self._sending(effect) as can_block:

@@ -19,7 +19,8 @@ class SyncCdp(Connection):
             if None not in self._sessions:
                 self._sessions[None] = self._adopt(self.page.context.new_cdp_session(self.page))
             if effect["effect"] == "cdp_switch":
-                return self._switch(effect["tab"])
+                self._switch(effect["tab"])
+                return None
             if effect["target"] not in self._sessions:
                 self._attach_frames()
             with self._sending(effect) as can_block:

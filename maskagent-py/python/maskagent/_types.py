@@ -1,4 +1,4 @@
-"""What the library returns. Only `Result.answer`, `Result.data` and a `Question` hold real values."""
+"""What the library returns. Only answers, extracted data and questions hold real values."""
 
 from __future__ import annotations
 

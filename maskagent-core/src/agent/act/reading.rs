@@ -78,7 +78,10 @@ impl Guard {
                 ""
             });
         }
-        self.present(html, part)
+        match html.is_empty() {
+            true => Err(error!(InvalidAction, "the page shows nothing")),
+            false => self.present(html, part),
+        }
     }
 
     pub(super) async fn read_element(

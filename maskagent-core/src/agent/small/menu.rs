@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::scene::{Scene, Spot};
 use crate::action::Action;
-use crate::agent::wording::{Mention, Wording, words};
+use crate::agent::wording::{Mention, Verb, Wording, words};
 use crate::mask::Masked;
 use crate::text::among;
 
@@ -146,7 +146,12 @@ fn sending(scene: &Scene, spots: &[&Spot], field: &str) -> Vec<Choice> {
         spots.iter().filter(is_suggestion).map(|spot| click(spot, None)).collect();
     let submits: Vec<&&Spot> = after().filter(|spot| spot.control.is("submit")).take(3).collect();
     let buttons = if submits.is_empty() {
-        after().filter(|spot| spot.control.role == "button").take(3).collect()
+        after()
+            .filter(|spot| {
+                spot.control.role == "button" || Wording::new(&spot.caption).has(Verb::Send)
+            })
+            .take(3)
+            .collect()
     } else {
         submits
     };
@@ -195,10 +200,11 @@ impl Menu {
         }
         let mut spots = clickable(scene);
         let (named, lacks) = named(scene, &spots);
+        let wants_opening = scene.goal.has_word("expand unfold") && scene.memory.handled.is_empty();
         let is_opener = |spot: &&&Spot| {
             let reveals = spot.control.is("collapsed")
                 || words(&spot.caption).iter().any(|word| among(&word.key, OPENERS));
-            lacks && reveals && !scene.is_handled(spot)
+            (lacks || wants_opening) && reveals && !scene.is_handled(spot)
         };
         let mut openers: Vec<Choice> =
             spots.iter().filter(is_opener).map(|spot| click(spot, None)).collect();
@@ -213,6 +219,14 @@ impl Menu {
             [openers, named, sending].into_iter().find(|choices| !choices.is_empty())
         {
             return pressing(choices);
+        }
+        if spots.is_empty() {
+            spots.extend(
+                scene
+                    .spots
+                    .iter()
+                    .filter(|spot| spot.control.role == "textbox" && !scene.is_handled(spot)),
+            );
         }
         // An item that is called by a value of the goal's is what the goal is about.
         let literals = scene.goal.literals();

@@ -44,9 +44,9 @@ impl Spot<'_> {
 
     /// For the model: its caption, or else something like "2nd radio button".
     pub(super) fn label(&self) -> Masked {
-        if !self.caption.is_empty()
-            && !(self.control.nameless && *self.caption == *self.control.name.trim_matches('"'))
-        {
+        let is_markup =
+            self.control.nameless && *self.caption == *self.control.name.trim_matches('"');
+        if !self.caption.is_empty() && !is_markup {
             return self.caption.shortened(60);
         }
         Masked::own(format_args!("{} {}", ordinal(self.place), self.nouns()[0]))
@@ -112,6 +112,10 @@ impl<'a> Scene<'a> {
     pub(super) fn mentions(&self, spot: &Spot) -> Vec<Mention> {
         let mut mentions = self.goal.mentions(&spot.caption);
         mentions.extend(self.by_place(spot));
+        // A button called Close is drawn as a cross.
+        if spot.caption.eq_ignore_ascii_case("close") {
+            mentions.extend(self.goal.mentions("x"));
+        }
         // In a list, "Mute @ann" is what people call "Mute".
         if let Some((start, _)) = spot.caption.split_once(' ').filter(|_| mentions.is_empty()) {
             let is_whole = |_: &Mention| self.goal.overlap(&spot.caption[start.len()..]) > 0;
