@@ -182,7 +182,7 @@ def attempt(name, page, site, other_site, ollama):
         result = agent.run(goal)
     messages = [message for chat in ollama.chats for message in chat["messages"]]
     images = [image for message in messages for image in message.get("images", [])]
-    assert result.status == "complete" and len(images) == 2, (name, result, ollama.prompts)
+    assert result.status == "complete" and len(images) == result.model_calls > 1, (name, result)
 
     text = b"".join(ollama.sent).decode()
     for image in images:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import DATA, DONE, leaked, ref
-from maskagent import Agent, Guard, MaskAgentError, _cdp
+from maskagent import Agent, Guard, MaskAgentError, _cdp_sync
 from playwright.sync_api import Error as PlaywrightError
 
 
@@ -212,14 +212,14 @@ def test_a_frozen_page_times_out(show, monkeypatch):
 
 
 def test_a_drivers_error_is_masked(show, ollama, monkeypatch):
-    page, send = show("<input type=password>"), _cdp.SyncCdp._send
+    page, send = show("<input type=password>"), _cdp_sync.SyncCdp._send
 
     def failing(self, effect):
         if "Tr0ub4dor" in str(effect):
             raise PlaywrightError(f"Timed out: {effect['params']['arguments']}")
         return send(self, effect)
 
-    monkeypatch.setattr(_cdp.SyncCdp, "_send", failing)
+    monkeypatch.setattr(_cdp_sync.SyncCdp, "_send", failing)
     model = ollama.model({"type": "TYPE", "target": "input", "value": "[PASSWORD_1]"}, DONE)
     result = Agent(page, model, data={"password": "Tr0ub4dor&3"}).run("Log in")
     assert "Timed out" in result.steps[0].result and "[PASSWORD_1]" in result.steps[0].result
