@@ -24,8 +24,15 @@ def one_value(text: str) -> str:
 
 class Task:
     def __init__(self, guard: Guard, goal: str) -> None:
-        self._guard, self.goal, self.steps = guard, goal, 0
-        self.quotes: list[str] = re.findall('"(.*?)"', goal)
+        self._guard, self._goal, self.steps = guard, goal, 0
+        guard.mask(goal)
+        guard.observe()
+        self.quotes: list[str] = re.findall('"(.*?)"', self.goal)
+
+    @property
+    def goal(self) -> str:
+        """Masked anew each time, as in the agent's prompt: the page may reveal a value in it."""
+        return self._guard.mask(self._goal)
 
     @property
     def view(self) -> str:
@@ -97,12 +104,17 @@ def search_engine(task: Task) -> None:
 
 
 def social_media(task: Task) -> None:
-    user, wanted = re.escape(one_value(task.read("user (.*?),"))) + " ", task.quotes[0]
+    def click(tag: str) -> None:
+        view = one_value(task.view)
+        user = re.escape(one_value(task.read("user (.*?),")))
+        task.click(tag, task.read(rf"({user} [\s\S]*)", view))
+
+    wanted = task.quotes[0]
     if wanted in ("Reply", "Retweet", "Like"):
-        task.click(f'clickable class="{wanted.lower()}', task.after(user))
+        click(f'clickable class="{wanted.lower()}')
     else:
-        task.click('clickable class="more', task.after(user))
-        task.click(f'clickable "{wanted}', task.after(user))
+        click('clickable class="more')
+        click(f'clickable "{wanted}')
 
 
 def multi_layouts(task: Task) -> None:
@@ -137,8 +149,8 @@ def click_collapsible(task: Task) -> None:
 def use_autocomplete(task: Task) -> None:
     start, end = [*task.quotes, ""][:2]
     task.act("TYPE", task.ref("textbox"), value=start)
-    # An ending that was taken for a name cannot be compared.
-    end = "" if end.startswith("[") else end
+    # Letters that were taken for a name cannot be compared.
+    start, end = ("" if letters.startswith("[") else letters for letters in (start, end))
     task.click(rf'\w+ "{re.escape(start)}[^"]*{re.escape(end)}"')
     task.click("button")
 
@@ -182,7 +194,7 @@ SOLVERS: dict[str, Callable[[Task], None]] = {
 
 def play(episode: Episode, name: str) -> Tally:
     guard = Guard(episode.page, confirm=lambda _: True)
-    task = Task(guard, guard.mask(episode.goal))
+    task = Task(guard, episode.goal)
     with suppress(Stuck, IndexError, MaskAgentError):
         SOLVERS[name](task)
     return Tally(steps=task.steps)

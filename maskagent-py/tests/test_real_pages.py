@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import DATA, DONE, leaked, ref
-from maskagent import Agent, Guard, MaskAgentError, _cdp_sync
+from maskagent import Agent, Guard, MaskAgentError, _cdp, _cdp_sync
 from playwright.sync_api import Error as PlaywrightError
 
 
