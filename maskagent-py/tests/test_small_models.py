@@ -98,3 +98,10 @@ def test_a_value_of_the_goals_that_the_page_reveals_is_masked_in_the_schema(run,
     assert (
         ollama.chats and b"48213377" not in b"".join(ollama.sent) and "48213377" not in repr(result)
     )
+
+
+def test_a_form_that_the_page_took_is_no_failure(show, site, ollama):
+    page = show("<form method=post action=/sent><input name=q><button>Go</button></form>")
+    model = ollama.model({"goal_reached": False}, small=True)
+    assert Agent(page, model).run('Enter "hello"').status == "complete"
+    assert site.posted == {"q": "hello"}

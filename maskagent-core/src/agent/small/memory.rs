@@ -17,6 +17,8 @@ pub(in crate::agent) struct Memory {
     pub meant: Option<usize>,
     /// The last field that was set, until something is done to send it.
     pub unsent: Option<String>,
+    /// The last action sent an entry, and the page took it: the field is gone.
+    pub delivered: bool,
     /// The controls that the last action brought up.
     pub fresh: HashSet<u32>,
 }
@@ -37,6 +39,8 @@ impl Memory {
         if self.handled.len() + self.entered.len() > 1000 {
             (self.handled, self.entered) = Default::default();
         }
+        let is_gone = |field: &String| after.controls().all(|control| control.target() != *field);
+        self.delivered = ok && self.unsent.as_ref().is_some_and(is_gone);
         self.followed.extend(self.meant.take().filter(|_| ok));
         match action {
             Action::Fill { fields } => {

@@ -101,7 +101,8 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
                 Err(reply) => return Ok(unusable(&reply)),
             },
         };
-        let Some(choice) = chosen else { return Ok(Ok(done(None, false))) };
+        // With nothing left to try, a form that the page took counts for more than the model's doubt.
+        let Some(choice) = chosen else { return Ok(Ok(done(None, self.memory.delivered))) };
         self.memory.meant = choice.mention;
         Ok(Ok(choice.action))
     }
