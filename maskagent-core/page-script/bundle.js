@@ -1301,16 +1301,19 @@ var maskagent = (() => {
     if (isInput(element)) element.select();
     else getSelection()?.selectAllChildren(element);
   }
+  var swallowing;
   function commit(element) {
     const value = element.value;
-    const root = element.getRootNode();
+    swallowing?.abort();
+    const own = new AbortController();
+    swallowing = own;
     const swallow = (event) => {
       if (event.target !== element || !event.isTrusted) return;
-      root.removeEventListener("change", swallow, true);
+      own.abort();
       if (element.value === value) event.stopImmediatePropagation();
     };
     fire(element, "change");
-    root.addEventListener("change", swallow, true);
+    element.getRootNode().addEventListener("change", swallow, { capture: true, signal: own.signal });
   }
   function forPicker(type2, text) {
     const two = (number) => String(number).padStart(2, "0");

@@ -308,3 +308,16 @@ def test_any_action_can_be_switched_off(show, ollama):
     assert "CLICK is switched off" in refusal(agent, type="CLICK", target="e1")
     with pytest.raises(MaskAgentError, match='no action "CLIKC"'):
         Guard(page, disable=["CLIKC"])
+
+
+def test_typing_again_and_again_leaves_no_listeners_behind(show):
+    page = show("<input id=a value=x><input id=b value=x>")
+    with Guard(page) as guard:
+        for target in ("#a", "#b") * 4:
+            guard.act({"type": "TYPE", "target": target, "value": "x"})
+    session = page.context.new_cdp_session(page)
+    document = session.send("Runtime.evaluate", {"expression": "document"})["result"]["objectId"]
+    found = session.send(
+        "DOMDebugger.getEventListeners", {"objectId": document, "pierce": True, "depth": -1}
+    )
+    assert [own["type"] for own in found["listeners"]].count("change") <= 1

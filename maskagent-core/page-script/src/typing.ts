@@ -49,17 +49,22 @@ function selectAll(element: HTMLElement): void {
   else getSelection()?.selectAllChildren(element);
 }
 
+let swallowing: AbortController | undefined;
+
 /** Fires `change` now, and swallows the one that the browser fires when the focus leaves. */
 function commit(element: Input): void {
   const value = element.value;
-  const root = element.getRootNode();
+  // The browser fires none for a value that ends as it began, so the last listener may still wait.
+  swallowing?.abort();
+  const own = new AbortController();
+  swallowing = own;
   const swallow = (event: Event) => {
     if (event.target !== element || !event.isTrusted) return;
-    root.removeEventListener("change", swallow, true);
+    own.abort();
     if (element.value === value) event.stopImmediatePropagation();
   };
   fire(element, "change");
-  root.addEventListener("change", swallow, true);
+  element.getRootNode().addEventListener("change", swallow, { capture: true, signal: own.signal });
 }
 
 /** What a person means who types into a picker: it takes dates in the browser's own order. */
