@@ -105,3 +105,38 @@ def test_a_form_that_the_page_took_is_no_failure(show, site, ollama):
     model = ollama.model({"goal_reached": False}, small=True)
     assert Agent(page, model).run('Enter "hello"').status == "complete"
     assert site.posted == {"q": "hello"}
+
+
+@pytest.mark.parametrize(
+    ("goal", "says", "clicked"),
+    [
+        ('Enter "hello" and send it', "Thank you!", ["Go"]),
+        ('Enter "hello" and send it', "Sorry, it was not sent.", ["Go", "Shop"]),
+        ('Enter "hello", and then buy a hat', "Thank you!", ["Go", "Shop"]),
+    ],
+)
+def test_thanks_for_a_form_end_a_goal_that_asks_no_more(show, ollama, goal, says, clicked):
+    page = show(f"""<main><input name=q><button onclick="setTimeout(() =>
+        this.parentNode.innerHTML = '{says} <button>Shop</button>')">Go</button></main>{LOG}""")
+    Agent(page, ollama.model({"goal_reached": False}, small=True)).run(goal)
+    assert page.evaluate("log") == clicked
+
+
+def test_a_name_that_is_not_masked_is_a_value_too(page, site, run):
+    run("<form method=post><input type=search name=q></form>", "Search for Blue Widgets")
+    assert site.posted == {"q": "Blue Widgets"}
+    run("<button>Gadgets</button><button>Widgets</button>", "I need help with Widgets")
+    assert page.evaluate("log") == ["Widgets"]
+
+
+def test_a_page_that_is_only_drawn_anew_is_no_progress(show, ollama):
+    page = show(f"""<button onclick="list.innerHTML = list.innerHTML">Refresh</button>
+        <p id=list><input type=checkbox disabled></p>{LOG}""")
+    result = Agent(page, ollama.model({"goal_reached": False}, small=True)).run("Book a table")
+    assert (page.evaluate("log"), result.status) == (["Refresh"], "error")
+
+
+@pytest.mark.parametrize("goal", ["Fülle das Formular aus", "Fill Out Contact Details"])
+def test_a_capital_alone_makes_no_value(ollama, run, goal):
+    run("<form method=post><input name=q></form>", goal, max_steps=1)
+    assert [own["type"] for own in ollama.chats[0]["format"]["properties"].values()] == ["string"]

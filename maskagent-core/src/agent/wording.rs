@@ -42,6 +42,8 @@ const ASKING: &str = "what which who where why how summarise summarize explain d
 const TELLING: &str = "tell say give list";
 const FILLER: &str = "a an the to of in on into at by for from with and or then that this it as is my me i you your please \
     der die das und le la les de du et el los y o";
+const ARTICLES: &str = "a an the this my our der die das den dem des ein eine einen einem einer \
+    diese dieses diesen diesem mein meine meinen meinem im am ins zum zur vom";
 const JOINTS: &str = "and then please und dann et puis y luego";
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('„', '“'), ('«', '»'), ('\'', '\'')];
@@ -240,6 +242,51 @@ impl<'a> Wording<'a> {
         found.into_iter().map(|literal| literal.1).collect()
     }
 
+    /// The names in the goal that are not masked, such as a town's or a firm's: capitalised words in
+    /// mid-sentence that it does not say to click.
+    pub(super) fn names(&self) -> Vec<&'a str> {
+        let is_capitalised = |at: usize| {
+            let word = &self.text[self.words[at].range.clone()];
+            word.starts_with(char::is_uppercase)
+                && word.contains(char::is_lowercase)
+                && !self.is_quoted(at)
+                && self.verb_at(at).is_none()
+                && self.before(at).next().is_some()
+        };
+        // German capitalises all its nouns, and a heading all its words.
+        let is_noun = |at: usize| among(&self.words[at - 1].key, ARTICLES);
+        if !self
+            .words
+            .iter()
+            .any(|word| self.text[word.range.clone()].starts_with(char::is_lowercase))
+        {
+            return Vec::new();
+        }
+        let all: Vec<usize> = (0..self.words.len()).filter(|&at| is_capitalised(at)).collect();
+        let is_next = |&a: &usize, &b: &usize| {
+            self.text[self.words[a].range.end..self.words[b].range.start] == *" "
+        };
+        let spans = all.chunk_by(is_next).map(|run| run[0]..run[run.len() - 1] + 1);
+        spans
+            .filter(|span| !is_noun(span.start) && !self.mention(span.clone(), "").is_target())
+            .map(|span| self.words[span.start].range.start..self.words[span.end - 1].range.end)
+            .map(|bytes| &self.text[bytes])
+            .collect()
+    }
+
+    /// Whether all that it asks for is to fill something in and send it.
+    pub(super) fn is_one_entry(&self) -> bool {
+        let is_joint = |at: usize| among(&self.words[at].key, JOINTS);
+        let leads = |&at: &usize| {
+            !is_joint(at) && !self.is_quoted(at) && self.before(at).next().is_none_or(is_joint)
+        };
+        (0..self.words.len()).filter(leads).all(|at| {
+            let key = &self.words[at].key;
+            matches!(self.verb_at(at), Some(Verb::Enter | Verb::Send))
+                || (at > 0 && (among(key, FILLER) || !key.starts_with(char::is_alphabetic)))
+        })
+    }
+
     /// How much of `text` is also in the goal. A value counts for more than a word.
     pub(super) fn overlap(&self, text: &str) -> usize {
         let theirs = words(text);
@@ -298,7 +345,7 @@ mod tests {
     use crate::agent::narrate::partial_answer;
     use crate::text::html::html_text;
 
-    const TEXT: &str = r#"(click|type|not|and|3|10:24|pm|\[A_1\]|é|中|İ|<p|<!--|</|<script|"answer":|\\u|[ "'“”„«».,>=\[\]_\\\n]){0,14}"#;
+    const TEXT: &str = r#"(click|type|not|and|Oslo|3|10:24|pm|\[A_1\]|é|中|İ|<p|<!--|</|<script|"answer":|\\u|[ "'“”„«».,>=\[\]_\\\n]){0,14}"#;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::with_cases(3000) })]
@@ -307,6 +354,8 @@ mod tests {
         fn no_text_panics_a_reader(text in TEXT, name in TEXT) {
             let goal = Wording::new(&text);
             prop_assert!(goal.literals().iter().all(|literal| text.contains(literal)));
+            prop_assert!(goal.names().iter().all(|name| text.contains(name)));
+            _ = goal.is_one_entry();
             prop_assert!(goal.mentions(&name).iter().all(|mention| !mention.span.is_empty()));
             _ = (goal.overlap(&name), goal.is_question(), goal.sending(), partial_answer(&text));
             prop_assert!(html_text(&text).len() <= text.len());

@@ -102,9 +102,13 @@ impl View {
         Self { text: header.clone(), header, dialog: Some(asks_for_text), ..Self::default() }
     }
 
-    /// It differs whenever the page has changed or moved, whatever the budget.
+    /// It differs whenever the page has changed or moved, whatever the budget. Refs are left out:
+    /// a page that is drawn anew and reads the same is no further on.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let lines: Vec<&str> = self.lines.iter().map(|line| line.text.as_str()).collect();
+        let pieces = self.lines.iter().flat_map(|line| line.text.split("<e").enumerate());
+        let lines: Vec<&str> = pieces
+            .map(|(at, piece)| piece.trim_start_matches(|c: char| at > 0 && c.is_ascii_digit()))
+            .collect();
         FixedState::default().hash_one((self.header.as_str(), self.scroll.map(f64::to_bits), lines))
     }
 

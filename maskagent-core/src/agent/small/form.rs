@@ -72,7 +72,10 @@ impl Form {
                 && !memory.entered.contains(*literal)
                 && !options().any(|option| **option == **literal)
         };
-        let literals: Vec<&str> = goal.literals().into_iter().filter(is_value).collect();
+        // A name that the page shows says where to look. Any other can only be meant to go in.
+        let names = goal.names().into_iter().filter(|name| !scene.shows(name));
+        let literals: Vec<&str> =
+            goal.literals().into_iter().chain(names).filter(is_value).collect();
 
         let has_given = texts.iter().any(|spot| !values_for(scene, spot.control).is_empty());
         let has_data = has_given && !scene.guard.data.is_empty();

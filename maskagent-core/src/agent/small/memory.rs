@@ -3,7 +3,19 @@
 use foldhash::HashSet;
 
 use crate::action::Action;
+use crate::agent::wording::words;
 use crate::page::View;
+use crate::text::among;
+
+const THANKS: &str = "thank thanks success successful successfully sent received submitted saved \
+    danke dank erfolgreich gesendet merci succes envoye gracias exito enviado obrigado sucesso";
+const TROUBLE: &str = "not error failed sorry unable nicht fehler erreur echec pas erro";
+
+/// How many words of the list the page has.
+fn says(view: &View, list: &str) -> usize {
+    let all = view.lines().flat_map(|line| words(&line.words));
+    all.filter(|word| among(&word.key, list)).count()
+}
 
 #[derive(Default)]
 pub(in crate::agent) struct Memory {
@@ -19,6 +31,8 @@ pub(in crate::agent) struct Memory {
     pub unsent: Option<String>,
     /// The last action sent an entry, and the page took it: the field is gone.
     pub delivered: bool,
+    /// It also said so, in words that were not there before.
+    pub acknowledged: bool,
     /// The controls that the last action brought up.
     pub fresh: HashSet<u32>,
 }
@@ -41,6 +55,9 @@ impl Memory {
         }
         let is_gone = |field: &String| after.controls().all(|control| control.target() != *field);
         self.delivered = ok && self.unsent.as_ref().is_some_and(is_gone);
+        self.acknowledged = self.delivered
+            && says(after, THANKS) > says(before, THANKS)
+            && says(after, TROUBLE) <= says(before, TROUBLE);
         self.followed.extend(self.meant.take().filter(|_| ok));
         match action {
             Action::Fill { fields } => {

@@ -229,7 +229,7 @@ impl Menu {
             );
         }
         // An item that is called by a value of the goal's is what the goal is about.
-        let literals = scene.goal.literals();
+        let literals = [scene.goal.literals(), scene.goal.names()].concat();
         let is_called = |spot: &&Spot| {
             !scene.is_handled(spot)
                 && literals

@@ -161,6 +161,10 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
                 .await?
             {
                 Err(reply) => Action::find(&reply.text),
+                // The page's own word that it took the form counts for more than the model's doubt.
+                Ok(_) if self.memory.acknowledged && goal.is_one_entry() => {
+                    Some(Ok(done(None, true)))
+                }
                 Ok(reply) if reply["goal_reached"] != true => None,
                 Ok(_) if wants_nothing && goal.has(Verb::Look) => Some(self.answer().await?),
                 Ok(_) => Some(Ok(done(None, true))),

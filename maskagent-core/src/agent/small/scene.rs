@@ -8,6 +8,7 @@ use crate::agent::progress::Progress;
 use crate::agent::wording::{Mention, Wording, ordinal};
 use crate::mask::Masked;
 use crate::page::{Control, View};
+use crate::text::fold;
 
 /// How many lines an item of a list may have.
 const MAX_ROW: usize = 6;
@@ -100,6 +101,13 @@ impl<'a> Scene<'a> {
 
     pub(super) fn is_handled(&self, spot: &Spot) -> bool {
         self.memory.handled.contains(&spot.control.target())
+    }
+
+    /// Whether the page has these words, in its title, its text or a caption.
+    pub(super) fn shows(&self, name: &str) -> bool {
+        let mut lines = self.view.lines().map(|line| &line.text).chain([self.view.header()]);
+        let wanted = fold(name);
+        lines.any(|text| fold(text).contains(&wanted))
     }
 
     /// Where the goal names the control by its place, as in "the second field".
