@@ -123,7 +123,8 @@ def test_thanks_for_a_form_end_a_goal_that_asks_no_more(show, ollama, goal, says
 
 
 def test_a_name_that_is_not_masked_is_a_value_too(page, site, run):
-    run("<form method=post><input type=search name=q></form>", "Search for Blue Widgets")
+    html = "<p>We sell Blue Widgets.<form method=post><input type=search name=q></form>"
+    run(html, "Search for Blue Widgets")
     assert site.posted == {"q": "Blue Widgets"}
     run("<button>Gadgets</button><button>Widgets</button>", "I need help with Widgets")
     assert page.evaluate("log") == ["Widgets"]
@@ -140,3 +141,9 @@ def test_a_page_that_is_only_drawn_anew_is_no_progress(show, ollama):
 def test_a_capital_alone_makes_no_value(ollama, run, goal):
     run("<form method=post><input name=q></form>", goal, max_steps=1)
     assert [own["type"] for own in ollama.chats[0]["format"]["properties"].values()] == ["string"]
+
+
+def test_a_field_that_is_named_by_its_place_is_the_only_one_filled(site, run):
+    html = "<form method=post><input id=field-a name=a><input id=field-b name=b><button>Go</button>"
+    run(html, 'Write "tea" in the second field')
+    assert site.posted == {"b": "tea"}

@@ -80,7 +80,10 @@ impl Form {
         let has_given = texts.iter().any(|spot| !values_for(scene, spot.control).is_empty());
         let has_data = has_given && !scene.guard.data.is_empty();
         let is_entry = goal.has(Verb::Enter) || goal.has(Verb::Send);
-        let by_place = texts.iter().any(|spot| scene.by_place(spot).is_some());
+        let by_place = scene
+            .spots
+            .iter()
+            .any(|spot| spot.control.role == "textbox" && scene.by_place(spot).is_some());
         let types = (goal.has(Verb::Enter) && memory.entered.is_empty())
             || (!literals.is_empty() && !goal.has(Verb::Point));
         let means_all = types

@@ -103,11 +103,14 @@ impl<'a> Scene<'a> {
         self.memory.handled.contains(&spot.control.target())
     }
 
-    /// Whether the page has these words, in its title, its text or a caption.
+    /// Whether the page has something by this name: in its title, in a caption, or at the head of a
+    /// line or cell. A mention in running text is no such thing.
     pub(super) fn shows(&self, name: &str) -> bool {
-        let mut lines = self.view.lines().map(|line| &line.text).chain([self.view.header()]);
         let wanted = fold(name);
-        lines.any(|text| fold(text).contains(&wanted))
+        let mut cells = self.view.lines().flat_map(|line| line.words.split('|'));
+        let mut names = self.spots.iter().map(|spot| &spot.caption).chain([self.view.header()]);
+        cells.any(|cell| fold(cell).starts_with(&wanted))
+            || names.any(|own| fold(own).contains(&wanted))
     }
 
     /// Where the goal names the control by its place, as in "the second field".
