@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint build masking-off bundle schema bench bench-agent format
+.PHONY: demo test lint build build-npm dist masking-off bundle schema bench bench-agent format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -11,19 +11,24 @@ demo: build
 test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/python scripts/tools.py tesseract
-	$(BIN)/python scripts/tools.py wasm-check
-	cargo test --locked -p maskagent-core
+	cargo test --locked -p maskagent-core --features html,reqwest
+	npm test
 	$(BIN)/pytest -q
 
-lint: build node_modules/.installed
+lint: build build-npm
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked -p maskagent-core -- -D warnings
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest maskagent._native
 	npx biome ci --error-on-warnings
 	npx tsc -p maskagent-core/page-script
+	npx tsc -p maskagent-node/build
+	$(BIN)/python scripts/tools.py actionlint
+	npm run -s generate | cmp - maskagent-node/src/generated.ts \
+		|| { echo "The generated types are stale. Run: make schema"; exit 1; }
 	npm run -s page-script | cmp - maskagent-core/page-script/bundle.js \
 		|| { echo "The page script's bundle is stale. Run: make bundle"; exit 1; }
 
@@ -32,6 +37,19 @@ build: .venv/.installed
 	@command -v cargo >/dev/null || { echo "Rust is missing. Install it from https://rustup.rs"; exit 1; }
 	@echo "==> Building (the first time takes a few minutes)"
 	@PIP_QUIET=1 VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --quiet
+
+# Builds the npm package into maskagent-node/dist, and checks its types.
+build-npm: node_modules/.installed
+	npm run -s build
+
+# The crate, the wheel, the sdist and the npm tarball, for this system.
+dist: .venv/.installed node_modules/.installed
+	rm -rf dist && mkdir dist
+	cargo package --locked --allow-dirty -p maskagent-core
+	cp target/package/maskagent-core-*.crate dist/
+	$(BIN)/maturin build --release --locked --out dist
+	$(BIN)/maturin sdist --out dist
+	npm pack --silent --pack-destination dist
 
 # The package without its masking, against which the leak suite checks itself.
 masking-off: .venv/.installed
@@ -43,20 +61,22 @@ masking-off: .venv/.installed
 bundle: node_modules/.installed
 	npm run -s page-script > maskagent-core/page-script/bundle.js
 
-# Rewrites the JSON Schema of the options file.
-schema: build
+# Rewrites the JSON Schema of the options file, and the generated TypeScript types.
+schema: build node_modules/.installed
+	npm run -s generate > target/generated.ts && mv target/generated.ts maskagent-node/src/
 	$(BIN)/python -c 'import json, maskagent; print(json.dumps(maskagent.options_schema(), indent=2))' \
 		> docs/options.schema.json
 
 # DATA is the folder of public data that docs/benchmarks.md describes.
 DATA ?= ../shared/data
-bench: build node_modules/.installed
+bench: build build-npm
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/python benches/steps.py
 	cargo build --release --locked -p maskagent-benches
 	cargo bench --locked -p maskagent-benches --bench detect
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
+	PYTHONPATH=scripts $(BIN)/python benches/bindings.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
 	$(BIN)/python benches/observation.py $(DATA)
 	$(BIN)/python benches/articles.py $(DATA)
@@ -81,5 +101,5 @@ format: .venv/.installed node_modules/.installed
 
 node_modules/.installed: package-lock.json
 	@command -v npm >/dev/null || { echo "Node.js 20 or later is missing. Install it from https://nodejs.org"; exit 1; }
-	npm ci
+	npm ci --ignore-scripts
 	@touch $@

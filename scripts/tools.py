@@ -1,6 +1,6 @@
 """Finds or installs the programs that the demo and the tests need.
 
-Run as `tools.py chromium`, `tools.py tesseract` or `tools.py wasm-check`.
+Run as `tools.py chromium`, `tools.py tesseract` or `tools.py actionlint`.
 """
 
 from __future__ import annotations
@@ -13,8 +13,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 CACHE = Path(os.environ.get("MASKAGENT_CACHE") or Path.home() / ".cache" / "maskagent")
-WASM = "wasm32-unknown-unknown"
-CONDA_RUST = "1.96.0"
 
 
 class MissingToolError(Exception):
@@ -85,6 +83,18 @@ def ollama() -> Path:
     )
 
 
+def actionlint() -> None:
+    """Checks the workflows."""
+    program = shutil.which("actionlint") or conda_install("actionlint", "actionlint", "actionlint")
+    if not program:
+        raise MissingToolError(
+            "actionlint is not installed, and neither micromamba nor conda could fetch it. Install "
+            "it from https://github.com/rhysd/actionlint and run this again."
+        )
+    workflows = sorted((Path(__file__).parent.parent / ".github/workflows").glob("*.yml"))
+    sys.exit(subprocess.run([program, *workflows]).returncode)
+
+
 def presidio() -> Path:
     """A Python that has Presidio and its default model, for the benchmarks."""
     packages = ("python=3.11", "pip", "spacy-model-en_core_web_lg")
@@ -95,33 +105,8 @@ def presidio() -> Path:
     return python
 
 
-def has_wasm_target() -> bool:
-    command = ["rustc", "--print", "target-libdir", "--target", WASM]
-    return Path(subprocess.run(command, capture_output=True, text=True).stdout.strip()).is_dir()
-
-
-def wasm_environment() -> dict[str, str]:
-    """An environment in which `cargo` can build for wasm32."""
-    cached = (CACHE / "rust-wasm" / "bin" / "cargo").exists()
-    if has_wasm_target():
-        return dict(os.environ)
-    if not cached and succeeds(["rustup", "target", "add", WASM], timeout=45):
-        return dict(os.environ)
-    packages = (f"rust={CONDA_RUST}", f"rust-std-{WASM}={CONDA_RUST}")
-    if cargo := conda_install("rust-wasm", "cargo", *packages):
-        return {**os.environ, "PATH": f"{cargo.parent}{os.pathsep}{os.environ['PATH']}"}
-    raise MissingToolError(f"Rust's wasm32 target is missing. Run: rustup target add {WASM}")
-
-
-def wasm_check() -> None:
-    # A folder of its own: the toolchain may differ from the one that fills target/.
-    command = ["cargo", "build", "--locked", "-p", "maskagent-core", "--target", WASM]
-    command += ["--target-dir", "target/wasm"]
-    sys.exit(subprocess.run(command, env=wasm_environment()).returncode)
-
-
 if __name__ == "__main__":
     try:
-        {"chromium": chromium, "tesseract": tesseract, "wasm-check": wasm_check}[sys.argv[1]]()
+        {"chromium": chromium, "tesseract": tesseract, "actionlint": actionlint}[sys.argv[1]]()
     except MissingToolError as error:
         sys.exit(str(error))

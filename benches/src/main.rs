@@ -2,6 +2,7 @@
 //!
 //! - `spans ENGINE`: for each line `{"text", "region"}` of standard input, its findings
 //! - `speed FILE`: MB/s on the texts of a JSON Lines file
+//! - `rounds FILE`: for each line `detect` or `mask` of standard input, the seconds of one round
 //! - `scaling FILE`: seconds for growing and for hostile inputs
 //! - `start`: the first call's time; `memory FILE`: the memory that 100 MB needs beyond itself
 
@@ -78,6 +79,19 @@ fn speed(texts: &[String]) -> Value {
         .collect()
 }
 
+/// `benches/bindings.py` has the other languages do the same.
+fn rounds(texts: &[String]) {
+    let redactor = Redactor::default();
+    for job in std::io::stdin().lines() {
+        let is_detect = job.expect("UTF-8") == "detect";
+        let run = |text: &String| match is_detect {
+            true => redactor.detect(text).len(),
+            false => Redactor::default().mask(text).len(),
+        };
+        println!("{}", seconds(|| texts.iter().map(run).sum::<usize>()));
+    }
+}
+
 fn repeated(unit: &str, megabytes: usize) -> String {
     let mut text = unit.repeat(megabytes * 1_000_000 / unit.len() + 1);
     text.truncate((0..=megabytes * 1_000_000).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
@@ -118,6 +132,7 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["spans", engine] => return spans(engine),
+        ["rounds", path] => return rounds(&texts(path)),
         ["speed", path] => speed(&texts(path)),
         ["scaling", path] => scaling(&texts(path).join("\n")),
         ["start"] => {

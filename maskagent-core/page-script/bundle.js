@@ -345,6 +345,184 @@ var maskagent = (() => {
     }
   }
 
+  // maskagent-core/page-script/src/pointer.ts
+  function isDisabled(element) {
+    return element.matches(":disabled, [aria-disabled=true]");
+  }
+  async function staysDisabled(element) {
+    if (!isDisabled(element)) return false;
+    focused()?.blur?.();
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    return isDisabled(element);
+  }
+  function tryToHit(targets) {
+    let cover = null;
+    for (const box of targets.flatMap((target) => [...target.getClientRects()].slice(0, 4))) {
+      const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+      const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+      if (right - left < 1 || bottom - top < 1) continue;
+      for (const share of [0.5, 0.15, 0.85]) {
+        const point2 = [left + (right - left) * share, top + (bottom - top) * share];
+        const hit = elementAt(...point2);
+        if (targets.some((target) => isInside(hit, target)))
+          return { point: point2, editable: isEditable(hit) || hit?.matches("iframe, frame") };
+        cover ??= hit;
+      }
+    }
+    return { cover };
+  }
+  async function aim(element, mayScroll) {
+    const labels = element instanceof HTMLInputElement ? [...element.labels ?? []] : [];
+    const targets = [element, ...labels];
+    let found = tryToHit(targets);
+    for (let tries = 0; !mayScroll && !("point" in found) && tries < 20; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      found = tryToHit(targets);
+    }
+    if (!mayScroll || "point" in found && window === window.top) return found;
+    element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    return tryToHit(targets);
+  }
+  function through(frame, [x, y]) {
+    const box = frame.getBoundingClientRect();
+    const style = getComputedStyle(frame);
+    const { offsetWidth, offsetHeight } = frame;
+    const left = frame.clientLeft + Number.parseFloat(style.paddingLeft);
+    const top = frame.clientTop + Number.parseFloat(style.paddingTop);
+    const point2 = [
+      box.left + (left + x) * box.width / offsetWidth,
+      box.top + (top + y) * box.height / offsetHeight
+    ];
+    const hit = elementAt(...point2);
+    return hit === frame ? { point: point2 } : { cover: hit };
+  }
+  function panesAround(element) {
+    const panes = [];
+    for (let at = element; at; at = parentOf(at)) {
+      if (canScroll(at, getComputedStyle(at))) panes.push(at);
+    }
+    return panes;
+  }
+  function scroll(element, direction) {
+    if (element && !direction) {
+      const before = element.getBoundingClientRect().top;
+      element.scrollIntoView({ block: "center", behavior: "instant" });
+      return element.getBoundingClientRect().top !== before;
+    }
+    const page = document.scrollingElement ? [document.scrollingElement] : [];
+    const panes = element ? [...panesAround(element), ...page] : [...page, ...panesAround(elementAt(innerWidth / 2, innerHeight / 2)).reverse()];
+    return panes.some((pane) => {
+      const before = pane.scrollTop;
+      const whole = direction === "top" || direction === "bottom";
+      const distance2 = whole ? pane.scrollHeight : Math.min(pane.clientHeight, innerHeight) * 0.85;
+      const sign = direction === "up" || direction === "top" ? -1 : 1;
+      pane.scrollBy({ top: sign * distance2, behavior: "instant" });
+      return pane.scrollTop !== before;
+    });
+  }
+
+  // maskagent-core/page-script/src/imitate.ts
+  var SPREADING = { bubbles: true, cancelable: true, composed: true, view: window };
+  var DRAG_MOVES = 8;
+  var BUTTONS = "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";
+  var SCROLLS = {
+    PageDown: "down",
+    PageUp: "up",
+    End: "bottom",
+    Home: "top"
+  };
+  var hovered;
+  function middleOf(element) {
+    const box = element.getBoundingClientRect();
+    return { clientX: box.left + box.width / 2, clientY: box.top + box.height / 2 };
+  }
+  function innermost(element) {
+    const { clientX, clientY } = middleOf(element);
+    const hit = elementAt(clientX, clientY);
+    return hit && isInside(hit, element) && !element.querySelector("a, button, input") ? hit : element;
+  }
+  function point(element, type2, init) {
+    const pointer = { ...SPREADING, ...init, pointerType: "mouse", isPrimary: true, pointerId: 1 };
+    element.dispatchEvent(new PointerEvent(`pointer${type2}`, pointer));
+    return element.dispatchEvent(new MouseEvent(`mouse${type2}`, { ...SPREADING, ...init }));
+  }
+  function hover(element) {
+    const [from, to] = [hovered, innermost(element)];
+    const cross = (own, other, over, enter) => {
+      const init = { ...middleOf(to), relatedTarget: other };
+      point(own, over, init);
+      for (let at = own; at && !isInside(other ?? null, at); at = parentOf(at)) {
+        point(at, enter, { ...init, bubbles: false });
+      }
+    };
+    if (from?.isConnected && from !== to) cross(from, to, "out", "leave");
+    if (from !== to) cross(to, from?.isConnected ? from : void 0, "over", "enter");
+    point(to, "move", middleOf(to));
+    hovered = to;
+  }
+  function click(element) {
+    const [target, init] = [innermost(element), { ...middleOf(element), detail: 1 }];
+    if (point(target, "down", { ...init, buttons: 1 })) {
+      const before = focused();
+      element.focus?.();
+      if (focused() === before && before !== element) before?.blur?.();
+    }
+    point(target, "up", init);
+    target.dispatchEvent(new MouseEvent("click", { ...SPREADING, ...init }));
+  }
+  async function drag(from, to) {
+    const [start, end] = [middleOf(from), middleOf(to)];
+    point(from, "down", { ...start, buttons: 1 });
+    const source = from.closest("[draggable=true]");
+    const dataTransfer = new DataTransfer();
+    const fire2 = (element, type2, at) => element.dispatchEvent(new DragEvent(type2, { ...SPREADING, ...at, dataTransfer }));
+    if (source && fire2(source, "dragstart", start)) {
+      await new Promise((resolve) => setTimeout(resolve));
+      fire2(to, "dragenter", end);
+      if (!fire2(to, "dragover", end)) fire2(to, "drop", end);
+      fire2(source, "dragend", end);
+      return;
+    }
+    for (let step = 1; step <= DRAG_MOVES; step++) {
+      const clientX = start.clientX + (end.clientX - start.clientX) * step / DRAG_MOVES;
+      const clientY = start.clientY + (end.clientY - start.clientY) * step / DRAG_MOVES;
+      point(elementAt(clientX, clientY) ?? to, "move", { clientX, clientY, buttons: 1 });
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    point(to, "up", end);
+  }
+  function tab(from, step) {
+    const stops = [...document.querySelectorAll("*")].filter(
+      (element) => element === from || element.tabIndex >= 0 && !element.matches(":disabled, a:not([href])") && isRendered(element)
+    );
+    stops.at((stops.indexOf(from) + step) % stops.length)?.focus();
+  }
+  function usualEffect(target, name, shift) {
+    const isToggle = target.matches("input:is([type=checkbox], [type=radio])");
+    const form = target instanceof HTMLInputElement ? target.form : null;
+    if (name === "Tab") tab(target, shift ? -1 : 1);
+    else if (name === "Escape") document.querySelector("dialog:modal")?.close();
+    else if (name === " " && (isToggle || target.matches(BUTTONS))) target.click();
+    else if (name === "Enter" && target.matches(`${BUTTONS}, a[href]`)) target.click();
+    else if (name === "Enter" && form) {
+      const submit = [...form.elements].find((own) => own.type === "submit");
+      if (submit) submit.click();
+      else form.requestSubmit();
+    } else if (name === "Enter" && isEditable(target) && !target.matches("input")) {
+      document.execCommand("insertLineBreak");
+    } else if (name in SCROLLS && !isEditable(target)) scroll(void 0, SCROLLS[name]);
+  }
+  function press({ key: key2, code, key_code: keyCode, text, modifiers }) {
+    const target = focused() ?? document.documentElement;
+    const [altKey, ctrlKey, metaKey, shiftKey] = [1, 2, 4, 8].map((bit) => (modifiers & bit) > 0);
+    const held = { altKey, ctrlKey, metaKey, shiftKey };
+    const init = { ...SPREADING, ...held, key: key2, code, keyCode, which: keyCode };
+    const fire2 = (type2, charCode = 0) => target.dispatchEvent(new KeyboardEvent(type2, { ...init, charCode }));
+    const accepted = fire2("keydown") && (!text || fire2("keypress", text.charCodeAt(0)));
+    if (accepted && !(altKey || ctrlKey || metaKey)) usualEffect(target, key2, shiftKey === true);
+    fire2("keyup");
+  }
+
   // maskagent-core/page-script/src/pictures.ts
   var ICON = 32;
   var ALWAYS = "canvas, video, embed, object, [src*=gravatar]";
@@ -608,91 +786,6 @@ var maskagent = (() => {
   function stylesOf(element) {
     const style = getComputedStyle(element);
     return STYLES.map((name) => `${name}: ${style.getPropertyValue(name)};`).join(" ");
-  }
-
-  // maskagent-core/page-script/src/pointer.ts
-  function isDisabled(element) {
-    return element.matches(":disabled, [aria-disabled=true]");
-  }
-  async function staysDisabled(element) {
-    if (!isDisabled(element)) return false;
-    focused()?.blur?.();
-    await new Promise((resolve) => setTimeout(resolve, 100));
-    return isDisabled(element);
-  }
-  function tryToHit(targets) {
-    let cover = null;
-    for (const box of targets.flatMap((target) => [...target.getClientRects()].slice(0, 4))) {
-      const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
-      const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
-      if (right - left < 1 || bottom - top < 1) continue;
-      for (const share of [0.5, 0.15, 0.85]) {
-        const point = [left + (right - left) * share, top + (bottom - top) * share];
-        const hit = elementAt(...point);
-        if (targets.some((target) => isInside(hit, target)))
-          return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
-        cover ??= hit;
-      }
-    }
-    return { cover };
-  }
-  async function aim(element, mayScroll) {
-    const labels = element instanceof HTMLInputElement ? [...element.labels ?? []] : [];
-    const targets = [element, ...labels];
-    let found = tryToHit(targets);
-    for (let tries = 0; !mayScroll && !("point" in found) && tries < 20; tries++) {
-      await new Promise((resolve) => setTimeout(resolve, 20));
-      found = tryToHit(targets);
-    }
-    if (!mayScroll || "point" in found && window === window.top) return found;
-    element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    return tryToHit(targets);
-  }
-  function through(frame, [x, y]) {
-    const box = frame.getBoundingClientRect();
-    const style = getComputedStyle(frame);
-    const { offsetWidth, offsetHeight } = frame;
-    const left = frame.clientLeft + Number.parseFloat(style.paddingLeft);
-    const top = frame.clientTop + Number.parseFloat(style.paddingTop);
-    const point = [
-      box.left + (left + x) * box.width / offsetWidth,
-      box.top + (top + y) * box.height / offsetHeight
-    ];
-    const hit = elementAt(...point);
-    return hit === frame ? { point } : { cover: hit };
-  }
-  function dispatchClick(element) {
-    const init = { bubbles: true, cancelable: true, composed: true, view: window };
-    element.dispatchEvent(new PointerEvent("pointerdown", init));
-    element.dispatchEvent(new MouseEvent("mousedown", init));
-    element.focus?.();
-    element.dispatchEvent(new PointerEvent("pointerup", init));
-    element.dispatchEvent(new MouseEvent("mouseup", init));
-    element.dispatchEvent(new MouseEvent("click", init));
-  }
-  function panesAround(element) {
-    const panes = [];
-    for (let at = element; at; at = parentOf(at)) {
-      if (canScroll(at, getComputedStyle(at))) panes.push(at);
-    }
-    return panes;
-  }
-  function scroll(element, direction) {
-    if (element && !direction) {
-      const before = element.getBoundingClientRect().top;
-      element.scrollIntoView({ block: "center", behavior: "instant" });
-      return element.getBoundingClientRect().top !== before;
-    }
-    const page = document.scrollingElement ? [document.scrollingElement] : [];
-    const panes = element ? [...panesAround(element), ...page] : [...page, ...panesAround(elementAt(innerWidth / 2, innerHeight / 2)).reverse()];
-    return panes.some((pane) => {
-      const before = pane.scrollTop;
-      const whole = direction === "top" || direction === "bottom";
-      const distance2 = whole ? pane.scrollHeight : Math.min(pane.clientHeight, innerHeight) * 0.85;
-      const sign = direction === "up" || direction === "top" ? -1 : 1;
-      pane.scrollBy({ top: sign * distance2, behavior: "instant" });
-      return pane.scrollTop !== before;
-    });
   }
 
   // maskagent-core/page-script/src/visibility.ts
@@ -1418,8 +1511,15 @@ var maskagent = (() => {
       case "through":
         return report(through(element, request.point));
       case "click":
-        dispatchClick(element);
+        click(element);
         return true;
+      case "hover":
+        hover(element);
+        return true;
+      case "drag": {
+        const to = refs.element(request.to);
+        return to ? drag(element, to).then(() => true) : null;
+      }
       case "type":
         return type(element, request.text, request.leave) ?? {};
       case "choose":
@@ -1465,6 +1565,9 @@ var maskagent = (() => {
         return settle(request.quiet, request.most);
       case "pause":
         return new Promise((resolve) => setTimeout(() => resolve(Date.now()), request.milliseconds));
+      case "press":
+        press(request.key);
+        return true;
       case "today": {
         const now = /* @__PURE__ */ new Date();
         return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];

@@ -1,9 +1,10 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Masked;
 
 /// The cause of an [`Error`]. The snake-case names are the same in every language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -39,18 +40,20 @@ pub enum ErrorKind {
     Dialog,
     /// A tool, a fetch or a search failed.
     Tool,
-    /// The model cannot call tools natively.
+    /// The model cannot call tools natively, or the browser has no mouse and keyboard.
     Unsupported,
     /// The model gave up, or went round in circles.
     NotReached,
     /// A host broke the protocol of [`Conversation`](crate::Conversation).
     Protocol,
+    /// MaskAgent has a bug. Only the JavaScript package reports a panic this way.
+    Internal,
 }
 
 /// A failure, with its cause and where possible its remedy.
 ///
 /// Errors that MaskAgent returns never quote a masked value.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,

@@ -26,6 +26,7 @@ mod action;
 mod agent;
 mod browser;
 mod detect;
+mod document;
 mod error;
 mod json;
 mod kind;
@@ -44,6 +45,8 @@ pub use detect::{Finding, Options, built_in_kinds};
 pub use error::{Error, ErrorKind, Result};
 pub use json::from_json;
 pub use kind::Kind;
+#[cfg(feature = "reqwest")]
+pub use llm::Reqwest;
 pub use llm::{
     Delta, Http, HttpRequest, HttpResponse, Listener, Llm, MODEL_VARIABLES, Message, Model,
     ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, Role, ToolCall,

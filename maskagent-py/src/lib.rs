@@ -43,20 +43,8 @@ type Finding = (String, usize, usize, f32, &'static str);
 /// Kind, start and end.
 type Span = (String, i64, i64);
 
-/// An offset outside the text stays outside it, for the core to refuse.
 fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
-    let mut offsets = core::Offsets::new(text, core::Unit::CodePoint);
-    let length = if spans.is_empty() { 0 } else { text.chars().count() };
-    let mut bytes = |at: i64| {
-        usize::try_from(at)
-            .ok()
-            .filter(|&at| at <= length)
-            .map_or(usize::MAX, |at| offsets.in_bytes(at))
-    };
-    let convert = |(kind, start, end): Span| {
-        Ok(core::Finding::new(core::Kind::new(&kind)?, bytes(start)..bytes(end)))
-    };
-    spans.into_iter().map(convert).collect()
+    core::Finding::from_units(text, core::Unit::CodePoint, spans)
 }
 
 #[pymethods]
@@ -71,19 +59,11 @@ impl Redactor {
     }
 
     fn detect(&self, py: Python, text: &str) -> Vec<Finding> {
-        with(py, &self.0, |redactor| {
-            let mut offsets = core::Offsets::new(text, core::Unit::CodePoint);
-            let convert = |f: core::Finding| {
-                (
-                    f.kind.to_string(),
-                    offsets.in_units(f.start),
-                    offsets.in_units(f.end),
-                    f.confidence,
-                    f.rule,
-                )
-            };
-            redactor.detect(text).into_iter().map(convert).collect()
-        })
+        let found = with(py, &self.0, |redactor| redactor.detect_in(text, core::Unit::CodePoint));
+        found
+            .into_iter()
+            .map(|f| (f.kind.to_string(), f.start, f.end, f.confidence, f.rule))
+            .collect()
     }
 
     fn mask(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {
@@ -101,9 +81,28 @@ impl Redactor {
         with(py, &self.0, |redactor| redactor.restore(text))
     }
 
+    fn mask_json(&self, py: Python, text: &str) -> PyResult<String> {
+        with(py, &self.0, |redactor| redactor.mask_json_text(text)).map_err(raise)
+    }
+
+    fn redact_json(&self, py: Python, text: &str) -> PyResult<String> {
+        with(py, &self.0, |redactor| redactor.redact_json_text(text)).map_err(raise)
+    }
+
     fn restore_json(&self, py: Python, text: &str) -> PyResult<String> {
-        let value: Value = from_json(text)?;
-        Ok(with(py, &self.0, |redactor| redactor.restore_json(&value).to_string()))
+        with(py, &self.0, |redactor| redactor.restore_json_text(text)).map_err(raise)
+    }
+
+    fn mask_html(&self, py: Python, text: &str) -> String {
+        with(py, &self.0, |redactor| redactor.mask_html(text))
+    }
+
+    fn redact_html(&self, py: Python, text: &str) -> String {
+        with(py, &self.0, |redactor| redactor.redact_html(text))
+    }
+
+    fn restore_html(&self, py: Python, text: &str) -> String {
+        with(py, &self.0, |redactor| redactor.restore_html(text))
     }
 
     fn counts(&self, py: Python) -> String {

@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 import demo_site
+import local_ollama
 import pytest
 from helpers import FakeOllama, Site
 from maskagent._launch import find_chromium
@@ -53,3 +54,10 @@ def show(page, site):
 @pytest.fixture
 def ollama(servers):
     return FakeOllama(servers)
+
+
+@pytest.fixture(scope="module")
+def real():
+    """The address of a real Ollama that has the smallest model."""
+    with local_ollama.serve(local_ollama.TINY) as url:
+        yield url

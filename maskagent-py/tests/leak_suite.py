@@ -1,6 +1,7 @@
 """Plants generated values in many kinds of place, runs the agent, and reports where they came out.
 
 As a program it prints that report, so that it can also run against the build with masking off.
+Its first argument is `python`, or an adapter of the npm package.
 """
 
 import base64
@@ -11,12 +12,13 @@ import os
 import random
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from urllib.parse import quote
 
 import demo_site
 from helpers import DONE, FakeOllama, Site, leaked, ref
-from maskagent import Agent
+from maskagent import Agent, Ollama
 from maskagent._launch import find_chromium
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import sync_playwright
@@ -151,7 +153,46 @@ def read_pixels(png):
     return done.stdout.decode()
 
 
-def attempt(name, page, site, other_site, ollama):
+@contextmanager
+def in_python():
+    """Yields a function that opens a page, runs the agent on it, and says what came of that."""
+
+    def play(url, redirects, goal, data, server):
+        page.goto(url, wait_until="networkidle" if redirects else "load")
+        events, model = [], Ollama(base_url=server)
+        with Agent(page, model, data=data, vision=True, on_event=events.append) as agent:
+            result = agent.run(goal)
+        shown, usable = repr([events, result]), page.evaluate("self.used === true")
+        return {
+            "status": result.status,
+            "calls": result.model_calls,
+            "shown": shown,
+            "usable": usable,
+        }
+
+    with sync_playwright() as playwright:
+        args = ["--site-per-process"]
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=args)
+        page = browser.new_page(viewport={"width": 800, "height": 300}, device_scale_factor=1.5)
+        yield play
+
+
+@contextmanager
+def in_node(adapter):
+    """The same, through a process that takes and gives lines of JSON."""
+
+    def play(*arguments):
+        print(json.dumps(arguments), file=node.stdin, flush=True)
+        return json.loads(node.stdout.readline())
+
+    command = ["node", Path(__file__).parents[2] / "maskagent-node/tests/leak-player.js", adapter]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as node:
+        yield play
+
+
+def attempt(name, play, site, other_site, ollama):
     """The channels in which the value came out, and whether the page's button still worked."""
     chance = random.Random(name)
     word = "".join(chance.choice("bdhkmt") + chance.choice("aeu") for _ in range(4))
@@ -171,46 +212,35 @@ def attempt(name, page, site, other_site, ollama):
         "DIGITS": "5556",
     }.items():
         html = html.replace(key, value)
-    page.goto(
-        site.add(STYLE + BUTTON + html), wait_until="networkidle" if "replace(" in html else "load"
-    )
 
     ollama.sent.clear()
-    model = ollama.model(lambda prompt: {"type": "CLICK", "target": ref(prompt, '"Go"')}, DONE)
-    events, goal = [], f"Go, as {word}@example.com" if name == "goal" else "Go"
-    with Agent(page, model, data=data, vision=True, on_event=events.append) as agent:
-        result = agent.run(goal)
+    ollama.replies = [lambda prompt: {"type": "CLICK", "target": ref(prompt, '"Go"')}, DONE]
+    goal = f"Go, as {word}@example.com" if name == "goal" else "Go"
+    run = play(site.add(STYLE + BUTTON + html), "replace(" in html, goal, data, ollama.url)
     messages = [message for chat in ollama.chats for message in chat["messages"]]
     images = [image for message in messages for image in message.get("images", [])]
-    assert result.status == "complete" and len(images) == result.model_calls > 1, (name, result)
+    assert run["status"] == "complete" and len(images) == run["calls"] > 1, (name, run)
 
     text = b"".join(ollama.sent).decode()
     for image in images:
         text = text.replace(image, "")
-    text += repr([events, result])
+    text += run["shown"]
     pixels = "".join(read_pixels(base64.b64decode(image)) for image in set(images))
     # With masking off, a value split by a link has the link's tag in its middle.
     halves = "HEAD" in PLACEMENTS[name][0] and word[4:] + "@" in text
     channels = {"text"} if leaked(secrets, text) or halves else set()
     channels |= {"pixels"} if leaked(secrets, pixels) else set()
-    return {
-        "leaked": sorted(channels),
-        "usable": page.evaluate("self.used === true"),
-        "secrets": secrets,
-    }
+    return {"leaked": sorted(channels), "usable": run["usable"], "secrets": secrets, "ocr": pixels}
 
 
 def main():
     logging.basicConfig(level=logging.DEBUG)
+    host, *names = sys.argv[1:]
     with ExitStack() as stack:
-        playwright = stack.enter_context(sync_playwright())
-        args = ["--site-per-process"]
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=args)
         serve = lambda respond: stack.enter_context(demo_site.serve(respond))  # noqa: E731
         servers = Site(serve), Site(serve, host="localhost"), FakeOllama(serve)
-        page = browser.new_page(viewport={"width": 800, "height": 300}, device_scale_factor=1.5)
-        names = sys.argv[1:] or PLACEMENTS
-        json.dump({name: attempt(name, page, *servers) for name in names}, sys.stdout)
+        play = stack.enter_context(in_python() if host == "python" else in_node(host))
+        json.dump({name: attempt(name, play, *servers) for name in names or PLACEMENTS}, sys.stdout)
 
 
 if __name__ == "__main__":

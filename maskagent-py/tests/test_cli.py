@@ -136,3 +136,23 @@ def test_redact_reads_accents_in_windows_1252(tmp_path):
 def test_redact_names_what_it_cannot_read(content, cause):
     done = cli("redact", input=content)
     assert cause in failure_line(done) and done.stdout == b""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{\r\n  "café": {"name": {"last": "%s"}}\r\n}'),
+        ("A.HTML", "<p>Café &amp; more<input name=surname value=%s>"),
+    ],
+)
+def test_redact_reads_a_document_by_its_ending(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes((text % "qörvath").encode(encoding))
+    assert cli("redact", tmp_path / name).stdout == (text % "[PERSON]").encode(encoding)
+
+
+def test_redact_takes_a_format_and_reads_broken_json_as_text():
+    assert cli("redact", "--format=json", input=b'{"fname":"q"}').stdout == b'{"fname":"[PERSON]"}'
+    done = cli("redact", "--format=json", input=b'// ann@example.com\n{"a": ')
+    assert (done.returncode, done.stdout) == (0, b'// [EMAIL]\n{"a": ')
+    assert b"read as plain text, since the text is not valid JSON" in done.stderr

@@ -75,12 +75,6 @@ def test_a_failing_server_ends_the_run(show, ollama, reply, kind, cause):
     assert (result.status, result.error.kind) == ("error", kind) and cause in str(result.error)
 
 
-@pytest.fixture(scope="module")
-def real():
-    with local_ollama.serve(local_ollama.TINY) as url:
-        yield url
-
-
 def test_real_ollama_fills_the_form_without_seeing_the_data(page, servers, real):
     received, sent = {}, []
     page.goto(servers(demo_site.contact_site(received)))

@@ -6,17 +6,10 @@ import { clip, isRendered } from "./dom";
 import { labelOf, textOf } from "./fields";
 import { focusOf, takeFocus } from "./focus";
 import { generators } from "./generators";
+import { click, drag, hover, type Key, press } from "./imitate";
 import { Scene, type Target } from "./measure";
 import { Outline, stylesOf } from "./outline";
-import {
-  type Aim,
-  aim,
-  dispatchClick,
-  type Point,
-  scroll,
-  staysDisabled,
-  through,
-} from "./pointer";
+import { type Aim, aim, type Point, scroll, staysDisabled, through } from "./pointer";
 import { type Limits, Reader } from "./reader";
 import { Refs } from "./refs";
 import { matches, testedValues } from "./selector";
@@ -41,6 +34,7 @@ type Request =
   | { op: "settle"; quiet: number; most: number }
   | { op: "pause"; milliseconds: number }
   | { op: "today" }
+  | { op: "press"; key: Key }
   | { op: "focus"; nextRef: number }
   | ElementRequest;
 
@@ -52,6 +46,8 @@ type ElementRequest = { ref: number } & (
   | { op: "fileInput"; nextRef: number }
   | { op: "through"; point: Point }
   | { op: "click" }
+  | { op: "hover" }
+  | { op: "drag"; to: number }
   | { op: "type"; text: string; leave: boolean }
   | { op: "choose"; index: number }
 );
@@ -102,8 +98,15 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
     case "through":
       return report(through(element, request.point));
     case "click":
-      dispatchClick(element);
+      click(element);
       return true;
+    case "hover":
+      hover(element);
+      return true;
+    case "drag": {
+      const to = refs.element(request.to);
+      return to ? drag(element, to).then(() => true) : null;
+    }
     case "type":
       return type(element, request.text, request.leave) ?? {};
     case "choose":
@@ -151,6 +154,9 @@ function answer(request: Request): unknown {
       return settle(request.quiet, request.most);
     case "pause":
       return new Promise((resolve) => setTimeout(() => resolve(Date.now()), request.milliseconds));
+    case "press":
+      press(request.key);
+      return true;
     case "today": {
       const now = new Date();
       return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];

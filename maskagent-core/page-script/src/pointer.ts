@@ -67,17 +67,6 @@ export function through(frame: Element, [x, y]: Point): Aim {
   return hit === frame ? { point } : { cover: hit };
 }
 
-/** Clicks without the mouse, for an element that has no point to aim at. */
-export function dispatchClick(element: Element): void {
-  const init = { bubbles: true, cancelable: true, composed: true, view: window };
-  element.dispatchEvent(new PointerEvent("pointerdown", init));
-  element.dispatchEvent(new MouseEvent("mousedown", init));
-  (element as HTMLElement).focus?.();
-  element.dispatchEvent(new PointerEvent("pointerup", init));
-  element.dispatchEvent(new MouseEvent("mouseup", init));
-  element.dispatchEvent(new MouseEvent("click", init));
-}
-
 /** The panes that the wheel would move over `element`, innermost first. */
 function panesAround(element: Element | null): Element[] {
   const panes: Element[] = [];

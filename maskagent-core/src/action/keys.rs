@@ -1,5 +1,6 @@
 //! Reads the keys of `PRESS`.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::{Result, error};
@@ -29,7 +30,7 @@ const META: u8 = 4;
 const SHIFT: u8 = 8;
 
 /// One key with its modifiers, in the terms of a DOM `KeyboardEvent`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Key {
     /// Such as `Enter` or `a`.

@@ -1,5 +1,6 @@
 //! The release rule: where a real value may go without the user's say.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::detect::{FieldFacts, Purpose};
@@ -8,7 +9,7 @@ use crate::kind::Kind;
 use crate::mask::{Entry, Masked, Site};
 
 /// Why the user is asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
@@ -61,7 +62,7 @@ impl Reason {
 }
 
 /// A question for the user. It holds placeholders, never values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Confirmation {
     /// Why it is asked.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
@@ -18,7 +19,7 @@ const FOR_TABS: &str = "open_tab list_tabs switch_tab close_tab";
 const BRAVE: &str = "https://api.search.brave.com/res/v1/web/search";
 
 /// A web search engine for `SEARCH`.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(tag = "engine", rename_all = "lowercase", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::chat::Chat;
-use super::port::{AnyModel, Effect, Port};
+use super::port::{AnyBrowser, AnyModel, Effect, Port};
 use super::runner::{Parties, Runner};
 use super::{Cancel, Guard, RunOptions};
 use crate::action::Action;
@@ -50,7 +50,7 @@ pub enum Request {
 
 struct State {
     guard: Guard,
-    browser: Chromium<Port>,
+    browser: AnyBrowser,
     chat: Chat,
 }
 
@@ -69,11 +69,20 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// An idle conversation over a guard.
+    /// An idle conversation over a guard, for a host with a DevTools connection.
     pub fn new(guard: Guard) -> Self {
+        Self::over(guard, |port| AnyBrowser::Chromium(Box::new(Chromium::new(port))))
+    }
+
+    /// The same for a host without one, which carries out each [`Effect::Browser`] itself.
+    pub fn with_hosts_browser(guard: Guard) -> Self {
+        Self::over(guard, AnyBrowser::Own)
+    }
+
+    fn over(guard: Guard, browser: fn(Port) -> AnyBrowser) -> Self {
         let port = Port::default();
         let state =
-            Box::new(State { guard, browser: Chromium::new(port.clone()), chat: Chat::default() });
+            Box::new(State { guard, browser: browser(port.clone()), chat: Chat::default() });
         Self { port, state: Some(state), task: None }
     }
 

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::HashMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use zeroize::Zeroizing;
 
@@ -20,7 +21,7 @@ const DEFAULT_BUDGET: usize = 12_000;
 const LEAST_BUDGET: usize = 1_000;
 
 /// What a [`Guard`] hides, and where it lets values go.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GuardOptions {

@@ -8,14 +8,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::act::MAX_RESULT;
+use super::user::fetch_with;
 use super::{Answer, Event, Question, User};
 use crate::action::{Confirmation, Decision};
-use crate::browser::{Cdp, CdpEvent};
+use crate::browser::{Browser, BrowserCall, Cdp, CdpEvent, Chromium};
 use crate::error::{Result, error};
 use crate::llm::{
     Http, HttpRequest, HttpResponse, Listener, Llm, Model, ModelInfo, ModelOptions, ModelReply,
-    ModelRequest, read_body,
+    ModelRequest,
 };
 
 /// What a [`Conversation`](super::Conversation) needs next. Each says what to reply with.
@@ -32,6 +32,9 @@ pub enum Effect {
     CdpEvents,
     /// [`Cdp::switch`]. Reply with null.
     CdpSwitch { tab: String },
+    /// [`Browser::call`], in place of the three above for
+    /// [`with_hosts_browser`](super::Conversation::with_hosts_browser). Reply with its result.
+    Browser { call: Value },
     /// [`Http::send`]. Reply with `{status, headers}`, the headers as pairs.
     Http { request: HttpRequest },
     /// [`Http::read`]. Reply with a string, or null at the end.
@@ -92,6 +95,23 @@ impl Cdp for Port {
 
     async fn switch(&mut self, tab: &str) -> Result<()> {
         self.exchange(Effect::CdpSwitch { tab: tab.into() }).await
+    }
+}
+
+/// Chromium over the host's DevTools connection, or a browser of the host's own.
+pub(super) enum AnyBrowser {
+    Chromium(Box<Chromium<Port>>),
+    Own(Port),
+}
+
+impl Browser for AnyBrowser {
+    async fn call(&mut self, call: BrowserCall<'_>) -> Result<Value> {
+        match self {
+            Self::Chromium(chromium) => chromium.call(call).await,
+            Self::Own(port) => {
+                port.exchange(Effect::Browser { call: serde_json::json!(call) }).await
+            }
+        }
     }
 }
 
@@ -173,11 +193,6 @@ impl User for Port {
     }
 
     async fn fetch(&mut self, request: &HttpRequest) -> Result<(HttpResponse, String)> {
-        let response = Http::send(self, request).await?;
-        let body = read_body(self, MAX_RESULT).await?;
-        Ok((
-            response,
-            body.ok_or_else(|| error!(Tool, "the answer has more than {} MB", MAX_RESULT >> 20))?,
-        ))
+        fetch_with(self, request).await
     }
 }

@@ -1,13 +1,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Step;
+use super::act::MAX_RESULT;
 use crate::action::{AnswerKind, Confirmation, Decision};
 use crate::error::{Result, error};
-use crate::llm::{HttpRequest, HttpResponse, ModelInfo};
+use crate::llm::{Http, HttpRequest, HttpResponse, ModelInfo, read_body};
 use crate::mask::Masked;
 
 /// The person, and the program, on whose behalf the agent works. Returning an error ends the run.
@@ -44,14 +46,29 @@ pub trait User {
     }
 
     /// Sends a request for `FETCH` or `SEARCH` as an [`Http`](crate::Http) client would, and
-    /// returns the response with its body.
+    /// returns the response with its body. With the feature `reqwest`, that is done by default.
     async fn fetch(&mut self, _request: &HttpRequest) -> Result<(HttpResponse, String)> {
+        #[cfg(feature = "reqwest")]
+        return fetch_with(&mut crate::Reqwest::default(), _request).await;
+        #[cfg(not(feature = "reqwest"))]
         Err(error!(Tool, "this host cannot fetch"))
     }
 }
 
+pub(super) async fn fetch_with(
+    http: &mut impl Http,
+    request: &HttpRequest,
+) -> Result<(HttpResponse, String)> {
+    let response = http.send(request).await?;
+    let body = read_body(http, MAX_RESULT).await?;
+    Ok((
+        response,
+        body.ok_or_else(|| error!(Tool, "the answer has more than {} MB", MAX_RESULT >> 20))?,
+    ))
+}
+
 /// What the model asks the user, with the real values restored.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Question {
     /// The question.
@@ -81,7 +98,7 @@ pub struct Unattended;
 impl User for Unattended {}
 
 /// Progress of a run. Everything in it is masked.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]

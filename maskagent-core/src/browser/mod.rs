@@ -7,6 +7,7 @@ mod survey;
 mod tabs;
 mod waiting;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -22,7 +23,7 @@ pub const PAGE_SCRIPT: &str = include_str!("../../page-script/bundle.js");
 
 /// One thing for a browser to do. A frame is named by an id of the browser's own choosing, and
 /// `None` is the top frame.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "call", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -78,6 +79,9 @@ pub enum BrowserCall<'a> {
 }
 
 /// A browser, one tab at a time. [`Chromium`] implements this for any DevTools connection.
+///
+/// One without a mouse and keyboard fails `Hover`, `Drag` and `Press` with
+/// [`Unsupported`](crate::ErrorKind::Unsupported). The page script then imitates their events.
 pub trait Browser {
     /// Carries out a call. Error messages may quote the page: they are masked afterwards.
     async fn call(&mut self, call: BrowserCall<'_>) -> Result<Value>;

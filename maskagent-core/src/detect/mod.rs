@@ -10,6 +10,7 @@ mod iban;
 mod id_table;
 mod ids;
 mod ip;
+mod key;
 mod label;
 mod labelled;
 mod options;
@@ -26,9 +27,11 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use field::{FieldFacts, Purpose};
+pub(crate) use key::Key;
 pub use options::Options;
 pub(crate) use phone::Plan;
 pub(crate) use spellings::{Fit, Spellings};
@@ -36,17 +39,17 @@ pub(crate) use words::is_ordinary;
 
 use crate::error::{Result, error};
 use crate::kind::Kind;
-use crate::text::{Plain, fold};
+use crate::text::{Offsets, Plain, Unit, fold};
 
 /// A stretch of text that holds personal data. It does not hold the text itself.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
     /// What was found.
     pub kind: Kind,
-    /// The offset of its first byte.
+    /// Where it starts, as an index into the string.
     pub start: usize,
-    /// The offset just past its last byte.
+    /// The index just past its end.
     pub end: usize,
     /// How strong the evidence is, from 0 to 1. It ranks findings, and is not a probability.
     pub confidence: f32,
@@ -69,6 +72,24 @@ impl Finding {
         finding(kind, range, 1.0, "caller")
     }
 
+    /// Findings from the kinds and offsets of a language that does not count in bytes. An offset
+    /// outside the text stays outside it, for [`Redactor::mask_with`](crate::Redactor::mask_with) to refuse.
+    pub fn from_units(text: &str, unit: Unit, spans: Vec<(String, i64, i64)>) -> Result<Vec<Self>> {
+        if spans.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut offsets = Offsets::new(text, unit);
+        let length = offsets.in_units(text.len());
+        let mut bytes = |at: i64| {
+            let inside = usize::try_from(at).ok().filter(|&at| at <= length);
+            inside.map_or(usize::MAX, |at| offsets.in_bytes(at))
+        };
+        let convert = |(kind, start, end): (String, i64, i64)| {
+            Ok(Self::new(Kind::new(&kind)?, bytes(start)..bytes(end)))
+        };
+        spans.into_iter().map(convert).collect()
+    }
+
     /// Where it stands in the text.
     pub fn range(&self) -> Range<usize> {
         self.start..self.end
@@ -81,6 +102,7 @@ pub fn built_in_kinds() -> impl Iterator<Item = Kind> {
 }
 
 /// [`Options`], checked and compiled.
+#[derive(Clone)]
 pub(crate) struct Detector {
     off: Vec<Kind>,
     min_confidence: f32,

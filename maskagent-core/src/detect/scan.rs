@@ -46,13 +46,12 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
     let mut scan = Scan { text, region, found, labelled: 0, keyless: 0 };
     let mut anchors = Positions::new(bytes, |b| {
         // The colon follows the digits in ASCII.
-        (b.wrapping_sub(b'0') <= 10)
-            | (b == b'>')
-            | (b == b'\t')
-            | (b == b'@')
-            | (b == b'=')
-            | (b == b'|')
-            | (b == b'_')
+        b.within(b'0', b':')
+            | b.within(b'=', b'>')
+            | b.is(b'\t')
+            | b.is(b'@')
+            | b.is(b'|')
+            | b.is(b'_')
     });
     let mut from = 0;
     while let Some(at) = anchors.next_from(from) {
@@ -94,7 +93,7 @@ impl Scan<'_> {
     /// have a tight loop of their own.
     fn lines(&mut self) {
         let bytes = self.text.as_bytes();
-        let mut breaks = Positions::new(bytes, |b| b == b'\n');
+        let mut breaks = Positions::new(bytes, |b| b.is(b'\n'));
         let mut start = 0;
         while let Some(end) = breaks.next_from(start) {
             // After a colon, the value was read from there.

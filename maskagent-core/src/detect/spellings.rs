@@ -29,6 +29,7 @@ pub(crate) enum Fit {
     Exact,
 }
 
+#[derive(Clone)]
 struct Needle<T> {
     written: Zeroizing<String>,
     key: Zeroizing<String>,
@@ -38,6 +39,7 @@ struct Needle<T> {
     payload: T,
 }
 
+#[derive(Clone)]
 pub(crate) struct Spellings<T> {
     needles: Vec<Needle<T>>,
     by_key: HashMap<u64, Vec<usize>>,
@@ -72,8 +74,8 @@ fn head(bytes: &[u8], long: bool) -> Option<u64> {
         true => u64::from_le_bytes(*bytes.first_chunk()?),
         false => u64::from(u16::from_le_bytes(*bytes.first_chunk()?)),
     };
-    let product = u128::from(word) * 0x9E37_79B9_7F4A_7C15;
-    Some(product as u64 ^ (product >> 64) as u64)
+    // The filter reads the low bits, and a product's best ones are at its top.
+    Some(word.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(24))
 }
 
 fn longest_gap(text: &str) -> usize {

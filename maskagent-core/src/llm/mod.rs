@@ -8,9 +8,12 @@ mod ollama;
 mod openai;
 mod options;
 mod request;
+#[cfg(feature = "reqwest")]
+mod reqwest;
 mod server;
 mod wire;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use http::{ApiKey, read_body};
@@ -20,6 +23,8 @@ pub use options::{MODEL_VARIABLES, ModelOptions, Provider};
 pub(crate) use request::estimate_tokens;
 pub use request::{Message, ModelRequest, Role};
 
+#[cfg(feature = "reqwest")]
+pub use self::reqwest::Reqwest;
 use crate::error::Result;
 
 /// A language model.
@@ -70,7 +75,7 @@ impl Listener for () {
 }
 
 /// What the agent knows about its model.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ModelInfo {

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -5,7 +6,7 @@ use crate::action::Tool;
 use crate::mask::{Masked, Redactor, Screenshot};
 
 /// Who speaks in a [`Message`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Role {
@@ -18,7 +19,7 @@ pub enum Role {
 }
 
 /// One message of a [`ModelRequest`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Message {
     role: Role,
     content: Masked,
@@ -46,7 +47,7 @@ impl Message {
 /// Everything that is sent to a model in one call.
 ///
 /// Only the agent can build one, and only from [`Masked`] text.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ModelRequest {
     messages: Vec<Message>,
     schema: Value,

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use zeroize::Zeroizing;
@@ -10,7 +11,8 @@ use zeroize::Zeroizing;
 /// let data = maskagent_core::Data::from([("name", "Ann Keller"), ("email", "ann@example.com")]);
 /// assert_eq!(format!("{data:?}"), "Data(2 values)");
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, JsonSchema)]
+#[schemars(inline, with = "serde_json::Map<String, Value>", description = "")]
 pub struct Data(Vec<(String, Zeroizing<String>)>);
 
 impl Data {

@@ -33,7 +33,7 @@ pub(super) struct Piece {
     pub part: Option<Part>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Echoes {
     spellings: Spellings<Piece>,
     dates: HashMap<(u32, u32, u32), usize>,
@@ -134,7 +134,7 @@ impl Echoes {
     }
 
     fn find_dates(&self, text: &str, found: &mut Vec<(Range<usize>, Piece)>) {
-        let mut digits = Positions::new(text.as_bytes(), |b| b.is_ascii_digit());
+        let mut digits = Positions::new(text.as_bytes(), |b| b.within(b'0', b'9'));
         let mut from = 0;
         while let Some(at) = digits.next_from(from) {
             from = run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_digit());

@@ -1,13 +1,15 @@
 use std::fmt;
 use std::ops::{Deref, Range};
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 /// Text that has passed through a [`Redactor`](crate::Redactor), and so may be shown to a model.
 ///
 /// Outside this crate the only way to get one is to mask something: there is no `From<String>`
 /// and no `Deserialize`.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, JsonSchema)]
+#[schemars(inline, with = "String", description = "")]
 pub struct Masked {
     text: String,
     /// The stretches that came from outside, which are scanned again just before sending.

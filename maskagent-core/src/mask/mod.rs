@@ -10,6 +10,7 @@ pub(crate) mod placeholder;
 mod redactor;
 mod site;
 mod stream;
+mod suffix;
 mod vault;
 
 pub use data::Data;

@@ -6,6 +6,7 @@ use std::io::Cursor;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use font8x8::legacy::BASIC_LEGACY;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use zeroize::Zeroizing;
 
@@ -17,7 +18,8 @@ const WHITE: [u8; 3] = [255; 3];
 const YELLOW: [u8; 3] = [255, 221, 0];
 
 /// A picture of the viewport in which everything sensitive is painted over.
-#[derive(Clone)]
+#[derive(Clone, JsonSchema)]
+#[schemars(inline, with = "String", description = "")]
 pub struct Screenshot(Vec<u8>);
 
 impl Screenshot {

@@ -24,7 +24,7 @@ pub(crate) struct Token<'a> {
     /// It is a look-alike from a page, not a placeholder.
     pub escaped: bool,
     /// The offset just past the underscore.
-    pub(super) mark: usize,
+    pub mark: usize,
 }
 
 impl Token<'_> {

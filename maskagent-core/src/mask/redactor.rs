@@ -1,8 +1,6 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde_json::Value;
-
 use super::echoes::Piece;
 use super::placeholder::{Token, escape, tokens};
 use super::{Masked, Origin, RedactStream, Slot, Vault};
@@ -12,6 +10,7 @@ use crate::detect::{
 };
 use crate::error::{Result, error};
 use crate::kind::{Kind, Part};
+use crate::text::{Offsets, Unit};
 
 /// A stretch of text, and the value that it is.
 pub(crate) type Span = (Range<usize>, Slot);
@@ -24,6 +23,7 @@ pub(crate) type Span = (Range<usize>, Slot);
 /// assert_eq!(redactor.restore("Sent to {EMAIL_1}"), "Sent to ann@example.com");
 /// assert_eq!(redactor.redact("mail ann@example.com"), "mail [EMAIL]");
 /// ```
+#[derive(Clone)]
 pub struct Redactor {
     detector: Detector,
     vault: Vault,
@@ -59,6 +59,15 @@ impl Redactor {
         with_echoes(text, self.detector.detect(text, &[]), &[&self.vault])
     }
 
+    /// Like [`detect`](Self::detect), with offsets in another language's units.
+    pub fn detect_in(&self, text: &str, unit: Unit) -> Vec<Finding> {
+        let (mut offsets, mut found) = (Offsets::new(text, unit), self.detect(text));
+        for found in &mut found {
+            (found.start, found.end) = (offsets.in_units(found.start), offsets.in_units(found.end));
+        }
+        found
+    }
+
     /// Replaces each value with a placeholder that stays the same for the life of this redactor.
     pub fn mask(&mut self, text: &str) -> Masked {
         self.mask_from(text, Origin::Elsewhere)
@@ -91,22 +100,22 @@ impl Redactor {
 
     /// Puts the real values back. Placeholders that were never issued stay as they are.
     pub fn restore(&self, text: &str) -> String {
+        self.restore_as(text, String::push_str)
+    }
+
+    /// `write` appends a value.
+    pub(crate) fn restore_as(&self, text: &str, write: impl Fn(&mut String, &str)) -> String {
         let (mut restored, mut copied) = (String::with_capacity(text.len()), 0);
         for token in self.tokens(text) {
             restored.push_str(&text[copied..token.range.start]);
             copied = token.range.end;
             match self.vault.resolve(&token) {
                 _ if token.escaped => restored.push_str(&token.unescaped(text)),
-                Ok((_, value)) => restored.push_str(&value),
+                Ok((_, value)) => write(&mut restored, &value),
                 Err(_) => restored.push_str(&text[token.range]),
             }
         }
         restored + &text[copied..]
-    }
-
-    /// Restores every string and key of a JSON value, such as a tool call's arguments.
-    pub fn restore_json(&self, value: &Value) -> Value {
-        crate::json::map_strings(value, &|text| self.restore(text))
     }
 }
 
@@ -140,7 +149,19 @@ impl Redactor {
 
     /// Runs the rules, and puts what they find in the vault.
     pub(crate) fn learn(&mut self, text: &str, origin: Origin) -> Vec<Span> {
-        let spans = intern_all(&mut self.vault, text, &self.detector.detect(text, &[]));
+        self.learn_some(text, origin, |_| true)
+    }
+
+    /// Like `learn`, for the findings that are `wanted`.
+    pub(crate) fn learn_some(
+        &mut self,
+        text: &str,
+        origin: Origin,
+        wanted: impl Fn(&Finding) -> bool,
+    ) -> Vec<Span> {
+        let mut found = self.detector.detect(text, &[]);
+        found.retain(wanted);
+        let spans = intern_all(&mut self.vault, text, &found);
         spans.iter().for_each(|span| self.vault.saw(span.1, origin));
         spans
     }

@@ -2,6 +2,7 @@ use std::fmt;
 
 use url::{Host, Url};
 
+use super::suffix::registrable_domain;
 use crate::error::{Result, error};
 
 /// Who a value belongs to: a registrable domain, or for an IP address or localhost, host and port.
@@ -23,7 +24,7 @@ impl Site {
         Some(Self(match url.host()? {
             Host::Domain(name) => {
                 let name = name.trim_end_matches('.');
-                match psl::domain_str(name).filter(|_| !name.ends_with(".localhost")) {
+                match registrable_domain(name).filter(|_| !name.ends_with(".localhost")) {
                     Some(domain) => domain.to_owned(),
                     None => with_port(&name)?,
                 }

@@ -30,6 +30,7 @@ pub(crate) enum Origin<'a> {
 }
 
 /// One value, in all the spellings that were seen.
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub kind: Kind,
     /// It is itself a part, such as a first name given alone.
@@ -56,7 +57,7 @@ pub(crate) struct Slot {
 }
 
 /// The values behind the placeholders. It lives in memory only, and is wiped when dropped.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Vault {
     entries: Vec<Entry>,
     /// The entries of each kind, in the order of their numbers.

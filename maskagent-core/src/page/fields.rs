@@ -19,7 +19,7 @@ pub(crate) struct Entered {
 /// By the field's ref.
 pub(crate) type Entries = HashMap<u32, Entered>;
 
-pub(super) enum Content {
+pub(crate) enum Content {
     Empty,
     /// A password.
     Sealed,
@@ -45,7 +45,7 @@ impl Field {
     }
 
     /// Puts the content in the vault if the field's purpose calls for it.
-    pub(super) fn learn(
+    pub(crate) fn learn(
         &self,
         purpose: &Purpose,
         entered: Option<&Entered>,

@@ -12,7 +12,7 @@ use crate::mask::{Masked, Origin, Redactor, Site, Span};
 use crate::text::floor_boundary;
 
 /// Wider than any gap that a value may have, so that none is seen across two attributes.
-const DIVIDER: &str = "\n\u{FFFC}\n\u{FFFC}\n\u{FFFC}\n";
+pub(crate) const DIVIDER: &str = "\n\u{FFFC}\n\u{FFFC}\n\u{FFFC}\n";
 
 /// A frame's attribute texts, joined so that they are scanned in one go.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use super::among;
 
 const SILENT: &str = "script style template noscript svg textarea";
-const INLINE: &str =
+pub(crate) const INLINE: &str =
     "a abbr b bdi cite code em font i kbd mark q s small span strong sub sup time u wbr";
 const ENTITIES: [(&str, &str); 7] = [
     ("&nbsp;", " "),

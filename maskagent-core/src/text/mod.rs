@@ -41,5 +41,5 @@ pub(crate) fn among(word: &str, list: &str) -> bool {
 
 /// Whether `text` may have Chinese or Japanese in it.
 pub(crate) fn has_unspaced(text: &str) -> bool {
-    text.as_bytes().chunks(256).any(|chunk| chunk.iter().fold(0, |most, &b| b.max(most)) >= 0xE3)
+    Positions::new(text.as_bytes(), |b| b.within(0xE3, 0xFF)).next_from(0).is_some()
 }

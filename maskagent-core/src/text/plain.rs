@@ -22,13 +22,13 @@ impl<'a> Plain<'a> {
         let bytes = original.as_bytes();
         // The first bytes of everything that `edit_at` changes.
         let mut leads = Positions::new(bytes, |b| {
-            (b.wrapping_sub(b'%') < 2)
-                | (b == b'\\')
-                | (b == 0x1B)
-                | (b == 0xC2)
-                | (b.wrapping_sub(0xD9) < 11)
-                | (b == 0xEF)
-                | (b == 0xF4)
+            b.within(b'%', b'&')
+                | b.is(b'\\')
+                | b.is(0x1B)
+                | b.is(0xC2)
+                | b.within(0xD9, 0xE3)
+                | b.is(0xEF)
+                | b.is(0xF4)
         });
         let (mut text, mut edits) = (String::new(), Vec::new());
         let (mut copied, mut from) = (0, 0);

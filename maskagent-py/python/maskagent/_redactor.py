@@ -1,17 +1,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
+from ._errors import MaskAgentError
 from ._options import DetectionOptions, given, to_json
 from ._surrogates import Surrogates
 from ._types import Finding
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+
+Json = TypeVar("Json", str, dict[str, Any], list[Any])
 
 
 def _plain(spans: Iterable[Finding]) -> list[tuple[str, int, int]]:
@@ -57,9 +61,38 @@ class Redactor:
         """Puts the real values back. Placeholders that were never issued stay as they are."""
         return self._text.through(self._core.restore, text)
 
-    def restore_json(self, text: str) -> str:
-        """Restores inside a JSON text, such as a tool call's arguments, and keeps it valid."""
-        return self._text.through(self._core.restore_json, text)
+    def mask_json(self, value: Json) -> Json:
+        """Masks a dict, a list or a JSON text, whose layout is kept. A key says what its value is."""
+        return self._on_json(self._core.mask_json, value)
+
+    def redact_json(self, value: Json) -> Json:
+        """Like `mask_json`, with each value's kind alone. Nothing is remembered."""
+        return self._on_json(self._core.redact_json, value)
+
+    def restore_json(self, text: Json) -> Json:
+        """Restores inside a dict, a list or a JSON text, such as a tool call's arguments."""
+        return self._on_json(self._core.restore_json, text)
+
+    def mask_html(self, html: str) -> str:
+        """Masks the text, attributes and fields of HTML, with no browser. The markup is kept."""
+        return self._text.through(self._core.mask_html, html)
+
+    def redact_html(self, html: str) -> str:
+        """Like `mask_html`, with each value's kind alone. Nothing is remembered."""
+        return self._text.through(self._core.redact_html, html)
+
+    def restore_html(self, html: str) -> str:
+        """Puts the real values back into HTML, escaped so that each stays text."""
+        return self._text.through(self._core.restore_html, html)
+
+    def _on_json(self, native: Callable[[str], str], value: Any) -> Any:
+        if isinstance(value, str):
+            return self._text.through(native, value)
+        try:
+            text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise MaskAgentError(f"the value is not JSON: {error}", "invalid_option") from None
+        return json.loads(self._text.through(native, text))
 
     def restore_stream(self) -> RestoreStream:
         """Restores a reply that arrives in chunks."""

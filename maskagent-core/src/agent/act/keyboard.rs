@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
+use super::pointer::carried_out;
 use crate::action::Key;
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
@@ -77,7 +78,10 @@ impl Guard {
                 let element = self.describe(browser, frame, r#ref).await?;
                 self.may_activate(user, &element).await?;
             }
-            browser.call(BrowserCall::Press { key }).await?;
+            if !carried_out(browser.call(BrowserCall::Press { key }).await)? {
+                let request = json!({"op": "press", "key": key});
+                ask::<bool>(browser, self.frames[frame].id.as_deref(), request).await?;
+            }
         }
         Ok(Masked::own(format_args!("pressed {written}")))
     }

@@ -29,6 +29,14 @@ struct Cover {
     text: String,
 }
 
+/// Whether the browser gave the input itself. If not, it is for the page script to imitate.
+pub(super) fn carried_out<T>(outcome: Result<T>) -> Result<bool> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(false),
+        outcome => outcome.map(|_| true),
+    }
+}
+
 impl Guard {
     /// Whether the element may be clicked, by the mouse or by a key.
     pub(super) async fn may_activate(
@@ -96,6 +104,20 @@ impl Guard {
         }
     }
 
+    /// Moves the mouse onto an element. Returns false if there is none, and the move was imitated.
+    async fn move_to(
+        &self,
+        browser: &mut impl Browser,
+        element: &Element,
+        [x, y]: [f64; 2],
+    ) -> Result<bool> {
+        let moved = carried_out(browser.call(BrowserCall::Hover { x, y }).await)?;
+        if !moved {
+            self.ask_about::<bool>(browser, element.at(), json!({"op": "hover"})).await?;
+        }
+        Ok(moved)
+    }
+
     pub(super) async fn click(
         &mut self,
         browser: &mut impl Browser,
@@ -104,12 +126,13 @@ impl Guard {
         let mut point = self.aim(browser, element, true).await?.point;
         // The mouse's arrival can move an element, or swap its picture.
         if let Some([x, y]) = point {
-            browser.call(BrowserCall::Hover { x, y }).await?;
+            let has_mouse = self.move_to(browser, element, [x, y]).await?;
             point = match self.aim(browser, element, false).await {
                 // The page has drawn another in its place.
                 Err(error) if error.kind() == ErrorKind::MissingElement => point,
                 aim => aim?.point,
-            };
+            }
+            .filter(|_| has_mouse);
         }
         match point {
             Some([x, y]) => browser.call(BrowserCall::Click { x, y }).await.map(drop),
@@ -127,9 +150,15 @@ impl Guard {
     ) -> Result<Masked> {
         let element = self.locate(browser, target).await?;
         let point = self.aim(browser, &element, true).await?.point;
-        let [x, y] = point.ok_or_else(|| element.error(" is out of the mouse's reach"))?;
-        browser.call(BrowserCall::Hover { x, y }).await?;
-        Ok(element.after("the mouse is over"))
+        let point = point.ok_or_else(|| element.error(" is out of the mouse's reach"))?;
+        let has_mouse = self.move_to(browser, &element, point).await?;
+        let mut outcome = element.after("the mouse is over");
+        outcome.say(if has_mouse {
+            ""
+        } else {
+            "; only the page's scripts notice that, so CLICK it if nothing opened"
+        });
+        Ok(outcome)
     }
 
     /// What is dragged is up to the page, so no drag may end in a field, or unasked on another site.
@@ -164,7 +193,20 @@ impl Guard {
                 error!(InvalidAction, "both ends of a drag must fit on the screen")
             })?;
         }
-        browser.call(BrowserCall::Drag { from: points[0], to: points[1] }).await?;
+        if !carried_out(browser.call(BrowserCall::Drag { from: points[0], to: points[1] }).await)? {
+            if ends[0].frame != ends[1].frame {
+                return Err(error!(
+                    InvalidAction,
+                    "this browser cannot drag from one frame to another"
+                ));
+            }
+            self.ask_about::<bool>(
+                browser,
+                ends[0].at(),
+                json!({"op": "drag", "to": ends[1].r#ref}),
+            )
+            .await?;
+        }
         let mut outcome = ends[0].after("dragged");
         outcome.say(" to ").push(&ends[1].title);
         Ok(outcome)

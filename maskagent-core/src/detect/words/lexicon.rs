@@ -59,8 +59,21 @@ impl Traits {
 /// Adds up to eight folded bytes, the first one lowest, to a word's hash. It starts from zero.
 #[inline]
 pub(crate) fn mix(hash: u64, bytes: u64) -> u64 {
-    let product = u128::from(hash ^ bytes ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
-    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    let (a, b) = (hash ^ bytes ^ 0x2545_F491_4F6C_DD1D, 0x9E37_79B9_7F4A_7C15);
+    (a.wrapping_mul(b) ^ high_product(a, b)).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+}
+
+/// The upper half of a product. In wasm, a 128-bit multiplication would be a slow call.
+#[inline(always)]
+fn high_product(a: u64, b: u64) -> u64 {
+    if !cfg!(target_family = "wasm") {
+        return ((u128::from(a) * u128::from(b)) >> 64) as u64;
+    }
+    let [(a_high, a_low), (b_high, b_low)] =
+        [(a >> 32, a & 0xFFFF_FFFF), (b >> 32, b & 0xFFFF_FFFF)];
+    let first = a_high * b_low + ((a_low * b_low) >> 32);
+    let second = a_low * b_high + (first & 0xFFFF_FFFF);
+    a_high * b_high + (first >> 32) + (second >> 32)
 }
 
 pub(crate) fn hash(word: &str) -> u64 {
@@ -100,7 +113,8 @@ impl Lexicon<'_> {
         for bucket in buckets[first..].iter().take(3) {
             // All eight fingerprints are compared at once: the lowest lane that is zero matches.
             let fingerprints = u128::from_le_bytes(bucket.as_chunks().0[0]);
-            let differences = fingerprints ^ (LANES * u128::from(fingerprint));
+            let four = u128::from(LANES as u64 * u64::from(fingerprint));
+            let differences = fingerprints ^ (four << 64 | four);
             let matches = differences.wrapping_sub(LANES) & !differences & (LANES << 15);
             if matches != 0 {
                 let lane = matches.trailing_zeros() as usize / 16;

@@ -3,6 +3,8 @@
 //! `tagger.bin` has a header, then the hidden biases, the output weights and the output bias as
 //! `f32`, then one row of `i8` for each feature.
 
+use wide::i16x16;
+
 use super::features::{HEADER, ROWS, WIDTH, features};
 use super::tokens::Token;
 
@@ -21,16 +23,12 @@ pub(super) fn score(text: &str, tokens: &[Token], index: usize) -> f32 {
         wanted[count % 32] = row;
         count += 1;
     });
-    // Two wide integers hold the 16 sums, the even units in one and the odd ones in the other.
-    // Each weight has 128 added, so that no sum borrows from its neighbour.
-    const LANES: u128 = u128::MAX / 0xFFFF;
-    let mut sums = [0u128; 2];
-    for &row in &wanted[..count] {
-        let weights = u128::from_le_bytes(rows[row % ROWS]) ^ (LANES * 0x8080);
-        sums[0] += weights & (LANES * 0xFF);
-        sums[1] += weights >> 8 & (LANES * 0xFF);
-    }
-    let sum = |i: usize| i32::from((sums[i % 2] >> (i / 2 * 16)) as u16) - 128 * count as i32;
-    let unit = |i: usize| (sum(i) as f32 + float(i)).max(0.0) * float(WIDTH + i);
+    let widened = |&row: &usize| i16x16::from_i8x16(bytemuck::cast(rows[row % ROWS]));
+    let sums =
+        wanted[..count].iter().map(widened).fold(i16x16::ZERO, |sums, row| sums + row).to_array();
+    let unit = |i: usize| {
+        let input = f32::from(sums[i]) + float(i);
+        if input > 0.0 { input * float(WIDTH + i) } else { 0.0 }
+    };
     (0..WIDTH).map(unit).sum::<f32>() + float(2 * WIDTH)
 }

@@ -126,7 +126,11 @@ fn shape_of(starts_upper: bool, more_upper: bool, has_lower: bool, has_digit: bo
 #[inline]
 fn read_ascii(bytes: &[u8], range: Range<usize>) -> Option<(u64, Shape)> {
     const ONES: u128 = u128::MAX / 255;
-    let within = u128::MAX >> (128usize.checked_sub(8 * range.len())?);
+    // A shift by a variable would be a call in wasm.
+    const FIRST: [[u8; 16]; 2] = [[0xFF; 16], [0; 16]];
+    let within = u128::from_le_bytes(
+        *FIRST.as_flattened()[16usize.checked_sub(range.len())?..].first_chunk()?,
+    );
     let word = u128::from_le_bytes(*bytes[range.start..].first_chunk()?) & within;
     if word & (ONES * 0x80) != 0 {
         return None;
@@ -142,8 +146,7 @@ fn read_ascii(bytes: &[u8], range: Range<usize>) -> Option<(u64, Shape)> {
     );
     let folded = word | upper;
     let short = mix(0, folded as u64);
-    let long = mix(short, (folded >> 64) as u64);
-    Some((if range.len() > 8 { long } else { short }, shape))
+    Some((if range.len() > 8 { mix(short, (folded >> 64) as u64) } else { short }, shape))
 }
 
 fn read_any(word: &str) -> (u64, Shape) {
@@ -163,9 +166,9 @@ pub(crate) fn tokenize(text: &str, lexicon: &Lexicon) -> Vec<Token> {
         tokens.push(Token { start, end, hash: (hash >> 32) as u32, shape, ..Token::EDGE });
         hashes.push(hash);
     };
-    let is_inside =
-        |b: u8| ((b | 0x20).wrapping_sub(b'a') < 26) | (b.wrapping_sub(b'0') < 10) | (b >= 0x80);
-    let mut words = Positions::new(bytes, is_inside);
+    let mut words = Positions::new(bytes, |b| {
+        b.within(b'a', b'z') | b.within(b'A', b'Z') | b.within(b'0', b'9') | b.within(0x80, 0xFF)
+    });
     let mut end = 0;
     while let Some(start) = words.next_from(end) {
         end = words.run_end(start);

@@ -1,0 +1,108 @@
+"""Throughput in each language against Rust's own, and the size and start of the wasm module."""
+
+from __future__ import annotations
+
+import gzip
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import demo_site
+from common import ROOT, offline_page, percent, read_rows, table
+from maskagent import Redactor
+
+ROUNDS, WARM_UP, STARTS = 31, 3, 11
+JOBS = ("detect", "mask")
+NODE = ["node", str(ROOT / "benches/bindings.js")]
+DIST = ROOT / "maskagent-node/dist"
+START_IN_PAGE = """async () => {
+    const began = performance.now();
+    const redactor = await (await import("/browser.js")).createRedactor();
+    redactor.mask("Ann Keller, 12 High Street, Leeds LS1 4DY, ann@example.com, +44 20 7946 0958");
+    return performance.now() - began;
+}"""
+
+
+def python_round(job: str, lines: list[str], redactor: Redactor) -> float:
+    # A string keeps its UTF-8 form once Rust has asked for it, so each round gets new ones.
+    texts = [line.encode().decode() for line in lines]
+    began = time.perf_counter()
+    for text in texts:
+        _ = redactor.detect(text) if job == "detect" else Redactor().mask(text)
+    return time.perf_counter() - began
+
+
+def throughput(file: Path) -> None:
+    """The languages take turns, so that a slow moment of the machine hits them alike."""
+    texts, redactor = [row["text"] for row in read_rows(file)], Redactor()
+    commands = {
+        "Rust": [str(ROOT / "target/release/maskagent-benches"), "rounds", str(file)],
+        "napi": [*NODE, "rounds", "maskagent", str(file)],
+        "wasm": [*NODE, "rounds", "maskagent/wasm", str(file)],
+    }
+    hosts = ["Rust", "Python", "napi", "wasm"]
+    times: dict[tuple[str, str], list[float]] = {(own, job): [] for job in JOBS for own in hosts}
+    with ExitStack() as stack:
+        pipe = subprocess.PIPE
+        running = {
+            host: stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+            for host, command in commands.items()
+        }
+        for host, job in list(times) * (WARM_UP + ROUNDS):
+            if host == "Python":
+                times[host, job].append(python_round(job, texts, redactor))
+            elif (process := running[host]).stdout:
+                print(job, file=process.stdin, flush=True)
+                times[host, job].append(float(process.stdout.readline()))
+    megabytes = sum(len(text.encode()) for text in texts) / 1e6
+    speed = {key: megabytes / statistics.median(own[WARM_UP:]) for key, own in times.items()}
+
+    def cell(host: str, job: str) -> str:
+        return f"{speed[host, job]:.1f} ({percent(speed[host, job], speed['Rust', job])}%)"
+
+    rows = [[host, *(cell(host, job) for job in JOBS)] for host in hosts]
+    table("MB/s, and the share of Rust's", ["", *(f"`{job}`" for job in JOBS)], rows)
+
+
+def start_in_chromium() -> float:
+    def respond(method: str, path: str, body: bytes) -> tuple[int, str, bytes]:
+        if path.endswith(".js"):
+            return 200, "text/javascript", (DIST / Path(path).name).read_bytes()
+        return 200, "text/html", b""
+
+    with demo_site.serve(respond) as url, offline_page() as first:
+        browser, times = first.context.browser, []
+        while browser and len(times) < STARTS:
+            with browser.new_context() as context:
+                page = context.new_page()
+                page.goto(url)
+                page.wait_for_timeout(500)
+                times.append(page.evaluate(START_IN_PAGE))
+    return float(statistics.median(times))
+
+
+def start_in_node(package: str) -> float:
+    command = [*NODE, "start", package]
+    return statistics.median(float(subprocess.check_output(command)) for _ in range(STARTS))
+
+
+def main() -> None:
+    throughput(Path(sys.argv[1]) / "pages/text.jsonl")
+    wasm = (DIST / "maskagent.wasm").read_bytes()
+    rows = [
+        [
+            "the wasm file, as it is / gzipped",
+            f"{len(wasm) / 1e6:.2f} / {len(gzip.compress(wasm, 6)) / 1e6:.2f} MB",
+        ],
+        ["from `import` to the first masked text, napi", f"{start_in_node('maskagent'):.0f} ms"],
+        ["the same, wasm in Node", f"{start_in_node('maskagent/wasm'):.0f} ms"],
+        ["the same, wasm in Chromium, from a loopback server", f"{start_in_chromium():.0f} ms"],
+    ]
+    table("Size and start", ["Measure", "Result"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+//! A document's text without its syntax, which knows where each stretch came from.
+
+use std::ops::Range;
+
+/// A stretch of the text and of the source. If they differ, as for an escape, it cannot be split.
+struct Run {
+    text: Range<usize>,
+    source: Range<usize>,
+    literal: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Flat {
+    pub text: String,
+    runs: Vec<Run>,
+    /// Stretches of code, such as a class list or a path's numbers, where guesses are mostly wrong.
+    pub technical: Vec<Range<usize>>,
+}
+
+impl Flat {
+    /// Appends what is not in the source: a label, or a break.
+    pub(super) fn say(&mut self, context: &str) {
+        self.text.push_str(context);
+    }
+
+    /// Appends a gap, in place of any weaker one that the text ends in.
+    #[cfg(feature = "html")]
+    pub(super) fn part(&mut self, gap: &str) {
+        // Only white space is given up, which then stays in the source as it is.
+        let end =
+            self.text.trim_end_matches(if gap == "\t" { &[' ', '\n'][..] } else { &[' '] }).len();
+        if gap == " " && end < self.text.len() {
+            return;
+        }
+        self.text.truncate(end);
+        while let Some(mut last) = self.runs.pop_if(|last| last.text.end > end) {
+            if last.text.start < end {
+                last.source.end -= if last.literal { last.text.end - end } else { 0 };
+                last.text.end = end;
+                self.runs.push(last);
+            }
+        }
+        if !(self.text.ends_with(['\n', '\t']) && matches!(gap, " " | "\n"))
+            || (gap == "\n" && self.text.ends_with('\t'))
+        {
+            self.text.push_str(gap);
+        }
+    }
+
+    /// Keeps what follows apart from what came before, so that no value is seen across the two.
+    pub(super) fn divide(&mut self) {
+        self.say(crate::page::DIVIDER);
+    }
+
+    /// Appends `text`, which is what `range` of the source stands for.
+    pub(super) fn push(&mut self, text: &str, source: &str, range: Range<usize>) {
+        let (start, literal) = (self.text.len(), *text == source[range.clone()]);
+        self.text.push_str(text);
+        match self.runs.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last)
+                if literal
+                    && last.literal
+                    && (last.text.end, last.source.end) == (start, range.start) =>
+            {
+                (last.text.end, last.source.end) = (self.text.len(), range.end)
+            }
+            _ => self.runs.push(Run { text: start..self.text.len(), source: range, literal }),
+        }
+    }
+
+    /// The stretches of the source behind a range of the text.
+    pub(super) fn sources(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let first = self.runs.partition_point(|run| run.text.end <= range.start);
+        let touched = self.runs[first..].iter().take_while(move |run| run.text.start < range.end);
+        touched.map(move |run| {
+            let at = |at: usize| {
+                run.source.start + at.clamp(run.text.start, run.text.end) - run.text.start
+            };
+            if run.literal { at(range.start)..at(range.end) } else { run.source.clone() }
+        })
+    }
+
+    pub(super) fn is_technical(&self, at: usize) -> bool {
+        let next = self.technical.partition_point(|range| range.end <= at);
+        self.technical.get(next).is_some_and(|range| range.start <= at)
+    }
+}

@@ -1,0 +1,204 @@
+//! HTML that no browser has laid out. Its text is read as it would flow, so that a value split
+//! across tags is found, and a label in the cell before counts.
+
+use std::ops::Range;
+
+use super::flat::Flat;
+use super::form::Form;
+use super::json;
+use super::markup::{Attribute, Piece, Tag, pieces, write_text};
+use super::pass::Pass;
+use crate::detect::Key;
+use crate::mask::Redactor;
+use crate::text::among;
+use crate::text::html::INLINE;
+
+/// Inline elements that may hold a part of a value, beyond those that plain text knows.
+const MORE_INLINE: &str = "bdo big data del dfn ins nobr samp strike tt var";
+/// Attributes that hold code or measurements.
+const TECHNICAL: &str = "class style id for name type rel role lang charset width height sizes media \
+    d points transform viewbox x y x1 x2 y1 y2 cx cy coords integrity nonce xmlns pattern itemprop itemtype property";
+
+struct Reader<'a, 'p> {
+    html: &'a str,
+    pass: Pass<'p>,
+    form: Form,
+    /// What a visitor would read.
+    shown: Flat,
+    /// Attributes, scripts and comments.
+    aside: Flat,
+    /// How many `<pre>` elements are open.
+    preformatted: usize,
+    in_cell: bool,
+}
+
+/// Whether a tag's or attribute's name is one. `<ann@example.com>` is a tag to a parser.
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name
+            .trim_start_matches('@')
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"-_:".contains(&b))
+}
+
+impl Reader<'_, '_> {
+    fn put_aside(&mut self, label: &str, range: Range<usize>, is_technical: bool, is_raw: bool) {
+        if !label.is_empty() {
+            self.aside.say(&format!("{label}: "));
+        }
+        let start = self.aside.text.len();
+        match is_raw {
+            true => self.aside.push(&self.html[range.clone()], self.html, range),
+            false => write_text(&mut self.aside, self.html, range, false),
+        }
+        self.aside.technical.extend(is_technical.then_some(start..self.aside.text.len()));
+        self.aside.divide();
+    }
+
+    fn attribute(&mut self, tag: &Tag, attribute: &Attribute) {
+        let Attribute { name, value, name_at, .. } = attribute;
+        let at = attribute.value_at.clone();
+        if !is_name(name) {
+            self.put_aside("", name_at.clone(), false, true);
+        }
+        // A personal list hides its choice, and not its options.
+        if name == "selected" && self.form.in_personal_list {
+            return self.pass.edits.push((attribute.at.clone(), String::new()));
+        }
+        let is_picture = ["data:image/", "data:font/"].iter().any(|own| value.starts_with(own))
+            && value.contains(";base64,");
+        let is_field = tag.name == "input" && name == "value";
+        if value.is_empty()
+            || is_picture
+            || (is_field
+                && self.form.hide(&mut self.pass, tag, &self.shown.text, value, at.clone()))
+        {
+            return;
+        }
+        let key = match name.as_str() {
+            "content" => ["name", "property", "itemprop"].map(|own| tag.get(own)).concat(),
+            name => name.strip_prefix("data-").unwrap_or_default().into(),
+        };
+        let (label, key) = Key::read("", &key);
+        if !key.is_some_and(|key| key.is_sure() && self.pass.hide_as(&key, value, at.clone())) {
+            let is_technical = among(name, TECHNICAL) || self.form.in_personal_list;
+            self.put_aside(&label, at, is_technical, false);
+        }
+    }
+
+    /// Reads a tag's attributes, and does to the text what the tag does to its flow.
+    fn tag(&mut self, tag: &Tag, opens: bool) {
+        let name = tag.name.as_str();
+        if !is_name(name) {
+            let start = tag.at.start + 1 + usize::from(!opens);
+            self.put_aside("", start..start + name.len(), false, true);
+        }
+        tag.attributes.iter().for_each(|attribute| self.attribute(tag, attribute));
+        let gap = match name {
+            "td" | "th" if opens && self.in_cell => "\t",
+            "td" | "th" if opens => {
+                self.in_cell = true;
+                "\n"
+            }
+            "tr" | "table" => {
+                self.in_cell = false;
+                "\n"
+            }
+            "td" | "th" | "script" | "style" => return,
+            "input" | "textarea" | "select" | "option" => "\n\u{FFFC}\n",
+            "img" | "label" | "button" => " ",
+            _ if among(name, INLINE) || among(name, MORE_INLINE) => return,
+            // A block inside a cell must not take the cell out of its row.
+            _ if self.shown.text.ends_with('\t') => return,
+            _ => "\n",
+        };
+        if name == "pre" {
+            self.preformatted =
+                if opens { self.preformatted + 1 } else { self.preformatted.saturating_sub(1) };
+        }
+        self.shown.part(gap);
+    }
+
+    fn text(&mut self, inside: Option<&Tag>, range: Range<usize>) {
+        let start = self.shown.text.len();
+        match inside.map(|tag| (tag, tag.name.as_str())) {
+            Some((_, name @ ("script" | "style"))) => {
+                self.put_aside("", range, name == "style", true)
+            }
+            Some((tag, "textarea")) => {
+                let mut value = Flat::default();
+                write_text(&mut value, self.html, range.clone(), false);
+                let before = self.shown.text.trim_end_matches(['\n', '\u{FFFC}']);
+                if !self.form.hide(&mut self.pass, tag, before, &value.text, range.clone()) {
+                    write_text(&mut self.shown, self.html, range, false);
+                }
+            }
+            _ => write_text(&mut self.shown, self.html, range, self.preformatted == 0),
+        }
+        // "Jordan" and "Chad" in a list of countries are no names.
+        if self.form.in_personal_list
+            && !self.shown.text[start..].contains(|c: char| c.is_ascii_digit())
+        {
+            self.shown.technical.push(start..self.shown.text.len());
+        }
+    }
+}
+
+pub(super) fn mask(pass: Pass, html: &str) -> String {
+    let pieces = pieces(html);
+    let (form, (shown, aside)) = (Form::new(html, &pieces), Default::default());
+    let mut reader = Reader { html, pass, form, shown, aside, preformatted: 0, in_cell: false };
+    let mut mends = Vec::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        reader.form.follow(html, &pieces[index..], &reader.shown.text);
+        match piece {
+            Piece::Open(tag) => reader.tag(tag, true),
+            Piece::Close(tag) => reader.tag(tag, false),
+            Piece::Remark(range) => reader.put_aside("", range.clone(), false, true),
+            Piece::Text(range) => {
+                let inside = match pieces[..index].last() {
+                    Some(Piece::Open(tag)) => Some(tag),
+                    _ => None,
+                };
+                let data = inside
+                    .filter(|tag| tag.name == "script" && tag.get("type").ends_with("json"))
+                    .and_then(|_| {
+                        json::embed(&mut reader.pass, &mut reader.aside, html, range.clone())
+                    });
+                match data {
+                    Some(tree) => mends.push(tree),
+                    None => reader.text(inside, range.clone()),
+                }
+            }
+        }
+    }
+    reader.pass.scan(&[&reader.shown, &reader.aside]);
+    let mends: Vec<_> = mends.iter().flat_map(|tree| tree.mends(&reader.pass)).collect();
+    reader.pass.edits.extend(mends);
+    reader.pass.apply(html)
+}
+
+pub(super) fn restore(redactor: &Redactor, html: &str) -> String {
+    let unquoted: Vec<Range<usize>> = pieces(html)
+        .iter()
+        .flat_map(|piece| if let Piece::Open(tag) = piece { &tag.attributes[..] } else { &[] })
+        .map(|attribute| attribute.value_at.clone())
+        .filter(|at| !html[..at.start].ends_with(['"', '\'']))
+        .collect();
+    let restore = |range: Range<usize>, special: &'static str| {
+        redactor.restore_as(&html[range], |restored, value| {
+            for c in value.chars() {
+                match special.contains(c) {
+                    true => restored.push_str(&format!("&#{};", u32::from(c))),
+                    false => restored.push(c),
+                }
+            }
+        })
+    };
+    let (mut restored, mut copied) = (String::with_capacity(html.len()), 0);
+    for at in unquoted {
+        restored += &restore(std::mem::replace(&mut copied, at.end)..at.start, "&<>\"'");
+        restored += &restore(at, "&<>\"' \t\n\r\x0C=`");
+    }
+    restored + &restore(copied..html.len(), "&<>\"'")
+}

@@ -1,0 +1,233 @@
+//! JSON, with each key as the context of its value.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Deserializer, Value};
+
+use super::flat::Flat;
+use super::pass::{Edit, Pass, Style};
+use crate::detect::Key;
+use crate::error::{Result, error};
+use crate::kind::Kind;
+
+use crate::text::among;
+
+/// The keys that name the `value` beside them, as in `{"name": "password", "value": …}`.
+const NAMING: &str = "name key label field";
+
+/// A string without its quotes, or a number.
+struct Leaf {
+    range: Range<usize>,
+    is_number: bool,
+    /// The leaf that is its key, or for a key itself `None`. In an array, it is the array's key.
+    key: Option<usize>,
+    is_key: bool,
+    /// The nearest object around it, by index.
+    object: usize,
+}
+
+/// A JSON text's strings and numbers in order, and for each object the leaf that is its key.
+pub(super) struct Tree<'a> {
+    source: &'a str,
+    leaves: Vec<Leaf>,
+    objects: Vec<Option<usize>>,
+}
+
+pub(super) fn checked(text: &str) -> Result<&str> {
+    let mut values =
+        Deserializer::from_str(text.trim_start_matches('\u{FEFF}')).into_iter::<IgnoredAny>();
+    match values.find_map(std::result::Result::err) {
+        // With nothing to fit the values to, serde can only complain of syntax, and quotes nothing.
+        Some(cause) => Err(error!(InvalidOption, "the text is not valid JSON: {cause}")),
+        None => Ok(text),
+    }
+}
+
+/// The character that the escape at the start of `text` stands for, and the escape's length.
+fn unescape(text: &str) -> (String, usize) {
+    let read = |length| {
+        Some((serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?, length))
+    };
+    [2, 6, 12].into_iter().find_map(read).unwrap_or(("\u{FFFD}".into(), 6))
+}
+
+impl<'a> Tree<'a> {
+    /// `range` of the source must be valid JSON.
+    fn read(source: &'a str, range: Range<usize>) -> Self {
+        let (bytes, mut at) = (&source.as_bytes()[..range.end], range.start);
+        let mut tree = Self { source, leaves: Vec::new(), objects: vec![None] };
+        // The current object and key, and those to go back to.
+        let (mut object, mut key, mut outer) = (0, None, Vec::new());
+        while let Some(&byte) = bytes.get(at) {
+            let start = at;
+            at += 1;
+            let (range, is_number) = match byte {
+                b'"' => {
+                    while bytes[at] != b'"' {
+                        at += if bytes[at] == b'\\' { 2 } else { 1 };
+                    }
+                    at += 1;
+                    (start + 1..at - 1, false)
+                }
+                b'-' | b'0'..=b'9' => {
+                    at += bytes[at..]
+                        .iter()
+                        .take_while(|byte| b"0123456789+-.eE".contains(byte))
+                        .count();
+                    (start..at, true)
+                }
+                b'{' => {
+                    outer.push((object, key));
+                    object = tree.objects.len();
+                    tree.objects.push(key);
+                    continue;
+                }
+                b'}' => {
+                    (object, key) = outer.pop().expect("valid JSON closes only what it has opened");
+                    continue;
+                }
+                _ => continue,
+            };
+            let is_key = bytes[at..].trim_ascii_start().starts_with(b":");
+            tree.leaves.push(Leaf {
+                range,
+                is_number,
+                key: key.filter(|_| !is_key),
+                is_key,
+                object,
+            });
+            key = if is_key { Some(tree.leaves.len() - 1) } else { key };
+        }
+        tree
+    }
+
+    fn write(&self, leaf: &Leaf, flat: &mut Flat) {
+        let (source, Range { start: mut at, end }) = (self.source, leaf.range.clone());
+        while at < end {
+            let plain = source[at..end].find('\\').map_or(end, |length| at + length);
+            flat.push(&source[at..plain], source, at..plain);
+            at = plain;
+            if at < end {
+                let (text, length) = unescape(&source[at..end]);
+                flat.push(&text, source, at..at + length);
+                at += length;
+            }
+        }
+    }
+
+    fn text(&self, leaf: &Leaf) -> String {
+        let mut flat = Flat::default();
+        self.write(leaf, &mut flat);
+        flat.text
+    }
+
+    /// For each leaf that is a key: the label of its values, and what they are if that is certain.
+    fn meanings(&self) -> HashMap<usize, (String, Option<Key>)> {
+        let name =
+            |key: Option<usize>| key.map_or(String::new(), |key| self.text(&self.leaves[key]));
+        let mut names = HashMap::default();
+        for leaf in self.leaves.iter().filter(|leaf| !leaf.is_number) {
+            if leaf
+                .key
+                .is_some_and(|key| among(&self.source[self.leaves[key].range.clone()], NAMING))
+            {
+                names.entry(leaf.object).or_insert(leaf);
+            }
+        }
+        let parents: Vec<String> = self.objects.iter().map(|&key| name(key)).collect();
+        let mut kinds: Vec<Vec<Kind>> =
+            parents.iter().map(|key| Vec::from_iter(Key::subject(key))).collect();
+        let mut meanings = HashMap::default();
+        for (index, leaf) in self.leaves.iter().enumerate().filter(|leaf| leaf.1.is_key) {
+            let own = self.text(leaf);
+            let (label, key) = match names.get(&leaf.object).filter(|_| among(&own, "value")) {
+                Some(naming) => Key::read("", &self.text(naming)),
+                None => Key::read(&parents[leaf.object], &own),
+            };
+            let known = &mut kinds[leaf.object];
+            let sure = key.as_ref().filter(|key| key.is_sure() && !known.contains(&key.kind));
+            known.extend(sure.map(|key| key.kind.clone()));
+            meanings.insert(index, (label, key));
+        }
+        for (index, (_, key)) in &mut meanings {
+            key.take_if(|key| !key.holds_among(&kinds[self.leaves[*index].object]));
+        }
+        meanings
+    }
+
+    fn flatten(&self, pass: &mut Pass, flat: &mut Flat) {
+        let meanings = self.meanings();
+        for leaf in &self.leaves {
+            let meaning = leaf.key.map(|key| &meanings[&key]);
+            if let Some((_, Some(key))) = meaning
+                && pass.hide_as(key, &self.text(leaf), leaf.range.clone())
+            {
+                continue;
+            }
+            if let Some((label, _)) = meaning {
+                flat.say(label);
+                flat.say(": ");
+            }
+            let start = flat.text.len();
+            self.write(leaf, flat);
+            // A key such as "Bill" or "Price" is no name.
+            if leaf.is_key
+                && flat.text[start..].bytes().all(|b| b.is_ascii_alphabetic() || b == b'_')
+            {
+                flat.technical.push(start..flat.text.len());
+            }
+            flat.divide();
+        }
+    }
+
+    /// The further edits that keep the JSON valid and whole, once the pass has scanned it.
+    pub(super) fn mends(&self, pass: &Pass) -> Vec<Edit> {
+        let (mut mends, mut changed_keys) = (Vec::new(), HashMap::<usize, usize>::default());
+        for Leaf { range, is_number, is_key, object, .. } in &self.leaves {
+            let next = pass.edits.partition_point(|edit| edit.0.end <= range.start);
+            if pass.edits.get(next).is_none_or(|edit| edit.0.start >= range.end) {
+                continue;
+            } else if *is_number {
+                mends.extend([range.start, range.end].map(|at| (at..at, "\"".into())));
+            } else if *is_key && pass.style == Style::Labels {
+                let count = changed_keys.entry(*object).or_default();
+                *count += 1;
+                mends.extend((*count > 1).then(|| (range.end..range.end, format!(" #{count}"))));
+            }
+        }
+        mends
+    }
+}
+
+/// Adds the JSON in a `<script>` to a page's text, if it is valid.
+#[cfg(feature = "html")]
+pub(super) fn embed<'a>(
+    pass: &mut Pass,
+    flat: &mut Flat,
+    source: &'a str,
+    range: Range<usize>,
+) -> Option<Tree<'a>> {
+    checked(&source[range.clone()]).ok()?;
+    let tree = Tree::read(source, range);
+    tree.flatten(pass, flat);
+    Some(tree)
+}
+
+pub(super) fn on_text(mut pass: Pass, text: &str) -> String {
+    let (tree, mut flat) = (Tree::read(text, 0..text.len()), Flat::default());
+    tree.flatten(&mut pass, &mut flat);
+    pass.scan(&[&flat]);
+    pass.edits.extend(tree.mends(&pass));
+    pass.apply(text)
+}
+
+pub(super) fn on_value(pass: Pass, value: &Value) -> Value {
+    let text = on_text(pass, &value.to_string());
+    let mut deserializer = Deserializer::from_str(&text);
+    // It is no deeper than the value that it came from.
+    deserializer.disable_recursion_limit();
+    Value::deserialize(&mut deserializer).expect("masking keeps JSON valid")
+}

@@ -1,0 +1,194 @@
+//! Cuts HTML into tags and what stands between them, each with its place in the source.
+//!
+//! A tokenizer from a library, with its table of references, does not fit into the wasm module. This
+//! one need not agree with a browser on broken markup: whatever it takes for what, all of it is read.
+
+use std::ops::Range;
+
+use super::flat::Flat;
+use crate::text::{among, run_end};
+
+/// Elements whose content has no tags.
+const RAW: &str = "script style textarea title";
+/// The names of U+00A0 to U+00FF.
+const LATIN: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr \
+    deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest \
+    Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml \
+    ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig \
+    agrave aacute acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml \
+    eth ntilde ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
+/// Further names, each after its character. Any other reference stays as it is written.
+const OTHERS: &str = "&amp <lt >gt \"quot 'apos @commat .period +plus -hyphen _lowbar :colon ,comma /sol \
+    (lpar )rpar –ndash —mdash ‘lsquo ’rsquo “ldquo ”rdquo •bull …hellip €euro ŒOElig œoelig ŠScaron šscaron \
+    ŽZcaron žzcaron ČCcaron čccaron ŁLstrok łlstrok \u{2002}ensp \u{2003}emsp \u{2009}thinsp \u{200C}zwnj \u{200D}zwj";
+
+pub(super) struct Attribute {
+    pub name: String,
+    /// With its character references read.
+    pub value: String,
+    pub at: Range<usize>,
+    pub name_at: Range<usize>,
+    pub value_at: Range<usize>,
+}
+
+pub(super) struct Tag {
+    pub name: String,
+    pub at: Range<usize>,
+    pub attributes: Vec<Attribute>,
+}
+
+pub(super) enum Piece {
+    Open(Tag),
+    Close(Tag),
+    Text(Range<usize>),
+    /// A comment or a doctype.
+    Remark(Range<usize>),
+}
+
+impl Tag {
+    pub(super) fn find(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub(super) fn get(&self, name: &str) -> &str {
+        self.find(name).map_or("", |attribute| &attribute.value)
+    }
+}
+
+/// The tag whose name starts at `name`, unless the document ends inside it.
+fn read_tag(html: &str, start: usize, name: usize) -> Option<Tag> {
+    let bytes = html.as_bytes();
+    let blank = |at| run_end(bytes, at, usize::MAX, |b| b.is_ascii_whitespace());
+    let word = |at, stops: &[u8]| {
+        run_end(bytes, at, usize::MAX, |b| !b.is_ascii_whitespace() && !stops.contains(&b))
+    };
+    let mut at = word(name, b"/>");
+    let (name, mut attributes) = (html[name..at].to_ascii_lowercase(), Vec::new());
+    loop {
+        at = run_end(bytes, at, usize::MAX, |b| b.is_ascii_whitespace() || b == b'/');
+        if *bytes.get(at)? == b'>' {
+            return Some(Tag { name, at: start..at + 1, attributes });
+        }
+        let name_at = at..word(at + 1, b"/>=");
+        at = name_at.end;
+        let mut value_at = at..at;
+        if bytes.get(blank(at)) == Some(&b'=') {
+            at = blank(blank(at) + 1);
+            let quote = bytes.get(at).filter(|quote| matches!(quote, b'"' | b'\''));
+            value_at = match quote {
+                Some(&quote) => at + 1..at + 1 + memchr::memchr(quote, &bytes[at + 1..])?,
+                None => at..word(at, b">"),
+            };
+            at = value_at.end + usize::from(quote.is_some());
+        }
+        let mut value = Flat::default();
+        write_text(&mut value, html, value_at.clone(), false);
+        let name = html[name_at.clone()].to_ascii_lowercase();
+        attributes.push(Attribute {
+            name,
+            value: value.text,
+            at: name_at.start..at,
+            name_at,
+            value_at,
+        });
+    }
+}
+
+/// All of `html`, in order. Whatever is no whole tag counts as text.
+pub(super) fn pieces(html: &str) -> Vec<Piece> {
+    let (bytes, mut pieces, mut done, mut from) = (html.as_bytes(), Vec::new(), 0, 0);
+    while let Some(start) = memchr::memchr(b'<', &bytes[from..]).map(|at| from + at) {
+        from = start + 1;
+        let past =
+            |end: &str| html[start..].find(end).map_or(html.len(), |at| start + at + end.len());
+        let inside = match pieces.last() {
+            Some(Piece::Open(tag)) if among(&tag.name, RAW) => Some(tag.name.as_bytes()),
+            _ => None,
+        };
+        let ends_it = |name: &[u8]| {
+            bytes[from..]
+                .strip_prefix(b"/")
+                .and_then(|rest| rest.get(..name.len()))
+                .is_some_and(|own| own.eq_ignore_ascii_case(name))
+        };
+        let piece = match bytes[from..] {
+            _ if inside.is_some_and(|name| !ends_it(name)) => continue,
+            [b'!', b'-', b'-', ..] => Some(Piece::Remark(start..past("-->"))),
+            [b'!' | b'?', ..] => Some(Piece::Remark(start..past(">"))),
+            [b'/', first, ..] if first.is_ascii_alphabetic() => {
+                read_tag(html, start, start + 2).map(Piece::Close)
+            }
+            [first, ..] if first.is_ascii_alphabetic() => {
+                read_tag(html, start, start + 1).map(Piece::Open)
+            }
+            _ => continue,
+        };
+        let Some(piece) = piece else { break };
+        pieces.extend((done < start).then_some(Piece::Text(done..start)));
+        let (Piece::Open(Tag { at, .. })
+        | Piece::Close(Tag { at, .. })
+        | Piece::Text(at)
+        | Piece::Remark(at)) = &piece;
+        (done, from) = (at.end, at.end);
+        pieces.push(piece);
+    }
+    pieces.extend((done < html.len()).then_some(Piece::Text(done..html.len())));
+    pieces
+}
+
+/// What the character reference at the start of `text` stands for, and its length.
+fn reference(text: &str) -> Option<(String, usize)> {
+    let end = run_end(text.as_bytes(), 1, 12, |b| b.is_ascii_alphanumeric() || b == b'#');
+    let (name, is_closed) = (&text[1..end], text[end..].starts_with(';'));
+    let code = match name.as_bytes() {
+        [b'#', b'x' | b'X', ..] => u32::from_str_radix(&name[2..], 16).ok()?,
+        [b'#', ..] => name[1..].parse().ok()?,
+        // In an address, `&copy=1` is no copyright sign.
+        _ if !is_closed => return None,
+        _ => {
+            let other = |entry: &str| entry.strip_suffix(name)?.parse::<char>().ok();
+            let latin = || (0xA0..).zip(LATIN.split(' ')).find(|own| own.1 == name);
+            OTHERS.split(' ').find_map(other).map(u32::from).or_else(|| Some(latin()?.0))?
+        }
+    };
+    Some((char::from_u32(code)?.into(), end + usize::from(is_closed)))
+}
+
+/// Appends a range of `html` as it reads. With `collapse`, each run of white space is one space.
+pub(super) fn write_text(flat: &mut Flat, html: &str, range: Range<usize>, collapse: bool) {
+    let mut at = range.start;
+    while at < range.end {
+        let rest = &html[at..range.end];
+        let blank = rest.len() - rest.trim_ascii_start().len();
+        let read = rest.starts_with('&').then(|| reference(rest)).flatten();
+        let (text, length) = match &read {
+            Some((text, length)) => (text.as_str(), *length),
+            None if collapse && blank > 0 => {
+                (if flat.text.ends_with([' ', '\n', '\t']) { "" } else { " " }, blank)
+            }
+            None => {
+                let is_special = |b: u8| b == b'&' || (collapse && b.is_ascii_whitespace());
+                let length =
+                    rest.bytes().skip(1).position(is_special).map_or(rest.len(), |at| at + 1);
+                (&rest[..length], length)
+            }
+        };
+        flat.push(text, html, at..at + length);
+        at += length;
+    }
+}
+
+/// The words of the pieces up to the end of the element `name`, or up to a field.
+pub(super) fn text_until(html: &str, pieces: &[Piece], name: &str) -> String {
+    const MAX_PIECES: usize = 40;
+    let mut flat = Flat::default();
+    for piece in pieces.iter().take(MAX_PIECES) {
+        match piece {
+            Piece::Text(range) => write_text(&mut flat, html, range.clone(), true),
+            Piece::Close(tag) if tag.name == name => break,
+            Piece::Open(tag) if matches!(tag.name.as_str(), "select" | "textarea") => break,
+            _ => {}
+        }
+    }
+    flat.text.trim().into()
+}

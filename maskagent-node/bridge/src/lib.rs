@@ -1,0 +1,108 @@
+//! The calls of the napi module and the wasm module. Only strings cross, and a failure is the JSON
+//! of an [`Error`]. The typed API is written in TypeScript.
+
+use std::collections::HashMap;
+use std::panic::PanicHookInfo;
+
+use maskagent_core::{
+    Action, Conversation, Error, ErrorKind, Finding, Guard, Redactor, RestoreStream, Result, Unit,
+    from_json,
+};
+use serde::Serialize;
+use serde_json::Value;
+
+/// A redactor with its streams by name, or a conversation.
+pub enum Handle {
+    Redactor(Box<Redactor>, HashMap<String, RestoreStream>),
+    Conversation(Conversation),
+}
+
+fn to_json(value: impl Serialize) -> String {
+    serde_json::to_string(&value).expect("the core's types have string keys")
+}
+
+/// A panic as a failure. Its message is left out, because Rust's own quote the text at hand.
+pub fn describe(panic: &PanicHookInfo) -> String {
+    let place = panic.location().map_or(String::new(), |place| {
+        let file = place.file().rsplit(['/', '\\']).next().unwrap_or_default();
+        format!(" in {file}, line {}", place.line())
+    });
+    to_json(Error::new(
+        ErrorKind::Internal,
+        format!("MaskAgent has a bug{place}: please report it"),
+    ))
+}
+
+impl Handle {
+    /// `of` is `redactor`, or for a conversation what its host speaks: `cdp` or `browser`.
+    pub fn new(of: &str, options: &str) -> Result<Self, String> {
+        let guard = || Guard::new(from_json(options)?);
+        let made = match of {
+            "redactor" => from_json(options)
+                .and_then(Redactor::new)
+                .map(|redactor| Self::Redactor(Box::new(redactor), HashMap::new())),
+            "cdp" => guard().map(Conversation::new).map(Self::Conversation),
+            "browser" => guard().map(Conversation::with_hosts_browser).map(Self::Conversation),
+            _ => unreachable!("the TypeScript side makes no other handle"),
+        };
+        made.map_err(to_json)
+    }
+
+    /// Calls the method of the same name in the core.
+    pub fn call(&mut self, method: &str, text: &str, extra: &str) -> Result<String, String> {
+        match self {
+            Self::Redactor(redactor, streams) => {
+                on_redactor(redactor, streams, method, text, extra)
+            }
+            Self::Conversation(conversation) => on_conversation(conversation, method, text),
+        }
+        .map_err(to_json)
+    }
+}
+
+fn on_redactor(
+    redactor: &mut Redactor,
+    streams: &mut HashMap<String, RestoreStream>,
+    method: &str,
+    text: &str,
+    extra: &str,
+) -> Result<String> {
+    let spans = || Finding::from_units(text, Unit::Utf16, from_json(extra)?);
+    Ok(match method {
+        "detect" => to_json(redactor.detect_in(text, Unit::Utf16)),
+        "mask" => redactor.mask_with(text, &spans()?)?.into(),
+        "redact" => redactor.redact_with(text, &spans()?)?,
+        "restore" => redactor.restore(text),
+        "declare" => redactor.declare(extra, text).into(),
+        "mask_html" => redactor.mask_html(text),
+        "redact_html" => redactor.redact_html(text),
+        "restore_html" => redactor.restore_html(text),
+        "mask_json" => redactor.mask_json_text(text)?,
+        "redact_json" => redactor.redact_json_text(text)?,
+        "restore_json" => redactor.restore_json_text(text)?,
+        "push" => streams.entry(extra.into()).or_default().push(redactor, text),
+        "finish" => streams.remove(extra).unwrap_or_default().finish(redactor),
+        "counts" => to_json(redactor.vault().counts()),
+        "action_schema" => to_json(Action::schema()),
+        _ => unreachable!("the TypeScript side calls no other method"),
+    })
+}
+
+fn on_conversation(conversation: &mut Conversation, method: &str, text: &str) -> Result<String> {
+    Ok(match method {
+        "start" => to_json(conversation.start(from_json(text)?)?),
+        "resume" => {
+            let reply: Result<Value> = from_json(text).unwrap_or_else(Err);
+            to_json(conversation.resume(reply)?)
+        }
+        "abandon" => {
+            conversation.abandon();
+            String::new()
+        }
+        "mask" => conversation.guard()?.mask(text).into(),
+        "restore" => conversation.guard()?.restore(text),
+        "describe_data" => conversation.guard()?.describe_data().into(),
+        "counts" => to_json(conversation.guard()?.redactor().vault().counts()),
+        _ => unreachable!("the TypeScript side calls no other method"),
+    })
+}

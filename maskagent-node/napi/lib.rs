@@ -1,0 +1,41 @@
+//! The core as a Node addon. `maskagent-bridge` has the calls.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use maskagent_bridge as bridge;
+use napi_derive::napi;
+
+thread_local!(static PANIC: Cell<String> = const { Cell::new(String::new()) });
+
+fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> napi::Result<T> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| panic::set_hook(Box::new(|panic| PANIC.set(bridge::describe(panic)))));
+    // The TypeScript side never uses a handle again after a panic.
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    outcome.unwrap_or_else(|_| Err(PANIC.take())).map_err(napi::Error::from_reason)
+}
+
+#[napi]
+pub struct Handle(Option<bridge::Handle>);
+
+#[napi]
+impl Handle {
+    #[napi(constructor)]
+    pub fn new(of: String, options: String) -> napi::Result<Self> {
+        guarded(|| bridge::Handle::new(&of, &options)).map(|handle| Self(Some(handle)))
+    }
+
+    #[napi]
+    pub fn call(&mut self, method: String, text: String, extra: String) -> napi::Result<String> {
+        guarded(|| {
+            self.0.as_mut().expect("a freed handle is not used").call(&method, &text, &extra)
+        })
+    }
+
+    #[napi]
+    pub fn free(&mut self) {
+        self.0 = None;
+    }
+}

@@ -1,0 +1,14 @@
+import type { Connection } from "../effects.js";
+import { invalid } from "../errors.js";
+import { Cdp, type Tab } from "./cdp.js";
+import type { ChromeTab } from "./pages.js";
+import { playwright } from "./playwright.js";
+import { puppeteer } from "./puppeteer.js";
+
+export function connect(page: unknown): Connection<unknown> {
+  const has = (method: string) => typeof (page as Record<string, unknown>)?.[method] === "function";
+  if (has("createCDPSession")) return new Cdp(page as Tab, puppeteer);
+  if (has("context") && has("frames")) return new Cdp(page as Tab, playwright);
+  if (has("connect")) return (page as ChromeTab).connect();
+  throw invalid("the first argument must be a Puppeteer page, a Playwright page or a chromeTab()");
+}

@@ -1,0 +1,25 @@
+import type { ChromeTab } from "../adapters/pages.js";
+import { invalid } from "../errors.js";
+import { TabConnection } from "./tab.js";
+
+export type { ChromeTab };
+
+export interface ChromeTabOptions {
+  /** Where the extension has its copy of `maskagent/page-script.js`. By default, `page-script.js`. */
+  script?: string;
+}
+
+/**
+ * A tab for `createGuard` and `createAgent`, from inside an extension. It works through a content
+ * script, and needs the permission `scripting` and access to the tab's site.
+ */
+export function chromeTab(
+  tabId: number,
+  { script = "page-script.js" }: ChromeTabOptions = {},
+): ChromeTab {
+  if (!Number.isInteger(tabId)) throw invalid("chromeTab needs the id of a tab");
+  if (!globalThis.chrome?.scripting) {
+    throw invalid('chromeTab works only in an extension that has the permission "scripting"');
+  }
+  return { connect: () => new TabConnection(tabId, script) };
+}

@@ -1,0 +1,218 @@
+// The core's `Browser` trait over an extension's APIs, without the `debugger` permission.
+
+import type { Connection, TabEffect } from "../effects.js";
+import { MaskAgentError, messageOf } from "../errors.js";
+import type { BrowserCall } from "../generated.js";
+import { pause, unless, within } from "../waiting.js";
+import { screenshot, waitForCamera } from "./camera.js";
+import * as injected from "./injected.js";
+
+const PAGE_TIMEOUT = 30;
+const FRAME_TIMEOUT = 5;
+/** In milliseconds. */
+const LOAD_TIME = 10_000;
+const SETTLE = JSON.stringify({ op: "settle", quiet: 40, most: 1200 });
+
+type Frame = string | null;
+
+const failed = (message: string) => new MaskAgentError(message, "browser");
+
+export class TabConnection implements Connection<number> {
+  readonly protocol = "browser";
+  page: number;
+  readonly #script: string;
+  /** The tabs that were open before the action. */
+  #before = new Set<number | undefined>();
+
+  constructor(tabId: number, script: string) {
+    this.page = tabId;
+    this.#script = script;
+  }
+
+  url(): Promise<string | undefined> {
+    return this.#own(chrome.tabs.get(this.page)).then((tab) => tab.url);
+  }
+
+  handle(effect: TabEffect): Promise<unknown> {
+    const { call } = effect as { call: BrowserCall };
+    const seconds = "frame" in call && call.frame !== null ? FRAME_TIMEOUT : PAGE_TIMEOUT;
+    const cause = "it may be frozen, or waiting for an answer to a dialog";
+    const late = () =>
+      new MaskAgentError(`the page did not answer for ${seconds} s: ${cause}`, "timeout");
+    return this.#own(within(this.#call(call), seconds, late));
+  }
+
+  async release(): Promise<void> {}
+
+  async close(): Promise<void> {}
+
+  async #own<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      const isOpen = await chrome.tabs.get(this.page).then(Boolean, () => false);
+      if (!isOpen) throw new MaskAgentError("the tab was closed", "page_closed");
+      throw error instanceof MaskAgentError ? error : failed(messageOf(error));
+    }
+  }
+
+  async #call(call: BrowserCall): Promise<unknown> {
+    switch (call.call) {
+      case "script":
+        return this.#ask(call.frame, call.request);
+      case "child_frame":
+        return this.#childFrame(call.frame, call.element);
+      case "survey":
+        if (!call.closed_roots) return null;
+        // A wait between the measurements around a picture would give the page time to move.
+        await waitForCamera();
+        if (!(await this.#inject(call.frame, injected.isInstalled)))
+          await this.#install(call.frame);
+        return this.#inject(call.frame, injected.noteClosedRoots);
+      case "screenshot":
+        return screenshot(this.page);
+      case "hover":
+      case "click":
+      case "drag":
+      case "press":
+        throw new MaskAgentError("an extension has no mouse or keyboard", "unsupported");
+      case "set_file":
+      case "evaluate":
+        throw new MaskAgentError(
+          "an extension can neither upload files nor run scripts",
+          "refused",
+        );
+      case "navigate":
+        return chrome.tabs.update(this.page, { url: call.url }).then(() => null);
+      case "neighbour":
+        return (await this.#inject(null, injected.neighbour, call.step)) || null;
+      case "go":
+        return this.#inject(null, injected.go, call.step);
+      case "tabs":
+        return (await chrome.tabs.query({})).map(({ id, title = "", url = "" }) => ({
+          id: String(id),
+          title,
+          url,
+          current: id === this.page,
+        }));
+      case "open_tab": {
+        const { windowId } = await chrome.tabs.get(this.page);
+        return String((await chrome.tabs.create({ url: "about:blank", windowId })).id);
+      }
+      case "switch_tab":
+        await chrome.tabs.update(Number(call.id), { active: true });
+        this.page = Number(call.id);
+        return null;
+      case "close_tab":
+        return chrome.tabs.remove(Number(call.id));
+      case "begin":
+        this.#before = new Set((await chrome.tabs.query({})).map((tab) => tab.id));
+        return null;
+      case "settle":
+        await this.#settle();
+        return this.#openedTabs();
+      // The person at the browser answers its dialogs.
+      case "dialog":
+      case "answer_dialog":
+      case "run":
+        return null;
+    }
+  }
+
+  #target(frame: Frame): chrome.scripting.InjectionTarget {
+    return { tabId: this.page, frameIds: [Number(frame ?? 0)] };
+  }
+
+  async #inject<A extends unknown[], R>(
+    frame: Frame,
+    func: (...args: A) => R,
+    ...args: A
+  ): Promise<Awaited<R>> {
+    const running = chrome.scripting.executeScript({
+      target: this.#target(frame),
+      func,
+      args,
+      injectImmediately: true,
+    });
+    const result = (await running)[0]?.result;
+    if (result === undefined || result === null) throw failed("the page went away");
+    return result as Awaited<R>;
+  }
+
+  async #install(frame: Frame): Promise<void> {
+    const files = [this.#script];
+    await chrome.scripting.executeScript({
+      target: this.#target(frame),
+      files,
+      injectImmediately: true,
+    });
+  }
+
+  async #ask(frame: Frame, request: string): Promise<string> {
+    let answer = await this.#inject(frame, injected.handle, request);
+    if (answer === false) {
+      await this.#install(frame);
+      answer = await this.#inject(frame, injected.handle, request);
+    }
+    if (typeof answer === "string") return answer;
+    throw failed(
+      `the page script failed: ${answer ? answer.failure : `${this.#script} does not hold it`}`,
+    );
+  }
+
+  /** Chrome does not say which frame an element holds, so both are asked for their place. */
+  async #childFrame(frame: Frame, element: number): Promise<string | null> {
+    const path = await this.#inject(frame, injected.pathOf, element);
+    if (!path) return null;
+    const target = { tabId: this.page, allFrames: true };
+    const asking = chrome.scripting.executeScript({
+      target,
+      func: injected.pathOf,
+      args: [null],
+      injectImmediately: true,
+    });
+    const all = await within(asking, FRAME_TIMEOUT, () => failed("a frame did not answer"));
+    const [only, other] = all.filter((own) => own.result === path);
+    const stayed = (await this.#inject(frame, injected.pathOf, element)) === path;
+    return only && !other && stayed ? String(only.frameId) : null;
+  }
+
+  /** Resolves to whether the document stayed. One that goes into the back-forward cache never answers. */
+  #watchDocument(): Promise<boolean> {
+    const watching = unless(this.#ask(null, SETTLE), (fail) => {
+      const onUpdated = (id: number, change: { status?: string }) => {
+        if (id === this.page && change.status === "loading") fail(failed("the page went away"));
+      };
+      chrome.tabs.onUpdated.addListener(onUpdated);
+      return () => chrome.tabs.onUpdated.removeListener(onUpdated);
+    });
+    return watching.then(
+      () => true,
+      () => false,
+    );
+  }
+
+  async #settle(): Promise<void> {
+    const end = Date.now() + LOAD_TIME;
+    const isLoading = async () => (await chrome.tabs.get(this.page)).status === "loading";
+    for (let round = 0; round < 5 && Date.now() < end; round++) {
+      if ((await this.#watchDocument()) && !(await isLoading())) return;
+      while ((await isLoading()) && Date.now() < end) await pause(25);
+    }
+  }
+
+  async #openedTabs(): Promise<object[]> {
+    const all = await chrome.tabs.query({});
+    const opened = all.filter((tab) => tab.openerTabId === this.page && !this.#before.has(tab.id));
+    this.#before = new Set(all.map((tab) => tab.id));
+    const last = opened.at(-1);
+    if (!last) return [];
+    return [
+      {
+        source: "tab",
+        text: last.pendingUrl || last.url || "",
+        ids: opened.map((tab) => String(tab.id)),
+      },
+    ];
+  }
+}

@@ -1,0 +1,94 @@
+import { platform } from "#platform";
+import type { Engine, Handle } from "./engine.js";
+import { invalid, MaskAgentError } from "./errors.js";
+import { withOwnNames } from "./json.js";
+import { Carried, uncarry } from "./surrogates.js";
+
+let loading: Promise<Engine> | undefined;
+
+/** Loads the core once, and anew after a failure. */
+export async function engine(): Promise<Engine> {
+  loading ??= platform.load();
+  const awaited = loading;
+  const forget = () => {
+    if (loading === awaited) loading = undefined;
+  };
+  const loaded = await awaited.catch((error) => {
+    forget();
+    throw error;
+  });
+  if (!loaded.damaged) return loaded;
+  forget();
+  return engine();
+}
+
+/** The core throws the JSON of its error. Anything else is a trap of the wasm module. */
+function failure(thrown: unknown): MaskAgentError {
+  const text = thrown instanceof Error ? thrown.message : String(thrown);
+  if (!text.startsWith('{"kind"')) {
+    return new MaskAgentError("MaskAgent ran out of memory, or has a bug", "internal");
+  }
+  const { kind, message } = JSON.parse(text);
+  return new MaskAgentError(withOwnNames(message), kind);
+}
+
+/** A handle that takes any string, and fails with a `MaskAgentError`. */
+export class Core {
+  readonly engine: Engine;
+  /** Once it is closed or broken, why. */
+  #handle: Handle | MaskAgentError;
+  #carries = false;
+
+  constructor(own: Engine, of: string, options: string) {
+    this.engine = own;
+    this.#handle = this.#guarded(() => new own.Handle(of, this.#into(options)));
+  }
+
+  #guarded<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (thrown) {
+      const error = failure(thrown);
+      if (error.kind === "internal") {
+        this.#handle = error;
+        this.engine.damaged = this.engine.name === "wasm";
+      }
+      throw error;
+    }
+  }
+
+  #into(text: string): string {
+    if (text.isWellFormed()) return text;
+    this.#carries = true;
+    return new Carried(text).text;
+  }
+
+  /** Whether any text so far has had a lone surrogate. */
+  get carries(): boolean {
+    return this.#carries;
+  }
+
+  get isUsable(): boolean {
+    return !(this.#handle instanceof MaskAgentError);
+  }
+
+  call(method: string, text = "", extra = ""): string {
+    const handle = this.#handle;
+    if (handle instanceof MaskAgentError) throw handle;
+    const [first, second] = [this.#into(text), this.#into(extra)];
+    const result = this.#guarded(() => handle.call(method, first, second));
+    return this.#carries ? uncarry(result) : result;
+  }
+
+  /** Wipes the vault now, and not when the garbage collector comes round. */
+  close(): void {
+    if (this.#handle instanceof MaskAgentError) return;
+    this.#handle.free();
+    this.#handle = new MaskAgentError("it has been closed", "protocol");
+  }
+}
+
+export function string(text: unknown): string {
+  if (typeof text !== "string") throw invalid(`expected a string, and got ${typeof text}`);
+  return text;
+}

@@ -1,0 +1,41 @@
+import type {
+  BrowserCall,
+  Confirmation,
+  Event,
+  HttpRequest,
+  ModelRequest,
+  Question,
+} from "./generated.js";
+
+/** What the core needs next. `maskagent-core/src/agent/port.rs` says what to reply to each. */
+export type Effect =
+  | TabEffect
+  | HttpEffect
+  | { effect: "model"; request: ModelRequest }
+  | { effect: "confirm"; confirmation: Confirmation }
+  | { effect: "event"; event: Event }
+  | { effect: "text"; text: string }
+  | { effect: "question"; question: Question }
+  | { effect: "tool"; name: string; arguments: Record<string, unknown> };
+
+export type Command = { effect: "cdp"; target: string | null; method: string; params: object };
+
+export type TabEffect =
+  | Command
+  | { effect: "cdp_events" }
+  | { effect: "cdp_switch"; tab: string }
+  | { effect: "browser"; call: BrowserCall };
+
+export type HttpEffect = { effect: "http"; request: HttpRequest } | { effect: "http_read" };
+
+/** Carries out the core's effects in a browser. `P` is what the user knows a tab by. */
+export interface Connection<P> {
+  readonly protocol: "cdp" | "browser";
+  /** The tab that is being worked on. */
+  readonly page: P;
+  url(): Promise<string | undefined>;
+  handle(effect: TabEffect): Promise<unknown>;
+  /** Gives the page back to its owner after a run. */
+  release(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,1013 @@
+// Generated from the core's JSON Schemas by `make schema`. Do not edit.
+
+/**
+ * One step in a browser. A target is a ref from the view, such as `e7`, or a CSS selector.
+ */
+export type Action =
+  | {
+      type: "CLICK";
+      target: string;
+    }
+  | {
+      type: "TYPE";
+      target: string;
+      value: string;
+    }
+  | {
+      type: "SELECT";
+      target: string;
+      value: string;
+    }
+  | {
+      type: "FILL";
+      fields: FieldValue[];
+    }
+  | {
+      type: "SCROLL";
+      target: string;
+      /**
+       * Moves the scrolling pane that the target names.
+       */
+      direction?: string | null;
+    }
+  | {
+      type: "HOVER";
+      target: string;
+    }
+  | {
+      type: "CLEAR";
+      target: string;
+    }
+  | {
+      type: "CHECK";
+      target: string;
+      checked?: boolean | null;
+    }
+  | {
+      type: "PRESS";
+      keys: string;
+      /**
+       * The element to focus first.
+       */
+      target?: string | null;
+    }
+  | {
+      type: "DRAG";
+      target: string;
+      to: string;
+    }
+  | {
+      type: "WAIT";
+      text?: string | null;
+      target?: string | null;
+      gone?: boolean | null;
+      /**
+       * At most 30.
+       */
+      seconds?: number | null;
+    }
+  | {
+      type: "DIALOG";
+      accept: boolean;
+      /**
+       * For a dialog that asks for text.
+       */
+      text?: string | null;
+    }
+  | {
+      type: "UPLOAD";
+      target: string;
+      file: string;
+    }
+  | {
+      type: "NAVIGATE";
+      url: string;
+    }
+  | {
+      type: "BACK";
+    }
+  | {
+      type: "FORWARD";
+    }
+  | {
+      type: "RELOAD";
+    }
+  | {
+      type: "OPEN_TAB";
+      url: string;
+    }
+  | {
+      type: "LIST_TABS";
+    }
+  | {
+      type: "SWITCH_TAB";
+      tab: number;
+    }
+  | {
+      type: "CLOSE_TAB";
+      tab: number;
+    }
+  | {
+      type: "READ_ARTICLE";
+      /**
+       * Which part of a long text, from 1.
+       */
+      part?: number | null;
+    }
+  | {
+      type: "FIND";
+      text: string;
+    }
+  | {
+      type: "QUERY";
+      selector: string;
+    }
+  | {
+      type: "INSPECT";
+      target: string;
+    }
+  | {
+      type: "READ_HTML";
+      /**
+       * Which part of a long text, from 1.
+       */
+      part?: number | null;
+    }
+  | {
+      type: "SCREENSHOT";
+    }
+  | {
+      type: "TODAY";
+    }
+  | {
+      type: "ASK_USER";
+      question: string;
+      kind?: AnswerKind | null;
+      /**
+       * For the kinds "one" and "several".
+       */
+      choices?: string[];
+    }
+  | {
+      type: "FETCH";
+      url: string;
+    }
+  | {
+      type: "SEARCH";
+      query: string;
+    }
+  | {
+      type: "RUN_SCRIPT";
+      script: string;
+    }
+  | {
+      type: "TOOL";
+      name: string;
+      arguments?: {
+        [k: string]: unknown;
+      };
+    }
+  | {
+      type: "EXTRACT";
+      data: unknown;
+    }
+  | {
+      type: "DONE";
+      answer?: string | null;
+      success?: boolean | null;
+    };
+
+/**
+ * What kind of answer `AskUser` wants.
+ */
+export type AnswerKind = "text" | "yes_no" | "one" | "several";
+
+/**
+ * One thing for a browser to do. A frame is named by an id of the browser's own choosing, and
+ * `null` is the top frame.
+ */
+export type BrowserCall =
+  | {
+      call: "script";
+      frame: string | null;
+      request: string;
+    }
+  | {
+      call: "child_frame";
+      frame: string | null;
+      element: number;
+    }
+  | {
+      call: "click";
+      x: number;
+      y: number;
+    }
+  | {
+      call: "hover";
+      x: number;
+      y: number;
+    }
+  | {
+      call: "drag";
+      /**
+       * @minItems 2
+       * @maxItems 2
+       */
+      from: [number, number];
+      /**
+       * @minItems 2
+       * @maxItems 2
+       */
+      to: [number, number];
+    }
+  | {
+      call: "press";
+      key: Key;
+    }
+  | {
+      call: "set_file";
+      frame: string | null;
+      element: number;
+      path: string;
+    }
+  | {
+      call: "evaluate";
+      script: string;
+    }
+  | {
+      call: "survey";
+      frame: string | null;
+      closed_roots: boolean;
+    }
+  | {
+      call: "screenshot";
+    }
+  | {
+      call: "navigate";
+      url: string;
+    }
+  | {
+      call: "neighbour";
+      step: number;
+    }
+  | {
+      call: "go";
+      step: number;
+    }
+  | {
+      call: "dialog";
+    }
+  | {
+      call: "answer_dialog";
+      accept: boolean;
+      text: string | null;
+    }
+  | {
+      call: "tabs";
+    }
+  | {
+      call: "open_tab";
+    }
+  | {
+      call: "switch_tab";
+      id: string;
+    }
+  | {
+      call: "close_tab";
+      id: string;
+    }
+  | {
+      call: "run";
+      on: boolean;
+    }
+  | {
+      call: "begin";
+    }
+  | {
+      call: "settle";
+    };
+
+/**
+ * A question for the user. It holds placeholders, never values.
+ */
+export interface Confirmation {
+  /**
+   * Why it is asked.
+   */
+  reason: Reason;
+  /**
+   * The site, or the name of the tool, that would receive the value or the click. It is for the user's eyes, and unmasked.
+   */
+  site: string;
+  /**
+   * What would happen, in a sentence.
+   */
+  question: string;
+}
+
+/**
+ * A failure, with its cause and where possible its remedy.
+ *
+ * Errors that MaskAgent returns never quote a masked value.
+ */
+export interface Error {
+  kind: ErrorKind;
+  message: string;
+}
+
+/**
+ * The cause of an `Error`. The snake-case names are the same in every language.
+ */
+export type ErrorKind =
+  | "invalid_option"
+  | "invalid_action"
+  | "missing_element"
+  | "unknown_placeholder"
+  | "refused"
+  | "browser"
+  | "page_closed"
+  | "model_unreachable"
+  | "model_missing"
+  | "model"
+  | "context_full"
+  | "timeout"
+  | "cancelled"
+  | "limit"
+  | "dialog"
+  | "tool"
+  | "unsupported"
+  | "not_reached"
+  | "protocol"
+  | "internal";
+
+/**
+ * Progress of a run. Everything in it is masked.
+ */
+export type Event =
+  | {
+      type: "started";
+      model: ModelInfo;
+    }
+  | {
+      type: "observed";
+      step: number;
+      view: string;
+    }
+  | {
+      type: "thinking";
+      text: string;
+    }
+  | {
+      type: "step";
+      step: Step;
+    };
+
+/**
+ * One field of `Fill`.
+ */
+export interface FieldValue {
+  /**
+   * A ref or a CSS selector.
+   */
+  target: string;
+  /**
+   * Text for a field, an option for a select, or "true" or "false" for a checkbox.
+   */
+  value: string;
+}
+
+/**
+ * A stretch of text that holds personal data. It does not hold the text itself.
+ */
+export interface Finding {
+  /**
+   * What was found.
+   */
+  kind: string;
+  /**
+   * The offset of its first byte.
+   */
+  start: number;
+  /**
+   * The offset just past its last byte.
+   */
+  end: number;
+  /**
+   * How strong the evidence is, from 0 to 1. It ranks findings, and is not a probability.
+   */
+  confidence: number;
+  /**
+   * The rule that fired.
+   */
+  rule: string;
+}
+
+/**
+ * What a `Guard` hides, and where it lets values go.
+ */
+export interface GuardOptions {
+  /**
+   * What to detect.
+   */
+  detection?: Options;
+  /**
+   * The user's own values.
+   */
+  data?: {
+    [k: string]: unknown;
+  };
+  /**
+   * The sites that `data` may go to without asking.
+   */
+  allow?: string[];
+  /**
+   * If not empty, the only sites that the tab may be on.
+   */
+  confine?: string[];
+  /**
+   * The address of the page that `data` was given for. Its site counts as allowed. Without one,
+   * that is the first page observed.
+   */
+  startUrl?: string | null;
+  /**
+   * `data` is a stored profile, and was not given for any page.
+   */
+  storedProfile?: boolean;
+  /**
+   * What needs no confirmation: a `Reason` such as `free_text`, or `free_text@shop.example`.
+   */
+  approve?: string[];
+  /**
+   * The size of a view in bytes. With `null`, a view has the whole page.
+   */
+  budget?: number | null;
+  /**
+   * Leaves pictures, canvases and videos uncovered in screenshots. What they show is not masked.
+   */
+  showPictures?: boolean;
+  /**
+   * Actions that are off by default, to switch on: `FETCH` and `RUN_SCRIPT`.
+   */
+  enable?: string[];
+  /**
+   * Actions and tools to switch off.
+   */
+  disable?: string[];
+  /**
+   * How many tabs may be open. With more than one, the actions for tabs are on.
+   */
+  maxTabs?: number;
+  /**
+   * The files that may be uploaded: a key for the model, and a path on the browser's machine.
+   */
+  files?: {
+    [k: string]: string;
+  };
+  /**
+   * Switches `SEARCH` on.
+   */
+  search?: SearchEngine | null;
+  /**
+   * The user's own tools, which `call_tool` carries out.
+   */
+  tools?: Tool[];
+}
+
+/**
+ * A request to a model server, a search engine or a website.
+ */
+export interface HttpRequest {
+  /**
+   * `GET` or `POST`.
+   */
+  method: string;
+  /**
+   * Where it goes.
+   */
+  url: string;
+  /**
+   * Its headers, which may hold an API key.
+   */
+  headers: [string, string][];
+  /**
+   * Its JSON body.
+   */
+  body: string | null;
+  /**
+   * The server is on this machine, so the request must not pass through a proxy.
+   */
+  loopback: boolean;
+  /**
+   * How many seconds to wait for the server's next byte.
+   */
+  timeout: number;
+  /**
+   * How many seconds the whole body may take.
+   */
+  deadline: number | null;
+  /**
+   * How many seconds to wait before sending it.
+   */
+  delay: number;
+}
+
+/**
+ * One key with its modifiers, in the terms of a DOM `KeyboardEvent`.
+ */
+export interface Key {
+  /**
+   * Such as `Enter` or `a`.
+   */
+  key: string;
+  /**
+   * Such as `Enter` or `KeyA`.
+   */
+  code: string;
+  /**
+   * The legacy key code.
+   */
+  key_code: number;
+  /**
+   * The text that it would type.
+   */
+  text: string;
+  /**
+   * Alt is 1, Control 2, Meta 4 and Shift 8.
+   */
+  modifiers: number;
+}
+
+/**
+ * One message of a `ModelRequest`.
+ */
+export interface Message {
+  role: Role;
+  content: string;
+  images?: string[];
+}
+
+/**
+ * What the agent knows about its model.
+ */
+export interface ModelInfo {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * No model was named, so this one was picked from those installed.
+   */
+  picked: boolean;
+  /**
+   * How many tokens a prompt and its reply may have together.
+   */
+  contextTokens: number;
+  /**
+   * It has few parameters, and gets a narrower choice of actions at each step.
+   */
+  small: boolean;
+  /**
+   * Whether it can see pictures, if that is known.
+   */
+  vision: boolean | null;
+  /**
+   * It calls tools natively.
+   */
+  tools: boolean;
+  /**
+   * It runs on another machine.
+   */
+  remote: boolean;
+}
+
+/**
+ * How to reach a model. What is `null` is found out from the server.
+ */
+export interface ModelOptions {
+  /**
+   * The wire format.
+   */
+  provider?: Provider;
+  /**
+   * The model's name. Without one, a suitable model of a local server is picked.
+   */
+  model?: string | null;
+  /**
+   * The server. Naming one on another machine is the choice to use it.
+   */
+  baseUrl?: string | null;
+  /**
+   * The API key. Giving one without a `baseUrl` is the choice to use the maker's own server.
+   */
+  apiKey?: string | null;
+  /**
+   * The values of `MODEL_VARIABLES`. They never count as the choice of a remote server.
+   */
+  environment?: {
+    [k: string]: string;
+  };
+  /**
+   * Allows the maker's own server, one from the environment, and a model in Ollama's cloud.
+   */
+  allowRemote?: boolean;
+  /**
+   * How many tokens a prompt and its reply may have together.
+   */
+  contextTokens?: number | null;
+  /**
+   * How many tokens a reply may have.
+   */
+  replyTokens?: number | null;
+  /**
+   * Lets the model think before it answers, if it can.
+   */
+  think?: boolean;
+  /**
+   * Whether to use native tool calls.
+   */
+  nativeTools?: boolean | null;
+  /**
+   * Whether to use the aids for small models.
+   */
+  small?: boolean | null;
+  /**
+   * How many seconds to wait for the model's first or next word.
+   */
+  timeout?: number;
+  /**
+   * How often to try again when the server is busy or failing.
+   */
+  retries?: number;
+}
+
+/**
+ * Everything that is sent to a model in one call.
+ *
+ * Only the agent can build one, and only from `Masked` text.
+ */
+export interface ModelRequest {
+  messages: Message[];
+  schema: unknown;
+  tools?: Tool[];
+}
+
+/**
+ * What MaskAgent looks for.
+ */
+export interface Options {
+  /**
+   * The only built-in kinds to detect. All of them if absent.
+   */
+  kinds?: string[] | null;
+  /**
+   * Kinds not to detect.
+   */
+  exclude?: string[];
+  /**
+   * The user's own kinds, each with a regular expression.
+   */
+  patterns?: {
+    [k: string]: string;
+  };
+  /**
+   * Strings to mask wherever they stand, whatever their case or separators.
+   */
+  terms?: string[];
+  /**
+   * Strings never to mask, such as a shop's support address.
+   */
+  keep?: string[];
+  /**
+   * The user's country as two letters, such as "US". It decides which national phone numbers
+   * count without a cue word, and whether 03/04 is in March or April.
+   */
+  region?: string | null;
+  /**
+   * Findings with less confidence are dropped. It is 0.5 if absent. At 0.3, a bare run of digits
+   * is masked as soon as it passes some government number's checksum.
+   */
+  minConfidence?: number | null;
+}
+
+/**
+ * A model server's wire format.
+ */
+export type Provider = "ollama" | "openai" | "anthropic";
+
+/**
+ * What the model asks the user, with the real values restored.
+ */
+export interface Question {
+  /**
+   * The question.
+   */
+  text: string;
+  /**
+   * The kind of answer that it wants.
+   */
+  kind: AnswerKind;
+  /**
+   * What there is to choose from.
+   */
+  choices: string[];
+}
+
+/**
+ * Why the user is asked.
+ */
+export type Reason =
+  | "other_site"
+  | "other_field"
+  | "free_text"
+  | "into_url"
+  | "navigation"
+  | "payment"
+  | "deletion"
+  | "tool"
+  | "script";
+
+/**
+ * Who speaks in a `Message`.
+ */
+export type Role = "system" | "user" | "assistant";
+
+/**
+ * How a run goes.
+ */
+export interface RunOptions {
+  /**
+   * How many actions the model gets, failed ones included.
+   */
+  maxSteps?: number;
+  /**
+   * Shows the model a masked screenshot at each step, beside the text.
+   */
+  vision?: boolean;
+  /**
+   * Further standing instructions for the model. They are masked like the goal.
+   */
+  instructions?: string;
+  /**
+   * The language to reply in, such as `German` or `de-CH`.
+   */
+  language?: string | null;
+  /**
+   * A JSON Schema. With one, the run ends with `data` in that shape.
+   */
+  schema?: unknown;
+}
+
+/**
+ * The outcome of a run.
+ */
+export interface RunResult {
+  /**
+   * How it ended.
+   */
+  status: Status;
+  /**
+   * The model's answer, with the real values restored.
+   */
+  answer: string | null;
+  /**
+   * What was extracted for `schema`, with the real values restored.
+   */
+  data: unknown;
+  /**
+   * The history.
+   */
+  steps: Step[];
+  /**
+   * Why it ended, if it was cancelled or failed.
+   */
+  error: Error | null;
+  /**
+   * How many distinct values of each kind were kept from the model.
+   */
+  masked: {
+    [k: string]: number;
+  };
+  /**
+   * The model's name, once it was reached.
+   */
+  model: string | null;
+  /**
+   * How often the model was asked.
+   */
+  modelCalls: number;
+  /**
+   * The tokens of all prompts, if the server reports them.
+   */
+  promptTokens: number;
+  /**
+   * The tokens of all replies, if the server reports them.
+   */
+  replyTokens: number;
+}
+
+/**
+ * A web search engine for `SEARCH`.
+ */
+export type SearchEngine =
+  | {
+      engine: "searxng";
+      url: string;
+    }
+  | {
+      engine: "brave";
+      apiKey: string;
+      url?: string | null;
+    };
+
+/**
+ * How a run ended.
+ */
+export type Status = "complete" | "max_steps" | "cancelled" | "error";
+
+/**
+ * One entry of a run's history. It is masked.
+ */
+export interface Step {
+  /**
+   * Its number, from 1.
+   */
+  step: number;
+  /**
+   * What the model asked for, unless its reply held no action.
+   */
+  action: Action | null;
+  /**
+   * What happened, or why nothing did.
+   */
+  result: string;
+  /**
+   * Whether the action was carried out.
+   */
+  ok: boolean;
+}
+
+/**
+ * Something that a model can call.
+ */
+export interface Tool {
+  /**
+   * Up to 64 ASCII letters, digits, `_` and `-`.
+   */
+  name: string;
+  /**
+   * What it does, for the model.
+   */
+  description?: string;
+  /**
+   * The JSON Schema of its arguments, which is an object's.
+   */
+  parameters?: unknown;
+}
+
+export const VERSION = "0.1.0" as const;
+export const KINDS = [
+  "PERSON",
+  "EMAIL",
+  "PHONE",
+  "ADDRESS",
+  "CARD",
+  "CVC",
+  "EXPIRY",
+  "IBAN",
+  "IP",
+  "DOB",
+  "USERNAME",
+  "PASSWORD",
+  "SECRET",
+  "PIN",
+  "OTP",
+  "SSN",
+  "PASSPORT",
+  "LICENSE",
+  "PLATE",
+  "TAX_ID",
+  "NATIONAL_ID",
+  "ACCOUNT",
+  "MEMBER_ID",
+  "PATIENT_ID",
+  "UPI",
+  "TERM",
+  "VALUE",
+  "AADHAAR",
+  "PAN",
+  "GSTIN",
+  "CN_RESIDENT_ID",
+  "HKID",
+  "NRIC",
+  "RRN",
+  "MY_NUMBER",
+  "THAI_ID",
+  "EMIRATES_ID",
+  "TCKN",
+  "ZA_ID",
+  "TFN",
+  "AU_MEDICARE",
+  "NINO",
+  "NHS",
+  "PPSN",
+  "DNI",
+  "NIE",
+  "CODICE_FISCALE",
+  "STEUER_ID",
+  "NIR",
+  "BSN",
+  "BE_NATIONAL_NUMBER",
+  "AHV",
+  "PESEL",
+  "PERSONNUMMER",
+  "FODSELSNUMMER",
+  "HETU",
+  "CPR",
+  "ITIN",
+  "ROUTING_NUMBER",
+  "SIN",
+  "CURP",
+  "CLABE",
+  "CPF",
+  "CNPJ",
+  "RUT",
+  "CUIT"
+] as const;
+export const CDP_EVENTS = [
+  "Page.frameRequestedNavigation",
+  "Page.frameStartedLoading",
+  "Page.frameStoppedLoading",
+  "Page.domContentEventFired",
+  "Page.javascriptDialogOpening",
+  "Page.javascriptDialogClosed",
+  "Input.dragIntercepted",
+  "Page.windowOpen",
+  "Runtime.consoleAPICalled",
+  "Runtime.exceptionThrown",
+  "Network.requestWillBeSent",
+  "Network.loadingFinished",
+  "Network.loadingFailed"
+] as const;
+export const MODEL_VARIABLES = [
+  "OLLAMA_HOST",
+  "OPENAI_BASE_URL",
+  "OPENAI_API_KEY",
+  "ANTHROPIC_BASE_URL",
+  "ANTHROPIC_API_KEY"
+] as const;
+export const OPTION_NAMES = {
+  "Options": [
+    "kinds",
+    "exclude",
+    "patterns",
+    "terms",
+    "keep",
+    "region",
+    "minConfidence",
+    "$schema"
+  ],
+  "GuardOptions": [
+    "detection",
+    "data",
+    "allow",
+    "confine",
+    "startUrl",
+    "storedProfile",
+    "approve",
+    "budget",
+    "showPictures",
+    "enable",
+    "disable",
+    "maxTabs",
+    "files",
+    "search",
+    "tools"
+  ],
+  "RunOptions": [
+    "maxSteps",
+    "vision",
+    "instructions",
+    "language",
+    "schema"
+  ],
+  "ModelOptions": [
+    "provider",
+    "model",
+    "baseUrl",
+    "apiKey",
+    "environment",
+    "allowRemote",
+    "contextTokens",
+    "replyTokens",
+    "think",
+    "nativeTools",
+    "small",
+    "timeout",
+    "retries"
+  ],
+  "SearchEngine": [
+    "engine",
+    "url",
+    "apiKey"
+  ]
+} as const;

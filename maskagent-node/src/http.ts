@@ -1,0 +1,82 @@
+// Carries out the core's HTTP effects. Redirects are never followed, and cookies never sent.
+
+import { platform } from "#platform";
+import type { HttpEffect } from "./effects.js";
+import type { Reply } from "./engine.js";
+import { MaskAgentError, messageOf } from "./errors.js";
+import type { HttpRequest } from "./generated.js";
+import { within } from "./waiting.js";
+
+const silent = () => new MaskAgentError("the server did not answer in time", "timeout");
+
+/** `fetch` wraps the error that says what happened. */
+function causeOf(error: unknown): string {
+  const cause = (error as Error).cause ?? error;
+  return (cause as { code?: string }).code ?? messageOf(cause);
+}
+
+export class Http {
+  #stop = new AbortController();
+  #body: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #decoder = new TextDecoder();
+  #timeout = 0;
+  #deadline = 0;
+
+  handle(effect: HttpEffect): Promise<unknown> {
+    return effect.effect === "http" ? this.#send(effect.request) : this.#read();
+  }
+
+  /** Drops the request that is under way, so that a model stops working on it. */
+  close(): void {
+    this.#stop.abort();
+  }
+
+  #patiently<T>(work: Promise<T>, failure: (cause: string) => MaskAgentError): Promise<T> {
+    const seconds = Math.min(this.#timeout, (this.#deadline - Date.now()) / 1000);
+    const own = work.catch((error) => Promise.reject(failure(causeOf(error))));
+    return within(own, Math.max(seconds, 0), silent);
+  }
+
+  async #send(request: HttpRequest): Promise<unknown> {
+    this.close();
+    this.#stop = new AbortController();
+    const { signal } = this.#stop;
+    if (request.delay > 0) await delay(request.delay, signal);
+    this.#timeout = request.timeout;
+    this.#deadline = Date.now() + (request.deadline ?? Number.POSITIVE_INFINITY) * 1000;
+    const { method, body, headers, loopback, url } = request;
+    const init = {
+      method,
+      body,
+      headers,
+      signal,
+      redirect: "manual",
+      credentials: "omit",
+    } as const;
+    const response = await this.#patiently<Reply>(
+      loopback ? platform.fetchDirect(url, init) : fetch(url, init),
+      (cause) => new MaskAgentError(`cannot connect: ${cause}`, "model_unreachable"),
+    );
+    [this.#body, this.#decoder] = [response.body?.getReader(), new TextDecoder()];
+    // A browser tells nothing of a redirect but that there was one.
+    const status = response.type === "opaqueredirect" ? 307 : response.status;
+    return { status, headers: [...response.headers] };
+  }
+
+  async #read(): Promise<string | null> {
+    if (!this.#body) return null;
+    const { done, value } = await this.#patiently(
+      this.#body.read(),
+      (cause) => new MaskAgentError(`the connection broke: ${cause}`, "model"),
+    );
+    return done ? null : this.#decoder.decode(value, { stream: true });
+  }
+}
+
+/** A timer that does not outlive the request. */
+function delay(seconds: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, seconds * 1000);
+    signal.addEventListener("abort", () => clearTimeout(timer));
+  });
+}

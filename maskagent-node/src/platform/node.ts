@@ -1,0 +1,16 @@
+import { createRequire } from "node:module";
+import type { Platform } from "../engine.js";
+import { built, platform as wasm } from "./node-wasm.js";
+
+export const platform: Platform = {
+  ...wasm,
+  async load() {
+    try {
+      const addon = built(`maskagent.${process.platform}-${process.arch}.node`);
+      return { name: "napi", Handle: createRequire(addon)(addon).Handle };
+    } catch {
+      // There is none for this system or its C library, or addons are switched off.
+      return wasm.load();
+    }
+  },
+};

@@ -1,0 +1,21 @@
+import bindings from "#bindings";
+import type { Engine } from "../engine.js";
+import { MaskAgentError, messageOf } from "../errors.js";
+
+/** A new instance of the module each time. */
+export async function instantiate(bytes: Uint8Array<ArrayBuffer>): Promise<Engine> {
+  const own = bindings((failure) => {
+    throw new Error(failure);
+  });
+  try {
+    // The bindings' own loader would look for `Response`, which takes Node 50 ms to set up.
+    own.initSync({ module: await WebAssembly.compile(bytes) });
+  } catch (error) {
+    const advice = "It needs wasm with SIMD, and 'wasm-unsafe-eval' in a Content Security Policy";
+    throw new MaskAgentError(
+      `the wasm module did not load: ${messageOf(error)}. ${advice}`,
+      "unsupported",
+    );
+  }
+  return { name: "wasm", Handle: own.Handle };
+}

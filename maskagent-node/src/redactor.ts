@@ -1,0 +1,149 @@
+import { Core, engine, string } from "./core.js";
+import { invalid } from "./errors.js";
+import type { Finding, Options } from "./generated.js";
+import { snakeKeys, toJson } from "./json.js";
+import { Carried } from "./surrogates.js";
+
+/** What to look for. A pattern may be a `RegExp`, within the syntax of Rust's `regex`. */
+export interface RedactorOptions extends Omit<Options, "patterns"> {
+  /** Kinds of your own, each with a regular expression. */
+  patterns?: Record<string, string | RegExp>;
+}
+
+/** A value that a detector of your own has found. Offsets index the string. */
+export type Span = Pick<Finding, "kind" | "start" | "end">;
+
+/** Holds back the end of a chunk for as long as it may be the start of a placeholder. */
+export interface RestoreStream {
+  /** Takes a chunk, and returns as much restored text as is certain. */
+  push(chunk: string): string;
+  /** Returns what was held back. */
+  finish(): string;
+}
+
+function spansIn(text: string, spans: Iterable<Span>): string {
+  const all = [...spans];
+  if (all.length === 0) return "[]";
+  const carried = new Carried(string(text));
+  return toJson(
+    all.map(({ kind, start, end }) => [kind, carried.toCore(start), carried.toCore(end)]),
+  );
+}
+
+/** Swaps personal data in text for placeholders, and back. */
+export class Redactor {
+  readonly #core: Core;
+  #streams = 0;
+
+  /** @internal */
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  /** Which build of the core it runs on. */
+  get backend(): "napi" | "wasm" {
+    return this.#core.engine.name;
+  }
+
+  /** How many distinct values it holds of each kind. */
+  get masked(): Record<string, number> {
+    return JSON.parse(this.#core.call("counts"));
+  }
+
+  /** Makes a value known, so that it is masked everywhere, and returns its placeholder. */
+  declare(key: string, value: string): string {
+    return this.#core.call("declare", string(value), string(key));
+  }
+
+  /** Where the personal data is, in order and without overlaps. Offsets index the string. */
+  detect(text: string): Finding[] {
+    const found: Finding[] = JSON.parse(this.#core.call("detect", string(text)));
+    if (!this.#core.carries) return found;
+    const carried = new Carried(text);
+    return found.map((own) => ({
+      ...own,
+      start: carried.fromCore(own.start),
+      end: carried.fromCore(own.end),
+    }));
+  }
+
+  /** Replaces each value with a placeholder that stays the same in this redactor. */
+  mask(text: string, spans: Iterable<Span> = []): string {
+    return this.#core.call("mask", string(text), spansIn(text, spans));
+  }
+
+  /** Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered. */
+  redact(text: string, spans: Iterable<Span> = []): string {
+    return this.#core.call("redact", string(text), spansIn(text, spans));
+  }
+
+  /** Puts the real values back. Placeholders that were never issued stay as they are. */
+  restore(text: string): string {
+    return this.#core.call("restore", string(text));
+  }
+
+  /** Masks an object, an array or a JSON text, whose layout is kept. A key says what its value is. */
+  maskJson<T extends object | string>(value: T): Same<T> {
+    return this.#onJson("mask_json", value);
+  }
+
+  /** Like `maskJson`, with each value's kind alone. Nothing is remembered. */
+  redactJson<T extends object | string>(value: T): Same<T> {
+    return this.#onJson("redact_json", value);
+  }
+
+  /** Restores inside an object, an array or a JSON text, such as a tool call's arguments. */
+  restoreJson<T extends object | string>(value: T): Same<T> {
+    return this.#onJson("restore_json", value);
+  }
+
+  /** Masks the text, attributes and fields of HTML, with no browser. The markup is kept. */
+  maskHtml(html: string): string {
+    return this.#core.call("mask_html", string(html));
+  }
+
+  /** Like `maskHtml`, with each value's kind alone. Nothing is remembered. */
+  redactHtml(html: string): string {
+    return this.#core.call("redact_html", string(html));
+  }
+
+  /** Puts the real values back into HTML, escaped so that each stays text. */
+  restoreHtml(html: string): string {
+    return this.#core.call("restore_html", string(html));
+  }
+
+  /** Restores a reply that arrives in chunks. */
+  restoreStream(): RestoreStream {
+    const name = String(this.#streams++);
+    return {
+      push: (chunk) => this.#core.call("push", string(chunk), name),
+      finish: () => this.#core.call("finish", "", name),
+    };
+  }
+
+  /** Wipes the values from the core's memory. The garbage collector would do so later. */
+  close(): void {
+    this.#core.close();
+  }
+
+  #onJson<T>(method: string, value: T): Same<T> {
+    if (typeof value === "string") return this.#core.call(method, value) as Same<T>;
+    return JSON.parse(this.#core.call(method, toJson(value)));
+  }
+}
+
+/** A text for a text, and otherwise a value of the same shape. A masked number is a string in it. */
+type Same<T> = T extends string ? string : T;
+
+export function optionsObject<T>(options: T): T {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw invalid("the options must be an object");
+  }
+  return options;
+}
+
+/** Loads the core if need be. The redactor's own methods are all synchronous. */
+export async function createRedactor(options: RedactorOptions = {}): Promise<Redactor> {
+  const json = toJson(snakeKeys(optionsObject(options)));
+  return new Redactor(new Core(await engine(), "redactor", json));
+}

@@ -1,0 +1,95 @@
+// The effects that call the user's own code.
+
+import type { Effect } from "./effects.js";
+import { invalid, MaskAgentError, messageOf } from "./errors.js";
+import type { Confirmation, Tool as Described, Event, Question } from "./generated.js";
+import { camelKeys, toJson } from "./json.js";
+import type { Model } from "./models.js";
+
+type Maybe<T> = T | Promise<T>;
+
+/** A function that the model may call. What it returns is masked. */
+export interface Tool extends Described {
+  /** Gets the arguments with the real values. */
+  // biome-ignore lint/suspicious/noExplicitAny: the tool's own schema gives their type
+  execute(input: any, call: { signal: AbortSignal }): unknown;
+}
+
+export interface Callbacks {
+  /** Asks the user about a release or a risky click. `"always"` is remembered for the site. */
+  confirm?(confirmation: Confirmation, call: { signal: AbortSignal }): Maybe<boolean | "always">;
+  /** Answers the model's question: with a text, a boolean, one of its choices or a list of them. */
+  ask?(
+    question: Question,
+    call: { signal: AbortSignal },
+  ): Maybe<string | boolean | string[] | null | undefined>;
+  /** Functions that the model may call. */
+  tools?: Tool[];
+}
+
+export interface Listeners {
+  /** Hears of progress. Everything in an event is masked. */
+  onEvent?(event: Event): unknown;
+  /** Gets the answer as it streams, with the real values restored. */
+  onText?(text: string): unknown;
+}
+
+export type User = Callbacks & Listeners & { model?: Model };
+
+export function describe(tools: Tool[] = []): Described[] {
+  if (!Array.isArray(tools) || tools.some((tool) => typeof tool?.execute !== "function")) {
+    throw invalid("tools: expected an array of objects, each with an execute function");
+  }
+  return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+}
+
+export function ownEvent(event: Event): Event {
+  return event.type === "started" ? { ...event, model: camelKeys(event.model) } : event;
+}
+
+/** A tool's exception goes to the model, masked. That of any other callback is the caller's. */
+async function callTool(
+  tool: Tool | undefined,
+  input: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
+  try {
+    return JSON.parse(toJson(await tool?.execute(input, { signal })));
+  } catch (error) {
+    throw new MaskAgentError(`the tool failed: ${messageOf(error)}`, "tool");
+  }
+}
+
+export async function callUser(user: User, effect: Effect, signal: AbortSignal): Promise<unknown> {
+  switch (effect.effect) {
+    case "confirm": {
+      if (!user.confirm) return "unanswered";
+      const said = await user.confirm(effect.confirmation, { signal });
+      // Only an explicit yes counts: a stray truthy value must release nothing.
+      return said === "always" ? "always" : said === true ? "once" : "deny";
+    }
+    case "question": {
+      const said: unknown = await user.ask?.(effect.question, { signal });
+      return typeof said === "number" ? String(said) : said;
+    }
+    case "tool":
+      return callTool(
+        user.tools?.find((tool) => tool.name === effect.name),
+        effect.arguments,
+        signal,
+      );
+    case "model": {
+      const reply = await user.model?.complete(effect.request, { signal });
+      if (typeof reply === "string") return reply;
+      throw new MaskAgentError("a model's complete() must return a string", "model");
+    }
+    case "event":
+      await user.onEvent?.(ownEvent(effect.event));
+      return null;
+    case "text":
+      await user.onText?.(effect.text);
+      return null;
+    default:
+      throw new MaskAgentError(`the core asked for ${effect.effect} unexpectedly`, "protocol");
+  }
+}

@@ -1,0 +1,31 @@
+//! The core as a wasm module. `maskagent-bridge` has the calls.
+
+use maskagent_bridge as bridge;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A panic is a trap here, which carries no message. So its place is thrown first.
+    #[wasm_bindgen(js_name = throwPanic)]
+    fn throw_panic(failure: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| throw_panic(&bridge::describe(panic))));
+}
+
+#[wasm_bindgen]
+pub struct Handle(bridge::Handle);
+
+#[wasm_bindgen]
+impl Handle {
+    #[wasm_bindgen(constructor)]
+    pub fn new(of: &str, options: &str) -> Result<Self, String> {
+        bridge::Handle::new(of, options).map(Self)
+    }
+
+    pub fn call(&mut self, method: &str, text: &str, extra: &str) -> Result<String, String> {
+        self.0.call(method, text, extra)
+    }
+}
