@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -74,3 +74,9 @@ def tap(upstream: str, sent: list[bytes]) -> Responder:
         return reply.status_code, "application/json", reply.content
 
     return respond
+
+
+if __name__ == "__main__":
+    with serve(contact_site({})) as address, suppress(KeyboardInterrupt):
+        print(f"The contact form is at {address}", flush=True)
+        threading.Event().wait()

@@ -17,6 +17,11 @@
 //! The crate does no I/O. A Rust program supplies it through the [`Browser`] and [`Llm`] traits,
 //! or through [`Cdp`] and [`Http`] beneath [`Chromium`] and [`Model`]. Bindings for other
 //! languages step a [`Conversation`].
+//!
+//! # Features
+//!
+//! - `html`: `Redactor::mask_html` and its kin, which need no browser.
+//! - `reqwest`: `Model::connect`, which reaches a model server from a Tokio runtime.
 
 #![warn(missing_docs)]
 // The traits are deliberately free of `Send` bounds, so that they work in wasm.

@@ -70,6 +70,10 @@ for (const [from, backend] of Object.entries({ maskagent: "napi", "maskagent/was
   });
 }
 
+test("its version is the core's", () => {
+  assert.equal(node("-p", "require('maskagent').VERSION"), JSON.parse(readFileSync("package.json")).version);
+});
+
 test("without its addon, it falls back to wasm", () => {
   assert.equal(
     node("--no-addons", "--input-type=module", "-e", program("maskagent", "console.log")),

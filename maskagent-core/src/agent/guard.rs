@@ -81,6 +81,21 @@ impl Default for GuardOptions {
 }
 
 /// Stands between a model and a page: masks what the model sees, and checks what it does.
+///
+/// ```
+/// use maskagent_core::{Action, Browser, Data, Guard, GuardOptions, Result, Unattended};
+///
+/// let mut options = GuardOptions::default();
+/// options.data = Data::from([("email", "ann@example.com")]);
+/// let guard = Guard::new(options)?;
+/// assert_eq!(guard.describe_data(), "email: [EMAIL_1]\n");
+///
+/// async fn step(guard: &mut Guard, tab: &mut impl Browser, ask: impl Fn(&str) -> String) -> Result<()> {
+///     let reply = ask(guard.observe(tab).await?.text());
+///     guard.act(tab, &mut Unattended, &Action::parse(&reply)?).await.map(drop)
+/// }
+/// # Ok::<(), maskagent_core::Error>(())
+/// ```
 pub struct Guard {
     pub(super) redactor: Redactor,
     pub(super) policy: Policy,

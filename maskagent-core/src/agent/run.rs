@@ -119,6 +119,17 @@ impl std::fmt::Debug for RunResult {
 }
 
 /// Works towards a goal: observes the page, asks the model, checks its action, acts, and repeats.
+///
+/// ```
+/// use maskagent_core::{Agent, Cdp, Chromium, Data, Guard, GuardOptions, Llm, Result, Status};
+///
+/// async fn fill(tab: impl Cdp, model: impl Llm) -> Result<bool> {
+///     let mut options = GuardOptions::default();
+///     options.data = Data::from([("name", "Ann Keller"), ("email", "ann@example.com")]);
+///     let mut agent = Agent::new(Chromium::new(tab), model, Guard::new(options)?);
+///     Ok(agent.run("Fill out this contact form").await.status == Status::Complete)
+/// }
+/// ```
 pub struct Agent<B, L, U = Unattended> {
     /// The tab.
     pub browser: B,
