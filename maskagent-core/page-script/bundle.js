@@ -507,7 +507,7 @@ var maskagent = (() => {
     else if (name === "Enter" && form) {
       const submit = [...form.elements].find((own) => own.type === "submit");
       if (submit) submit.click();
-      else form.requestSubmit();
+      else if ([...form.elements].filter(isEditable).length < 2) form.requestSubmit();
     } else if (name === "Enter" && isEditable(target) && !target.matches("input")) {
       document.execCommand("insertLineBreak");
     } else if (name in SCROLLS && !isEditable(target)) scroll(void 0, SCROLLS[name]);

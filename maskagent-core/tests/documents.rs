@@ -9,6 +9,14 @@ use serde_json::{Value, json};
 fn a_key_says_what_its_value_is() {
     let cases = [
         (
+            json!({"password": {"old": "abc", "type": "text"}}),
+            json!({"password": {"old": "[PASSWORD]", "type": "text"}}),
+        ),
+        (
+            json!({"passwordConfirmation": "abc", "pin_new": 1}),
+            json!({"passwordConfirmation": "[PASSWORD]", "pin_new": "[PIN]"}),
+        ),
+        (
             json!({"firstName": "qor", "last_name": "vath"}),
             json!({"firstName": "[PERSON]", "last_name": "[PERSON]"}),
         ),
@@ -49,6 +57,7 @@ fn a_key_says_what_its_value_is() {
 fn what_is_not_personal_stays() {
     let value = json!({
         "name": "left-pad", "version": "1.3.0", "license": "MIT", "state": "open", "expires": 3600,
+        "usage": {"total_tokens": 4321, "iphone": "15 Pro", "send_email": "weekly"},
         "email_verified": true, "password": null, "phone_type": "work", "token_type": "Bearer",
         "product": {"name": "Trail Runner", "Price": 12.5}, "weather": {"city": "Ulm"}, "user": {"surname": ""},
     });
@@ -76,6 +85,24 @@ fn a_json_text_keeps_every_other_byte() {
 #[test]
 fn html_is_redacted_in_place() {
     let cases = [
+        (
+            "<select name=cardnumber><option value=4242424242424242>Visa<p>Ask Ann Keller",
+            "<select name=cardnumber><option value=[CARD]>Visa<p>Ask [PERSON]",
+        ),
+        (
+            "<svg><title/></svg><input name=cvc value=123>",
+            "<svg><title/></svg><input name=cvc value=[CVC]>",
+        ),
+        (
+            "<!-- <input name=cvc value=123> --><sl-input type=password value=abc",
+            "<!-- <input name=cvc value=[CVC]> --><sl-input type=password value=[PASSWORD]",
+        ),
+        (
+            "<b itemprop=birthDate>1987-03-14</b><p id=4242424242424242>",
+            "<b itemprop=birthDate>[DOB]</b><p id=[CARD]>",
+        ),
+        ("Dear Mr. Erdo&gbreve;an,", "Dear Mr. [PERSON],"),
+        ("<script>a = 'hi\\nann@example.com'</script>", "<script>a = 'hi\\n[EMAIL]'</script>"),
         ("<P Class=a>ann&#64;example.com &eacute;\r\n", "<P Class=a>[EMAIL] &eacute;\r\n"),
         (
             "<a href='mailto:ann@example.com' title=ann@example.com>",
@@ -107,7 +134,7 @@ fn html_is_redacted_in_place() {
         ),
         (
             "<select name=country><option>Chad<option selected=\"selected\">Jordan</select>",
-            "<select name=country><option>Chad<option >Jordan</select>",
+            "<select name=country><option>Chad<option>Jordan</select>",
         ),
         (
             "<li data-first-name=qor><meta name=username content=vath>",
@@ -133,7 +160,7 @@ fn html_is_redacted_in_place() {
 fn html_without_personal_data_stays() {
     let html = "<!DOCTYPE html><style>p { font: 1em 'Lucida Grande' }</style><path d='M 4111 1111 1111 1111'/>\
         <input type=search value=boots><input type=submit value=Go><input type=hidden name=page value=2>\
-        <select name=sort><option selected>Price</select>";
+        <b data-toggle-password=x data-password=true>true</b><meta name=app:iphone content=Reader><select name=sort><option selected>Price</select>";
     assert_eq!(Redactor::default().mask_html(html), html);
 }
 
@@ -145,6 +172,23 @@ fn a_restored_value_stays_text_in_html() {
         redactor.restore_html("<p title=[PERSON_1]>[PERSON_1]"),
         "<p title=A&#32;&#60;b&#62;&#32;&#34;B&#34;>A &#60;b&#62; &#34;B&#34;"
     );
+}
+
+#[test]
+fn a_restored_value_stays_a_string_in_a_script() {
+    let mut redactor = Redactor::default();
+    redactor.declare("name", "O'Qor</script>\\");
+    let restored = "<script>a = 'O\\u0027Qor\\u003c/script\\u003e\\u005c'</script>";
+    assert_eq!(redactor.restore_html("<script>a = '[PERSON_1]'</script>"), restored);
+}
+
+#[test]
+fn json_lines_restore_with_their_numbers() {
+    let text = "{\"pwd\": \"a\\\"bcd\"}\n[1.10, 12345678901234567890123, \"\\ud83d\"]\n";
+    let mut redactor = Redactor::default();
+    let masked = redactor.mask_json_text(text).unwrap();
+    assert!(masked.contains("[PASSWORD_1]"));
+    assert_eq!(redactor.restore_json_text(&masked).unwrap(), text);
 }
 
 const MARKUP: &str = r#"(<|>|/|=|"|'| |\r\n|\x00|é|&|&amp;|&#233|<!--|-->|<!|<\?|p|td|<td>|<pre>|<b>|</b>|<script>|</script>|<textarea>|<select name=country>|<option selected|<input value=|\[EMAIL_1\]){0,12}"#;
@@ -167,6 +211,7 @@ proptest! {
     fn no_markup_hides_a_value(before in MARKUP, after in MARKUP) {
         let masked = Redactor::default().mask_html(&format!("{before} qorvath@example.com {after}"));
         prop_assert!(!masked.contains("qorvath"), "{masked:?}");
+        prop_assert!(Redactor::default().restore_html(&before).len() <= before.len());
     }
 
     #[test]

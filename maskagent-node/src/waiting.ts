@@ -23,6 +23,8 @@ export function within<T>(
 ): Promise<T> {
   return unless(work, (fail) => {
     const timer = setTimeout(() => fail(late()), seconds * 1000);
+    // Work that was given up on must not keep Node alive.
+    timer.unref?.();
     return () => clearTimeout(timer);
   });
 }

@@ -71,7 +71,10 @@ for (const [from, backend] of Object.entries({ maskagent: "napi", "maskagent/was
 }
 
 test("its version is the core's", () => {
-  assert.equal(node("-p", "require('maskagent').VERSION"), JSON.parse(readFileSync("package.json")).version);
+  assert.equal(
+    node("-p", "require('maskagent').VERSION"),
+    JSON.parse(readFileSync("package.json")).version,
+  );
 });
 
 test("without its addon, it falls back to wasm", () => {

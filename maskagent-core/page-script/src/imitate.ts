@@ -117,7 +117,7 @@ function usualEffect(target: HTMLElement, name: string, shift: boolean): void {
   else if (name === "Enter" && form) {
     const submit = [...form.elements].find((own) => (own as HTMLButtonElement).type === "submit");
     if (submit) (submit as HTMLElement).click();
-    else form.requestSubmit();
+    else if ([...form.elements].filter(isEditable).length < 2) form.requestSubmit();
   } else if (name === "Enter" && isEditable(target) && !target.matches("input")) {
     document.execCommand("insertLineBreak");
   } else if (name in SCROLLS && !isEditable(target)) scroll(undefined, SCROLLS[name]);

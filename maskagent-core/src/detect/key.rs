@@ -5,11 +5,19 @@
 
 use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
 use crate::kind::{Kind, Part};
-use crate::text::{among, floor_boundary};
+use crate::text::{among, floor_boundary, is_edge};
 
 const MAX_KEY: usize = 160;
 /// Keys that leave it to the key around them to say what they hold.
 const PLAIN: &str = "value values text raw full formatted number address";
+/// Words after a kind that leave it what it is.
+const QUALIFIERS: &str =
+    "number no nr num confirm confirmation repeat again new old text plain hash value";
+/// Words before a kind that make the key a switch.
+const SWITCHES: &str = "is has show hide toggle require send use allow enable remember";
+/// Keys that describe a password, and are none.
+const ABOUT: &str =
+    "type kind id length min max policy label placeholder hint description title format error";
 /// Keys whose object is a person.
 const PEOPLE: &str = "user customer client author owner person people contact member employee patient \
     student sender recipient buyer seller profile passenger guest from to";
@@ -31,14 +39,31 @@ fn is_person(key: &str) -> bool {
     singulars(key).any(|key| among(key, PEOPLE))
 }
 
+/// Where each word of `snake_case` or `camelCase` starts.
+fn word_starts(key: &str) -> impl DoubleEndedIterator<Item = usize> {
+    key.char_indices().filter(|&(at, c)| c.is_alphanumeric() && is_edge(key, at)).map(|word| word.0)
+}
+
 /// The phrase in which `key` ends, and where it starts.
 fn ending(key: &str) -> Option<(usize, &'static Phrase)> {
-    let (start, phrase) =
-        singulars(key).find_map(|key| phrase_before(key, key.len(), Source::Field))?;
-    match phrase.meaning {
-        Meaning::Filler if among(&key[start..], "number no nr num") => ending(&key[..start]),
-        _ => Some((start, phrase)),
+    // An `iphone` is no phone.
+    let is_whole = |found: &(usize, &Phrase)| found.1.len >= 8 || is_edge(key, found.0);
+    let found = singulars(key)
+        .find_map(|key| phrase_before(key, key.len(), Source::Field).filter(is_whole));
+    let last =
+        word_starts(key).next_back().filter(|&last| last > 0 && among(&key[last..], QUALIFIERS));
+    match (found, last) {
+        (Some((start, _)), Some(last)) if start < last => found,
+        (_, Some(last)) => ending(&key[..last]),
+        (_, None) => found,
     }
+}
+
+fn is_switch(key: &str) -> bool {
+    let second = word_starts(key).nth(1);
+    second.is_some_and(|second| {
+        among(key[..second].trim_matches(|c: char| !c.is_alphabetic()), SWITCHES)
+    })
 }
 
 impl Key {
@@ -48,6 +73,7 @@ impl Key {
         let [parent, key] = [parent, key].map(|key| &key[..floor_boundary(key, MAX_KEY)]);
         let (after, before) = (format!("{parent} {key}"), format!("{key} {parent}"));
         let (label, found) = match (ending(&after), ending(&before)) {
+            _ if is_switch(key) => (key.into(), None),
             // The name of a user is no user name.
             _ if parent.is_empty() || (among(key, "name") && is_person(parent)) => {
                 (key.into(), ending(key))
@@ -55,6 +81,12 @@ impl Key {
             (Some(found), _) if found.0 < parent.len() => (after, Some(found)),
             (_, Some(found)) if found.0 == 0 => (before, Some(found)),
             _ if among(key, PLAIN) && Self::read("", parent).1.is_some_and(|own| own.is_sure()) => {
+                (parent.into(), ending(parent))
+            }
+            _ if ending(key).is_none_or(|own| !matches!(own.1.meaning, Meaning::Personal(..)))
+                && !among(key, ABOUT)
+                && Self::read("", parent).1.is_some_and(|own| own.is_password()) =>
+            {
                 (parent.into(), ending(parent))
             }
             _ => (key.into(), ending(key)),
@@ -74,6 +106,11 @@ impl Key {
             true => Some(Kind::PERSON),
             false => Self::read("", key).1.map(|own| own.kind).filter(|kind| *kind != Kind::PERSON),
         }
+    }
+
+    /// Whether everything under it is secret, as in `{"password": {"old": …}}`.
+    fn is_password(&self) -> bool {
+        among(self.kind.as_str(), "PASSWORD PIN SECRET") && self.strength == Strength::Label
     }
 
     /// Whether it means the same in any object.

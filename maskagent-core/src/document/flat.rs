@@ -26,12 +26,13 @@ impl Flat {
     /// Appends a gap, in place of any weaker one that the text ends in.
     #[cfg(feature = "html")]
     pub(super) fn part(&mut self, gap: &str) {
+        if gap == " " && self.text.ends_with(' ') {
+            return;
+        }
         // Only white space is given up, which then stays in the source as it is.
         let end =
             self.text.trim_end_matches(if gap == "\t" { &[' ', '\n'][..] } else { &[' '] }).len();
-        if gap == " " && end < self.text.len() {
-            return;
-        }
+
         self.text.truncate(end);
         while let Some(mut last) = self.runs.pop_if(|last| last.text.end > end) {
             if last.text.start < end {

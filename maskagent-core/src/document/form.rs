@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::markup::{Piece, Tag, text_until};
+use super::markup::{Piece, Tag, pieces, text_until};
 use super::pass::{Pass, Style};
 use crate::detect::{FieldFacts, Purpose};
 use crate::kind::Kind;
 use crate::mask::{Origin, SEALED};
-use crate::page::{Content, Field};
+use crate::page::{Content, Field, is_roster};
 use crate::text::among;
 
 /// Inputs whose value is the page's, and not typed by anyone.
@@ -26,6 +26,8 @@ pub(super) struct Form {
     legend: String,
     /// The open `<select>` asks for something personal.
     pub in_personal_list: bool,
+    /// Its options are the same for everyone, such as countries or months.
+    pub in_roster: bool,
 }
 
 impl Form {
@@ -41,6 +43,11 @@ impl Form {
 
     /// Follows the first of `pieces`. `before` is the page's text so far.
     pub(super) fn follow(&mut self, html: &str, pieces: &[Piece], before: &str) {
+        if let Piece::Open(tag) | Piece::Close(tag) = &pieces[0]
+            && !among(&tag.name, "option optgroup hr")
+        {
+            (self.in_personal_list, self.in_roster) = (false, false);
+        }
         match &pieces[0] {
             Piece::Open(tag) if tag.name == "label" => {
                 self.around = text_until(html, pieces, "label")
@@ -52,16 +59,17 @@ impl Form {
                 let purpose = self.facts(tag, before).purpose();
                 self.in_personal_list =
                     matches!(purpose, Purpose::Personal(..) | Purpose::DatePart(_));
+                self.in_roster = is_roster(&purpose);
             }
             Piece::Close(tag) if tag.name == "label" => self.around.clear(),
             Piece::Close(tag) if tag.name == "fieldset" => self.legend.clear(),
-            Piece::Close(tag) if tag.name == "select" => self.in_personal_list = false,
+
             _ => {}
         }
     }
 
     fn facts(&self, tag: &Tag, before: &str) -> FieldFacts {
-        let r#type = if tag.name == "input" {
+        let r#type = if !among(&tag.name, "select textarea") {
             tag.get("type").to_ascii_lowercase()
         } else {
             tag.name.clone()
@@ -90,6 +98,20 @@ impl Form {
         }
     }
 
+    /// Hides the personal fields of markup that stands in a comment, a script or an attribute.
+    pub(super) fn hide_nested(&self, pass: &mut Pass, html: &str, range: Range<usize>) {
+        for piece in pieces(&html[range.clone()]) {
+            if let Piece::Open(tag) = piece
+                && let Some(own) =
+                    tag.find("value").filter(|own| !own.value.contains(['{', '<', '\\']))
+                && matches!(self.facts(&tag, "").purpose(), Purpose::Personal(..))
+            {
+                let at = range.start + own.value_at.start..range.start + own.value_at.end;
+                self.hide(pass, &tag, "", &own.value, at);
+            }
+        }
+    }
+
     /// Hides a field's whole value if its purpose calls for that, and returns whether it did.
     pub(super) fn hide(
         &self,
@@ -103,7 +125,8 @@ impl Form {
             Field { facts: self.facts(tag, before), value: value.into(), ..Field::default() };
         let purpose = field.facts.purpose();
         let is_personal = matches!(purpose, Purpose::Personal(..));
-        if among(&field.facts.r#type, UNTYPED) || (field.facts.r#type == "hidden" && !is_personal) {
+        let is_shown_field = among(&tag.name, "input textarea") && field.facts.r#type != "hidden";
+        if among(&field.facts.r#type, UNTYPED) || !(is_personal || is_shown_field) {
             return false;
         }
         match (field.learn(&purpose, None, pass.redactor, Origin::Elsewhere), pass.style) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::flat::Flat;
 use super::form::Form;
 use super::json;
-use super::markup::{Attribute, Piece, Tag, pieces, write_text};
+use super::markup::{Attribute, Piece, Tag, pieces, write_code, write_text};
 use super::pass::Pass;
 use crate::detect::Key;
 use crate::mask::Redactor;
@@ -18,6 +18,9 @@ const MORE_INLINE: &str = "bdo big data del dfn ins nobr samp strike tt var";
 /// Attributes that hold code or measurements.
 const TECHNICAL: &str = "class style id for name type rel role lang charset width height sizes media \
     d points transform viewbox x y x1 x2 y1 y2 cx cy coords integrity nonce xmlns pattern itemprop itemtype property";
+
+/// Stands for a field in the text, so that no label reaches past it.
+const FIELD: &str = "\n\u{FFFC}\n";
 
 struct Reader<'a, 'p> {
     html: &'a str,
@@ -47,8 +50,13 @@ impl Reader<'_, '_> {
             self.aside.say(&format!("{label}: "));
         }
         let start = self.aside.text.len();
+        if self.html[range.clone()].contains("value=") {
+            // Past its first character, so that a comment is not read as one again.
+            let skipped = usize::from(self.html[range.clone()].starts_with("<!"));
+            self.form.hide_nested(&mut self.pass, self.html, range.start + skipped..range.end);
+        }
         match is_raw {
-            true => self.aside.push(&self.html[range.clone()], self.html, range),
+            true => write_code(&mut self.aside, self.html, range),
             false => write_text(&mut self.aside, self.html, range, false),
         }
         self.aside.technical.extend(is_technical.then_some(start..self.aside.text.len()));
@@ -67,7 +75,8 @@ impl Reader<'_, '_> {
         }
         let is_picture = ["data:image/", "data:font/"].iter().any(|own| value.starts_with(own))
             && value.contains(";base64,");
-        let is_field = tag.name == "input" && name == "value";
+        let is_field =
+            (tag.name == "input" || tag.name.contains('-')) && among(name, "value data-value");
         if value.is_empty()
             || is_picture
             || (is_field
@@ -81,7 +90,7 @@ impl Reader<'_, '_> {
         };
         let (label, key) = Key::read("", &key);
         if !key.is_some_and(|key| key.is_sure() && self.pass.hide_as(&key, value, at.clone())) {
-            let is_technical = among(name, TECHNICAL) || self.form.in_personal_list;
+            let is_technical = among(name, TECHNICAL) || (self.form.in_roster && name == "value");
             self.put_aside(&label, at, is_technical, false);
         }
     }
@@ -105,7 +114,7 @@ impl Reader<'_, '_> {
                 "\n"
             }
             "td" | "th" | "script" | "style" => return,
-            "input" | "textarea" | "select" | "option" => "\n\u{FFFC}\n",
+            "input" | "textarea" | "select" | "option" => FIELD,
             "img" | "label" | "button" => " ",
             _ if among(name, INLINE) || among(name, MORE_INLINE) => return,
             // A block inside a cell must not take the cell out of its row.
@@ -119,6 +128,16 @@ impl Reader<'_, '_> {
         self.shown.part(gap);
     }
 
+    /// Hides the text of an element such as `<span itemprop=birthDate>`, and returns whether it did.
+    fn hide_property(&mut self, tag: &Tag, range: Range<usize>) -> bool {
+        let key = tag.find("itemprop").and_then(|own| Key::read("", &own.value).1);
+        key.filter(Key::is_sure).is_some_and(|key| {
+            let mut value = Flat::default();
+            write_text(&mut value, self.html, range.clone(), true);
+            self.pass.hide_as(&key, value.text.trim(), range)
+        })
+    }
+
     fn text(&mut self, inside: Option<&Tag>, range: Range<usize>) {
         let start = self.shown.text.len();
         match inside.map(|tag| (tag, tag.name.as_str())) {
@@ -128,17 +147,18 @@ impl Reader<'_, '_> {
             Some((tag, "textarea")) => {
                 let mut value = Flat::default();
                 write_text(&mut value, self.html, range.clone(), false);
-                let before = self.shown.text.trim_end_matches(['\n', '\u{FFFC}']);
+                let before = self.shown.text.strip_suffix(FIELD).unwrap_or_default();
                 if !self.form.hide(&mut self.pass, tag, before, &value.text, range.clone()) {
                     write_text(&mut self.shown, self.html, range, false);
                 }
             }
+            Some((tag, _)) if self.hide_property(tag, range.clone()) => {
+                self.shown.say(" \u{FFFC} ")
+            }
             _ => write_text(&mut self.shown, self.html, range, self.preformatted == 0),
         }
         // "Jordan" and "Chad" in a list of countries are no names.
-        if self.form.in_personal_list
-            && !self.shown.text[start..].contains(|c: char| c.is_ascii_digit())
-        {
+        if self.form.in_roster {
             self.shown.technical.push(start..self.shown.text.len());
         }
     }
@@ -178,27 +198,42 @@ pub(super) fn mask(pass: Pass, html: &str) -> String {
     reader.pass.apply(html)
 }
 
+/// Restores with the characters of `special` written by `escape`.
+fn restore_as(redactor: &Redactor, text: &str, special: &str, escape: fn(u32) -> String) -> String {
+    redactor.restore_as(text, |restored, value| {
+        for c in value.chars() {
+            match special.contains(c) {
+                true => restored.push_str(&escape(c.into())),
+                false => restored.push(c),
+            }
+        }
+    })
+}
+
 pub(super) fn restore(redactor: &Redactor, html: &str) -> String {
-    let unquoted: Vec<Range<usize>> = pieces(html)
-        .iter()
-        .flat_map(|piece| if let Piece::Open(tag) = piece { &tag.attributes[..] } else { &[] })
-        .map(|attribute| attribute.value_at.clone())
-        .filter(|at| !html[..at.start].ends_with(['"', '\'']))
-        .collect();
-    let restore = |range: Range<usize>, special: &'static str| {
-        redactor.restore_as(&html[range], |restored, value| {
-            for c in value.chars() {
-                match special.contains(c) {
-                    true => restored.push_str(&format!("&#{};", u32::from(c))),
-                    false => restored.push(c),
+    let as_text = |text, special| restore_as(redactor, text, special, |code| format!("&#{code};"));
+    let (mut restored, mut copied) = (String::with_capacity(html.len()), 0);
+    let mut put = |at: &Range<usize>, text: String| {
+        restored += &as_text(&html[std::mem::replace(&mut copied, at.end)..at.start], "&<>\"'");
+        restored += &text;
+    };
+    let mut in_script = false;
+    for piece in pieces(html) {
+        match &piece {
+            Piece::Text(at) if in_script => {
+                let escape = |code| format!("\\u{code:04x}");
+                put(at, restore_as(redactor, &html[at.clone()], "<>\"'`$\\\n\r\t", escape));
+            }
+            Piece::Open(tag) => {
+                let values = tag.attributes.iter().map(|attribute| &attribute.value_at);
+                for at in values.filter(|at| !html[..at.start].ends_with(['"', '\''])) {
+                    put(at, as_text(&html[at.clone()], "&<>\"' \t\n\r\x0C=`"));
                 }
             }
-        })
-    };
-    let (mut restored, mut copied) = (String::with_capacity(html.len()), 0);
-    for at in unquoted {
-        restored += &restore(std::mem::replace(&mut copied, at.end)..at.start, "&<>\"'");
-        restored += &restore(at, "&<>\"' \t\n\r\x0C=`");
+            _ => {}
+        }
+        in_script = matches!(piece, Piece::Open(tag) if tag.name == "script");
     }
-    restored + &restore(copied..html.len(), "&<>\"'")
+    put(&(html.len()..html.len()), String::new());
+    restored
 }

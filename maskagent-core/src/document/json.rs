@@ -13,10 +13,14 @@ use crate::detect::Key;
 use crate::error::{Result, error};
 use crate::kind::Kind;
 
+use crate::mask::Redactor;
 use crate::text::among;
 
 /// The keys that name the `value` beside them, as in `{"name": "password", "value": …}`.
 const NAMING: &str = "name key label field";
+
+/// In characters.
+const MAX_KEY: usize = 80;
 
 /// A string without its quotes, or a number.
 struct Leaf {
@@ -126,26 +130,33 @@ impl<'a> Tree<'a> {
 
     /// For each leaf that is a key: the label of its values, and what they are if that is certain.
     fn meanings(&self) -> HashMap<usize, (String, Option<Key>)> {
-        let name =
-            |key: Option<usize>| key.map_or(String::new(), |key| self.text(&self.leaves[key]));
+        let is_naming = |leaf: &Leaf| {
+            !leaf.is_number
+                && leaf
+                    .key
+                    .is_some_and(|key| among(&self.source[self.leaves[key].range.clone()], NAMING))
+        };
+        // Each is read once, and cut short, since one key can stand over any number of values.
+        let short = |leaf: &Leaf| self.text(leaf).chars().take(MAX_KEY).collect();
+        let texts: Vec<String> = self
+            .leaves
+            .iter()
+            .map(|leaf| if leaf.is_key || is_naming(leaf) { short(leaf) } else { String::new() })
+            .collect();
         let mut names = HashMap::default();
-        for leaf in self.leaves.iter().filter(|leaf| !leaf.is_number) {
-            if leaf
-                .key
-                .is_some_and(|key| among(&self.source[self.leaves[key].range.clone()], NAMING))
-            {
-                names.entry(leaf.object).or_insert(leaf);
-            }
+        for (leaf, text) in self.leaves.iter().zip(&texts).filter(|leaf| is_naming(leaf.0)) {
+            names.entry(leaf.object).or_insert(text);
         }
-        let parents: Vec<String> = self.objects.iter().map(|&key| name(key)).collect();
+        let parents: Vec<&str> =
+            self.objects.iter().map(|key| key.map_or("", |key| &texts[key])).collect();
         let mut kinds: Vec<Vec<Kind>> =
             parents.iter().map(|key| Vec::from_iter(Key::subject(key))).collect();
         let mut meanings = HashMap::default();
         for (index, leaf) in self.leaves.iter().enumerate().filter(|leaf| leaf.1.is_key) {
-            let own = self.text(leaf);
-            let (label, key) = match names.get(&leaf.object).filter(|_| among(&own, "value")) {
-                Some(naming) => Key::read("", &self.text(naming)),
-                None => Key::read(&parents[leaf.object], &own),
+            let own = &texts[index];
+            let (label, key) = match names.get(&leaf.object).filter(|_| among(own, "value")) {
+                Some(naming) => Key::read("", naming),
+                None => Key::read(parents[leaf.object], own),
             };
             let known = &mut kinds[leaf.object];
             let sure = key.as_ref().filter(|key| key.is_sure() && !known.contains(&key.kind));
@@ -162,7 +173,9 @@ impl<'a> Tree<'a> {
         let meanings = self.meanings();
         for leaf in &self.leaves {
             let meaning = leaf.key.map(|key| &meanings[&key]);
-            if let Some((_, Some(key))) = meaning
+            if let Some((label, Some(key))) = meaning
+                // `max_tokens` counts them.
+                && !(leaf.is_number && key.kind == Kind::SECRET && label.ends_with(['s', 'S']))
                 && pass.hide_as(key, &self.text(leaf), leaf.range.clone())
             {
                 continue;
@@ -230,4 +243,24 @@ pub(super) fn on_value(pass: Pass, value: &Value) -> Value {
     // It is no deeper than the value that it came from.
     deserializer.disable_recursion_limit();
     Value::deserialize(&mut deserializer).expect("masking keeps JSON valid")
+}
+
+/// One value comes back without white space, and JSON Lines keep theirs.
+pub(super) fn restore(redactor: &Redactor, text: &str) -> String {
+    let is_one = serde_json::from_str::<IgnoredAny>(text.trim_start_matches('\u{FEFF}')).is_ok();
+    let is_kept = |c: &char| !is_one || !(c.is_whitespace() || *c == '\u{FEFF}');
+    let tree = Tree::read(text, 0..text.len());
+    let (mut restored, mut copied) = (String::with_capacity(text.len()), 0);
+    for leaf in tree.leaves.iter().filter(|leaf| !leaf.is_number) {
+        let (masked, quoted) = (tree.text(leaf), leaf.range.start - 1..leaf.range.end + 1);
+        restored.extend(
+            text[std::mem::replace(&mut copied, quoted.end)..quoted.start].chars().filter(is_kept),
+        );
+        match redactor.restore(&masked) {
+            real if real == masked => restored.push_str(&text[quoted]),
+            real => restored.push_str(&Value::from(real).to_string()),
+        }
+    }
+    restored.extend(text[copied..].chars().filter(is_kept));
+    restored
 }

@@ -22,10 +22,14 @@ const OTHERS: &str = "&amp <lt >gt \"quot 'apos @commat .period +plus -hyphen _l
     (lpar )rpar –ndash —mdash ‘lsquo ’rsquo “ldquo ”rdquo •bull …hellip €euro ŒOElig œoelig ŠScaron šscaron \
     ŽZcaron žzcaron ČCcaron čccaron ŁLstrok łlstrok \u{2002}ensp \u{2003}emsp \u{2009}thinsp \u{200C}zwnj \u{200D}zwj";
 
+/// What follows a letter in a name such as `gbreve`.
+const ACCENTS: &str = "\u{301}acute \u{302}circ \u{303}tilde \u{304}macr \u{306}breve \u{307}dot \u{30A}ring \u{30B}dblac \u{30C}caron \u{327}cedil \u{328}ogon";
+
 pub(super) struct Attribute {
     pub name: String,
     /// With its character references read.
     pub value: String,
+    /// With the white space before it.
     pub at: Range<usize>,
     pub name_at: Range<usize>,
     pub value_at: Range<usize>,
@@ -55,8 +59,8 @@ impl Tag {
     }
 }
 
-/// The tag whose name starts at `name`, unless the document ends inside it.
-fn read_tag(html: &str, start: usize, name: usize) -> Option<Tag> {
+/// The tag whose name starts at `name`. The document's end closes it, since pages are often cut short.
+fn read_tag(html: &str, start: usize, name: usize) -> Tag {
     let bytes = html.as_bytes();
     let blank = |at| run_end(bytes, at, usize::MAX, |b| b.is_ascii_whitespace());
     let word = |at, stops: &[u8]| {
@@ -65,9 +69,10 @@ fn read_tag(html: &str, start: usize, name: usize) -> Option<Tag> {
     let mut at = word(name, b"/>");
     let (name, mut attributes) = (html[name..at].to_ascii_lowercase(), Vec::new());
     loop {
+        let after_last = at;
         at = run_end(bytes, at, usize::MAX, |b| b.is_ascii_whitespace() || b == b'/');
-        if *bytes.get(at)? == b'>' {
-            return Some(Tag { name, at: start..at + 1, attributes });
+        if bytes.get(at).is_none_or(|&byte| byte == b'>') {
+            return Tag { name, at: start..html.len().min(at + 1), attributes };
         }
         let name_at = at..word(at + 1, b"/>=");
         at = name_at.end;
@@ -76,10 +81,10 @@ fn read_tag(html: &str, start: usize, name: usize) -> Option<Tag> {
             at = blank(blank(at) + 1);
             let quote = bytes.get(at).filter(|quote| matches!(quote, b'"' | b'\''));
             value_at = match quote {
-                Some(&quote) => at + 1..at + 1 + memchr::memchr(quote, &bytes[at + 1..])?,
+                Some(&quote) => at + 1..run_end(bytes, at + 1, usize::MAX, |b| b != quote),
                 None => at..word(at, b">"),
             };
-            at = value_at.end + usize::from(quote.is_some());
+            at = html.len().min(value_at.end + usize::from(quote.is_some()));
         }
         let mut value = Flat::default();
         write_text(&mut value, html, value_at.clone(), false);
@@ -87,14 +92,14 @@ fn read_tag(html: &str, start: usize, name: usize) -> Option<Tag> {
         attributes.push(Attribute {
             name,
             value: value.text,
-            at: name_at.start..at,
+            at: after_last..at,
             name_at,
             value_at,
         });
     }
 }
 
-/// All of `html`, in order. Whatever is no whole tag counts as text.
+/// All of `html`, in order.
 pub(super) fn pieces(html: &str) -> Vec<Piece> {
     let (bytes, mut pieces, mut done, mut from) = (html.as_bytes(), Vec::new(), 0, 0);
     while let Some(start) = memchr::memchr(b'<', &bytes[from..]).map(|at| from + at) {
@@ -102,7 +107,11 @@ pub(super) fn pieces(html: &str) -> Vec<Piece> {
         let past =
             |end: &str| html[start..].find(end).map_or(html.len(), |at| start + at + end.len());
         let inside = match pieces.last() {
-            Some(Piece::Open(tag)) if among(&tag.name, RAW) => Some(tag.name.as_bytes()),
+            Some(Piece::Open(tag))
+                if among(&tag.name, RAW) && !html[tag.at.clone()].ends_with("/>") =>
+            {
+                Some(tag.name.as_bytes())
+            }
             _ => None,
         };
         let ends_it = |name: &[u8]| {
@@ -113,17 +122,17 @@ pub(super) fn pieces(html: &str) -> Vec<Piece> {
         };
         let piece = match bytes[from..] {
             _ if inside.is_some_and(|name| !ends_it(name)) => continue,
-            [b'!', b'-', b'-', ..] => Some(Piece::Remark(start..past("-->"))),
-            [b'!' | b'?', ..] => Some(Piece::Remark(start..past(">"))),
+            [b'!', b'-', b'-', ..] => Piece::Remark(start..past("-->")),
+            [b'!' | b'?', ..] => Piece::Remark(start..past(">")),
             [b'/', first, ..] if first.is_ascii_alphabetic() => {
-                read_tag(html, start, start + 2).map(Piece::Close)
+                Piece::Close(read_tag(html, start, start + 2))
             }
             [first, ..] if first.is_ascii_alphabetic() => {
-                read_tag(html, start, start + 1).map(Piece::Open)
+                Piece::Open(read_tag(html, start, start + 1))
             }
             _ => continue,
         };
-        let Some(piece) = piece else { break };
+
         pieces.extend((done < start).then_some(Piece::Text(done..start)));
         let (Piece::Open(Tag { at, .. })
         | Piece::Close(Tag { at, .. })
@@ -146,9 +155,19 @@ fn reference(text: &str) -> Option<(String, usize)> {
         // In an address, `&copy=1` is no copyright sign.
         _ if !is_closed => return None,
         _ => {
-            let other = |entry: &str| entry.strip_suffix(name)?.parse::<char>().ok();
+            let find = |table: &str, name: &str| {
+                table.split(' ').find_map(|entry| entry.strip_suffix(name)?.parse::<char>().ok())
+            };
             let latin = || (0xA0..).zip(LATIN.split(' ')).find(|own| own.1 == name);
-            OTHERS.split(' ').find_map(other).map(u32::from).or_else(|| Some(latin()?.0))?
+            match find(OTHERS, name).map(u32::from).or_else(|| Some(latin()?.0)) {
+                Some(code) => code,
+                None => {
+                    return Some((
+                        format!("{}{}", name.get(..1)?, find(ACCENTS, name.get(1..)?)?),
+                        end + 1,
+                    ));
+                }
+            }
         }
     };
     Some((char::from_u32(code)?.into(), end + usize::from(is_closed)))
@@ -176,6 +195,20 @@ pub(super) fn write_text(flat: &mut Flat, html: &str, range: Range<usize>, colla
         flat.push(text, html, at..at + length);
         at += length;
     }
+}
+
+/// Appends a script or a comment. In `"hi\nann@example.com"`, the address begins after the escape.
+pub(super) fn write_code(flat: &mut Flat, html: &str, range: Range<usize>) {
+    let mut done = range.start;
+    for (at, _) in html[range.clone()].match_indices('\\') {
+        let at = range.start + at;
+        if matches!(html.as_bytes()[at..range.end], [_, b'n' | b'r' | b't', ..]) {
+            flat.push(&html[done..at], html, done..at);
+            flat.push("\n", html, at..at + 2);
+            done = at + 2;
+        }
+    }
+    flat.push(&html[done..range.end], html, done..range.end);
 }
 
 /// The words of the pieces up to the end of the element `name`, or up to a field.

@@ -53,9 +53,10 @@ impl Redactor {
         Ok(json::on_text(Pass::new(&mut self.clone(), Style::Labels), json::checked(text)?))
     }
 
-    /// [`restore_json`](Self::restore_json) for a JSON text, which comes back without white space.
+    /// [`restore_json`](Self::restore_json) for JSON Lines, or for a JSON text, which comes back
+    /// without white space.
     pub fn restore_json_text(&self, text: &str) -> Result<String> {
-        Ok(self.restore_json(&crate::from_json(text)?).to_string())
+        Ok(json::restore(self, json::checked(text)?))
     }
 
     /// Masks the text, attributes, fields, scripts and comments of an HTML document or fragment.

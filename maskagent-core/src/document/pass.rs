@@ -6,6 +6,7 @@ use super::flat::Flat;
 use crate::detect::{Finding, Key};
 use crate::kind::Kind;
 use crate::mask::{Origin, Redactor, Slot};
+use crate::text::among;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
@@ -38,7 +39,8 @@ impl<'a> Pass<'a> {
 
     /// Hides a whole value as its key says. Returns false if the options exempt it.
     pub(super) fn hide_as(&mut self, key: &Key, value: &str, range: Range<usize>) -> bool {
-        let slot = (!value.trim().is_empty())
+        let is_flag = among(value.trim(), "true false yes no on off null none");
+        let slot = (!value.trim().is_empty() && !is_flag)
             .then(|| self.redactor.learn_value(&key.kind, key.part, value, Origin::Elsewhere));
         slot.flatten().map(|slot| self.hide(range, slot)).is_some()
     }
@@ -49,6 +51,8 @@ impl<'a> Pass<'a> {
             let wanted = |found: &Finding| {
                 flat.sources(found.range()).next().is_some()
                     && (found.kind == Kind::EMAIL
+                        || (among(found.kind.as_str(), "CARD IBAN")
+                            && !flat.text[found.range()].contains([' ', '-', '.', ',']))
                         || matches!(found.rule, "pattern" | "term")
                         || !flat.is_technical(found.start))
             };

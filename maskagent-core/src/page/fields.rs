@@ -91,6 +91,17 @@ impl Field {
     }
 }
 
+/// Whether a list for this purpose has the same options for everyone.
+pub(crate) fn is_roster(purpose: &Purpose) -> bool {
+    match purpose {
+        Purpose::Personal(_, Some(part)) => {
+            part.is_common() || matches!(part, Part::City | Part::Postcode)
+        }
+        Purpose::Personal(kind, None) => kind.is_date(),
+        other => matches!(other, Purpose::DatePart(_)),
+    }
+}
+
 /// The masked form of texts from a list's options.
 ///
 /// In a list of countries or cities, masking the one that is the user's would give it away, and so
@@ -101,13 +112,7 @@ pub(crate) fn mask_options<'a>(
     redactor: &mut Redactor,
     origin: Origin,
 ) -> Vec<Masked> {
-    let is_roster = match purpose {
-        Purpose::Personal(_, Some(part)) => {
-            part.is_common() || matches!(part, Part::City | Part::Postcode)
-        }
-        Purpose::Personal(kind, None) => kind.is_date(),
-        other => matches!(other, Purpose::DatePart(_)),
-    };
+    let is_roster = is_roster(purpose);
     let mask = |text: &str| {
         if !is_roster {
             return redactor.mask_from(text, origin);

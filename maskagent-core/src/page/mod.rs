@@ -17,7 +17,7 @@ mod view;
 pub(crate) use article::{ARTICLE_ATTRIBUTES, article};
 pub use capture::Capture;
 #[cfg(feature = "html")]
-pub(crate) use fields::Content;
+pub(crate) use fields::{Content, is_roster};
 pub(crate) use fields::{Entered, mask_options};
 pub(crate) use lines::{Control, Line, TOGGLES, defused, quoted};
 pub(crate) use masking::DIVIDER;

@@ -52,6 +52,8 @@ export class Cdp<P extends Tab> implements Connection<P> {
   readonly #seen: WeakSet<object>;
   readonly #dialogs = new Dialogs();
   #events: object[] = [];
+  /** Counts the effects, so that one that was given up on stops at its next step. */
+  #turn = 0;
 
   constructor(page: P, library: Library<P>) {
     this.page = page;
@@ -65,6 +67,7 @@ export class Cdp<P extends Tab> implements Connection<P> {
 
   async handle(effect: TabEffect): Promise<unknown> {
     if (effect.effect === "cdp_events") return this.#events.splice(0);
+    this.#turn++;
     const inFrame = effect.effect === "cdp" && effect.target !== null;
     const seconds = inFrame ? FRAME_TIMEOUT : PAGE_TIMEOUT;
     const cause = "it may be frozen, or waiting for an answer to a dialog";
@@ -109,8 +112,10 @@ export class Cdp<P extends Tab> implements Connection<P> {
   }
 
   async #send({ target, method, params }: Command): Promise<unknown> {
-    this.#session ??= await this.#adopt(this.page);
-    const own = this.#session;
+    const turn = this.#turn;
+    const own = this.#session ?? (await this.#adopt(this.page));
+    if (turn !== this.#turn) return own.detach();
+    this.#session = own;
     const send = async () =>
       (target === null ? own : await this.#frame(own, target)).send(method, params);
     if (method === "Page.enable") this.#dialogs.hold(this.page);
@@ -121,7 +126,12 @@ export class Cdp<P extends Tab> implements Connection<P> {
   }
 
   async #switch(target: string): Promise<void> {
-    for (let tries = 0; !this.#tabs.has(target) && tries < TAB_TRIES; tries++) {
+    const turn = this.#turn;
+    for (
+      let tries = 0;
+      !this.#tabs.has(target) && tries < TAB_TRIES && turn === this.#turn;
+      tries++
+    ) {
       if (tries > 0) await pause(100);
       for (const tab of this.#library.tabs(this.page).filter((own) => !this.#seen.has(own.key))) {
         this.#seen.add(tab.key);
@@ -132,13 +142,14 @@ export class Cdp<P extends Tab> implements Connection<P> {
           .catch(() => {});
       }
     }
-    const tab = this.#tabs.get(target);
+    const tab = turn === this.#turn && this.#tabs.get(target);
     if (!tab || tab.page.isClosed()) throw new MaskAgentError("the tab has gone", "browser");
     this.#dialogs.letGo();
     [this.page, this.#session] = [tab.page, tab.session];
   }
 
   async release(): Promise<void> {
+    this.#turn++;
     if (this.#session) await this.#dialogs.dismiss(this.#session);
   }
 

@@ -1,7 +1,7 @@
 // While the core listens to a page, alerts are accepted and questions are left open for it.
 
 import { MaskAgentError } from "../errors.js";
-import { unless } from "../waiting.js";
+import { unless, within } from "../waiting.js";
 import type { Session, Tab } from "./cdp.js";
 
 /** In milliseconds. A second answer would fail in the user's own listener, so that goes first. */
@@ -54,7 +54,7 @@ export class Dialogs {
 
   /** An open dialog would block the page's owner. */
   async dismiss(session: Session): Promise<void> {
-    if (this.#isBlocked) await answer(session, false);
+    if (this.#isBlocked) await within(answer(session, false), 5, blocked).catch(() => {});
     this.letGo();
   }
 }
