@@ -73,8 +73,9 @@ def start_in_chromium() -> float:
             return 200, "text/javascript", (DIST / Path(path).name).read_bytes()
         return 200, "text/html", b""
 
+    times: list[float] = []
     with demo_site.serve(respond) as url, offline_page() as first:
-        browser, times = first.context.browser, []
+        browser = first.context.browser
         while browser and len(times) < STARTS:
             with browser.new_context() as context:
                 page = context.new_page()

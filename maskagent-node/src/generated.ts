@@ -385,11 +385,11 @@ export interface Finding {
    */
   kind: string;
   /**
-   * The offset of its first byte.
+   * Where it starts, as an index into the string.
    */
   start: number;
   /**
-   * The offset just past its last byte.
+   * The index just past its end.
    */
   end: number;
   /**

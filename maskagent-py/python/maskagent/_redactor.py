@@ -62,7 +62,7 @@ class Redactor:
         return self._text.through(self._core.restore, text)
 
     def mask_json(self, value: Json) -> Json:
-        """Masks a dict, a list or a JSON text, whose layout is kept. A key says what its value is."""
+        """Masks a dict, a list or a JSON text, whose layout is kept. Keys count as labels."""
         return self._on_json(self._core.mask_json, value)
 
     def redact_json(self, value: Json) -> Json:
@@ -85,14 +85,15 @@ class Redactor:
         """Puts the real values back into HTML, escaped so that each stays text."""
         return self._text.through(self._core.restore_html, html)
 
-    def _on_json(self, native: Callable[[str], str], value: Any) -> Any:
+    def _on_json(self, native: Callable[[str], str], value: Json) -> Json:
         if isinstance(value, str):
             return self._text.through(native, value)
         try:
             text = json.dumps(value, ensure_ascii=False, allow_nan=False)
         except (TypeError, ValueError, RecursionError) as error:
             raise MaskAgentError(f"the value is not JSON: {error}", "invalid_option") from None
-        return json.loads(self._text.through(native, text))
+        changed: Json = json.loads(self._text.through(native, text))
+        return changed
 
     def restore_stream(self) -> RestoreStream:
         """Restores a reply that arrives in chunks."""
