@@ -20,9 +20,11 @@ NODE = ["node", str(ROOT / "benches/bindings.js")]
 DIST = ROOT / "maskagent-node/dist"
 START_IN_PAGE = """async () => {
     const began = performance.now();
-    const redactor = await (await import("/browser.js")).createRedactor();
+    const { createRedactor } = await import("/browser.js");
+    const imported = performance.now();
+    const redactor = await createRedactor();
     redactor.mask("Ann Keller, 12 High Street, Leeds LS1 4DY, ann@example.com, +44 20 7946 0958");
-    return performance.now() - began;
+    return [imported - began, performance.now() - imported];
 }"""
 
 
@@ -67,13 +69,13 @@ def throughput(file: Path) -> None:
     table("MB/s, and the share of Rust's", ["", *(f"`{job}`" for job in JOBS)], rows)
 
 
-def start_in_chromium() -> float:
+def start_in_chromium() -> str:
     def respond(method: str, path: str, body: bytes) -> tuple[int, str, bytes]:
         if path.endswith(".js"):
             return 200, "text/javascript", (DIST / Path(path).name).read_bytes()
         return 200, "text/html", b""
 
-    times: list[float] = []
+    times: list[list[float]] = []
     with demo_site.serve(respond) as url, offline_page() as first:
         browser = first.context.browser
         while browser and len(times) < STARTS:
@@ -82,7 +84,7 @@ def start_in_chromium() -> float:
                 page.goto(url)
                 page.wait_for_timeout(500)
                 times.append(page.evaluate(START_IN_PAGE))
-    return float(statistics.median(times))
+    return " + ".join(f"{statistics.median(own):.0f}" for own in zip(*times, strict=True))
 
 
 def start_in_node(package: str) -> float:
@@ -100,7 +102,7 @@ def main() -> None:
         ],
         ["from `import` to the first masked text, napi", f"{start_in_node('maskagent'):.0f} ms"],
         ["the same, wasm in Node", f"{start_in_node('maskagent/wasm'):.0f} ms"],
-        ["the same, wasm in Chromium, from a loopback server", f"{start_in_chromium():.0f} ms"],
+        ["wasm in Chromium: the `import` over loopback + the rest", f"{start_in_chromium()} ms"],
     ]
     table("Size and start", ["Measure", "Result"], rows)
 

@@ -28,9 +28,18 @@ impl Handle {
     }
 
     #[napi]
-    pub fn call(&mut self, method: String, text: String, extra: String) -> napi::Result<String> {
+    pub fn call(
+        &mut self,
+        method: String,
+        text: String,
+        extra: String,
+        checked: bool,
+    ) -> napi::Result<Option<String>> {
         guarded(|| {
-            self.0.as_mut().expect("a freed handle is not used").call(&method, &text, &extra)
+            self.0
+                .as_mut()
+                .expect("a freed handle is not used")
+                .call(&method, &text, &extra, checked)
         })
     }
 

@@ -75,8 +75,10 @@ export class Core {
   call(method: string, text = "", extra = ""): string {
     const handle = this.#handle;
     if (handle instanceof MaskAgentError) throw handle;
-    const [first, second] = [this.#into(text), this.#into(extra)];
-    const result = this.#guarded(() => handle.call(method, first, second));
+    const second = this.#into(extra);
+    const attempt = (first: string, checked: boolean) =>
+      this.#guarded(() => handle.call(method, first, second, checked));
+    const result = attempt(text, false) ?? attempt(this.#into(text), true) ?? "";
     return this.#carries ? uncarry(result) : result;
   }
 

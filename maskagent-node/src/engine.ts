@@ -1,6 +1,6 @@
 /** An object in the core. `bridge/src/lib.rs` has its methods. */
 export interface Handle {
-  call(method: string, text: string, extra: string): string;
+  call(method: string, text: string, extra: string, checked: boolean): string | null | undefined;
   free(): void;
 }
 

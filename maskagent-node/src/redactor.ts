@@ -21,6 +21,8 @@ export interface RestoreStream {
   finish(): string;
 }
 
+type Row = [kind: string, start: number, end: number, confidence: number, rule: string];
+
 function spansIn(text: string, spans: Iterable<Span>): string {
   const all = [...spans];
   if (all.length === 0) return "[]";
@@ -57,13 +59,15 @@ export class Redactor {
 
   /** Where the personal data is, in order and without overlaps. Offsets index the string. */
   detect(text: string): Finding[] {
-    const found: Finding[] = JSON.parse(this.#core.call("detect", string(text)));
-    if (!this.#core.carries) return found;
-    const carried = new Carried(text);
-    return found.map((own) => ({
-      ...own,
-      start: carried.fromCore(own.start),
-      end: carried.fromCore(own.end),
+    const found: Row[] = JSON.parse(this.#core.call("detect", string(text)));
+    const carried = this.#core.carries ? new Carried(text) : undefined;
+    const own = (offset: number) => carried?.fromCore(offset) ?? offset;
+    return found.map(([kind, start, end, confidence, rule]) => ({
+      kind,
+      start: own(start),
+      end: own(end),
+      confidence,
+      rule,
     }));
   }
 

@@ -54,6 +54,7 @@ for (const [backend, { createRedactor, MaskAgentError }] of Object.entries({ nap
       const masked = call(redactor, "mask_spans", [text, "DRUG", "aspirin"]);
       assert.equal(masked, "\udc00 😀 \ud83d [EMAIL_1] \ud800 [DRUG_1] \ud83d");
       assert.equal(redactor.restore(masked), text);
+      assert.equal(redactor.mask("\ufffd ann@example.com"), "\ufffd [EMAIL_1]");
       const value = { password: "ab\ud800cd", "\\ud800": "\udfff" };
       assert.deepEqual(redactor.restoreJson(redactor.maskJson(value)), value);
     });

@@ -25,7 +25,13 @@ impl Handle {
         bridge::Handle::new(of, options).map(Self)
     }
 
-    pub fn call(&mut self, method: &str, text: &str, extra: &str) -> Result<String, String> {
-        self.0.call(method, text, extra)
+    pub fn call(
+        &mut self,
+        method: &str,
+        text: &str,
+        extra: &str,
+        checked: bool,
+    ) -> Result<Option<String>, String> {
+        self.0.call(method, text, extra, checked)
     }
 }

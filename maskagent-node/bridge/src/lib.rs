@@ -49,13 +49,26 @@ impl Handle {
     }
 
     /// Calls the method of the same name in the core.
-    pub fn call(&mut self, method: &str, text: &str, extra: &str) -> Result<String, String> {
+    ///
+    /// A lone surrogate turns into U+FFFD on its way here. Looking for that is far quicker than
+    /// checking the string in JavaScript, so until it is `checked`, one makes this return nothing.
+    pub fn call(
+        &mut self,
+        method: &str,
+        text: &str,
+        extra: &str,
+        checked: bool,
+    ) -> Result<Option<String>, String> {
+        if !checked && memchr::memmem::find(text.as_bytes(), "\u{FFFD}".as_bytes()).is_some() {
+            return Ok(None);
+        }
         match self {
             Self::Redactor(redactor, streams) => {
                 on_redactor(redactor, streams, method, text, extra)
             }
             Self::Conversation(conversation) => on_conversation(conversation, method, text),
         }
+        .map(Some)
         .map_err(to_json)
     }
 }
@@ -69,7 +82,12 @@ fn on_redactor(
 ) -> Result<String> {
     let spans = || Finding::from_units(text, Unit::Utf16, from_json(extra)?);
     Ok(match method {
-        "detect" => to_json(redactor.detect_in(text, Unit::Utf16)),
+        "detect" => {
+            let found = redactor.detect_in(text, Unit::Utf16);
+            to_json(Vec::from_iter(
+                found.iter().map(|f| (&f.kind, f.start, f.end, f.confidence, f.rule)),
+            ))
+        }
         "mask" => redactor.mask_with(text, &spans()?)?.into(),
         "redact" => redactor.redact_with(text, &spans()?)?,
         "restore" => redactor.restore(text),

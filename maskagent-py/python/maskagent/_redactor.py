@@ -9,7 +9,7 @@ from . import _native
 from ._errors import MaskAgentError
 from ._options import DetectionOptions, given, to_json
 from ._surrogates import Surrogates
-from ._types import Finding
+from ._types import Finding, findings_from
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,7 +44,7 @@ class Redactor:
 
     def detect(self, text: str) -> list[Finding]:
         """Where the personal data is, in order and without overlaps."""
-        return [Finding(*found) for found in self._text.into(self._core.detect, text)]
+        return findings_from(self._text.into(self._core.detect, text))
 
     def mask(self, text: str, spans: Iterable[Finding] = ()) -> str:
         """Replaces each value with a placeholder that stays the same in this redactor.

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import base64
-from dataclasses import dataclass, field
+from collections import deque
+from dataclasses import dataclass, field, fields
+from itertools import repeat
 from typing import Any, Literal
 
 from ._errors import MaskAgentError
@@ -18,6 +20,17 @@ class Finding:
     end: int
     confidence: float = field(default=1.0, compare=False)
     rule: str = field(default="", compare=False)
+
+
+def findings_from(rows: list[tuple[str, int, int, float, str]]) -> list[Finding]:
+    """Fills the slots directly: a frozen class's own `__init__` would be a tenth of `detect`."""
+    found = list(map(object.__new__, repeat(Finding, len(rows))))
+    for setter, column in zip(_SETTERS, zip(*rows, strict=True), strict=False):
+        deque(map(setter, found, column), maxlen=0)
+    return found
+
+
+_SETTERS = [vars(Finding)[own.name].__set__ for own in fields(Finding)]
 
 
 @dataclass(frozen=True)
