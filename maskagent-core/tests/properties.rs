@@ -92,3 +92,23 @@ proptest! {
         prop_assert_eq!(Action::parse(&reply).unwrap(), Action::Click { target: "e1".into() });
     }
 }
+
+#[test]
+fn offsets_convert_both_ways_over_any_distance() {
+    use maskagent_core::{Offsets, Unit};
+    let text = "aé中😀 plain words ".repeat(30);
+    for (unit, step) in
+        [(Unit::CodePoint, 1), (Unit::CodePoint, 97), (Unit::Utf16, 1), (Unit::Utf16, 97)]
+    {
+        let [mut there, mut back] = [(); 2].map(|()| Offsets::new(&text, unit));
+        for byte in text.char_indices().map(|own| own.0).step_by(step).chain([text.len(), 0]) {
+            let before = &text[..byte];
+            let units = if unit == Unit::Utf16 {
+                before.encode_utf16().count()
+            } else {
+                before.chars().count()
+            };
+            assert_eq!((there.in_units(byte), back.in_bytes(units)), (units, byte));
+        }
+    }
+}

@@ -7,6 +7,9 @@ pub enum Unit {
     Utf16,
 }
 
+/// In bytes. A stretch has no more units than that, so its count fits in a byte.
+const STRIDE: usize = 64;
+
 /// Converts between byte offsets and another [`Unit`], in linear time for rising offsets.
 pub struct Offsets<'a> {
     text: &'a str,
@@ -49,6 +52,18 @@ impl<'a> Offsets<'a> {
             }
             self.byte -= c.len_utf8();
             self.count -= width(c);
+        }
+        // Far ahead, whole stretches are counted by their bytes, which is several times as fast.
+        let extra = u8::from(unit == Unit::Utf16);
+        while compare(self.byte + STRIDE, self.count + STRIDE).is_le()
+            && self.byte + STRIDE <= self.text.len()
+        {
+            let end = super::floor_boundary(self.text, self.byte + STRIDE);
+            let units = |sum: u8, &byte: &u8| {
+                sum + u8::from(byte & 0xC0 != 0x80) + (u8::from(byte >= 0xF0) & extra)
+            };
+            self.count += usize::from(self.text.as_bytes()[self.byte..end].iter().fold(0, units));
+            self.byte = end;
         }
         for c in self.text[self.byte..].chars() {
             if compare(self.byte, self.count).is_ge() {
