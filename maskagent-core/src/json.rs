@@ -37,3 +37,26 @@ pub(crate) fn map_strings(value: &Value, change: &impl Fn(&str) -> String) -> Va
         other => other.clone(),
     }
 }
+
+/// Refuses a document whose `version` is missing, or is past the `newest` that can be read.
+pub(crate) fn check_version(document: &Value, what: &str, newest: u64) -> Result<()> {
+    match document["version"].as_u64() {
+        Some(1..) if document["version"].as_u64() <= Some(newest) => Ok(()),
+        Some(version @ 1..) => Err(error!(
+            InvalidOption,
+            "the {what} has version {version}, and this MaskAgent reads up to {newest}: update it"
+        )),
+        _ => Err(error!(InvalidOption, "the {what} is damaged, or is none: it has no version")),
+    }
+}
+
+/// Reads a stored document of one of the crate's own formats.
+pub(crate) fn versioned<T: DeserializeOwned>(
+    document: &Value,
+    what: &str,
+    newest: u64,
+) -> Result<T> {
+    check_version(document, what, newest)?;
+    from_json(&zeroize::Zeroizing::new(document.to_string()))
+        .map_err(|cause| error!(InvalidOption, "the {what} is damaged: {cause}"))
+}

@@ -87,6 +87,11 @@ impl Kind {
         *self == Self::DOB || *self == Self::EXPIRY
     }
 
+    /// A password, code or key, or a part of a card. None is saved to a disk.
+    pub(crate) fn is_secret(&self) -> bool {
+        crate::text::among(&self.0, "PASSWORD SECRET PIN OTP CARD CVC EXPIRY")
+    }
+
     /// Whether a value of this kind opens something or moves money: a password, code or key, or a
     /// card, bank or government number. It goes only into a field of its own kind.
     pub(crate) fn is_guarded(&self) -> bool {

@@ -29,6 +29,7 @@
 
 mod action;
 mod agent;
+mod audit;
 mod browser;
 mod detect;
 mod document;
@@ -37,14 +38,17 @@ mod json;
 mod kind;
 mod llm;
 mod mask;
+mod order;
 mod page;
 mod text;
 
 pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Key, Reason, Tool};
 pub use agent::{
-    Agent, Answer, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Question, Request,
-    RunOptions, RunResult, SearchEngine, Status, Step, Unattended, User,
+    Agent, Answer, Attachment, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Preset,
+    Question, Recording, Request, RunOptions, RunResult, SavedChat, SearchEngine, Status, Step,
+    Unattended, User,
 };
+pub use audit::{AuditEntry, report};
 pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, PAGE_SCRIPT};
 pub use detect::{Finding, Options, built_in_kinds};
 pub use error::{Error, ErrorKind, Result};
@@ -56,6 +60,6 @@ pub use llm::{
     Delta, Http, HttpRequest, HttpResponse, Listener, Llm, MODEL_VARIABLES, Message, Model,
     ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, Role, ToolCall,
 };
-pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
+pub use mask::{Data, Hidden, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
 pub use page::{Capture, View};
 pub use text::{Offsets, Unit};

@@ -212,6 +212,21 @@ fn options_schema() -> String {
     to_json(core::Options::schema())
 }
 
+#[pyfunction]
+fn report(log: &str) -> PyResult<String> {
+    core::report(log).map_err(raise)
+}
+
+#[pyfunction]
+fn read_recording(text: &str) -> PyResult<String> {
+    core::Recording::from_json(text).map(to_json).map_err(raise)
+}
+
+#[pyfunction]
+fn presets() -> String {
+    to_json(core::Preset::built_in())
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
@@ -219,6 +234,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MODEL_VARIABLES", core::MODEL_VARIABLES)?;
     module.add_function(wrap_pyfunction!(action_schema, module)?)?;
     module.add_function(wrap_pyfunction!(options_schema, module)?)?;
+    module.add_function(wrap_pyfunction!(report, module)?)?;
+    module.add_function(wrap_pyfunction!(read_recording, module)?)?;
+    module.add_function(wrap_pyfunction!(presets, module)?)?;
     module.add("KINDS", Vec::from_iter(core::built_in_kinds().map(|kind| kind.to_string())))?;
     module.add_class::<Redactor>()?;
     module.add_class::<RestoreStream>()?;

@@ -7,8 +7,9 @@ import { labelOf, textOf } from "./fields";
 import { focusOf, takeFocus } from "./focus";
 import { generators } from "./generators";
 import { click, drag, hover, type Key, press } from "./imitate";
+import { highlight, showMasked } from "./marks";
 import { Scene, type Target } from "./measure";
-import { Outline, stylesOf } from "./outline";
+import { describedHead, Outline, stylesOf } from "./outline";
 import { type Aim, aim, type Point, scroll, staysDisabled, through } from "./pointer";
 import { type Limits, Reader } from "./reader";
 import { Refs } from "./refs";
@@ -28,6 +29,9 @@ type Request =
       outline: string[] | null;
     }
   | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
+  | { op: "showMasked"; targets: Target[] }
+  | { op: "head" }
+  | { op: "scrollTo"; top: number | null }
   | { op: "testedValues"; selector: string }
   | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
   | { op: "scroll"; ref: number | null; direction: string | null }
@@ -43,6 +47,7 @@ type ElementRequest = { ref: number } & (
   | { op: "aim"; stay: boolean; scroll: boolean }
   | { op: "takeFocus"; stay: boolean }
   | { op: "styles" }
+  | { op: "highlight" }
   | { op: "fileInput"; nextRef: number }
   | { op: "through"; point: Point }
   | { op: "click" }
@@ -91,6 +96,8 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
       return takeFocus(element);
     case "styles":
       return stylesOf(element);
+    case "highlight":
+      return highlight(element);
     case "fileInput": {
       const input = fileInputFor(element);
       return { ref: input && refs.of(input), nextRef: refs.next };
@@ -138,6 +145,14 @@ function answer(request: Request): unknown {
       }
       return measurement;
     }
+    case "showMasked":
+      scene?.close();
+      return showMasked(request.targets.flatMap((target) => scene?.placesOf(target) ?? []));
+    case "head":
+      return describedHead();
+    case "scrollTo":
+      if (request.top !== null) scrollTo({ top: request.top, behavior: "instant" });
+      return settle(40, 600).then(() => [scrollY, innerHeight]);
     case "testedValues":
       return testedValues(request.selector);
     case "find": {
@@ -178,6 +193,8 @@ export async function handle(request: string): Promise<string> {
     ? json.replace(/\\\\|\\ud[89a-f]../g, (m) => (m.length > 2 ? "\ufffd" : m))
     : json;
 }
+
+export { selectorFor } from "./selector";
 
 /** The element behind a ref, or for 0 the document, for a driver that needs a handle on it. */
 export function node(ref: number): Node | undefined {

@@ -165,13 +165,27 @@ export class Scene {
         overflows || pseudos.some((style) => style.content.length > 4 && strays(style));
       return inked(source.getClientRects(), source);
     }
+    return inked(this.select(source, segment, start, end).getClientRects(), parentOf(source));
+  }
+
+  /** Moves the shared range onto a stretch of a text node. */
+  private select(source: Text, segment: Segment, start: number, end: number): Range {
     const collapsed = this.text.slice(segment.start, segment.end);
     const offset = (at: number) =>
       rawOffset(source.data, collapsed, Math.max(at - segment.start, 0));
     const from = offset(start);
     range.setStart(source, from);
     range.setEnd(source, from + source.data.slice(from, offset(end)).trimEnd().length);
-    return inked(range.getClientRects(), parentOf(source));
+    return range;
+  }
+
+  placesOf(target: Target): (Range | Element)[] {
+    if (typeof target === "number") return [this.refs.element(target) ?? []].flat();
+    return this.segmentsIn(...target).map((segment) =>
+      segment.source instanceof Element
+        ? segment.source
+        : this.select(segment.source, segment, ...target).cloneRange(),
+    );
   }
 
   private rectsOf(target: Target): Rect[] {
@@ -181,7 +195,10 @@ export class Scene {
       range.selectNodeContents(element);
       return inked([...element.getClientRects(), ...range.getClientRects()], parentOf(element));
     }
-    const [start, end] = target;
+    return this.segmentsIn(...target).flatMap((segment) => this.textRects(segment, ...target));
+  }
+
+  private segmentsIn(start: number, end: number): Segment[] {
     const { segments } = this.reader.writer;
     let [low, high] = [0, segments.length];
     while (low < high) {
@@ -189,11 +206,8 @@ export class Scene {
       if ((segments[middle]?.end ?? 0) <= start) low = middle + 1;
       else high = middle;
     }
-    const rects: Rect[] = [];
-    for (let segment = segments[low]; segment && segment.start < end; segment = segments[++low]) {
-      rects.push(...this.textRects(segment, start, end));
-    }
-    return rects;
+    while ((segments[high]?.start ?? end) < end) high++;
+    return segments.slice(low, high);
   }
 
   private pictures(): Measurement["pictures"] {

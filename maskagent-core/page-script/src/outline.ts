@@ -41,3 +41,20 @@ export function stylesOf(element: Element): string {
   const style = getComputedStyle(element);
   return STYLES.map((name) => `${name}: ${style.getPropertyValue(name)};`).join(" ");
 }
+
+/** Others can hold a token. */
+const METAS = "description keywords robots viewport og:title og:description og:type".split(" ");
+
+/** What the page says about itself to search engines, as names and contents. */
+export function describedHead(): [string, string][] {
+  const read = (name: string, selector: string, key: string): [string, string][] => {
+    const element = document.querySelector(selector);
+    return element ? [[name, attribute(element, key)]] : [];
+  };
+  return [
+    ...METAS.flatMap((name) =>
+      read(name, `meta:is([name="${name}" i], [property="${name}"])`, "content"),
+    ),
+    ...read("canonical", "link[rel=canonical]", "href"),
+  ];
+}

@@ -9,6 +9,15 @@ const ATTRIBUTES = `id class name type role href for placeholder title alt aria-
 /** Where `value` is the page's own wording, and not something a person entered. */
 const FIXED_VALUE = "button, input:is([type=submit], [type=button], [type=radio], [type=checkbox])";
 
+const picked = new Map<string, WeakRef<Element>>();
+
+/** A selector that matches just this element for as long as it lives, for an element picker. */
+export function selectorFor(element: Element): string {
+  const selector = `:picked(${crypto.getRandomValues(new Uint32Array(2)).join("-")})`;
+  picked.set(selector, new WeakRef(element));
+  return selector;
+}
+
 function attributesIn(selector: string): string[] {
   const lower = selector.toLowerCase();
   const shorthand: Record<string, string> = { id: "#", class: "." };
@@ -34,6 +43,10 @@ export function testedValues(selector: string): string[] {
 
 /** The elements that match, or undefined if the selector is not valid. */
 export function matches(selector: string, masked: Map<string, string>): Element[] | undefined {
+  if (selector.startsWith(":picked(")) {
+    const element = picked.get(selector)?.deref();
+    return element?.isConnected ? [element] : [];
+  }
   const names = attributesIn(selector);
   const inert = document.implementation.createHTMLDocument("");
   const originals = new Map<Element, Element>();

@@ -20,4 +20,4 @@ pub(crate) use risk::risk_of;
 pub(crate) use shape::{Shape, check_shape};
 pub use table::{Action, AnswerKind, FieldValue};
 pub use tools::Tool;
-pub(crate) use tools::{BUILT_IN, built_in};
+pub(crate) use tools::{BUILT_IN, built_in, is_tool_name};

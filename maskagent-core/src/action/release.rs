@@ -71,10 +71,12 @@ pub struct Confirmation {
     pub site: String,
     /// What would happen, in a sentence.
     pub question: String,
+    /// It is about a value that the user handed over, and not one that was read on a page.
+    pub own_data: bool,
 }
 
 /// The user's answer to a [`Confirmation`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     /// No.
@@ -101,6 +103,8 @@ pub(crate) struct Policy {
     confined: Vec<Site>,
     /// What needs no asking, on one site or on all.
     approved: Vec<(Reason, Option<Site>)>,
+    /// What the user has answered with "always".
+    pub remembered: Vec<(Reason, Site)>,
 }
 
 /// Kinds that forms do not tell apart by their labels.
@@ -136,6 +140,7 @@ impl Policy {
             allowed: allow.iter().map(|site| Site::parse(site)).collect::<Result<_>>()?,
             confined: confine.iter().map(|site| Site::parse(site)).collect::<Result<_>>()?,
             approved: approve.iter().map(approval).collect::<Result<_>>()?,
+            remembered: Vec::new(),
         })
     }
 
@@ -153,11 +158,12 @@ impl Policy {
         self.approved
             .iter()
             .any(|(own, on)| *own == reason && on.as_ref().is_none_or(|on| on == site))
+            || self.remembered.iter().any(|(own, on)| *own == reason && on == site)
     }
 
     pub(crate) fn remember(&mut self, reason: Reason, site: &Site) {
         if reason != Reason::Script {
-            self.approved.push((reason, Some(site.clone())));
+            self.remembered.push((reason, site.clone()));
         }
     }
 
@@ -204,11 +210,11 @@ impl Policy {
 
 impl Reason {
     /// The question to ask. `act` is what would be done, such as "put [EMAIL_1] into e4".
-    pub(crate) fn confirmation(self, act: &Masked, site: &Site) -> Confirmation {
+    pub(crate) fn confirmation(self, act: &Masked, site: &Site, own_data: bool) -> Confirmation {
         let place = site.tool_name().map_or(format!(" on {}", site.as_str()), |_| String::new());
         let question = format!("The agent wants to {act}{place}. {} Allow it?", self.concern());
         let site = site.tool_name().unwrap_or(site.as_str()).to_owned();
-        Confirmation { reason: self, site, question }
+        Confirmation { reason: self, site, question, own_data }
     }
 
     fn concern(self) -> &'static str {

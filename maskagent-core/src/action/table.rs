@@ -141,6 +141,11 @@ pub enum Action {
     },
     /// See a picture of the page with the next view.
     Screenshot {},
+    /// Point out an element to the user.
+    Highlight {
+        #[serde(deserialize_with = "target")]
+        target: String,
+    },
     /// Get today's date.
     Today {},
     /// Ask the user something that the goal and the page do not tell.
@@ -215,6 +220,7 @@ impl Action {
                 | Inspect { .. }
                 | ReadHtml { .. }
                 | Screenshot {}
+                | Highlight { .. }
                 | Today {}
                 | AskUser { .. }
                 | Fetch { .. }

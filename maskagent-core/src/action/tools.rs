@@ -61,13 +61,16 @@ pub(crate) fn built_in(name: &str) -> Option<&'static Tool> {
     BUILT_IN.iter().find(|tool| tool.name.eq_ignore_ascii_case(name))
 }
 
+pub(crate) fn is_tool_name(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
 impl Tool {
     /// Checks a tool of the user's, and returns the shape of its arguments.
     pub(crate) fn check(&self) -> Result<Shape> {
         let name = &self.name;
-        let is_plain =
-            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        if !is_plain || !(1..=64).contains(&name.len()) {
+        if !is_tool_name(name) {
             return Err(error!(
                 InvalidOption,
                 "{name:?} cannot name a tool: use up to 64 ASCII letters, digits, _ and -"

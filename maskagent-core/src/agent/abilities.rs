@@ -13,8 +13,10 @@ use crate::llm::ApiKey;
 use crate::mask::{Masked, Redactor, Site};
 use crate::text::among;
 
-/// They reach past the tab, so they are off unless the user names them.
-const OPT_IN: &str = "fetch run_script";
+/// They reach past the tab, or need someone watching it, so they are off unless the user names them.
+const OPT_IN: &str = "fetch run_script highlight";
+/// All others need a page.
+pub(super) const WITHOUT_PAGE: &str = "done extract ask_user tool search fetch";
 const FOR_TABS: &str = "open_tab list_tabs switch_tab close_tab";
 const BRAVE: &str = "https://api.search.brave.com/res/v1/web/search";
 
@@ -47,6 +49,8 @@ pub(super) struct Abilities {
     /// The built-in actions that are on.
     pub actions: Vec<&'static Tool>,
     pub tools: Vec<(Tool, Shape)>,
+    /// By a tool's name, the server that it belongs to.
+    pub servers: BTreeMap<String, String>,
     /// Each file's key as the model sees it, and its path.
     pub files: Vec<(Masked, String)>,
     pub search: Option<Search>,
@@ -134,6 +138,7 @@ impl Abilities {
         Ok(Self {
             actions: BUILT_IN.iter().filter(is_on).collect(),
             tools,
+            servers: options.tool_servers.clone(),
             files: declare_files(&options.files, redactor),
             search: options.search.as_ref().map(Search::new).transpose()?,
             max_tabs: options.max_tabs,

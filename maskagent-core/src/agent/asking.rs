@@ -7,6 +7,7 @@ use super::narrate::{Narrator, Telling, is_markup, partial_answer};
 use super::prompt::Style;
 use super::runner::Runner;
 use crate::action::{Tool, after_thinking};
+use crate::audit::AuditEntry;
 use crate::browser::Browser;
 use crate::error::{ErrorKind, Result, error};
 use crate::llm::{Llm, ModelReply, ModelRequest, estimate_tokens};
@@ -29,9 +30,9 @@ pub(super) struct Ask<'a> {
 impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
     pub(super) async fn ask(&mut self, ask: Ask<'_>) -> Result<ModelReply> {
         let mut room = self.model.context_tokens - self.model.context_tokens / REPLY_SHARE;
-        if self.view.screenshot().is_some() {
-            room = room.saturating_sub(PICTURE_TOKENS).max(room / 2);
-        }
+        let pictures: Vec<_> =
+            self.prompt.attached.pictures.iter().chain(self.view.screenshot()).cloned().collect();
+        room = room.saturating_sub(PICTURE_TOKENS * pictures.len()).max(room / 2);
         // Quotes and braces merge into few tokens.
         let tools = if ask.tools.is_empty() { 0 } else { json!(ask.tools).to_string().len() / 4 };
         let (mut can_shrink, detail) = (true, self.prompt.detail);
@@ -53,10 +54,10 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
                 can_shrink = self.view.text().len() < length || before > LEAST_VIEW;
                 continue;
             }
-            let (picture, redactor) = (self.view.screenshot(), &mut self.with.guard.redactor);
+            let redactor = &mut self.with.guard.redactor;
             let request = ModelRequest::new(
                 &messages,
-                picture,
+                pictures.clone(),
                 ask.schema.clone(),
                 ask.tools.to_vec(),
                 redactor,
@@ -80,6 +81,7 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
         telling: Option<Telling>,
     ) -> Result<ModelReply> {
         self.told.clear();
+        self.audit(|| AuditEntry::Request { request: request.clone() }).await?;
         let (guard, user, told) = (&*self.with.guard, &mut *self.with.user, &mut self.told);
         let mut narrator =
             Narrator { guard, user, telling, told, text: String::new(), arguments: String::new() };
@@ -87,6 +89,7 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
         self.result.model_calls += 1;
         self.result.prompt_tokens += reply.prompt_tokens;
         self.result.reply_tokens += reply.reply_tokens;
+        self.audit(|| AuditEntry::of_reply(&reply)).await?;
         Ok(reply)
     }
 

@@ -17,14 +17,14 @@ const MAX_STEPS_TOLD: usize = 8;
 const MAX_SUMMARY: usize = 1200;
 const SUMMARISE: &str = "Summarise this conversation for your own later use: what the user wanted, what was done, and the facts that were found. Keep words in square brackets exactly as they are. Reply as {\"summary\":\"…\"}.";
 
-struct Turn {
-    said: Masked,
-    reply: Masked,
+pub(super) struct Turn {
+    pub said: Masked,
+    pub reply: Masked,
 }
 
 #[derive(Default)]
 pub(super) struct Chat {
-    turns: Vec<Turn>,
+    pub turns: Vec<Turn>,
 }
 
 impl Turn {
@@ -34,7 +34,8 @@ impl Turn {
 }
 
 impl Chat {
-    pub(super) fn add(&mut self, said: &Masked, result: &RunResult) {
+    /// `unfinished` is an action that was under way when the turn ended.
+    pub(super) fn add(&mut self, said: &Masked, result: &RunResult, unfinished: Option<&Action>) {
         let mut reply = Masked::default();
         for step in &result.steps[result.steps.len().saturating_sub(MAX_STEPS_TOLD)..] {
             match &step.action {
@@ -47,6 +48,10 @@ impl Chat {
                     .push(&step.result.shortened(200))
                     .say(")\n"),
             };
+        }
+        if let Some(action) = unfinished {
+            reply.harmless(format_args!("({:.300}", json!(action).to_string()));
+            reply.say(" was interrupted, and may have been done. Do not repeat it unasked.)");
         }
         reply.say(if result.status == super::Status::Complete {
             ""
@@ -127,8 +132,13 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
             (Role::System, Masked::fixed("You write short, exact summaries.")),
             (Role::User, text),
         ];
-        let request =
-            ModelRequest::new(&messages, None, schema, Vec::new(), &mut self.with.guard.redactor);
+        let request = ModelRequest::new(
+            &messages,
+            Vec::new(),
+            schema,
+            Vec::new(),
+            &mut self.with.guard.redactor,
+        );
         let reply = match self.send(&request, None).await {
             Err(error) if error.kind() == ErrorKind::ContextFull => String::new(),
             reply => reply?.text,

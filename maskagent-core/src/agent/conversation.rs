@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::chat::Chat;
 use super::port::{AnyBrowser, AnyModel, Effect, Port};
+use super::replay::Player;
 use super::runner::{Parties, Runner};
-use super::{Cancel, Guard, RunOptions};
+use super::{Cancel, Guard, Recording, RunOptions};
 use crate::action::Action;
 use crate::browser::Chromium;
 use crate::error::{Result, error};
@@ -36,6 +37,24 @@ pub enum Request {
         #[serde(default)]
         can_answer: bool,
     },
+    /// [`Guard::call`]. Finishes with the result and the view or null, as a pair.
+    Call { name: String, arguments: Value },
+    /// [`Guard::show_masked`]. Finishes with null.
+    ShowMasked { on: bool },
+    /// [`Guard::replay`] of a recording's JSON, or with `ask` [`Agent::replay`](crate::Agent::replay).
+    /// The rest is as for `Run`.
+    Replay {
+        recording: String,
+        options: RunOptions,
+        model: Option<ModelOptions>,
+        ask: bool,
+        #[serde(default)]
+        can_answer: bool,
+    },
+    /// [`Guard::recording`]. Finishes with a [`Recording`].
+    Recording {},
+    /// [`Agent::save`](crate::Agent::save). Finishes with a [`SavedChat`](crate::SavedChat).
+    Save { secrets: bool },
     /// [`Agent::compress`](crate::Agent::compress). Finishes with null.
     Compress { model: Option<ModelOptions> },
     /// [`Agent::new_chat`](crate::Agent::new_chat). Finishes with null.
@@ -75,14 +94,15 @@ impl Conversation {
     }
 
     /// The same for a host without one, which carries out each [`Effect::Browser`] itself.
-    pub fn with_hosts_browser(guard: Guard) -> Self {
+    pub fn with_hosts_browser(mut guard: Guard) -> Self {
+        guard.imitates = true;
         Self::over(guard, AnyBrowser::Own)
     }
 
-    fn over(guard: Guard, browser: fn(Port) -> AnyBrowser) -> Self {
+    fn over(mut guard: Guard, browser: fn(Port) -> AnyBrowser) -> Self {
         let port = Port::default();
-        let state =
-            Box::new(State { guard, browser: browser(port.clone()), chat: Chat::default() });
+        let chat = std::mem::take(&mut guard.resumed);
+        let state = Box::new(State { guard, browser: browser(port.clone()), chat });
         Self { port, state: Some(state), task: None }
     }
 
@@ -158,6 +178,20 @@ impl State {
                     Runner::new(parties, in_chat.then_some(chat), &options).turn(&goal).await,
                 ))
             }
+            Request::Call { name, arguments } => {
+                guard.call(browser, &mut port, &name, &arguments.to_string()).await.map(to_json)
+            }
+            Request::ShowMasked { on } => guard.show_masked(browser, on).await.map(to_json),
+            Request::Replay { recording, options, model, ask, can_answer } => {
+                port.mailbox().can_answer = can_answer;
+                let recording = Recording::from_json(&recording)?;
+                let llm = &mut AnyModel::new(&port, model)?;
+                let parties = Parties { guard, browser, llm, user: &mut port, cancel };
+                let runner = Runner::new(parties, None, &options);
+                Ok(to_json(runner.replay(Player::new(&recording, ask)).await))
+            }
+            Request::Recording {} => guard.recording().map(to_json),
+            Request::Save { secrets } => Ok(to_json(guard.save(chat, secrets))),
             Request::Compress { model } => {
                 let llm = &mut AnyModel::new(&port, model)?;
                 let parties = Parties { guard, browser, llm, user: &mut port, cancel };

@@ -4,18 +4,19 @@ use std::fmt;
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use zeroize::Zeroizing;
 
-use super::User;
-use super::abilities::{Abilities, SearchEngine};
+use super::abilities::{Abilities, SearchEngine, WITHOUT_PAGE};
 use super::act::{Readings, Tabs};
-use crate::Decision;
-use crate::action::{Action, Destination, Policy, Reason, Tool};
+use super::chat::Chat;
+use super::saved::{Saved, SavedChat};
+use super::{Recording, User};
+use crate::action::{Action, Policy, Tool};
 use crate::browser::{Browser, BrowserCall};
 use crate::detect::Options;
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::mask::{Data, Masked, Origin, Redactor, SEALED, Site, Slot};
+use crate::mask::{Data, Masked, Origin, Redactor, Site, Slot};
 use crate::page::{Capture, Frame, Observer, View};
+use crate::text::among;
 
 const DEFAULT_BUDGET: usize = 12_000;
 const LEAST_BUDGET: usize = 1_000;
@@ -38,13 +39,13 @@ pub struct GuardOptions {
     pub start_url: Option<String>,
     /// `data` is a stored profile, and was not given for any page.
     pub stored_profile: bool,
-    /// What needs no confirmation: a [`Reason`] such as `free_text`, or `free_text@shop.example`.
+    /// What needs no confirmation: a [`Reason`](crate::Reason) such as `free_text`, or `free_text@shop.example`.
     pub approve: Vec<String>,
     /// The size of a view in bytes. With `None`, a view has the whole page.
     pub budget: Option<usize>,
     /// Leaves pictures, canvases and videos uncovered in screenshots. What they show is not masked.
     pub show_pictures: bool,
-    /// Actions that are off by default, to switch on: `FETCH` and `RUN_SCRIPT`.
+    /// Actions that are off by default, to switch on: `FETCH`, `HIGHLIGHT` and `RUN_SCRIPT`.
     pub enable: Vec<String>,
     /// Actions and tools to switch off.
     pub disable: Vec<String>,
@@ -56,6 +57,13 @@ pub struct GuardOptions {
     pub search: Option<SearchEngine>,
     /// The user's own tools, which [`User::call_tool`] carries out.
     pub tools: Vec<Tool>,
+    /// By a tool's name, the outside server that it calls. Values are released to the server as a
+    /// whole, and without the user's yes the tool is called with the placeholders.
+    pub tool_servers: BTreeMap<String, String>,
+    /// The browser's ids of further tabs that the agent may use and close.
+    pub tabs: Vec<String>,
+    /// A saved chat to go on with.
+    pub saved: Option<SavedChat>,
 }
 
 impl Default for GuardOptions {
@@ -76,6 +84,9 @@ impl Default for GuardOptions {
             files: BTreeMap::new(),
             search: None,
             tools: Vec::new(),
+            tool_servers: BTreeMap::new(),
+            tabs: Vec::new(),
+            saved: None,
         }
     }
 }
@@ -113,6 +124,17 @@ pub struct Guard {
     pub(super) wants_picture: bool,
     /// The first page observed is to be the starting site.
     awaits_start: bool,
+    /// The CSS selectors of the last action, each with the ref that it matched.
+    pub(super) selected: Vec<(String, u32)>,
+    /// The browser has no mouse and keyboard.
+    pub(super) imitates: bool,
+    // These two are for the length of a run.
+    pub(super) has_page: bool,
+    pub(super) is_audited: bool,
+    /// The turns of a saved chat, until an agent takes them.
+    pub(super) resumed: Chat,
+    /// Of the last run, if it was complete.
+    pub(super) recording: Option<Recording>,
 }
 
 impl Guard {
@@ -125,6 +147,10 @@ impl Guard {
             ));
         }
         let mut redactor = Redactor::new(options.detection.clone())?;
+        let mut saved = options.saved.as_ref().map(Saved::read).transpose()?;
+        if let Some(saved) = &mut saved {
+            redactor.load(std::mem::take(&mut saved.values))?;
+        }
         let mut policy = Policy::new(&options.allow, &options.confine, &options.approve)?;
         let start =
             options.start_url.as_deref().and_then(Site::of).filter(|_| !options.stored_profile);
@@ -138,8 +164,8 @@ impl Guard {
         let data = keys.zip(slots).collect();
         let observer = Observer::new(options.budget, options.show_pictures);
         let abilities = Abilities::new(&options, &mut redactor)?;
-        let (frames, captions, tabs, readings) = Default::default();
-        Ok(Self {
+        let (frames, captions, readings, selected, resumed) = Default::default();
+        let mut guard = Self {
             redactor,
             policy,
             data,
@@ -147,11 +173,19 @@ impl Guard {
             observer,
             captions,
             abilities,
-            tabs,
+            tabs: Tabs::with(options.tabs),
             readings,
             wants_picture: false,
             awaits_start,
-        })
+            selected,
+            imitates: false,
+            has_page: true,
+            is_audited: false,
+            resumed,
+            recording: None,
+        };
+        saved.map(|saved| guard.resume(saved)).transpose()?;
+        Ok(guard)
     }
 
     /// The redactor, for restoring a model's words.
@@ -171,7 +205,8 @@ impl Guard {
             .abilities
             .actions
             .iter()
-            .filter(|tool| !matches!(tool.name.as_str(), "tool" | "extract"));
+            .filter(|tool| !matches!(tool.name.as_str(), "tool" | "extract"))
+            .filter(|tool| self.has_page || among(&tool.name, WITHOUT_PAGE));
         let own = self.abilities.tools.iter().map(|(tool, shape)| Tool {
             name: tool.name.clone(),
             description: self.redactor.mask(&tool.description).into(),
@@ -218,12 +253,22 @@ impl Guard {
         self.look(browser, Some(capture)).await
     }
 
+    /// Tints the masked values on the page for the user to see, or takes the tint away.
+    pub async fn show_masked(&mut self, browser: &mut impl Browser, on: bool) -> Result<()> {
+        let shown = self.observer.show_masked(browser, &mut self.redactor, on).await;
+        shown.map_err(|error| self.cleaned(error))
+    }
+
     pub(super) async fn look(
         &mut self,
         browser: &mut impl Browser,
         capture: Option<Capture>,
     ) -> Result<View> {
-        let asked = std::mem::take(&mut self.wants_picture).then_some(Capture { mark_refs: true });
+        if !self.has_page {
+            self.frames.clear();
+            return Ok(View::of_nothing());
+        }
+        let asked = std::mem::take(&mut self.wants_picture).then_some(Capture::TAGGED);
         let mut seen = self.read(browser, capture.or(asked)).await;
         if self.falls_back(browser, &seen).await? {
             seen = self.read(browser, capture.or(asked)).await;
@@ -237,7 +282,12 @@ impl Guard {
             if let Some(dialog) = self.open_dialog(browser).await? {
                 return Ok(dialog.view);
             }
-            match self.observer.observe(browser, &mut self.redactor, capture).await {
+            let (observer, redactor) = (&mut self.observer, &mut self.redactor);
+            let seen = match capture.filter(|capture| capture.full_page) {
+                Some(capture) => observer.observe_full_page(browser, redactor, capture).await,
+                None => observer.observe(browser, redactor, capture).await,
+            };
+            match seen {
                 // It opened just now.
                 Err(error) if error.kind() == ErrorKind::Dialog && tries < 3 => {
                     browser.call(BrowserCall::Settle).await?;
@@ -269,7 +319,10 @@ impl Guard {
         action: &Action,
     ) -> Result<Masked> {
         self.abilities.require(&action.name())?;
-        if self.frames.is_empty() {
+        self.selected.clear();
+        if !self.has_page && !among(&action.name(), WITHOUT_PAGE) {
+            return Err(error!(InvalidAction, "the user has shared no page: answer with DONE"));
+        } else if self.frames.is_empty() {
             let wants_picture = std::mem::take(&mut self.wants_picture);
             self.observe(browser).await?;
             self.wants_picture = wants_picture;
@@ -282,74 +335,28 @@ impl Guard {
         result.map_err(|error| self.cleaned(error))
     }
 
-    /// The release rule. Every value passes here before it goes anywhere.
-    pub(super) async fn release(
+    /// Carries out a native call to one of [`tools`](Self::tools), for a model in someone else's
+    /// loop. The view follows the result, unless the action only read.
+    pub async fn call(
         &mut self,
+        browser: &mut impl Browser,
         user: &mut impl User,
-        slot: Slot,
-        to: &Destination<'_>,
-        act: &Masked,
-    ) -> Result<()> {
-        let entry = self.redactor.vault().entry(slot);
-        let own_data = entry.from_user;
-        for reason in self.policy.objections(entry, to)? {
-            self.confirm(user, reason, to.site, act, own_data).await?;
+        name: &str,
+        arguments: &str,
+    ) -> Result<(Masked, Option<View>)> {
+        let action = Action::from_call(name, arguments)?;
+        let mut result = self.act(browser, user, &action).await?;
+        if action.is_reading() && !self.wants_picture {
+            return Ok((result, None));
         }
-        Ok(())
-    }
-
-    /// The model's text with its real values, once each has passed the release rule.
-    pub(super) async fn release_text(
-        &mut self,
-        user: &mut impl User,
-        written: &str,
-        to: &Destination<'_>,
-        place: &Masked,
-    ) -> Result<Zeroizing<String>> {
-        if written.contains(SEALED) {
-            return Err(error!(Refused, "{SEALED} hides a password for good, and cannot be typed"));
+        let view = self.observe(browser).await;
+        if let Err(error) = &view {
+            // The caller must know that the action was done, or may do it again.
+            let cause = error.masked().cloned().unwrap_or_default();
+            result.say("; then the page could not be read: ").push(&cause);
         }
-        for slot in self.slots_in(written)? {
-            let mut act = Masked::fixed("put ");
-            act.push(&self.redactor.placeholder(slot)).say(" into ").push(place);
-            self.release(user, slot, to, &act).await?;
-        }
-        Ok(Zeroizing::new(self.redactor.restore(written)))
-    }
-
-    pub(super) fn slots_in(&self, written: &str) -> Result<Vec<Slot>> {
-        let tokens = self.redactor.tokens(written).filter(|token| !token.escaped);
-        tokens.map(|token| Ok(self.redactor.vault().resolve(&token)?.0)).collect()
-    }
-
-    /// Gets the user's yes, unless it was given before. `act` is what would be done.
-    pub(super) async fn confirm(
-        &mut self,
-        user: &mut impl User,
-        reason: Reason,
-        site: &Site,
-        act: &Masked,
-        own_data: bool,
-    ) -> Result<()> {
-        if self.policy.is_approved(reason, site) {
-            return Ok(());
-        }
-        match user.confirm(&reason.confirmation(act, site)).await? {
-            Decision::Once => {}
-            Decision::Always => self.policy.remember(reason, site),
-            no => {
-                // Masking a name that the model made up would confirm its guesses.
-                let name = match site.tool_name().unwrap_or(site.as_str()) {
-                    name if self.frames.iter().any(|frame| frame.site == *site) => {
-                        self.redactor.mask(name)
-                    }
-                    name if act.contains(name) => Masked::own(name),
-                    _ => Masked::fixed("its site"),
-                };
-                return Err(reason.refusal(no, act, &name, own_data));
-            }
-        }
-        Ok(())
+        // The page may give away a value that stands in the result.
+        Ok((self.redactor.rescan(&result), view.ok()))
     }
 
     /// The error with its message masked, and on one line. A driver's errors quote the page.

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::user::fetch_with;
 use super::{Answer, Event, Question, User};
 use crate::action::{Confirmation, Decision};
+use crate::audit::AuditEntry;
 use crate::browser::{Browser, BrowserCall, Cdp, CdpEvent, Chromium};
 use crate::error::{Result, error};
 use crate::llm::{
@@ -45,6 +46,8 @@ pub enum Effect {
     Confirm { confirmation: Confirmation },
     /// [`User::event`]. Reply with null.
     Event { event: Event },
+    /// [`User::audit`]. Reply with null, also after a cancellation.
+    Audit { entry: AuditEntry },
     /// [`User::text`]. Reply with null.
     Text { text: String },
     /// [`User::answer`]. Reply with a boolean, a string, a list of strings, or null.
@@ -174,6 +177,10 @@ impl User for Port {
 
     async fn event(&mut self, event: &Event) -> Result<()> {
         self.exchange(Effect::Event { event: event.clone() }).await
+    }
+
+    async fn audit(&mut self, entry: &AuditEntry) -> Result<()> {
+        self.exchange(Effect::Audit { entry: entry.clone() }).await
     }
 
     async fn text(&mut self, text: &str) -> Result<()> {

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::chat::Chat;
+use super::replay::Player;
 use super::runner::{Parties, Runner};
-use super::{Cancel, Guard, Unattended, User};
+use super::{Attachment, Cancel, Guard, Preset, Recording, SavedChat, Unattended, User};
 use crate::action::Action;
 use crate::browser::Browser;
 use crate::error::Error;
@@ -29,6 +30,14 @@ pub struct RunOptions {
     pub language: Option<String>,
     /// A JSON Schema. With one, the run ends with [`RunResult::data`] in that shape.
     pub schema: Option<Value>,
+    /// What goes to the model with the goal.
+    pub attachments: Vec<Attachment>,
+    /// A role for the model.
+    pub preset: Option<Preset>,
+    /// Whether the model gets the page. Without it, the browser is not touched.
+    pub page: bool,
+    /// Keeps an audit log, through [`User::audit`].
+    pub audit: bool,
 }
 
 impl Default for RunOptions {
@@ -39,6 +48,10 @@ impl Default for RunOptions {
             instructions: String::new(),
             language: None,
             schema: None,
+            attachments: Vec::new(),
+            preset: None,
+            page: true,
+            audit: false,
         }
     }
 }
@@ -147,14 +160,14 @@ pub struct Agent<B, L, U = Unattended> {
 
 impl<B: Browser, L: Llm> Agent<B, L> {
     /// An agent with nobody to ask.
-    pub fn new(browser: B, llm: L, guard: Guard) -> Self {
+    pub fn new(browser: B, llm: L, mut guard: Guard) -> Self {
         Self {
+            chat: std::mem::take(&mut guard.resumed),
             browser,
             llm,
             user: Unattended,
             guard,
             options: RunOptions::default(),
-            chat: Chat::default(),
             cancel: Cancel::default(),
         }
     }
@@ -193,6 +206,19 @@ impl<B: Browser, L: Llm, U: User> Agent<B, L, U> {
         Runner::new(Parties { guard, browser, llm, user, cancel }, Some(chat), options)
             .compress_all()
             .await
+    }
+
+    /// The chat and its vault, for [`GuardOptions::saved`](crate::GuardOptions::saved). Without
+    /// `secrets`, passwords, codes, keys, cards and unused data are left out.
+    pub fn save(&mut self, secrets: bool) -> SavedChat {
+        self.guard.save(&self.chat, secrets)
+    }
+
+    /// Repeats a recording with the guard's data. If a step no longer matches, the model takes over.
+    pub async fn replay(&mut self, recording: &Recording) -> RunResult {
+        let Self { browser, llm, user, guard, options, cancel, .. } = self;
+        let runner = Runner::new(Parties { guard, browser, llm, user, cancel }, None, options);
+        runner.replay(Player::new(recording, true)).await
     }
 
     /// Starts a new chat. The placeholders stay as they are.

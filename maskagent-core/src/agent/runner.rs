@@ -3,9 +3,11 @@
 use super::chat::Chat;
 use super::progress::{Progress, changes};
 use super::prompt::Prompt;
+use super::replay::{Player, Recorder};
 use super::small::Memory;
 use super::{Cancel, Event, Guard, RunOptions, RunResult, Status, Step, User};
 use crate::action::{Action, Shape, check_shape};
+use crate::audit::AuditEntry;
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::json::map_strings;
@@ -24,7 +26,7 @@ pub(super) struct Parties<'a, B, L, U> {
     pub cancel: &'a Cancel,
 }
 
-/// One turn. `decide`, `asking`, `small` and `chat` have more of its methods.
+/// One turn. `beginning`, `decide`, `asking`, `small`, `chat` and `replay` have more of its methods.
 pub(super) struct Runner<'a, B, L, U> {
     pub with: Parties<'a, B, L, U>,
     pub chat: Option<&'a mut Chat>,
@@ -38,6 +40,11 @@ pub(super) struct Runner<'a, B, L, U> {
     /// How much of the model's latest words the user has been given, masked.
     pub told: String,
     pub result: RunResult,
+    /// It gives the actions for as long as it is there.
+    pub player: Option<Player<'a>>,
+    pub recorder: Recorder,
+    /// The action that was under way when the turn ended.
+    unfinished: Option<Action>,
 }
 
 impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
@@ -59,13 +66,41 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
             reply_tokens: 0,
         };
         let (model, prompt, view, shape, progress, memory, told) = Default::default();
-        Self { with, chat, options, model, prompt, view, shape, progress, memory, told, result }
+        let (player, recorder, unfinished) = Default::default();
+        Self {
+            with,
+            chat,
+            options,
+            model,
+            prompt,
+            view,
+            shape,
+            progress,
+            memory,
+            told,
+            result,
+            player,
+            recorder,
+            unfinished,
+        }
+    }
+
+    pub(super) async fn audit(&mut self, entry: impl FnOnce() -> AuditEntry) -> Result<()> {
+        if self.options.audit { self.with.user.audit(&entry()).await } else { Ok(()) }
+    }
+
+    pub(super) async fn replay(mut self, player: Player<'a>) -> RunResult {
+        let goal = &player.recording.goal;
+        self.player = Some(player);
+        self.turn(goal).await
     }
 
     pub(super) async fn turn(mut self, goal: &str) -> RunResult {
         let outcome = self.pursue(goal).await;
         // After a cancellation or a closed page this fails too, and changes nothing.
-        _ = self.with.browser.call(BrowserCall::Run { on: false }).await;
+        if self.with.guard.has_page {
+            _ = self.with.browser.call(BrowserCall::Run { on: false }).await;
+        }
         match outcome {
             Ok(status) => self.result.status = status,
             Err(error) => {
@@ -75,42 +110,25 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
                 self.result.error = Some(self.with.guard.cleaned(error));
             }
         }
-        if let Some(chat) = self.chat.filter(|_| !self.result.steps.is_empty()) {
-            chat.add(&self.prompt.goal, &self.result);
+        let has_begun = !self.result.steps.is_empty() || self.unfinished.is_some();
+        if let Some(chat) = self.chat.as_mut().filter(|_| has_begun) {
+            chat.add(&self.prompt.said(), &self.result, self.unfinished.as_ref());
         }
-        self.result.masked = self.with.guard.redactor.vault().counts();
+        let (guard, recorder) = (&mut *self.with.guard, std::mem::take(&mut self.recorder));
+        (guard.has_page, guard.is_audited) = (true, false);
+        guard.recording = (self.result.status == Status::Complete)
+            .then(|| recorder.finish(guard, &self.prompt.goal));
+        self.result.masked = guard.redactor.vault().counts();
+        let (status, masked) = (self.result.status, self.result.masked.clone());
+        let error = self.result.error.as_ref().map(ToString::to_string);
+        // The run is over, whether or not that can be noted.
+        _ = self.audit(|| AuditEntry::End { status, error, masked }).await;
         self.result
     }
 
-    async fn begin(&mut self, goal: &str) -> Result<()> {
-        let (options, guard) = (self.options, &mut *self.with.guard);
-        if goal.trim().is_empty() || options.max_steps == 0 {
-            return Err(error!(InvalidOption, "a run needs a goal and at least one step"));
-        }
-        if let Some(schema) = &options.schema {
-            guard.abilities.require("EXTRACT")?;
-            self.shape = Some(Shape::new(schema)?);
-        }
-        self.prompt = Prompt::new(goal, options, guard);
-        self.model = self.with.llm.prepare().await?;
-        if options.vision && self.model.vision == Some(false) {
-            return Err(error!(
-                InvalidOption,
-                "{} cannot see pictures: choose a vision model, or turn vision off",
-                self.model.name
-            ));
-        }
-        self.result.model = Some(self.model.name.clone());
-        self.with.user.event(&Event::Started { model: self.model.clone() }).await?;
-        self.with.browser.call(BrowserCall::Run { on: true }).await?;
-        // The page goes first: it may reveal a value that stands in the history.
-        self.look().await?;
-        self.compress_to_fit().await
-    }
-
     /// Observes the page, and returns the view before.
-    async fn look(&mut self) -> Result<View> {
-        let capture = self.options.vision.then_some(Capture { mark_refs: true });
+    pub(super) async fn look(&mut self) -> Result<View> {
+        let capture = (self.options.vision && self.player.is_none()).then_some(Capture::TAGGED);
         self.with.guard.wants_picture &= self.can_see();
         let view = self.with.guard.look(self.with.browser, capture).await?;
         // Words of the goal also go into schemas, which are not scanned before sending.
@@ -133,12 +151,21 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
 
     async fn pursue(&mut self, goal: &str) -> Result<Status> {
         self.begin(goal).await?;
-        for step in 1..=self.options.max_steps {
+        let mut steps_left = self.options.max_steps;
+        while steps_left > 0 {
+            let (step, is_replayed) = (self.result.steps.len() + 1, self.player.is_some());
+            steps_left -= usize::from(!is_replayed);
             self.with.cancel.check()?;
             self.with.user.event(&Event::Observed { step, view: self.view.text().clone() }).await?;
-            let action =
-                if self.is_led() { self.decide_small().await? } else { self.decide().await? };
+            let action = match () {
+                () if is_replayed => self.replayed().await?,
+                () if self.is_led() => self.decide_small().await?,
+                () => self.decide().await?,
+            };
             self.with.cancel.check()?;
+            if let Ok(action) = &action {
+                self.audit(|| AuditEntry::Action { action: action.clone() }).await?;
+            }
             let (action, outcome) = match action {
                 Ok(action @ (Action::Done { .. } | Action::Extract { .. })) => {
                     match self.check_ending(&action) {
@@ -153,7 +180,13 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
                 }
                 Err(error) => (None, Err(error)),
             };
+            let mismatch = outcome.as_ref().err().filter(|_| is_replayed).cloned();
             self.take_stock(step, action, outcome).await?;
+            if let Some(cause) = mismatch {
+                self.leave_recording(cause)?;
+                self.meet_model().await?;
+                self.audit_goal().await?;
+            }
         }
         Ok(Status::MaxSteps)
     }
@@ -167,14 +200,20 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
     ) -> Result<()> {
         let (mut result, failure) = match outcome {
             Ok(result) => (result, None),
-            Err(error) if error.is_fatal() => return Err(error),
+            Err(error) if error.is_fatal() => {
+                self.unfinished = action.filter(super::replay::is_replayed);
+                return Err(error);
+            }
             Err(error) => (error.masked().cloned().unwrap_or_default(), Some(error)),
         };
+        if let Some(action) = action.as_ref().filter(|_| failure.is_none()) {
+            self.recorder.note(self.with.guard, &self.view, action);
+        }
         let before = match self.look().await {
             Ok(before) => before,
             // The caller must know that the action was done, or may do it again.
             Err(error) => {
-                self.result.steps.push(Step { step, action, result, ok: failure.is_none() });
+                _ = self.record(Step { step, action, result, ok: failure.is_none() }).await;
                 return Err(error);
             }
         };
@@ -252,6 +291,14 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
 
     async fn record(&mut self, step: Step) -> Result<()> {
         self.result.steps.push(step.clone());
+        if self.options.audit {
+            // As the model will get it: the page may just have given away a value in it.
+            let result = self.with.guard.redactor.rescan(&step.result);
+            self.with
+                .user
+                .audit(&AuditEntry::Step { step: Step { result, ..step.clone() } })
+                .await?;
+        }
         self.with.user.event(&Event::Step { step }).await
     }
 }

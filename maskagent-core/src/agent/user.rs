@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Step;
 use super::act::MAX_RESULT;
 use crate::action::{AnswerKind, Confirmation, Decision};
+use crate::audit::AuditEntry;
 use crate::error::{Result, error};
 use crate::llm::{Http, HttpRequest, HttpResponse, ModelInfo, read_body};
 use crate::mask::Masked;
@@ -21,6 +22,11 @@ pub trait User {
 
     /// Tells of progress.
     async fn event(&mut self, _event: &Event) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes the next entry of the audit log, if [`RunOptions::audit`](crate::RunOptions::audit) is set.
+    async fn audit(&mut self, _entry: &AuditEntry) -> Result<()> {
         Ok(())
     }
 

@@ -238,7 +238,7 @@ impl<'a> Wording<'a> {
                 found.push((at, number));
             }
         }
-        found.sort_unstable();
+        crate::order::sort(&mut found, |literal| (literal.0, 0));
         found.into_iter().map(|literal| literal.1).collect()
     }
 

@@ -71,12 +71,12 @@ impl<'a> Pass<'a> {
                 self.edits.extend(places.map(|place| (place.start..place.start, "!".into())));
             }
         }
-        self.edits.sort_by_key(|edit| (edit.0.start, edit.0.end));
+        crate::order::sort(&mut self.edits, |edit| (edit.0.start, edit.0.end));
     }
 
     /// The source with the edits. One inside another has no effect.
     pub(super) fn apply(mut self, source: &str) -> String {
-        self.edits.sort_by_key(|edit| (edit.0.start, edit.0.end));
+        crate::order::sort(&mut self.edits, |edit| (edit.0.start, edit.0.end));
         let (mut edited, mut copied) = (String::with_capacity(source.len()), 0);
         for (range, text) in &self.edits {
             if range.start >= copied {

@@ -23,7 +23,14 @@ const LEAST_THINKING: u64 = 1024;
 
 fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
     let version = ("anthropic-version", "2023-06-01".into());
-    [version].into_iter().chain(key.map(|key| ("x-api-key", key.into()))).collect()
+    // Without it, Anthropic refuses a request from a page or an extension.
+    let in_browser = cfg!(target_family = "wasm")
+        .then(|| ("anthropic-dangerous-direct-browser-access", "true".into()));
+    [version]
+        .into_iter()
+        .chain(in_browser)
+        .chain(key.map(|key| ("x-api-key", key.into())))
+        .collect()
 }
 
 fn message(message: &Message) -> Value {

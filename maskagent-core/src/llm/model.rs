@@ -53,7 +53,7 @@ impl<H: Http> Model<H> {
         let server = &mut self.server;
         let (status, body) = server.ask(&server.route(server.wire.models_path), None).await?;
         read_list(&body).filter(|_| status == 200).ok_or_else(|| match status {
-            401 | 429 | 500.. => server.failure(status, &server.complaint(&body)),
+            401 | 403 | 429 | 500.. => server.failure(status, &server.complaint(&body)),
             _ => error!(
                 Model,
                 "{} does not answer like {} (status {status} for its model list). Check the base URL",

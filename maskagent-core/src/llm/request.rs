@@ -60,7 +60,7 @@ impl ModelRequest {
     /// in `schema` and `tools` must have been masked since the last observation.
     pub(crate) fn new(
         messages: &[(Role, Masked)],
-        picture: Option<&Screenshot>,
+        pictures: Vec<Screenshot>,
         schema: Value,
         tools: Vec<Tool>,
         redactor: &mut Redactor,
@@ -72,7 +72,7 @@ impl ModelRequest {
         };
         let mut messages: Vec<Message> = messages.iter().map(scan).collect();
         if let Some(last) = messages.last_mut() {
-            last.images.extend(picture.cloned());
+            last.images = pictures;
         }
         Self { messages, schema, tools }
     }

@@ -176,6 +176,11 @@ impl<H: Http> Server<H> {
             (401, _) => {
                 error!(Model, "{} did not accept the API key: {complaint:.300}", self.origin())
             }
+            (403, None) => error!(
+                Model,
+                "{} refused the request (status 403). From a browser, its origin must be in OLLAMA_ORIGINS",
+                self.origin()
+            ),
             _ if has(&["prompt is too long"])
                 || has(&["context"]) && has(&["exceed", "longer", "maximum", "overflow"]) =>
             {

@@ -63,13 +63,22 @@ impl Masked {
     }
 
     /// The text in order, each piece with whether it came from outside.
-    pub(super) fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
         let end = self.text.len();
         let mut at = 0;
         self.outside.iter().cloned().chain(std::iter::once(end..end)).flat_map(move |range| {
             let own = &self.text[std::mem::replace(&mut at, range.end)..range.start];
             [(own, false), (&self.text[range], true)]
         })
+    }
+
+    /// The opposite of [`pieces`](Self::pieces).
+    pub(crate) fn of(pieces: Vec<(String, bool)>) -> Self {
+        let mut masked = Self::default();
+        for (piece, outside) in pieces {
+            if outside { masked.cleared(&piece) } else { masked.text.push_str(&piece) }
+        }
+        masked
     }
 
     /// Rewrites the outside text, for instance to escape it. `change` must add no information.

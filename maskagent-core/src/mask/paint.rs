@@ -53,11 +53,17 @@ pub(crate) struct Canvas {
     channels: usize,
 }
 
+fn damaged() -> crate::Error {
+    error!(Browser, "the browser's screenshot is not a PNG that can be read")
+}
+
 impl Canvas {
     pub(crate) fn decode(base64: &str) -> Result<Self> {
-        let damaged = || error!(Browser, "the browser's screenshot is not a PNG that can be read");
-        let png = Zeroizing::new(BASE64_STANDARD.decode(base64).map_err(|_| damaged())?);
-        let mut decoder = png::Decoder::new(Cursor::new(&png[..]));
+        Self::of(&Zeroizing::new(BASE64_STANDARD.decode(base64).map_err(|_| damaged())?))
+    }
+
+    pub(crate) fn of(png: &[u8]) -> Result<Self> {
+        let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().map_err(|_| damaged())?;
         let (width, height) = (reader.info().width as usize, reader.info().height as usize);
@@ -96,7 +102,7 @@ impl Canvas {
         let [left, top, right, bottom] = self.snapped(area);
         let inner = |&[l, t, r, b]: &Area| self.snapped([l.ceil(), t.ceil(), r.floor(), b.floor()]);
         let mut holes: Vec<[usize; 4]> = holes.iter().map(inner).collect();
-        holes.sort_unstable();
+        crate::order::sort(&mut holes, |hole| (hole[0], hole[1]));
         for row in top..bottom {
             let mut from = left;
             for hole in holes.iter().filter(|hole| (hole[1]..hole[3]).contains(&row)) {
@@ -136,6 +142,30 @@ impl Canvas {
         let top = top.saturating_sub(8 * scale);
         self.fill([left, top, left + (8 * text.len() + 2) * scale, top + 10 * scale], YELLOW);
         self.write(text, [left + scale, top + scale], scale, BLACK);
+    }
+
+    /// Keeps only an area. Returns false if nothing of it is in the picture.
+    pub(crate) fn crop(&mut self, area: Area) -> bool {
+        let [left, top, right, bottom] = self.snapped(area);
+        if left >= right || top >= bottom {
+            return false;
+        }
+        let rows = self.pixels.chunks(self.width * self.channels).take(bottom).skip(top);
+        let kept = rows.flat_map(|row| &row[left * self.channels..right * self.channels]);
+        self.pixels = Zeroizing::new(kept.copied().collect());
+        (self.width, self.height) = (right - left, bottom - top);
+        true
+    }
+
+    /// Adds another picture below, less the share of its height that the two have in common.
+    pub(crate) fn append(&mut self, next: &Self, overlap: f64) -> Result<()> {
+        if (next.width, next.channels) != (self.width, self.channels) {
+            return Err(error!(Browser, "the window changed its size during the screenshot"));
+        }
+        let skipped = ((next.height as f64 * overlap).round() as usize).min(next.height);
+        self.pixels.extend(&next.pixels[skipped * next.width * next.channels..]);
+        self.height += next.height - skipped;
+        Ok(())
     }
 
     pub(crate) fn finish(self) -> Screenshot {

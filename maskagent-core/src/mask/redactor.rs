@@ -126,6 +126,14 @@ impl Redactor {
         self.detector.region
     }
 
+    pub(super) fn vault_mut(&mut self) -> &mut Vault {
+        &mut self.vault
+    }
+
+    pub(super) fn wants(&self, kind: &Kind, value: &str) -> bool {
+        self.detector.wants(kind, value)
+    }
+
     pub(crate) fn declare_slot(&mut self, key: &str, value: &str) -> Slot {
         let purpose = FieldFacts::named(key).purpose();
         let own = Kind::new(&key.trim().replace([' ', '-', '.'], "_")).ok();
@@ -332,7 +340,7 @@ fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Vec<Span> {
         found.iter().filter(|found| !is_lone_name(found)).chain(found.iter().filter(is_lone_name));
     let mut spans: Vec<Span> =
         in_order.map(|f| (f.range(), vault.intern(&f.kind, None, &text[f.range()]))).collect();
-    spans.sort_by_key(|span| span.0.start);
+    crate::order::sort(&mut spans, |span| (span.0.start, 0));
     spans
 }
 

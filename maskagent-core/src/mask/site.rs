@@ -6,7 +6,7 @@ use super::suffix::registrable_domain;
 use crate::error::{Result, error};
 
 /// Who a value belongs to: a registrable domain, or for an IP address or localhost, host and port.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Site(String);
 
 impl Site {

@@ -42,10 +42,12 @@ pub(crate) struct Entry {
     /// The sites that it was read on.
     pub sites: Vec<Site>,
     pub sealed: bool,
-    number: usize,
+    pub(super) number: usize,
     /// For each part, its spellings in order. The first of all is the value itself.
-    spellings: Vec<(Option<Part>, Zeroizing<String>)>,
+    pub(super) spellings: Vec<Spelling>,
 }
+
+pub(super) type Spelling = (Option<Part>, Zeroizing<String>);
 
 /// One spelling of a value or of a part: what a placeholder stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +58,7 @@ pub(crate) struct Slot {
     pub spelling: usize,
 }
 
-/// The values behind the placeholders. It lives in memory only, and is wiped when dropped.
+/// The values behind the placeholders. It lives in memory, and is wiped when dropped.
 #[derive(Clone, Default)]
 pub struct Vault {
     entries: Vec<Entry>,
@@ -67,6 +69,8 @@ pub struct Vault {
     by_identity: HashMap<u64, Piece>,
     hasher: RandomState,
     echoes: Echoes,
+    /// How many of the entries come from a saved chat.
+    readmitted: usize,
     pub(super) region: Option<&'static Plan>,
 }
 
@@ -84,7 +88,10 @@ impl Vault {
     /// How many distinct values it holds of each kind.
     pub fn counts(&self) -> BTreeMap<Kind, usize> {
         let mut counts = BTreeMap::new();
-        self.entries.iter().for_each(|entry| *counts.entry(entry.kind.clone()).or_default() += 1);
+        self.entries
+            .iter()
+            .filter(|entry| !entry.is_gone())
+            .for_each(|entry| *counts.entry(entry.kind.clone()).or_default() += 1);
         counts
     }
 
@@ -106,8 +113,40 @@ impl Vault {
 
     /// The values that the user handed over, in order.
     pub(crate) fn user_values(&self) -> impl Iterator<Item = Slot> {
-        let entries = self.entries.iter().enumerate().filter(|entry| entry.1.from_user);
-        entries.map(|(entry, _)| Slot { entry, part: None, spelling: 1 })
+        self.entries().filter(|own| own.1.from_user).map(|own| own.0)
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (Slot, &Entry)> {
+        (0..).map(|entry| Slot { entry, part: None, spelling: 1 }).zip(&self.entries)
+    }
+
+    /// Whether an entry has a number, and whether it is masked only where it was found.
+    pub(super) fn standing(&self, slot: Slot) -> (bool, bool) {
+        let Entry { kind, role, number, spellings, .. } = self.entry(slot);
+        let numbered = number.checked_sub(1).and_then(|index| self.numbered[kind].get(index));
+        let key = self.hash((kind, *role, spellings[0].1.as_str()));
+        (numbered == Some(&slot.entry), self.by_spelling.get(&key) == Some(&slot))
+    }
+
+    /// Adds a saved entry. It is masked `everywhere`, or only in its place, or with `None` not at all.
+    pub(super) fn readmit(&mut self, saved: Entry, numbered: bool, everywhere: Option<bool>) {
+        let (kind, role, text) = (&saved.kind, saved.role, saved.spellings[0].1.as_str());
+        let slot = match everywhere {
+            Some(true) => self.create(kind, role, text, !numbered),
+            _ => self.push(kind, role, text, !numbered),
+        };
+        if everywhere == Some(false) {
+            self.by_spelling.entry(self.hash((kind, role, text))).or_insert(slot);
+        }
+        for (index, (part, text)) in saved.spellings.iter().enumerate().skip(1) {
+            let spelling = saved.spellings[..=index].iter().filter(|own| own.0 == *part).count();
+            if everywhere.is_some() {
+                let own = Slot { part: *part, spelling, ..slot };
+                self.by_spelling.entry(self.hash(text.as_str())).or_insert(own);
+            }
+        }
+        *self.entry_mut(slot) = Entry { number: self.entry(slot).number, ..saved };
+        self.readmitted += 1;
     }
 
     fn hash(&self, key: impl Hash) -> u64 {
@@ -170,7 +209,11 @@ impl Vault {
             let entry = self.entry(slot);
             slot.part.is_none() && entry.kind == *kind && entry.role == role && !entry.sealed
         });
-        let slot = same.unwrap_or_else(|| self.create(kind, role, text, false));
+        let was_given = |(_, own): &(Slot, &Entry)| {
+            own.from_user && own.kind == *kind && own.role == role && *own.spellings[0].1 == text
+        };
+        let before = self.entries().take(self.readmitted).find(was_given).map(|own| own.0);
+        let slot = before.or(same).unwrap_or_else(|| self.create(kind, role, text, false));
         self.entry_mut(slot).from_user = true;
         slot
     }
@@ -311,7 +354,7 @@ impl Vault {
         let Some(&entry) = numbered.filter(|&&entry| !self.entries[entry].sealed) else {
             return Err(error!(
                 UnknownPlaceholder,
-                "{name} was never issued: use a placeholder from the goal, the user's data or the page"
+                "{name} was never issued, or was not saved: use a placeholder from the goal, the user's data or the page"
             ));
         };
         let part = token.part.map(Part::parse);

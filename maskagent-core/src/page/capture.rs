@@ -20,6 +20,16 @@ use crate::text::{Offsets, Unit};
 pub struct Capture {
     /// Tags each control with its ref.
     pub mark_refs: bool,
+    /// Scrolls through up to ten screens of the page, and back.
+    pub full_page: bool,
+    /// Keeps only the element with this ref.
+    #[serde(skip)]
+    pub(crate) crop: Option<u32>,
+}
+
+impl Capture {
+    /// For a model that acts on what it sees.
+    pub(crate) const TAGGED: Self = Self { mark_refs: true, full_page: false, crop: None };
 }
 
 /// x, y, width and height, in a frame's CSS pixels.
@@ -65,6 +75,11 @@ impl Targets {
             .iter()
             .filter_map(|node| Some((node.r#ref?.into(), label_of(node, frame, redactor)?)));
         Self(texts.chain(controls).collect())
+    }
+
+    /// As the page script takes them.
+    pub(super) fn places(&self) -> Vec<Value> {
+        self.0.iter().map(|target| target.0.clone()).collect()
     }
 }
 
@@ -151,7 +166,8 @@ impl Camera<'_> {
     async fn measure(&self, browser: &mut impl Browser, last: bool) -> Result<Vec<Measurement>> {
         let mut all = Vec::new();
         for (frame, targets) in self.page.frames.iter().zip(&self.targets) {
-            let targets: Vec<&Value> = targets.0.iter().map(|target| &target.0).collect();
+            let mut targets = targets.places();
+            targets.extend(self.capture.crop.map(Value::from));
             let request = json!({"op": "measure", "targets": targets, "pictures": !self.show_pictures, "last": last});
             all.push(ask(browser, frame.id.as_deref(), request).await?);
         }
@@ -167,9 +183,11 @@ impl Camera<'_> {
         }
         let mut placements = vec![None; measured.len()];
         placements[0] = Some(Placement { viewport, area: whole, clip: whole });
-        let (mut labels, mut tags) = (Vec::new(), Vec::new());
+        let (mut labels, mut tags, mut kept) = (Vec::new(), Vec::new(), Vec::new());
         for (index, measurement) in measured.iter().enumerate() {
             let Some(at) = placements[index] else { continue };
+            let cropped = measurement.targets.get(self.targets[index].0.len());
+            kept.extend(cropped.into_iter().flatten().map(|&rect| at.place(rect)));
             let mut cover = |rect: Rect, holes: &[Area], label: &str| {
                 canvas.cover(at.place(rect), holes);
                 labels.push((at.place(rect), label.to_owned()));
@@ -214,6 +232,12 @@ impl Camera<'_> {
             tags.into_iter().filter(|(area, _)| area[0] < area[2] && area[1] < area[3])
         {
             canvas.tag(area, &format!("e{ref}"), size);
+        }
+        let around =
+            |a: Area, b: Area| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
+        let area = kept.into_iter().reduce(around).unwrap_or_default();
+        if self.capture.crop.is_some() && !canvas.crop(area) {
+            return Err(error!(Limit, "the element is not on the screen"));
         }
         Ok(())
     }

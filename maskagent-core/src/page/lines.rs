@@ -18,6 +18,8 @@ pub(crate) struct Control {
     pub name: Masked,
     /// Its name is only an id from the markup.
     pub nameless: bool,
+    /// A field's `name` in the markup.
+    pub field_name: Masked,
     /// The text just before it.
     pub lead: Masked,
     /// It has no other control inside.

@@ -3,6 +3,7 @@
 mod article;
 mod capture;
 mod fields;
+mod full_page;
 mod lines;
 mod markdown;
 mod masking;

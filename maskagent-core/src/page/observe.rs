@@ -73,6 +73,22 @@ impl Observer {
         Ok(masked.iter().map(|frame| Outline::of(frame, redactor)).collect())
     }
 
+    /// Tints what is masked for the user to see, or takes the tint away.
+    pub(crate) async fn show_masked(
+        &mut self,
+        browser: &mut impl Browser,
+        redactor: &mut Redactor,
+        on: bool,
+    ) -> Result<()> {
+        let page = read_page(browser, &mut self.next_ref, Extent::ForScreenshot).await?;
+        for (frame, masked) in page.frames.iter().zip(mask_page(&page, &self.entries, redactor)) {
+            let targets = if on { Targets::of(&masked, redactor).places() } else { Vec::new() };
+            let request = serde_json::json!({"op": "showMasked", "targets": targets});
+            super::script::ask::<bool>(browser, frame.id.as_deref(), request).await?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn observe(
         &mut self,
         browser: &mut impl Browser,

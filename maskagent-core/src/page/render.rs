@@ -262,6 +262,7 @@ impl<'a> Renderer<'a> {
             None => tag.say(" empty"),
         };
         control.purpose = Some(purpose.clone());
+        control.field_name = self.attribute(at, &facts.name);
         control.multiline = facts.is_multiline();
         control.unfilled =
             value.is_none() || (field.options.is_some() && !matches!(content, Content::Written(_)));

@@ -66,6 +66,16 @@ impl View {
         self.header.say("\n(The screenshot is withheld: ").push(why).say(".)");
     }
 
+    pub(super) fn remark(&mut self, remark: std::fmt::Arguments) {
+        self.header.harmless(format_args!("\n({remark}.)"));
+    }
+
+    /// For a chat that is about no page.
+    pub(crate) fn of_nothing() -> Self {
+        let header = Masked::fixed("(The user has shared no page.)");
+        Self { text: header.clone(), header, ..Self::default() }
+    }
+
     /// It has no text until it is [`fit`](Self::fit).
     pub(super) fn of(
         page: &Page,
@@ -140,7 +150,7 @@ impl View {
         // People read on downwards, so what is above counts as further away.
         let weight = |line: &Line| distance(line) * if line.height < 0.0 { 3.0 } else { 1.0 };
         let mut order: Vec<usize> = (0..self.lines.len()).collect();
-        order.sort_by(|&a, &b| weight(&self.lines[a]).total_cmp(&weight(&self.lines[b])));
+        crate::order::sort(&mut order, |&at| ((weight(&self.lines[at]) * 64.0) as usize, 0));
         self.shown = vec![false; self.lines.len()];
         let mut left = budget.saturating_sub(self.header.len() + ROOM_FOR_NOTES);
         for index in order {

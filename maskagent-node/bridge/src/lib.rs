@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::panic::PanicHookInfo;
 
 use maskagent_core::{
-    Action, Conversation, Error, ErrorKind, Finding, Guard, Redactor, RestoreStream, Result, Unit,
-    from_json,
+    Action, Conversation, Error, ErrorKind, Finding, Guard, Preset, Recording, Redactor,
+    RestoreStream, Result, Unit, from_json,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -101,6 +101,9 @@ fn on_redactor(
         "push" => streams.entry(extra.into()).or_default().push(redactor, text),
         "finish" => streams.remove(extra).unwrap_or_default().finish(redactor),
         "counts" => to_json(redactor.vault().counts()),
+        "report" => maskagent_core::report(text)?,
+        "read_recording" => to_json(Recording::from_json(text)?),
+        "read_preset" => to_json(Preset::from_json(text)?),
         "action_schema" => to_json(Action::schema()),
         _ => unreachable!("the TypeScript side calls no other method"),
     })
@@ -119,6 +122,8 @@ fn on_conversation(conversation: &mut Conversation, method: &str, text: &str) ->
         }
         "mask" => conversation.guard()?.mask(text).into(),
         "restore" => conversation.guard()?.restore(text),
+        "without_secrets" => conversation.guard()?.redactor().without_secrets(text),
+        "hidden" => to_json(conversation.guard()?.redactor().hidden()),
         "describe_data" => conversation.guard()?.describe_data().into(),
         "counts" => to_json(conversation.guard()?.redactor().vault().counts()),
         _ => unreachable!("the TypeScript side calls no other method"),

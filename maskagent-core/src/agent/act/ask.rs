@@ -74,7 +74,7 @@ impl Guard {
             spans.iter().map(|span| self.redactor.vault().entry(span.1).kind.clone()).collect();
         let mut asked = kinds_asked_for(question);
         asked.retain(|own| !found.contains(&own.0));
-        asked.sort_by_key(|own| !own.0.is_guarded());
+        crate::order::sort(&mut asked, |own| (usize::from(!own.0.is_guarded()), 0));
         if let Some((kind, _)) = asked.first().filter(|own| own.0.is_guarded()) {
             // A password may well look like a name.
             spans.retain(|span| {

@@ -22,6 +22,9 @@ impl Guard {
         &mut self,
         browser: &mut impl Browser,
     ) -> Result<Option<Dialog>> {
+        if !self.has_page {
+            return Ok(None);
+        }
         let dialog = browser.call(BrowserCall::Dialog).await?;
         let Some(message) = dialog["message"].as_str() else { return Ok(None) };
         let site =

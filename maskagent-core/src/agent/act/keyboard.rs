@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::pointer::carried_out;
+use super::pointer::{carried_out, unsure};
 use crate::action::Key;
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
@@ -37,7 +37,7 @@ impl Guard {
         let keys = Key::parse_all(written)?;
         if let Some(target) = target.filter(|target| !target.trim().is_empty()) {
             let element = self.locate(browser, target).await?;
-            let request = json!({"op": "takeFocus", "stay": !self.has_room_for_tab()});
+            let request = json!({"op": "takeFocus", "stay": self.keeps_links_in_tab()});
             if !self.ask_about::<bool>(browser, element.at(), request).await? {
                 return Err(
                     element.error(" cannot take the focus: CLICK it, or leave the target out")
@@ -80,7 +80,9 @@ impl Guard {
             }
             if !carried_out(browser.call(BrowserCall::Press { key }).await)? {
                 let request = json!({"op": "press", "key": key});
-                ask::<bool>(browser, self.frames[frame].id.as_deref(), request).await?;
+                ask::<bool>(browser, self.frames[frame].id.as_deref(), request)
+                    .await
+                    .map_err(unsure)?;
             }
         }
         Ok(Masked::own(format_args!("pressed {written}")))

@@ -43,7 +43,7 @@ struct Found {
 }
 
 /// The number in `e7`, also when a model copies it as `[e7]` or `<e7 button>`.
-pub(super) fn ref_number(target: &str) -> Option<u32> {
+pub(in crate::agent) fn ref_number(target: &str) -> Option<u32> {
     let inner = target.trim_start_matches(['[', '<', '@']).trim_start_matches("ref=");
     let word = inner.split([' ', ']', '>']).next()?;
     word.strip_prefix(['e', 'E'])?.parse().ok()
@@ -191,7 +191,10 @@ impl Guard {
     async fn select_one(&mut self, browser: &mut impl Browser, selector: &str) -> Result<u32> {
         let (refs, count) = self.select_all(browser, selector).await?;
         match refs[..] {
-            [only] => Ok(only),
+            [only] => {
+                self.selected.push((selector.into(), only));
+                Ok(only)
+            }
             [] => Err(error!(
                 MissingElement,
                 "nothing visible matches {selector:?}: use a ref from the current view"

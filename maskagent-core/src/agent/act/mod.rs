@@ -13,6 +13,7 @@ mod readings;
 mod tabs;
 mod upload;
 
+pub(super) use locate::ref_number;
 pub(super) use outside::MAX_RESULT;
 pub(super) use readings::Readings;
 pub(super) use tabs::Tabs;
@@ -37,6 +38,8 @@ impl Guard {
                 self.ask_user(user, question, *kind, choices).await
             }
             (Action::Tool { name, arguments }, _) => self.call_tool(user, name, arguments).await,
+            (Action::Fetch { url }, None) => self.fetch(user, url).await,
+            (Action::Search { query }, None) => self.search(user, query).await,
             (Action::Dialog { accept, text }, Some(dialog)) => {
                 let result = self.answer(browser, user, &dialog, *accept, text.as_deref()).await?;
                 self.settle(browser, Ok(result), &dialog.site).await
@@ -64,8 +67,7 @@ impl Guard {
                 self.wants_picture = true;
                 Ok(Masked::fixed("the next view comes with a screenshot"))
             }
-            (Action::Fetch { url }, _) => self.fetch(user, url).await,
-            (Action::Search { query }, _) => self.search(user, query).await,
+            (Action::Highlight { target }, _) => self.highlight(browser, target).await,
             _ => {
                 let site = self.frames[0].site.clone();
                 browser.call(BrowserCall::Begin).await?;

@@ -56,7 +56,9 @@ impl Guard {
         site: &Site,
         act: &Masked,
     ) -> Result<()> {
-        if *site == self.frames[0].site || self.policy.allowed.contains(site) {
+        if self.frames.first().is_some_and(|top| top.site == *site)
+            || self.policy.allowed.contains(site)
+        {
             return Ok(());
         }
         self.confirm(user, Reason::Navigation, site, act, false).await

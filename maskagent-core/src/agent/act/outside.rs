@@ -74,7 +74,7 @@ async fn get(user: &mut impl User, request: &HttpRequest) -> Result<(HttpRespons
 
 impl Guard {
     /// Masks a result, whose values then belong to `site`.
-    fn take_in(&mut self, text: &str, site: &Site) -> Result<Masked> {
+    pub(in crate::agent) fn mask_result(&mut self, text: &str, site: &Site) -> Result<Masked> {
         if text.len() > MAX_RESULT {
             return Err(error!(Tool, "the result has more than {} MB", MAX_RESULT >> 20));
         }
@@ -82,10 +82,12 @@ impl Guard {
             .ok()
             .filter(|_| text.contains('\\'))
             .map(|value| as_text(&value));
-        let masked = self
-            .redactor
-            .mask_from(parsed.as_deref().unwrap_or(text), Origin::Page(site))
-            .map_outside(defused);
+        let masked = self.redactor.mask_from(parsed.as_deref().unwrap_or(text), Origin::Page(site));
+        Ok(masked.map_outside(defused))
+    }
+
+    fn take_in(&mut self, text: &str, site: &Site) -> Result<Masked> {
+        let masked = self.mask_result(text, site)?;
         if masked.len() <= BRIEF { Ok(masked) } else { self.present(masked, None) }
     }
 
@@ -100,16 +102,26 @@ impl Guard {
             tool.ok_or_else(|| error!(InvalidAction, "there is no tool {name:.80}"))?;
         let arguments = Value::from(arguments.clone());
         check_shape(&arguments, &shape.masked(&mut self.redactor), "arguments")?;
-        let (site, place) = (Site::tool(name), Masked::own(format_args!("the tool {name}")));
-        let mut texts = Vec::new();
+        let server = self.abilities.servers.get(name).cloned();
+        let site = Site::tool(server.as_deref().unwrap_or(name));
+        let place = Masked::own(format_args!("the tool {name}"));
+        let (mut texts, mut is_released) = (Vec::new(), true);
         strings(&arguments, &mut texts);
-        for text in texts {
-            self.release_text(user, text, &Destination { site: &site, field: None }, &place)
-                .await?;
+        if server.is_some() {
+            is_released = self.release_together(user, &texts, &site, &place).await?;
+        } else {
+            for text in texts {
+                let to = Destination { site: &site, field: None };
+                self.release_text(user, text, &to, &place).await?;
+            }
         }
-        let result =
-            user.call_tool(name, &self.redactor.restore_json(&arguments)).await.map_err(passing)?;
-        self.take_in(&as_text(&result), &site)
+        let given = if is_released { self.redactor.restore_json(&arguments) } else { arguments };
+        let result = user.call_tool(name, &given).await.map_err(passing)?;
+        let mut result = self.take_in(&as_text(&result), &site)?;
+        if !is_released {
+            result.say("\n(The tool got the placeholders: the user did not release their values.)");
+        }
+        Ok(result)
     }
 
     pub(super) async fn fetch(&mut self, user: &mut impl User, written: &str) -> Result<Masked> {

@@ -37,7 +37,43 @@ pub(super) fn carried_out<T>(outcome: Result<T>) -> Result<bool> {
     }
 }
 
+/// Input whose answer was lost ends the run, since a model would try it again.
+pub(super) fn unsure(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Browser => error!(
+            NotReached,
+            "the page went away in mid-action, which may or may not have been done: check before repeating it"
+        ),
+        _ => error,
+    }
+}
+
 impl Guard {
+    pub(super) async fn highlight(
+        &mut self,
+        browser: &mut impl Browser,
+        target: &str,
+    ) -> Result<Masked> {
+        let element = self.locate(browser, target).await?;
+        self.ask_about::<bool>(browser, element.at(), json!({"op": "highlight"})).await?;
+        Ok(element.after("showed the user"))
+    }
+
+    /// The target's ref. With `scroll`, the element is on the screen afterwards.
+    pub(in crate::agent) async fn find_ref(
+        &mut self,
+        browser: &mut impl Browser,
+        target: &str,
+        scroll: bool,
+    ) -> Result<u32> {
+        let element = self.locate(browser, target).await?;
+        if scroll {
+            let request = json!({"op": "scroll", "direction": null});
+            self.ask_about::<bool>(browser, element.at(), request).await?;
+        }
+        Ok(element.r#ref)
+    }
+
     /// Whether the element may be clicked, by the mouse or by a key.
     pub(super) async fn may_activate(
         &mut self,
@@ -81,7 +117,7 @@ impl Guard {
         scroll: bool,
     ) -> Result<Aim> {
         let request =
-            json!({"op": "aim", "stay": scroll && !self.has_room_for_tab(), "scroll": scroll});
+            json!({"op": "aim", "stay": scroll && self.keeps_links_in_tab(), "scroll": scroll});
         let mut aim: Aim = self.ask_about(browser, element.at(), request).await?;
         let (mut frame, editable) = (element.frame, aim.editable);
         while let (Some(point), Some(outer)) = (aim.point, self.frames[frame].parent) {
@@ -139,7 +175,8 @@ impl Guard {
             None => self
                 .ask_about::<bool>(browser, element.at(), json!({"op": "click"}))
                 .await
-                .map(drop),
+                .map(drop)
+                .map_err(unsure),
         }
     }
 

@@ -6,9 +6,9 @@ use super::locate::ref_number;
 use crate::agent::Guard;
 use crate::browser::Browser;
 use crate::error::{ErrorKind, Result, error};
-use crate::mask::Masked;
+use crate::mask::{Masked, Origin};
 use crate::page::script::ask;
-use crate::page::{ARTICLE_ATTRIBUTES, HTML_ATTRIBUTES, article};
+use crate::page::{ARTICLE_ATTRIBUTES, HTML_ATTRIBUTES, article, quoted};
 
 const MAX_LINES: usize = 30;
 const MAX_SECONDS: f64 = 30.0;
@@ -78,13 +78,22 @@ impl Guard {
                 ""
             });
         }
-        match html.is_empty() {
-            true => Err(error!(InvalidAction, "the page shows nothing")),
-            false => self.present(html, part),
+        if html.is_empty() {
+            return Err(error!(InvalidAction, "the page shows nothing"));
         }
+        let (mut whole, site) = (Masked::default(), self.frames[0].site.clone());
+        for [name, content] in ask::<Vec<[String; 2]>>(browser, None, json!({"op": "head"})).await?
+        {
+            let content = self.redactor.mask_from(&content, Origin::Page(&site)).shortened(400);
+            whole.harmless(format_args!("<meta name=\"{name}\" content="));
+            whole.push(&quoted(&content)).say(">\n");
+        }
+        whole.push(&html);
+        let whole = self.redactor.rescan(&whole);
+        self.present(whole, part)
     }
 
-    pub(super) async fn read_element(
+    pub(in crate::agent) async fn read_element(
         &mut self,
         browser: &mut impl Browser,
         target: &str,

@@ -12,6 +12,8 @@ use crate::page::quoted;
 pub(in crate::agent) struct Tabs {
     /// Each tab's number and id. It is empty until there is more than the first.
     open: Vec<(usize, String)>,
+    /// The ids of the tabs that were handed over beside the first, until they have numbers.
+    given: Vec<String>,
     current: usize,
     last_number: usize,
 }
@@ -25,6 +27,10 @@ struct Tab {
 }
 
 impl Tabs {
+    pub(in crate::agent) fn with(given: Vec<String>) -> Self {
+        Self { given, ..Self::default() }
+    }
+
     fn add(&mut self, id: String) -> usize {
         self.last_number += 1;
         self.open.push((self.last_number, id));
@@ -39,8 +45,13 @@ impl Tabs {
 }
 
 impl Guard {
-    pub(super) fn has_room_for_tab(&self) -> bool {
-        self.tabs.open.len().max(1) < self.abilities.max_tabs
+    fn has_room_for_tab(&self) -> bool {
+        self.tabs.open.len().max(1) + self.tabs.given.len() < self.abilities.max_tabs
+    }
+
+    /// A click from a script may not open a tab: the browser takes that for a pop-up.
+    pub(super) fn keeps_links_in_tab(&self) -> bool {
+        self.imitates || !self.has_room_for_tab()
     }
 
     /// The guard's own tabs that are still open, with their numbers.
@@ -49,11 +60,15 @@ impl Guard {
             .map_err(|_| error!(Browser, "the browser's list of tabs could not be read"))?;
         if let Some(first) = all.iter().find(|tab| tab.current && self.tabs.open.is_empty()) {
             self.tabs.current = self.tabs.add(first.id.clone());
+            for id in std::mem::take(&mut self.tabs.given).into_iter().filter(|id| *id != first.id)
+            {
+                self.tabs.add(id);
+            }
         }
         self.tabs.open.retain(|own| all.iter().any(|tab| tab.id == own.1));
         let number = |tab: Tab| Some((self.tabs.open.iter().find(|own| own.1 == tab.id)?.0, tab));
         let mut own: Vec<_> = all.into_iter().filter_map(number).collect();
-        own.sort_by_key(|tab| tab.0);
+        crate::order::sort(&mut own, |tab| (tab.0, 0));
         Ok(own)
     }
 

@@ -63,6 +63,9 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
     /// The next action. The inner error is for a reply that holds none.
     pub(super) async fn decide_small(&mut self) -> Result<Result<Action>> {
         self.told.clear();
+        if !self.with.guard.has_page && self.shape.is_none() {
+            return self.answer().await;
+        }
         let is_address = |word: &&str| word.starts_with("https://") || word.starts_with("http://");
         let address = self
             .prompt

@@ -14,7 +14,22 @@ use super::Finding;
 use crate::kind::Kind;
 use lexicon::Lexicon;
 
+#[cfg(not(target_family = "wasm"))]
 static LEXICON: Lexicon = Lexicon(include_bytes!("lexicon.bin"));
+
+/// Puts together again the halves of each bucket, which `build.rs` has taken apart.
+#[cfg(target_family = "wasm")]
+static LEXICON: std::sync::LazyLock<Lexicon> = std::sync::LazyLock::new(|| {
+    let halves = include_bytes!(concat!(env!("OUT_DIR"), "/lexicon.bin")).as_chunks::<16>().0;
+    let (fingerprints, traits) = halves.split_at(halves.len() / 2);
+    let mut whole = Vec::with_capacity(lexicon::HEADER.len() + size_of_val(halves));
+    whole.extend(lexicon::HEADER);
+    for (first, second) in fingerprints.iter().zip(traits) {
+        whole.extend_from_slice(first);
+        whole.extend_from_slice(second);
+    }
+    Lexicon(whole.leak())
+});
 
 /// Whether `word` is mostly an ordinary word, as "will" and "mark" are.
 pub(crate) fn is_ordinary(word: &str) -> bool {

@@ -1,0 +1,166 @@
+//! A vault as plain data, and what must be left out of it on a disk.
+
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroizing;
+
+use super::redactor::label;
+use super::vault::Spelling;
+use super::{Entry, Redactor, Site, Slot, Vault};
+use crate::detect::Finding;
+use crate::error::{Result, error};
+use crate::kind::{Kind, Part};
+use crate::text::{char_before, is_word};
+
+/// One entry of a vault. Without spellings it only holds its number.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SavedValue {
+    kind: String,
+    role: Option<String>,
+    spellings: Vec<(Option<String>, String)>,
+    sites: Vec<Site>,
+    from_user: bool,
+    for_free_text: bool,
+    sealed: bool,
+    numbered: bool,
+    in_place: bool,
+}
+
+/// A value behind a placeholder, for the user's eyes.
+#[derive(Clone, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Hidden {
+    /// What the model sees.
+    pub placeholder: String,
+    /// Its kind.
+    pub kind: Kind,
+    /// The value. A password, code, key or card has none here.
+    pub value: Option<String>,
+    /// The user handed it over, so it is masked whatever the options say.
+    pub own: bool,
+}
+
+impl Entry {
+    /// Its value was not saved, and it only holds its number.
+    pub(super) fn is_gone(&self) -> bool {
+        self.spellings[0].1.is_empty() && self.sealed
+    }
+
+    fn is_secret(&self) -> bool {
+        !self.is_gone() && (self.sealed || self.kind.is_secret())
+    }
+}
+
+fn part(name: &Option<String>) -> Result<Option<Part>> {
+    let parse = |name: &String| {
+        Part::parse(name).ok_or_else(|| error!(InvalidOption, "a value has an unknown part"))
+    };
+    name.as_ref().map(parse).transpose()
+}
+
+impl Redactor {
+    /// The text with a label such as `[CARD]` for each password, code, key and card in it.
+    pub fn without_secrets(&self, text: &str) -> String {
+        let secrets = || self.vault().entries().map(|own| own.1).filter(|entry| entry.is_secret());
+        let mut found = self.find_all(text, &[], &mut Vault::new(self.region()));
+        let is_sealed = |kind: &Kind| secrets().any(|entry| entry.kind == *kind);
+        found.retain(|found| found.kind.is_secret() || is_sealed(&found.kind));
+        // No model reads this, so even a value that is too short to be masked everywhere goes.
+        for entry in secrets() {
+            for (_, value) in entry.spellings.iter().filter(|own| !own.1.is_empty()) {
+                let stands_alone = |at: &usize| {
+                    let after = text[at + value.len()..].chars().next();
+                    value.len() > 5
+                        || ![char_before(text, *at), after].into_iter().flatten().any(is_word)
+                };
+                let places =
+                    text.match_indices(value.as_str()).map(|own| own.0).filter(stands_alone);
+                found.extend(
+                    places.map(|at| Finding::new(entry.kind.clone(), at..at + value.len())),
+                );
+            }
+        }
+        crate::order::sort(&mut found, |found| (found.start, usize::MAX - found.end));
+        found.dedup_by(|next, last| {
+            let overlaps = next.start < last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        label(text, 0..text.len(), &found)
+    }
+
+    /// What is behind the placeholders, in the order in which it was found.
+    pub fn hidden(&self) -> Vec<Hidden> {
+        let shown = self.vault().entries().filter(|own| !own.1.is_gone());
+        let describe = |(slot, entry): (_, &Entry)| Hidden {
+            placeholder: self.vault().placeholder(slot),
+            kind: entry.kind.clone(),
+            value: (!entry.is_secret()).then(|| self.without_secrets(&entry.spellings[0].1)),
+            own: entry.from_user,
+        };
+        shown.map(describe).collect()
+    }
+
+    /// Without `secrets`, it also leaves out the user's data that neither a page nor `chat` has named.
+    pub(crate) fn save(&self, secrets: bool, chat: &str) -> Vec<SavedValue> {
+        let resolved = self.tokens(chat).filter_map(|token| self.vault().resolve(&token).ok());
+        let named: Vec<usize> = resolved.map(|own| own.0.entry).collect();
+        let name = |part: Option<Part>| part.map(|part| part.name().to_owned());
+        let holds_secret = |own: &Spelling| self.without_secrets(&own.1) != *own.1;
+        let save = |(slot, entry): (Slot, &Entry)| {
+            let (numbered, in_place) = self.vault().standing(slot);
+            let bare = SavedValue { kind: entry.kind.to_string(), numbered, ..Default::default() };
+            let is_unused =
+                entry.from_user && entry.sites.is_empty() && !named.contains(&slot.entry);
+            let is_left_out =
+                || is_unused || entry.is_secret() || entry.spellings.iter().any(holds_secret);
+            if entry.is_gone() || (!secrets && is_left_out()) {
+                return bare;
+            }
+            SavedValue {
+                role: name(entry.role),
+                spellings: entry
+                    .spellings
+                    .iter()
+                    .map(|own| (name(own.0), own.1.to_string()))
+                    .collect(),
+                sites: entry.sites.clone(),
+                from_user: entry.from_user,
+                for_free_text: entry.for_free_text,
+                sealed: entry.sealed,
+                in_place,
+                ..bare
+            }
+        };
+        self.vault().entries().map(save).collect()
+    }
+
+    /// Fills an empty vault. A value that the options now exempt is restored, but no longer masked.
+    pub(crate) fn load(&mut self, values: Vec<SavedValue>) -> Result<()> {
+        for value in values {
+            let spelling = |(name, text)| Ok((part(&name)?, Zeroizing::new(text)));
+            let mut spellings: Vec<Spelling> =
+                value.spellings.into_iter().map(spelling).collect::<Result<_>>()?;
+            let is_gone = spellings.first().is_none_or(|own| own.0.is_some() || own.1.is_empty());
+            if is_gone {
+                spellings = vec![Spelling::default()];
+            }
+            let kind = Kind::new(&value.kind)
+                .map_err(|_| error!(InvalidOption, "a value has no valid kind"))?;
+            let is_wanted = value.from_user || value.sealed || self.wants(&kind, &spellings[0].1);
+            let entry = Entry {
+                kind,
+                role: part(&value.role)?,
+                from_user: value.from_user && !is_gone,
+                for_free_text: value.for_free_text,
+                sites: value.sites,
+                sealed: value.sealed || is_gone,
+                number: 0,
+                spellings,
+            };
+            let looked_for = (is_wanted && !is_gone).then_some(!value.in_place);
+            self.vault_mut().readmit(entry, value.numbered, looked_for);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! A picture of the whole page, put together from masked pictures of the viewport.
+
+use serde_json::json;
+
+use super::script::ask;
+use super::{Capture, Frame, Observer, View};
+use crate::browser::Browser;
+use crate::error::Result;
+use crate::mask::{Canvas, Masked, Redactor, Screenshot};
+
+const MAX_SCREENS: usize = 10;
+
+/// How far the page is scrolled afterwards, and the height of its viewport.
+async fn scroll_to(browser: &mut impl Browser, top: Option<f64>) -> Result<[f64; 2]> {
+    ask(browser, None, json!({"op": "scrollTo", "top": top})).await
+}
+
+impl Observer {
+    /// The picture, and whether the page goes on below it.
+    async fn stitch(
+        &mut self,
+        browser: &mut impl Browser,
+        redactor: &mut Redactor,
+        capture: Capture,
+    ) -> Result<Option<(Screenshot, bool)>> {
+        let (mut whole, mut bottom, mut known) = (None::<Canvas>, 0.0, None);
+        for screen in 0..=MAX_SCREENS {
+            let [top, height] = scroll_to(browser, Some(bottom)).await?;
+            let is_end = top + height < bottom + 1.0;
+            if is_end || screen == MAX_SCREENS {
+                return Ok(whole.map(|whole| (whole.finish(), !is_end)));
+            }
+            let (view, _) = self.observe(browser, redactor, Some(capture)).await?;
+            // What loads further down may give away a value that is not covered further up.
+            let is_sound = *known.get_or_insert(redactor.vault().len()) == redactor.vault().len();
+            let Some(picture) = view.screenshot().filter(|_| is_sound) else { break };
+            let next = Canvas::of(picture.png())?;
+            match &mut whole {
+                Some(whole) => whole.append(&next, (bottom - top) / height)?,
+                None => whole = Some(next),
+            }
+            bottom = top + height;
+        }
+        Ok(None)
+    }
+
+    pub(crate) async fn observe_full_page(
+        &mut self,
+        browser: &mut impl Browser,
+        redactor: &mut Redactor,
+        capture: Capture,
+    ) -> Result<(View, Vec<Frame>)> {
+        let [top, _] = scroll_to(browser, None).await?;
+        let mut picture = Ok(None);
+        for _ in 0..3 {
+            if let Ok(None) = picture {
+                picture = self.stitch(browser, redactor, capture).await;
+            }
+        }
+        scroll_to(browser, Some(top)).await?;
+        let (mut view, frames) = self.observe(browser, redactor, None).await?;
+        match picture? {
+            Some((picture, goes_on)) => {
+                view.screenshot = Some(picture);
+                if goes_on {
+                    view.remark(format_args!(
+                        "The screenshot has only the first {MAX_SCREENS} screens"
+                    ));
+                }
+            }
+            None => view.withhold_screenshot(&Masked::fixed(
+                "the page kept changing, or could not be measured",
+            )),
+        }
+        view.fit(self.budget.unwrap_or(usize::MAX));
+        Ok((view, frames))
+    }
+}
