@@ -6,8 +6,10 @@ from ._models import Anthropic, Model, ModelOptions, ModelRequest, Ollama, OpenA
 from ._native import KINDS
 from ._native import VERSION as __version__
 from ._options import DetectionOptions, GuardOptions, load_options, options_schema
+from ._recording import load_recording
 from ._redactor import Redactor, RestoreStream
-from ._session import action_schema
+from ._report import render_report
+from ._session import action_schema, presets
 from ._sync import Agent, Guard
 from ._tools import Tool
 from ._types import Confirmation, Event, Finding, ModelInfo, Question, Result, Step, View
@@ -41,5 +43,8 @@ __all__ = [
     "__version__",
     "action_schema",
     "load_options",
+    "load_recording",
     "options_schema",
+    "presets",
+    "render_report",
 ]

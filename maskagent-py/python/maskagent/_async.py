@@ -13,7 +13,19 @@ from ._http import AsyncHttp
 from ._lockstep import Effect, cancelled, drive_async
 from ._models import Model, Ollama, ServedModel
 from ._options import GuardOptions
-from ._session import Answer, Reply, Session, observe_request, reply_from, tool_failures
+from ._recording import Recording
+from ._report import Paths
+from ._session import (
+    Answer,
+    Attachments,
+    Reply,
+    Session,
+    call_request,
+    call_result,
+    observe_request,
+    reply_from,
+    tool_failures,
+)
 from ._types import Confirmation, Event, Question, Result, View
 
 if TYPE_CHECKING:
@@ -43,13 +55,25 @@ class AsyncGuard(Session):
         page: Page = self._cdp.page
         return page
 
-    async def observe(self, screenshot: bool = False, *, mark_refs: bool = False) -> View:
+    async def observe(
+        self, screenshot: bool = False, *, mark_refs: bool = False, full_page: bool = False
+    ) -> View:
         """See `Guard.observe`."""
-        return View._from_json(await self._drive(observe_request(screenshot, mark_refs)))
+        return View._from_json(await self._drive(observe_request(screenshot, mark_refs, full_page)))
 
     async def act(self, action: Mapping[str, Any] | str) -> str:
         """See `Guard.act`."""
         return str(await self._drive({"request": "act", "action": action}))
+
+    async def call(
+        self, name: str, arguments: Mapping[str, Any] | None = None
+    ) -> tuple[str, View | None]:
+        """See `Guard.call`."""
+        return call_result(await self._drive(call_request(name, arguments)))
+
+    async def replay(self, recording: Recording, *, report: Paths = None) -> Result:
+        """See `Guard.replay`."""
+        return await self._turn(self._replay_request(recording), report)
 
     async def close(self) -> None:
         """Lets go of the page, which stays open."""
@@ -60,6 +84,13 @@ class AsyncGuard(Session):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    async def _turn(self, request: dict[str, Any], report: Paths) -> Result:
+        try:
+            with self._reporting(request, report):
+                return Result._from_json(await self._drive(request))
+        finally:
+            await self._cdp.release_dialogs()
 
     async def _drive(self, request: Mapping[str, object]) -> Any:
         async def perform(effect: Effect) -> object:
@@ -74,6 +105,8 @@ class AsyncGuard(Session):
                 )
 
         async def handle(effect: Effect) -> object:
+            if effect["effect"] == "audit":
+                return await perform(effect)
             if self._stopped:
                 raise cancelled()
             self._pending = asyncio.create_task(perform(effect))
@@ -101,6 +134,7 @@ class AsyncAgent(AsyncGuard):
         vision: bool = False,
         instructions: str = "",
         language: str | None = None,
+        preset: Mapping[str, Any] | None = None,
         on_event: Callable[[Event], object] | None = None,
         on_text: Callable[[str], object] | None = None,
         confirm: Callable[[Confirmation], Answer | Awaitable[Answer]] | None = None,
@@ -110,15 +144,30 @@ class AsyncAgent(AsyncGuard):
         super().__init__(page, confirm=confirm, ask=ask, **options)
         self._model, self._on_event, self._on_text = model or Ollama(), on_event, on_text
         self._run_options = {"max_steps": max_steps, "vision": vision}
-        self._run_options |= {"instructions": instructions, "language": language}
+        self._run_options |= {"instructions": instructions, "language": language, "preset": preset}
+        self._has_model = model is not None
 
-    async def run(self, goal: str, *, schema: Mapping[str, Any] | None = None) -> Result:
+    async def run(
+        self,
+        goal: str,
+        *,
+        schema: Mapping[str, Any] | None = None,
+        attachments: Attachments = (),
+        report: Paths = None,
+    ) -> Result:
         """See `Agent.run`."""
-        return await self._turn(goal, False, schema)
+        return await self._turn(self._turn_request(goal, False, schema, attachments), report)
 
-    async def chat(self, message: str, *, schema: Mapping[str, Any] | None = None) -> Result:
+    async def chat(
+        self,
+        message: str,
+        *,
+        schema: Mapping[str, Any] | None = None,
+        attachments: Attachments = (),
+        report: Paths = None,
+    ) -> Result:
         """See `Agent.chat`."""
-        return await self._turn(message, True, schema)
+        return await self._turn(self._turn_request(message, True, schema, attachments), report)
 
     async def compress(self) -> None:
         """See `Agent.compress`."""
@@ -133,9 +182,3 @@ class AsyncAgent(AsyncGuard):
         self._stopped = True
         if self._pending and not self._pending.done():
             self._pending.get_loop().call_soon_threadsafe(self._pending.cancel)
-
-    async def _turn(self, goal: str, chat: bool, schema: object) -> Result:
-        try:
-            return Result._from_json(await self._drive(self._turn_request(goal, chat, schema)))
-        finally:
-            await self._cdp.release_dialogs()

@@ -53,7 +53,7 @@ class GuardOptions(DetectionOptions, total=False):
     show_pictures: bool
     """Leaves pictures, canvases and videos uncovered in screenshots."""
     enable: Collection[str]
-    """Actions that are off by default, to switch on: "FETCH" and "RUN_SCRIPT"."""
+    """Actions that are off by default, to switch on: "FETCH", "HIGHLIGHT" and "RUN_SCRIPT"."""
     disable: Collection[str]
     """Actions and tools to switch off."""
     max_tabs: int
@@ -64,6 +64,10 @@ class GuardOptions(DetectionOptions, total=False):
     """`{"engine": "searxng", "url": ...}` or `{"engine": "brave", "api_key": ...}`."""
     tools: Collection[Tool | Callable[..., Any]]
     """Functions that the model may call."""
+    tool_servers: Mapping[str, str]
+    """By a tool's name, the outside server that it calls, which gets placeholders by default."""
+    saved: Mapping[str, Any] | None
+    """A chat to go on with, from `save`."""
 
 
 def load_options(path: str | os.PathLike[str]) -> DetectionOptions:

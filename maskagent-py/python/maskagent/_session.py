@@ -13,19 +13,27 @@ from . import _native
 from ._errors import MaskAgentError
 from ._lockstep import Effect, drive
 from ._models import ModelRequest, ServedModel
-from ._options import guard_json
+from ._options import guard_json, to_json
+from ._recording import Recording
+from ._report import Audit, Paths, reporting
 from ._surrogates import Surrogates
 from ._tools import Tool
-from ._types import Confirmation, Event, Question
+from ._types import Confirmation, Event, Question, View
 
 Answer = bool | Literal["always"]
 Reply = str | bool | Sequence[str] | None
+Attachments = Sequence[Mapping[str, str]]
 
 
 def action_schema() -> dict[str, Any]:
     """The JSON Schema of the actions that `Guard.act` takes."""
     schema: dict[str, Any] = json.loads(_native.action_schema())
     return schema
+
+
+def presets() -> dict[str, dict[str, Any]]:
+    """The built-in roles by name, for an agent's `preset`."""
+    return {preset["name"]: preset for preset in json.loads(_native.presets())}
 
 
 class Session:
@@ -50,7 +58,10 @@ class Session:
         self._confirm, self._ask = confirm, ask
         self._on_event: Callable[[Event], object] | None = None
         self._on_text: Callable[[str], object] | None = None
+        self._audit: Audit | None = None
         self._model: Any = None
+        # Only a model that was given takes over a replay.
+        self._has_model = False
         self._run_options: dict[str, object] = {}
         self._text = Surrogates()
 
@@ -77,6 +88,15 @@ class Session:
         `parameters`, to offer to a model of your own."""
         return list(drive(self._core, {"request": "tools"}, _no_effect))
 
+    def recording(self) -> dict[str, Any]:
+        """The last run, which must have been complete, as JSON for `replay`. It has no values."""
+        return dict(drive(self._core, {"request": "recording"}, _no_effect))
+
+    def save(self, *, secrets: bool = True) -> dict[str, Any]:
+        """The chat and its real values, as JSON for the option `saved`. Without `secrets`,
+        passwords, codes, keys and cards are left out."""
+        return dict(drive(self._core, {"request": "save", "secrets": secrets}, _no_effect))
+
     def _new_chat(self) -> None:
         drive(self._core, {"request": "new_chat"}, _no_effect)
 
@@ -84,11 +104,25 @@ class Session:
         served = self._model._options if isinstance(self._model, ServedModel) else None
         return {"request": request, "model": served, **rest}
 
-    def _turn_request(self, goal: str, chat: bool, schema: object) -> dict[str, object]:
-        options = {**self._run_options, "schema": schema}
+    def _turn_request(
+        self, goal: str, chat: bool, schema: object, attachments: Attachments
+    ) -> dict[str, Any]:
+        options = {**self._run_options, "schema": schema, "attachments": attachments}
         return self._with_model(
             "run", goal=goal, chat=chat, options=options, can_answer=bool(self._ask)
         )
+
+    def _replay_request(self, recording: Recording) -> dict[str, Any]:
+        given = {"options": dict(self._run_options), "can_answer": bool(self._ask)}
+        return self._with_model(
+            "replay", recording=to_json(recording), ask=self._has_model, **given
+        )
+
+    @contextmanager
+    def _reporting(self, request: dict[str, Any], report: Paths) -> Iterator[None]:
+        with reporting(report) as self._audit:
+            request["options"]["audit"] = self._audit is not None
+            yield
 
     def _call_user(self, effect: Effect) -> Any:
         """Calls the user's code for an effect. What it returns may still have to be awaited."""
@@ -97,6 +131,8 @@ class Session:
                 return self._confirm(Confirmation(**effect["confirmation"]))
             case "event" if self._on_event:
                 return self._on_event(Event._from_json(effect["event"]))
+            case "audit" if self._audit:
+                return self._audit(effect["entry"])
             case "text" if self._on_text:
                 return self._on_text(self._text.out(effect["text"]))
             case "question" if self._ask:
@@ -112,8 +148,17 @@ def _no_effect(effect: Effect) -> None:
     raise MaskAgentError(f"the core asked for {effect['effect']} unexpectedly", "protocol")
 
 
-def observe_request(screenshot: bool, mark_refs: bool) -> dict[str, object]:
-    return {"request": "observe", "screenshot": {"mark_refs": mark_refs} if screenshot else None}
+def observe_request(screenshot: bool, mark_refs: bool, full_page: bool) -> dict[str, object]:
+    capture = {"mark_refs": mark_refs, "full_page": full_page}
+    return {"request": "observe", "screenshot": capture if screenshot else None}
+
+
+def call_request(name: str, arguments: Mapping[str, Any] | None) -> dict[str, object]:
+    return {"request": "call", "name": name, "arguments": arguments or {}}
+
+
+def call_result(pair: list[Any]) -> tuple[str, View | None]:
+    return pair[0], pair[1] and View._from_json(pair[1])
 
 
 @contextmanager

@@ -62,6 +62,7 @@ class Confirmation:
     reason: str
     site: str
     question: str
+    own_data: bool = False
 
 
 @dataclass(frozen=True)

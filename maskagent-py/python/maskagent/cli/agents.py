@@ -1,4 +1,4 @@
-"""What `run` and `chat` share: their flags, the agent that these describe, and its progress."""
+"""What the commands with an agent share: their flags, the agent itself, and its progress."""
 
 from __future__ import annotations
 
@@ -20,10 +20,27 @@ from .terminal import answer, ask, note
 MODEL_OPTIONS = ("base_url", "allow_remote", "timeout", "context_tokens", "reply_tokens", "think")
 
 
-def agent_flags(function: F) -> F:
-    def many(name: str, metavar: str, text: str) -> Callable[[F], F]:
-        return click.option(name, multiple=True, metavar=metavar, help=text)
+def _many(name: str, metavar: str, text: str) -> Callable[[F], F]:
+    return click.option(name, multiple=True, metavar=metavar, help=text)
 
+
+def guard_flags(function: F) -> F:
+    return flags(
+        _many("--allow", "SITE", "A site that may get your data."),
+        _many("--approve", "REASON[@SITE]", "Do not ask about this."),
+        _many("--confine", "SITE", "Stay on these sites."),
+        _many("--enable", "ACTION", "Switch on FETCH, HIGHLIGHT or RUN_SCRIPT."),
+        _many("--disable", "ACTION", "Switch an action off."),
+        _many("--file", "KEY=PATH", "A file that may be uploaded."),
+        click.option(
+            "--search", metavar="URL|brave", help="A SearXNG server, or Brave with BRAVE_API_KEY."
+        ),
+        click.option("--max-tabs", type=click.IntRange(1), default=1, show_default=True),
+        page_flags,
+    )(function)
+
+
+def agent_flags(function: F) -> F:
     return flags(
         click.option("--url", help="The page to start on. With --cdp, the last tab by default."),
         server_flags,
@@ -42,19 +59,9 @@ def agent_flags(function: F) -> F:
         click.option("--think", is_flag=True, help="Let the model think before it answers."),
         click.option("--instructions", default="", help="Standing instructions for the model."),
         click.option("--language", help="The language to answer in."),
-        many("--allow", "SITE", "Another site that may get your data."),
-        many("--approve", "REASON[@SITE]", "Do not ask about this."),
-        many("--confine", "SITE", "Stay on these sites."),
-        many("--enable", "ACTION", "Switch on FETCH or RUN_SCRIPT."),
-        many("--disable", "ACTION", "Switch an action off."),
-        many("--file", "KEY=PATH", "A file that may be uploaded."),
-        click.option(
-            "--search", metavar="URL|brave", help="A SearXNG server, or Brave with BRAVE_API_KEY."
-        ),
-        click.option("--max-tabs", type=click.IntRange(1), default=1, show_default=True),
         click.option("--vision", is_flag=True, help="Show the model masked screenshots too."),
         click.option("--max-steps", type=click.IntRange(1), default=10, show_default=True),
-        page_flags,
+        guard_flags,
     )(function)
 
 
@@ -64,8 +71,19 @@ def _engine(search: str | None) -> dict[str, str] | None:
     return {"engine": "searxng", "url": search} if search else None
 
 
+def guard_options(given: dict[str, Any]) -> dict[str, Any]:
+    """The keyword arguments that the values of `guard_flags` describe. Others pass through."""
+    options = options_from(given.pop("options_file"))
+    options["data"] = load_data(given.pop("data"), given.pop("data_file"))
+    options["files"] = dict(pair(text, "--file") for text in given.pop("file"))
+    options["search"] = _engine(given.pop("search"))
+    return options | given
+
+
 @asynccontextmanager
-async def open_agent(given: dict[str, Any], **more: Any) -> AsyncIterator[AsyncAgent]:
+async def open_agent(
+    given: dict[str, Any], with_model: bool = True, **more: Any
+) -> AsyncIterator[AsyncAgent]:
     """The agent that the values of `agent_flags` describe, on its page."""
     url, cdp, headed = given.pop("url"), given.pop("cdp"), given.pop("headed")
     if not url and not cdp:
@@ -73,18 +91,14 @@ async def open_agent(given: dict[str, Any], **more: Any) -> AsyncIterator[AsyncA
     start = as_url(url) if url else None
     settings = {key: given.pop(key) for key in MODEL_OPTIONS}
     model = PROVIDERS[given.pop("provider")](given.pop("model"), **settings)
-    options = options_from(given.pop("options_file"))
-    options["data"] = load_data(given.pop("data"), given.pop("data_file"))
-    options["files"] = dict(pair(text, "--file") for text in given.pop("file"))
-    options["search"] = _engine(given.pop("search"))
-    options |= given | more
+    options = guard_options(given) | more
     if start and start.startswith("http"):
         # The data is for the site that the user named, not for one that it redirects to.
         options |= {"allow": (*given["allow"], start), "stored_profile": True}
     if sys.stdin and sys.stdin.isatty():
         options |= {"confirm": ask, "ask": answer}
     async with open_page(start, headed, cdp) as page:
-        yield AsyncAgent(page, model, **options)
+        yield AsyncAgent(page, model if with_model else None, **options)
 
 
 def show(event: Event) -> None:

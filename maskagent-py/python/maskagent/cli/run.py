@@ -2,17 +2,40 @@ from __future__ import annotations
 
 import asyncio
 import json
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .. import MaskAgentError, Result
+from .. import AsyncAgent, MaskAgentError, Result
 from .._decoding import read_json
 from .agents import agent_flags, open_agent, show
-from .inputs import FILE
+from .inputs import FILE, F, flags
 from .terminal import note, printable, summary
+
+
+def _writable(_: click.Context, __: click.Parameter, given: Any) -> Any:
+    """A folder that is missing must not come to light only after the run."""
+    for path in given if isinstance(given, tuple) else filter(None, [given]):
+        if not path.absolute().parent.is_dir():
+            raise click.BadParameter(f"there is no folder {path.parent}")
+    return given
+
+
+def output_flag(name: str, text: str, multiple: bool = False) -> Callable[[F], F]:
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(name, type=kind, multiple=multiple, callback=_writable, help=text)
+
+
+def result_flags(function: F) -> F:
+    text = "Write all that was sent: as HTML, or to a .jsonl file as the run goes. May be repeated."
+    return flags(
+        output_flag("--report", text, multiple=True),
+        output_flag("--record", "Save a complete run, without its values, for `replay`."),
+        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+    )(function)
 
 
 @click.command()
@@ -21,16 +44,27 @@ from .terminal import note, printable, summary
 @click.option(
     "--schema", "schema_file", type=FILE, help="A JSON Schema: print the data in that shape."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def run(goal: str, schema_file: Path | None, as_json: bool, **given: Any) -> None:
+@result_flags
+def run(
+    goal: str,
+    schema_file: Path | None,
+    report: tuple[Path, ...],
+    record: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
     """Have a model work towards GOAL in a browser, without showing it your data."""
     schema = read_json(schema_file) if schema_file else None
 
-    async def work() -> Result:
+    async def work() -> None:
         async with open_agent(given, on_event=show) as agent:
-            return await agent.run(goal, schema=schema)
+            conclude(agent, await agent.run(goal, schema=schema, report=report), record, as_json)
 
-    result = asyncio.run(work())
+    asyncio.run(work())
+
+
+def conclude(agent: AsyncAgent, result: Result, record: Path | None, as_json: bool) -> None:
+    """Prints the result, saves the recording, and fails unless the run was complete."""
     if as_json:
         error = result.error and {"kind": result.error.kind, "message": result.error.message}
         click.echo(json.dumps({**asdict(replace(result, error=None)), "error": error}, indent=2))
@@ -42,6 +76,9 @@ def run(goal: str, schema_file: Path | None, as_json: bool, **given: Any) -> Non
         note(summary(result.masked))
     if failure := failure_of(result):
         raise failure
+    if record:
+        text = json.dumps(agent.recording(), indent=2, ensure_ascii=False)
+        record.write_text(text + "\n", encoding="utf-8")
     note("Complete.", "green")
 
 

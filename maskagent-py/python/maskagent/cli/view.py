@@ -40,7 +40,7 @@ def view(
     async def observe() -> None:
         async with open_page(as_url(url), headed, cdp) as page:
             guard = AsyncGuard(page, **options)
-            seen = await guard.observe(screenshot is not None, mark_refs=mark_refs)
+            seen = await guard.observe(screenshot is not None, mark_refs=mark_refs, full_page=full)
             click.echo(printable(seen.text))
             note(summary(guard.masked))
             if screenshot and not seen.screenshot:
