@@ -3,8 +3,8 @@
 import { compile } from "json-schema-to-typescript";
 import { attempt } from "./tools.js";
 
-/** These go between the core and an adapter as they are. */
-const INTERNAL = ["BrowserCall", "HttpRequest", "Key"];
+/** These go between the core and an adapter or a file as they are. */
+const INTERNAL = ["AuditEntry", "BrowserCall", "HttpRequest", "Key"];
 const OPTIONS = ["Options", "GuardOptions", "RunOptions", "ModelOptions", "SearchEngine"];
 
 /** @param {string} name */

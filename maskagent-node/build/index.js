@@ -83,9 +83,10 @@ function bundle(entry, platform, outfile) {
     outfile: join(DIST, outfile),
     bundle: true,
     format,
-    platform: platform === "browser" ? "browser" : "node",
+    platform: platform.startsWith("node") ? "node" : "browser",
     target: ["node20", "chrome116"],
     define: format === "cjs" ? { "import.meta.url": "undefined" } : {},
+    external: ["@modelcontextprotocol/client"],
     plugins: [built],
   });
 }
@@ -94,9 +95,12 @@ async function js() {
   for (const platform of ["node", "node-wasm"]) {
     for (const ending of ["js", "cjs"]) await bundle("index.ts", platform, `${platform}.${ending}`);
   }
-  await bundle("index.ts", "browser", "browser.js");
-  for (const ending of ["js", "cjs"])
-    await bundle("chrome/index.ts", "browser", `chrome.${ending}`);
+  for (const platform of ["browser", "fetched"])
+    await bundle("index.ts", platform, `${platform}.js`);
+  for (const part of ["chrome", "mcp"]) {
+    for (const ending of ["js", "cjs"])
+      await bundle(`${part}/index.ts`, "browser", `${part}.${ending}`);
+  }
   copyFileSync(join(ROOT, "maskagent-core/page-script/bundle.js"), join(DIST, "page-script.js"));
 
   for (const folder of ["types", "types-cjs"])

@@ -1,26 +1,34 @@
 import type { Page, TabOf } from "./adapters/pages.js";
 import { invalid } from "./errors.js";
-import { OPTION_NAMES, type RunOptions } from "./generated.js";
-import { Guard, type GuardOptions } from "./guard.js";
+import { asJson } from "./formats.js";
+import { OPTION_NAMES, type Recording, type RunOptions } from "./generated.js";
+import { begin, Guard, type GuardOptions, type ReplayOptions } from "./guard.js";
 import { camelKeys } from "./json.js";
 import { answer } from "./lockstep.js";
 import { type Abortable, type Model, ollama, SERVED, type ServedModel } from "./models.js";
 import { optionsObject } from "./redactor.js";
-import { type Run, startRun } from "./run.js";
+import type { Run } from "./run.js";
 import { Session, take } from "./session.js";
 import type { Listeners } from "./user.js";
 
-export interface AgentOptions extends GuardOptions, Omit<RunOptions, "schema">, Listeners {
+const PER_TURN = ["schema", "attachments", "audit"] as const;
+
+export interface AgentOptions
+  extends GuardOptions,
+    Omit<RunOptions, (typeof PER_TURN)[number]>,
+    Listeners {
   /** By default, a suitable model of the local Ollama. */
   model?: ServedModel | Model;
 }
 
-export interface TurnOptions extends Abortable, Pick<RunOptions, "schema"> {}
+export interface TurnOptions extends ReplayOptions, Pick<RunOptions, "schema" | "attachments"> {}
 
 interface Settings extends Listeners {
   /** The core's options for a model on a server. */
   served: object | null;
   model?: Model;
+  /** Only a model that was given takes over a replay. */
+  isGiven: boolean;
   run: object;
 }
 
@@ -46,6 +54,18 @@ export class Agent<P = unknown> extends Guard<P> {
     return this.#turn(message, true, options);
   }
 
+  override replay(recording: Recording | string, options: ReplayOptions = {}): Run {
+    const { served, isGiven, run } = this.#settings;
+    const request = {
+      request: "replay",
+      recording: asJson(recording),
+      model: served,
+      ask: isGiven,
+      options: run,
+    };
+    return begin(this.#session, request, this.#settings, options);
+  }
+
   /** Has the model summarise the chat so far. That also happens whenever it outgrows the context. */
   async compress({ signal }: Abortable = {}): Promise<void> {
     const { served, model } = this.#settings;
@@ -62,21 +82,11 @@ export class Agent<P = unknown> extends Guard<P> {
     this.#session.cancel();
   }
 
-  #turn(goal: string, chat: boolean, { schema, signal }: TurnOptions): Run {
-    const { served, model, run } = this.#settings;
-    const can_answer = this.#session.canAnswer;
-    const request = {
-      request: "run",
-      goal,
-      chat,
-      can_answer,
-      model: served,
-      options: { ...run, schema },
-    };
-    return startRun(this.#settings, (listeners, left) => {
-      const either = signal ? AbortSignal.any([signal, left]) : left;
-      return this.#session.request(request, either, { ...listeners, model });
-    });
+  #turn(goal: string, chat: boolean, { schema, attachments, ...rest }: TurnOptions): Run {
+    const { served, run } = this.#settings;
+    const options = { ...run, schema, attachments, ...(!this.#session.hasPage && { page: false }) };
+    const request = { request: "run", goal, chat, model: served, options };
+    return begin(this.#session, request, this.#settings, rest);
   }
 }
 
@@ -88,17 +98,24 @@ function modelSettings(model: ServedModel | Model): Pick<Settings, "served" | "m
   );
 }
 
-/** An agent for a Puppeteer page, a Playwright page, or a tab from `maskagent/chrome`. */
-export async function createAgent<P extends Page>(
+/** An agent for a Puppeteer page, a Playwright page, a tab from `maskagent/chrome`, or with `null` no page. */
+export async function createAgent<P extends Page | null>(
   page: P,
   options: AgentOptions = {},
 ): Promise<Agent<TabOf<P>>> {
-  const { model, onEvent, onText, ...rest } = optionsObject(options);
+  const { model, onEvent, onText, onAudit, ...rest } = optionsObject(options);
   const guard = camelKeys<Record<string, unknown>>(rest);
   const run = take(
     guard,
-    OPTION_NAMES.RunOptions.filter((name) => name !== "schema"),
+    OPTION_NAMES.RunOptions.filter((name) => !PER_TURN.some((own) => own === name)),
   );
-  const settings = { ...modelSettings(model ?? ollama()), onEvent, onText, run };
+  const settings = {
+    ...modelSettings(model ?? ollama()),
+    isGiven: Boolean(model),
+    onEvent,
+    onText,
+    onAudit,
+    run,
+  };
   return new Agent(await Session.open(page, guard), settings);
 }

@@ -1,4 +1,5 @@
 import type {
+  AuditEntry,
   BrowserCall,
   Confirmation,
   Event,
@@ -14,6 +15,7 @@ export type Effect =
   | { effect: "model"; request: ModelRequest }
   | { effect: "confirm"; confirmation: Confirmation }
   | { effect: "event"; event: Event }
+  | { effect: "audit"; entry: AuditEntry }
   | { effect: "text"; text: string }
   | { effect: "question"; question: Question }
   | { effect: "tool"; name: string; arguments: Record<string, unknown> };

@@ -26,6 +26,10 @@ export interface Platform {
   environment: Record<string, string | undefined>;
   /** Like `fetch`, for a server on this machine, and past any proxy. */
   fetchDirect(url: string, init: RequestInit): Promise<Reply>;
+  /** Starts a file that only the user can read. A browser has no such thing. */
+  createFile?(
+    path: string,
+  ): Promise<{ write(text: string): Promise<unknown>; close(): Promise<void> }>;
   /** The whole path of a file, if there is one. */
   locate(path: string): Promise<string | undefined>;
 }

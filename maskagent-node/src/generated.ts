@@ -137,6 +137,10 @@ export type Action =
       type: "SCREENSHOT";
     }
   | {
+      type: "HIGHLIGHT";
+      target: string;
+    }
+  | {
       type: "TODAY";
     }
   | {
@@ -181,6 +185,80 @@ export type Action =
  * What kind of answer `AskUser` wants.
  */
 export type AnswerKind = "text" | "yes_no" | "one" | "several";
+
+/**
+ * Something that goes to the model with a goal or message, masked.
+ */
+export type Attachment =
+  | {
+      type: "element";
+      target: string;
+    }
+  | {
+      type: "viewport";
+    }
+  | {
+      type: "full_page";
+    }
+  | {
+      type: "text";
+      name: string;
+      text: string;
+    };
+
+/**
+ * One line of an audit log. Everything in it is masked, or is the model's own words.
+ */
+export type AuditEntry =
+  | {
+      type: "start";
+      version: number;
+      maskagent: string;
+    }
+  | {
+      type: "goal";
+      goal: string;
+      model: ModelInfo | null;
+    }
+  | {
+      type: "request";
+      request: ModelRequest;
+    }
+  | {
+      type: "reply";
+      text: string;
+      prompt_tokens: number;
+      reply_tokens: number;
+    }
+  | {
+      type: "action";
+      action: Action;
+    }
+  | {
+      type: "decision";
+      reason: Reason;
+      act: string;
+      site: string;
+      decision: Decision | null;
+    }
+  | {
+      type: "release";
+      placeholder: string;
+      act: string;
+      site: string;
+    }
+  | {
+      type: "step";
+      step: Step;
+    }
+  | {
+      type: "end";
+      status: Status;
+      error: string | null;
+      masked: {
+        [k: string]: number;
+      };
+    };
 
 /**
  * One thing for a browser to do. A frame is named by an id of the browser's own choosing, and
@@ -303,7 +381,16 @@ export interface Confirmation {
    * What would happen, in a sentence.
    */
   question: string;
+  /**
+   * It is about a value that the user handed over, and not one that was read on a page.
+   */
+  ownData: boolean;
 }
+
+/**
+ * The user's answer to a `Confirmation`.
+ */
+export type Decision = "deny" | "once" | "always" | "unanswered";
 
 /**
  * A failure, with its cause and where possible its remedy.
@@ -446,7 +533,7 @@ export interface GuardOptions {
    */
   showPictures?: boolean;
   /**
-   * Actions that are off by default, to switch on: `FETCH` and `RUN_SCRIPT`.
+   * Actions that are off by default, to switch on: `FETCH`, `HIGHLIGHT` and `RUN_SCRIPT`.
    */
   enable?: string[];
   /**
@@ -471,6 +558,45 @@ export interface GuardOptions {
    * The user's own tools, which `call_tool` carries out.
    */
   tools?: Tool[];
+  /**
+   * By a tool's name, the outside server that it calls. Values are released to the server as a
+   * whole, and without the user's yes the tool is called with the placeholders.
+   */
+  toolServers?: {
+    [k: string]: string;
+  };
+  /**
+   * The browser's ids of further tabs that the agent may use and close.
+   */
+  tabs?: string[];
+  /**
+   * A saved chat to go on with.
+   */
+  saved?: {
+    [k: string]: unknown;
+  } | null;
+}
+
+/**
+ * A value behind a placeholder, for the user's eyes.
+ */
+export interface Hidden {
+  /**
+   * What the model sees.
+   */
+  placeholder: string;
+  /**
+   * Its kind.
+   */
+  kind: string;
+  /**
+   * The value. A password, code, key or card has none here.
+   */
+  value: string | null;
+  /**
+   * The user handed it over, so it is masked whatever the options say.
+   */
+  own: boolean;
 }
 
 /**
@@ -690,6 +816,32 @@ export interface Options {
 }
 
 /**
+ * A role for the agent, such as a form filler.
+ */
+export interface Preset {
+  /**
+   * Up to 40 characters.
+   */
+  name: string;
+  /**
+   * What it is for, in a line for the user.
+   */
+  description?: string;
+  /**
+   * For the model. They are masked like the goal.
+   */
+  instructions: string;
+  /**
+   * The actions and tools that the model should prefer. This switches none on or off.
+   */
+  tools?: string[];
+  /**
+   * Whether the model gets the page.
+   */
+  page?: boolean;
+}
+
+/**
  * A model server's wire format.
  */
 export type Provider = "ollama" | "openai" | "anthropic";
@@ -727,6 +879,32 @@ export type Reason =
   | "script";
 
 /**
+ * What a run did, without its values. `{{email}}` stands for the data under that key.
+ */
+export interface Recording {
+  /**
+   * The version of the format.
+   */
+  version: number;
+  /**
+   * The goal, for a model that has to take over.
+   */
+  goal: string;
+  /**
+   * Where the run began, unless that address holds a value.
+   */
+  url: string | null;
+  /**
+   * The keys of the data that it needs.
+   */
+  keys: string[];
+  /**
+   * The actions, with a description of each element in place of its ref.
+   */
+  steps: unknown[];
+}
+
+/**
  * Who speaks in a `Message`.
  */
 export type Role = "system" | "user" | "assistant";
@@ -755,6 +933,22 @@ export interface RunOptions {
    * A JSON Schema. With one, the run ends with `data` in that shape.
    */
   schema?: unknown;
+  /**
+   * What goes to the model with the goal.
+   */
+  attachments?: Attachment[];
+  /**
+   * A role for the model.
+   */
+  preset?: Preset | null;
+  /**
+   * Whether the model gets the page. Without it, the browser is not touched.
+   */
+  page?: boolean;
+  /**
+   * Keeps an audit log, through `audit`.
+   */
+  audit?: boolean;
 }
 
 /**
@@ -933,6 +1127,156 @@ export const KINDS = [
   "RUT",
   "CUIT"
 ] as const;
+export const PRESETS = [
+  {
+    "name": "SEO review",
+    "description": "Checks the title, headings, links and text for search engines",
+    "instructions": "Review the page for search engines. Read its HTML, and check the title, the description, the canonical address, the order of the headings, the link texts and the alt texts. Report the findings from most to least important, each with what you saw and how to fix it. Change nothing on the page.",
+    "tools": [
+      "read_html",
+      "query",
+      "read_article"
+    ],
+    "page": true
+  },
+  {
+    "name": "Code helper",
+    "description": "Writes and explains code, without looking at the page",
+    "instructions": "Help with programming. Give working code in a fenced block that names its language, then explain briefly what is not obvious. If the request can be read in two ways, say which you chose.",
+    "tools": [],
+    "page": false
+  },
+  {
+    "name": "Form filler",
+    "description": "Fills in forms from your details",
+    "instructions": "Fill in the form on the page from the user's data, several fields at a time. Ask for a required value that you do not have, and leave optional fields empty. Send the form only if the user says so. At the end, list what is still missing.",
+    "tools": [
+      "fill",
+      "select",
+      "check",
+      "ask_user"
+    ],
+    "page": true
+  },
+  {
+    "name": "Data extractor",
+    "description": "Turns lists and tables into Markdown, CSV or JSON",
+    "instructions": "Collect the data that the user wants from the page, scrolling until you have all of it. Copy values exactly, and leave a cell empty when the page has nothing for it. Answer with a table unless another format is wanted, and say how many rows it has.",
+    "tools": [
+      "query",
+      "find",
+      "scroll",
+      "read_html"
+    ],
+    "page": true
+  },
+  {
+    "name": "Accessibility review",
+    "description": "Finds barriers for keyboards and screen readers",
+    "instructions": "Review the page for accessibility. Check that controls have names, that fields have labels, that pictures have alt texts, that headings are in order, and that colours have enough contrast. For each fault give the element, who it affects and a fix, and highlight the worst. Say what you could not check.",
+    "tools": [
+      "read_html",
+      "query",
+      "inspect",
+      "highlight"
+    ],
+    "page": true
+  },
+  {
+    "name": "Shopping helper",
+    "description": "Compares products, prices and terms",
+    "instructions": "Help the user choose what to buy. Compare the price with delivery, the features that matter, the ratings and the terms for returns, using only what the pages say. Point out subscriptions and extras that are ticked already. Put nothing in the basket and order nothing unless the user says so.",
+    "tools": [
+      "find",
+      "scroll",
+      "click",
+      "open_tab"
+    ],
+    "page": true
+  },
+  {
+    "name": "Browser operator",
+    "description": "Carries out tasks of several steps",
+    "instructions": "Carry out the task in the browser, one step at a time, and check the page after each step. Use the site's own links and search. If a step fails, try another way, and ask the user when only they can decide. End with what was done and what was not.",
+    "tools": [
+      "click",
+      "fill",
+      "navigate",
+      "wait",
+      "ask_user"
+    ],
+    "page": true
+  },
+  {
+    "name": "API documenter",
+    "description": "Writes a reference from what a page says of an API",
+    "instructions": "Write a reference for the API that the page describes. For each endpoint give the method, the path, the parameters with their types, the response, the errors and a short example. Mark whatever the page leaves open as unknown, and invent nothing.",
+    "tools": [
+      "read_article",
+      "find",
+      "query"
+    ],
+    "page": true
+  },
+  {
+    "name": "API debugger",
+    "description": "Finds out why a request fails",
+    "instructions": "Find out why a request fails. Compare the method, the address, the headers and the body with what the documentation wants, and read the status and the error text. Name the most likely cause first, then give the corrected request and a way to confirm it.",
+    "tools": [
+      "find",
+      "read_article",
+      "fetch",
+      "ask_user"
+    ],
+    "page": true
+  },
+  {
+    "name": "Slide maker",
+    "description": "Turns the page or a topic into HTML slides",
+    "instructions": "Make slides as one HTML document in a fenced html block. Give each slide a section that fills the window, with a heading and at most five short points, and let the slides snap as the page scrolls. Put all styles inside the document. Use no scripts, and load no pictures or fonts.",
+    "tools": [
+      "read_article",
+      "read_preview"
+    ],
+    "page": true
+  }
+] as const;
+export const TOOLS = {
+  "click": "Click a button, link, checkbox or other element.",
+  "type": "Replace the content of a text field.",
+  "select": "Choose an option of a select.",
+  "fill": "Set several fields, selects or checkboxes in one step.",
+  "scroll": "Scroll \"up\", \"down\", to the \"top\" or \"bottom\", or to an element.",
+  "hover": "Move the mouse over an element.",
+  "clear": "Empty a text field.",
+  "check": "Tick a checkbox, radio button or switch, or with \"checked\" false untick it.",
+  "press": "Press keys, such as \"Enter\", \"Escape\" or \"Shift+Tab ArrowDown\". It does not edit text.",
+  "drag": "Drag an element onto another.",
+  "wait": "Wait until a text or element is there, or with \"gone\" until it is not. Or just wait.",
+  "dialog": "Answer the browser dialog that the page has opened.",
+  "upload": "Put one of the user's files, by its key, into a file field.",
+  "navigate": "Open a web address in the tab. Prefer the page's own links.",
+  "back": "Go back one page.",
+  "forward": "Go forward one page.",
+  "reload": "Load the page again.",
+  "open_tab": "Open a web address in a new tab, and switch to it.",
+  "list_tabs": "List the tabs, with their numbers.",
+  "switch_tab": "Switch to the tab with this number.",
+  "close_tab": "Close the tab with this number.",
+  "read_article": "Read the page's main article as Markdown.",
+  "find": "Find the lines of the whole page that have a text in them.",
+  "query": "List the elements that match a CSS selector, with their text.",
+  "inspect": "Read an element's HTML and CSS.",
+  "read_html": "Read the HTML of what the page shows.",
+  "screenshot": "See a picture of the page with the next view.",
+  "highlight": "Point out an element to the user.",
+  "today": "Get today's date.",
+  "ask_user": "Ask the user something that the goal and the page do not tell.",
+  "fetch": "Download a web address as text, without the browser.",
+  "search": "Search the web.",
+  "run_script": "Run JavaScript in the page and get its last value. The user must confirm each script.",
+  "done": "Stop and answer the user. Set \"success\" to false if the goal could not be reached."
+} as const;
 export const CDP_EVENTS = [
   "Page.frameRequestedNavigation",
   "Page.frameStartedLoading",
@@ -981,14 +1325,21 @@ export const OPTION_NAMES = {
     "maxTabs",
     "files",
     "search",
-    "tools"
+    "tools",
+    "toolServers",
+    "tabs",
+    "saved"
   ],
   "RunOptions": [
     "maxSteps",
     "vision",
     "instructions",
     "language",
-    "schema"
+    "schema",
+    "attachments",
+    "preset",
+    "page",
+    "audit"
   ],
   "ModelOptions": [
     "provider",

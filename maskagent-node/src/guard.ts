@@ -1,24 +1,40 @@
 import type { Page, TabOf } from "./adapters/pages.js";
 import { fromBase64 } from "./base64.js";
 import { string } from "./core.js";
-import type { Action, GuardOptions as CoreOptions, Tool as Described } from "./generated.js";
+import { asJson } from "./formats.js";
+import type {
+  Action,
+  GuardOptions as CoreOptions,
+  Tool as Described,
+  Hidden,
+  Recording,
+} from "./generated.js";
 import { answer } from "./lockstep.js";
 import type { Abortable } from "./models.js";
 import { optionsObject, type RedactorOptions } from "./redactor.js";
+import { type Reported, reporting } from "./report.js";
+import { type Run, startRun } from "./run.js";
 import { Session } from "./session.js";
-import type { Callbacks } from "./user.js";
+import type { Callbacks, User } from "./user.js";
 
 /** What to look for, and where values may go. */
 export interface GuardOptions
   extends RedactorOptions,
-    Omit<CoreOptions, "detection" | "startUrl" | "tools">,
-    Callbacks {}
+    Omit<CoreOptions, "detection" | "startUrl" | "tools" | "toolServers" | "tabs">,
+    Callbacks {
+  /** Further tabs that the agent may use and close: Chrome's ids in an extension, or DevTools'. */
+  tabs?: (number | string)[];
+}
+
+export interface ReplayOptions extends Abortable, Reported {}
 
 export interface ObserveOptions extends Abortable {
   /** Also takes a masked picture. */
   screenshot?: boolean;
   /** Tags each control in it with its ref. */
   markRefs?: boolean;
+  /** Scrolls through up to ten screens for the picture, and back. */
+  fullPage?: boolean;
 }
 
 /** A page as a model may see it. */
@@ -26,6 +42,31 @@ export interface View {
   text: string;
   /** A PNG, unless none was asked for or the text says that it is withheld. */
   screenshot: Uint8Array | null;
+}
+
+type RawView = { text: string; screenshot: string | null };
+
+function ownView({ text, screenshot }: RawView): View {
+  return { text, screenshot: screenshot ? fromBase64(screenshot) : null };
+}
+
+/** Starts a run, a turn or a replay. */
+export function begin(
+  session: Session<unknown>,
+  request: { options: object },
+  user: User,
+  { signal, report }: ReplayOptions,
+): Run {
+  return startRun(user, (listeners, left) =>
+    reporting(report, user.onAudit, (onAudit) => {
+      const options = { ...request.options, audit: onAudit !== undefined };
+      return session.request<object>(
+        { ...request, options, can_answer: session.canAnswer },
+        signal ? AbortSignal.any([signal, left]) : left,
+        { ...listeners, onAudit, model: user.model },
+      );
+    }),
+  );
 }
 
 /** Stands between a model and a page: masks what the model sees, and checks what it does. */
@@ -47,14 +88,23 @@ export class Guard<P = unknown> {
     return JSON.parse(this.#session.core.call("counts"));
   }
 
+  /** What is behind the placeholders, for the user's eyes. Passwords, keys and cards have no value. */
+  hidden(): Hidden[] {
+    return JSON.parse(this.#session.core.call("hidden"));
+  }
+
   /** Reads the page and masks it. */
-  async observe({ screenshot, markRefs = false, signal }: ObserveOptions = {}): Promise<View> {
-    const request = { request: "observe", screenshot: screenshot ? { mark_refs: markRefs } : null };
-    const view = await this.#session.request<{ text: string; screenshot: string | null }>(
-      request,
-      signal,
+  async observe(options: ObserveOptions = {}): Promise<View> {
+    const { screenshot, markRefs = false, fullPage = false, signal } = options;
+    const capture = screenshot ? { mark_refs: markRefs, full_page: fullPage } : null;
+    return ownView(
+      await this.#session.request({ request: "observe", screenshot: capture }, signal),
     );
-    return { text: view.text, screenshot: view.screenshot ? fromBase64(view.screenshot) : null };
+  }
+
+  /** Tints the masked values on the page for the user to see, or takes the tint away. */
+  async showMasked(on = true, { signal }: Abortable = {}): Promise<void> {
+    await this.#session.request({ request: "show_masked", on }, signal);
   }
 
   /**
@@ -63,6 +113,44 @@ export class Guard<P = unknown> {
    */
   act(action: Action | string, { signal }: Abortable = {}): Promise<string> {
     return this.#session.request({ request: "act", action }, signal);
+  }
+
+  /** Like `act`, for a call to one of `tools`. Unless it only read, the new view follows. */
+  async call(
+    name: string,
+    input: object = {},
+    { signal }: Abortable = {},
+  ): Promise<{ result: string; view: View | null }> {
+    const request = { request: "call", name, arguments: input };
+    const [result, view] = await this.#session.request<[string, RawView | null]>(request, signal);
+    return { result, view: view && ownView(view) };
+  }
+
+  /**
+   * Repeats a recording with this data. If a step no longer matches, an agent's model takes over
+   * if one was given. Otherwise the result's error names the step.
+   */
+  replay(recording: Recording | string, options: ReplayOptions = {}): Run {
+    const request = { request: "replay", recording: asJson(recording), ask: false, options: {} };
+    return begin(this.#session, request, {}, options);
+  }
+
+  /** The last run, which must have been complete, for `replay`. It has no values. */
+  recording(): Recording {
+    return answer(this.#session.core, { request: "recording" });
+  }
+
+  /**
+   * The chat and its real values, as JSON for the option `saved`. Without `secrets`, passwords,
+   * codes, keys and cards are left out.
+   */
+  save({ secrets = true } = {}): Record<string, unknown> {
+    return answer(this.#session.core, { request: "save", secrets });
+  }
+
+  /** The text with a label such as `[CARD]` for each password, code, key and card in it. */
+  withoutSecrets(text: string): string {
+    return this.#session.core.call("without_secrets", string(text));
   }
 
   /** Masks something that the user says to the model. Its values count as the user's own. */
@@ -92,7 +180,7 @@ export class Guard<P = unknown> {
 }
 
 /** A guard for a Puppeteer page, a Playwright page, or a tab from `maskagent/chrome`. */
-export async function createGuard<P extends Page>(
+export async function createGuard<P extends Page | null>(
   page: P,
   options: GuardOptions = {},
 ): Promise<Guard<TabOf<P>>> {

@@ -1,20 +1,26 @@
-import { Core, engine } from "./core.js";
-
 export type { Page } from "./adapters/pages.js";
 export { type Agent, type AgentOptions, createAgent, type TurnOptions } from "./agent.js";
 export { MaskAgentError } from "./errors.js";
+export { actionSchema, readPreset, readRecording, renderReport } from "./formats.js";
 export {
   type Action,
+  type Attachment,
+  type AuditEntry,
   type Confirmation,
   type ErrorKind,
   type Event,
   type Finding,
+  type Hidden,
   KINDS,
   type ModelInfo,
   type ModelRequest,
+  PRESETS,
+  type Preset,
   type Question,
+  type Recording,
   type Status,
   type Step,
+  TOOLS,
   VERSION,
 } from "./generated.js";
 export {
@@ -22,6 +28,7 @@ export {
   type Guard,
   type GuardOptions,
   type ObserveOptions,
+  type ReplayOptions,
   type View,
 } from "./guard.js";
 export {
@@ -41,8 +48,3 @@ export {
 } from "./redactor.js";
 export type { Result, Run } from "./run.js";
 export type { Tool } from "./user.js";
-
-/** The JSON Schema of the actions that `Guard.act` takes. */
-export async function actionSchema(): Promise<Record<string, unknown>> {
-  return JSON.parse(new Core(await engine(), "redactor", "{}").call("action_schema"));
-}

@@ -23,9 +23,11 @@ export async function drive<T>(
     while (effect.effect !== "finished") {
       let reply: object;
       try {
-        if (signal.aborted) throw cancelled();
+        // The log must also tell of a cancellation.
+        const stop = effect.effect === "audit" ? new AbortController().signal : signal;
+        if (stop.aborted) throw cancelled();
         const work = effect.effect.startsWith("http") ? http.handle(effect) : perform(effect);
-        reply = { Ok: (await untilAborted(work, signal)) ?? null };
+        reply = { Ok: (await untilAborted(work, stop)) ?? null };
       } catch (error) {
         if (!(error instanceof MaskAgentError)) throw error;
         reply = { Err: { kind: error.kind, message: error.message } };

@@ -8,7 +8,7 @@ import { invalid, MaskAgentError } from "./errors.js";
 import { OPTION_NAMES } from "./generated.js";
 import { camelKeys, snakeKeys, toJson } from "./json.js";
 import { drive } from "./lockstep.js";
-import { type Callbacks, callUser, describe, type User } from "./user.js";
+import { type Callbacks, callUser, describe, serversOf, type User } from "./user.js";
 
 /** Moves the options with these names out of `options`. */
 export function take(
@@ -55,12 +55,18 @@ export class Session<P> {
       ...options,
       detection,
       tools: describe(tools),
+      toolServers: serversOf(tools),
+      tabs: Array.isArray(options.tabs) ? options.tabs.map(String) : options.tabs,
       files: await locateAll(options.files),
       search: options.search ? snakeKeys(options.search) : undefined,
       startUrl: await tab.url(),
     });
     const core = new Core(await engine(), tab.protocol, toJson(json, "days"));
     return new Session(core, tab, { confirm, ask, tools });
+  }
+
+  get hasPage(): boolean {
+    return this.tab.page !== null;
   }
 
   get canAnswer(): boolean {

@@ -2,7 +2,7 @@
 
 import type { Effect } from "./effects.js";
 import { invalid, MaskAgentError, messageOf } from "./errors.js";
-import type { Confirmation, Tool as Described, Event, Question } from "./generated.js";
+import type { AuditEntry, Confirmation, Tool as Described, Event, Question } from "./generated.js";
 import { camelKeys, toJson } from "./json.js";
 import type { Model } from "./models.js";
 
@@ -10,6 +10,11 @@ type Maybe<T> = T | Promise<T>;
 
 /** A function that the model may call. What it returns is masked. */
 export interface Tool extends Described {
+  /**
+   * The outside server that it calls. Values are released to the server as a whole, and without
+   * the user's yes the tool is called with the placeholders.
+   */
+  server?: string;
   /** Gets the arguments with the real values. */
   // biome-ignore lint/suspicious/noExplicitAny: the tool's own schema gives their type
   execute(input: any, call: { signal: AbortSignal }): unknown;
@@ -32,6 +37,8 @@ export interface Listeners {
   onEvent?(event: Event): unknown;
   /** Gets the answer as it streams, with the real values restored. */
   onText?(text: string): unknown;
+  /** Gets each entry of the audit log as it is in the file, with `time` in milliseconds. */
+  onAudit?(entry: AuditEntry & { time: number }): unknown;
 }
 
 export type User = Callbacks & Listeners & { model?: Model };
@@ -41,6 +48,10 @@ export function describe(tools: Tool[] = []): Described[] {
     throw invalid("tools: expected an array of objects, each with an execute function");
   }
   return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+}
+
+export function serversOf(tools: Tool[] = []): Record<string, string> {
+  return Object.fromEntries(tools.flatMap(({ name, server }) => (server ? [[name, server]] : [])));
 }
 
 export function ownEvent(event: Event): Event {
@@ -64,7 +75,7 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
   switch (effect.effect) {
     case "confirm": {
       if (!user.confirm) return "unanswered";
-      const said = await user.confirm(effect.confirmation, { signal });
+      const said = await user.confirm(camelKeys(effect.confirmation), { signal });
       // Only an explicit yes counts: a stray truthy value must release nothing.
       return said === "always" ? "always" : said === true ? "once" : "deny";
     }
@@ -85,6 +96,9 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
     }
     case "event":
       await user.onEvent?.(ownEvent(effect.event));
+      return null;
+    case "audit":
+      await user.onAudit?.({ ...effect.entry, time: Date.now() });
       return null;
     case "text":
       await user.onText?.(effect.text);

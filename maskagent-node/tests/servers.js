@@ -30,7 +30,7 @@ export async function website(t, host = "127.0.0.1") {
   return { url, posted, add };
 }
 
-/** Each reply is an action, a text, or a function that writes the response itself. */
+/** Each reply is an action, a text, or a function that writes the response itself. The last repeats. */
 export async function scripted(t, ...replies) {
   const sent = [];
   const baseUrl = await serve(t, (request, body, response) => {
@@ -41,11 +41,11 @@ export async function scripted(t, ...replies) {
       );
     }
     const reply = replies.length > 1 ? replies.shift() : replies[0];
-    if (typeof reply === "function") return reply(response);
+    if (typeof reply === "function") return reply(response, body);
     const whole = typeof reply === "string" ? reply : JSON.stringify(reply);
     const lines = whole.match(/.{1,12}/gsu).map((content) => ({ message: { content } }));
     lines.push({ done: true, prompt_eval_count: 100, eval_count: 10 });
     response.end(lines.map((line) => JSON.stringify(line)).join("\n"));
   });
-  return { baseUrl, sent };
+  return { baseUrl, sent, say: (...next) => replies.splice(0, replies.length, ...next) };
 }

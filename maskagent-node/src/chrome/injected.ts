@@ -63,3 +63,7 @@ export function go(step: number): true {
   else history.go(step);
   return true;
 }
+
+export function isPdf(): boolean {
+  return document.contentType === "application/pdf";
+}

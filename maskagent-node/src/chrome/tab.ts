@@ -4,7 +4,9 @@ import type { Connection, TabEffect } from "../effects.js";
 import { MaskAgentError, messageOf } from "../errors.js";
 import type { BrowserCall } from "../generated.js";
 import { pause, unless, within } from "../waiting.js";
+import { IS_PDF, restrictionOf, sitePattern } from "./access.js";
 import { screenshot, waitForCamera } from "./camera.js";
+import type { ChromeTabOptions } from "./index.js";
 import * as injected from "./injected.js";
 
 const PAGE_TIMEOUT = 30;
@@ -12,6 +14,9 @@ const FRAME_TIMEOUT = 5;
 /** In milliseconds. */
 const LOAD_TIME = 10_000;
 const SETTLE = JSON.stringify({ op: "settle", quiet: 40, most: 1200 });
+
+/** How Chrome says that the extension may not touch a page. */
+const BARRED = /^Cannot access|cannot be scripted/;
 
 type Frame = string | null;
 
@@ -24,7 +29,10 @@ export class TabConnection implements Connection<number> {
   /** The tabs that were open before the action. */
   #before = new Set<number | undefined>();
 
-  constructor(tabId: number, script: string) {
+  readonly #hooks: ChromeTabOptions;
+
+  constructor(tabId: number, script: string, hooks: ChromeTabOptions) {
+    this.#hooks = hooks;
     this.page = tabId;
     this.#script = script;
   }
@@ -33,8 +41,31 @@ export class TabConnection implements Connection<number> {
     return this.#own(chrome.tabs.get(this.page)).then((tab) => tab.url);
   }
 
-  handle(effect: TabEffect): Promise<unknown> {
+  async handle(effect: TabEffect): Promise<unknown> {
     const { call } = effect as { call: BrowserCall };
+    try {
+      return await this.#attempt(call);
+    } catch (error) {
+      // Chrome refuses before anything runs, so trying again repeats nothing.
+      if (!BARRED.test(messageOf(error)) || ("frame" in call && call.frame !== null)) throw error;
+      await this.#gainAccess();
+      return this.#attempt(call);
+    }
+  }
+
+  async #gainAccess(): Promise<void> {
+    const url = await this.url();
+    const restriction = url && restrictionOf(url);
+    if (restriction) throw new MaskAgentError(restriction, "unsupported");
+    if (url && /^(blob:)?http/.test(url)) {
+      const has = () => chrome.permissions.contains({ origins: [sitePattern(url)] });
+      if (!(await has())) await this.#hooks.requestAccess?.(url);
+      if (await has()) return;
+    }
+    throw new MaskAgentError("the extension has no access to this page", "unsupported");
+  }
+
+  #attempt(call: BrowserCall): Promise<unknown> {
     const seconds = "frame" in call && call.frame !== null ? FRAME_TIMEOUT : PAGE_TIMEOUT;
     const cause = "it may be frozen, or waiting for an answer to a dialog";
     const late = () =>
@@ -97,7 +128,9 @@ export class TabConnection implements Connection<number> {
         }));
       case "open_tab": {
         const { windowId } = await chrome.tabs.get(this.page);
-        return String((await chrome.tabs.create({ url: "about:blank", windowId })).id);
+        const { id = -1 } = await chrome.tabs.create({ url: "about:blank", windowId });
+        this.#hooks.onOpen?.(id);
+        return String(id);
       }
       case "switch_tab":
         await chrome.tabs.update(Number(call.id), { active: true });
@@ -141,6 +174,9 @@ export class TabConnection implements Connection<number> {
 
   async #install(frame: Frame): Promise<void> {
     const files = [this.#script];
+    if (await this.#inject(frame, injected.isPdf)) {
+      throw new MaskAgentError(IS_PDF, frame === null ? "unsupported" : "browser");
+    }
     await chrome.scripting.executeScript({
       target: this.#target(frame),
       files,
@@ -186,9 +222,10 @@ export class TabConnection implements Connection<number> {
       chrome.tabs.onUpdated.addListener(onUpdated);
       return () => chrome.tabs.onUpdated.removeListener(onUpdated);
     });
+    // A page that cannot be read will not become readable by waiting.
     return watching.then(
       () => true,
-      () => false,
+      (error) => BARRED.test(messageOf(error)) || messageOf(error) === IS_PDF,
     );
   }
 
@@ -203,7 +240,11 @@ export class TabConnection implements Connection<number> {
 
   async #openedTabs(): Promise<object[]> {
     const all = await chrome.tabs.query({});
-    const opened = all.filter((tab) => tab.openerTabId === this.page && !this.#before.has(tab.id));
+    // A new tab of the user's own also has this one as its opener, but no web address.
+    const opened = all
+      .filter((tab) => tab.openerTabId === this.page && !this.#before.has(tab.id))
+      .filter((tab) => /^http/.test(tab.pendingUrl || tab.url || ""));
+    for (const tab of opened) this.#hooks.onOpen?.(tab.id ?? -1);
     this.#before = new Set(all.map((tab) => tab.id));
     const last = opened.at(-1);
     if (!last) return [];

@@ -5,11 +5,9 @@ import inlined from "#inlined";
 import { fromBase64 } from "../base64.js";
 import type { Platform } from "../engine.js";
 import { instantiate } from "./wasm.js";
+import { web } from "./web.js";
 
 export const platform: Platform = {
-  load: () => instantiate(fromBase64(inlined)),
-  environment: {},
-  fetchDirect: (url, init) => fetch(url, init),
-  // The path is on the browser's machine, which may be another.
-  locate: async (path) => path,
+  ...web,
+  load: () => instantiate(() => WebAssembly.compile(fromBase64(inlined))),
 };

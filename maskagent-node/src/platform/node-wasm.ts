@@ -1,4 +1,4 @@
-import { readFile, stat } from "node:fs/promises";
+import { open, readFile, stat } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Platform } from "../engine.js";
@@ -22,9 +22,13 @@ async function wasm(): Promise<Uint8Array<ArrayBuffer>> {
 }
 
 export const platform: Platform = {
-  load: async () => instantiate(await wasm()),
+  load: () => instantiate(async () => WebAssembly.compile(await wasm())),
   environment: process.env,
   fetchDirect,
+  async createFile(path) {
+    const file = await open(path, "w", 0o600);
+    return { write: (text) => file.appendFile(text), close: () => file.close() };
+  },
   async locate(path) {
     const found = await stat(path).catch(() => undefined);
     return found?.isFile() ? resolve(path) : undefined;

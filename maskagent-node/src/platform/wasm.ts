@@ -3,13 +3,13 @@ import type { Engine } from "../engine.js";
 import { MaskAgentError, messageOf } from "../errors.js";
 
 /** A new instance of the module each time. */
-export async function instantiate(bytes: Uint8Array<ArrayBuffer>): Promise<Engine> {
+export async function instantiate(compile: () => Promise<WebAssembly.Module>): Promise<Engine> {
   const own = bindings((failure) => {
     throw new Error(failure);
   });
   try {
     // The bindings' own loader would look for `Response`, which takes Node 50 ms to set up.
-    own.initSync({ module: await WebAssembly.compile(bytes) });
+    own.initSync({ module: await compile() });
   } catch (error) {
     const advice = "It needs wasm with SIMD, and 'wasm-unsafe-eval' in a Content Security Policy";
     throw new MaskAgentError(

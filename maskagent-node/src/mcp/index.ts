@@ -1,0 +1,168 @@
+// `maskagent/mcp`: the tools of an MCP server, for an agent. It needs `@modelcontextprotocol/client`.
+
+import {
+  Client,
+  type ContentBlock,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
+import { invalid, MaskAgentError, messageOf } from "../errors.js";
+import { type Attachment, VERSION } from "../generated.js";
+import type { Tool } from "../user.js";
+import { limitedFetch } from "./fetch.js";
+import { toolName } from "./names.js";
+
+const MAX_LISTED = 500;
+const MAX_DESCRIPTION = 1000;
+
+export interface McpOptions {
+  /** What the user calls it. It begins the names of its tools, and values are released to it by this name. */
+  name: string;
+  /** Its Streamable HTTP endpoint. */
+  url: string;
+  headers?: Record<string, string>;
+  /** How many seconds to wait for an answer. By default 10 for a list, and 60 for a tool. */
+  timeout?: number;
+}
+
+export interface McpTool extends Tool {
+  /** What its server calls it. */
+  ownName: string;
+}
+
+export interface McpPrompt {
+  name: string;
+  description?: string;
+  arguments?: { name: string; description?: string; required?: boolean }[];
+}
+
+export interface McpServer {
+  /** For the option `tools`. They get placeholders unless the user releases the values. */
+  tools: McpTool[];
+  resources: { name: string; uri: string }[];
+  prompts: McpPrompt[];
+  /** Why a list is missing or cut short. */
+  problems: string[];
+  /** A resource, to attach to a message. */
+  resource(uri: string): Promise<Attachment>;
+  /** A prompt, to attach to a message. */
+  prompt(name: string, input?: Record<string, string>): Promise<Attachment>;
+  close(): Promise<void>;
+}
+
+/** Pictures and sound cannot be masked. */
+function textOf(block: ContentBlock | { type?: undefined; text?: string }): string {
+  if (block.type === "resource") return textOf(block.resource as { text?: string });
+  if (block.type === "resource_link") return `${block.name}: ${block.uri}`;
+  return ("text" in block && block.text) || "(Something that is not text is withheld.)";
+}
+
+function causeOf(error: unknown): string {
+  const message = messageOf(error);
+  const { status } = error as { status?: number };
+  if (/timed out|timeout/i.test(message)) return "it did not answer in time";
+  if (/failed to fetch|fetch failed/i.test(message)) return "it cannot be reached";
+  if (status === 401 || status === 403 || /unauthorized/i.test(message))
+    return "it refused access: check the headers";
+  if (status) return `it answered with status ${status}`;
+  if (error instanceof SyntaxError || /"code":|invalid result|content type/i.test(message)) {
+    return "its answer is not valid MCP";
+  }
+  // Whole words only: the end of a value that is cut could not be masked.
+  return message.length > 300 ? message.slice(0, 300).replace(/[^\n]*$/, "…") : message;
+}
+
+/** Connects and lists what the server has. A failure rejects with the kind `tool`, and says why. */
+export async function connectMcp({ name, url, headers, timeout }: McpOptions): Promise<McpServer> {
+  if (!/^https?:\/\/./.test(url) || !name?.trim()) {
+    throw invalid("an MCP server needs a name, and a url that begins with http:// or https://");
+  }
+  const client = new Client(
+    { name: "maskagent", version: VERSION },
+    { versionNegotiation: { mode: "auto" } },
+  );
+  const within = (seconds: number, signal?: AbortSignal) => ({
+    timeout: (timeout ?? seconds) * 1000,
+    signal,
+  });
+  const { fetch, overflow } = limitedFetch();
+  async function attempt<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await Promise.race([work(), overflow()]);
+    } catch (error) {
+      throw new MaskAgentError(`the MCP server ${name} failed: ${causeOf(error)}`, "tool");
+    }
+  }
+
+  await attempt(() => {
+    const transport = new StreamableHTTPClientTransport(new URL(url), {
+      requestInit: { headers },
+      fetch,
+    });
+    return client.connect(transport, within(10));
+  }).catch((error) => client.close().then(() => Promise.reject(error)));
+
+  const problems: string[] = [];
+  async function list<T>(
+    what: "tools" | "resources" | "prompts",
+    all: (options: object) => Promise<T[]>,
+  ): Promise<T[]> {
+    if (!client.getServerCapabilities()?.[what]) return [];
+    const options = within(10, AbortSignal.timeout((timeout ?? 10) * 3000));
+    try {
+      const items = await attempt(() => all(options));
+      if (items.length > MAX_LISTED) problems.push(`only the first ${MAX_LISTED} ${what} are used`);
+      return items.slice(0, MAX_LISTED);
+    } catch (error) {
+      problems.push(`its ${what} are missing: ${messageOf(error).replace(/^.*? failed: /, "")}`);
+      return [];
+    }
+  }
+  const [tools, resources, prompts] = await Promise.all([
+    list("tools", async (options) => (await client.listTools(undefined, options)).tools),
+    list(
+      "resources",
+      async (options) => (await client.listResources(undefined, options)).resources,
+    ),
+    list("prompts", async (options) => (await client.listPrompts(undefined, options)).prompts),
+  ]);
+
+  const distinct = tools.filter(
+    (tool, at) => tools.findIndex((own) => own.name === tool.name) === at,
+  );
+  return {
+    tools: distinct.map((tool) => ({
+      name: toolName(name, tool.name),
+      ownName: tool.name,
+      server: name,
+      description: (tool.description ?? "").slice(0, MAX_DESCRIPTION),
+      parameters: tool.inputSchema,
+      async execute(input, { signal }) {
+        const result = await attempt(() =>
+          client.callTool({ name: tool.name, arguments: input }, within(60, signal)),
+        );
+        const text = result.content.map(textOf).join("\n");
+        if (result.isError) throw new Error(text);
+        return text || result.structuredContent || "(It returned nothing.)";
+      },
+    })),
+    resources: resources.map(({ name, uri }) => ({ name, uri })),
+    prompts,
+    problems,
+    async resource(uri) {
+      const { contents } = await attempt(() => client.readResource({ uri }, within(10)));
+      const text = contents.map((own) => textOf(own as { text?: string })).join("\n");
+      return { type: "text", name: resources.find((own) => own.uri === uri)?.name ?? uri, text };
+    },
+    async prompt(own, input) {
+      const { messages } = await attempt(() =>
+        client.getPrompt({ name: own, arguments: input }, within(10)),
+      );
+      return {
+        type: "text",
+        name: own,
+        text: messages.map(({ content }) => textOf(content)).join("\n\n"),
+      };
+    },
+    close: () => client.close(),
+  };
+}
