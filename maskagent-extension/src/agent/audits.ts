@@ -1,0 +1,24 @@
+// What the model saw, for each reply. It never goes to a disk.
+
+import { signal } from "@preact/signals";
+import { type Entry, read, write } from "../state/storage.js";
+
+const MAX_IN_PANEL = 20;
+
+/** The latest, which are here even if the storage has no room for them. */
+export const audits = signal<[reply: string, entries: Entry[]][]>([]);
+
+export function note(reply: string, entry: Entry): void {
+  const own = audits.value.find(([id]) => id === reply)?.[1] ?? [];
+  const others = audits.value.filter(([id]) => id !== reply).slice(1 - MAX_IN_PANEL);
+  audits.value = [...others, [reply, [...own, entry]]];
+  if (entry.type === "end") void write("session", `audit:${reply}`, [...own, entry]);
+}
+
+export async function auditOf(reply: string): Promise<Entry[]> {
+  return (
+    audits.value.find(([id]) => id === reply)?.[1] ??
+    (await read("session", `audit:${reply}`)) ??
+    []
+  );
+}

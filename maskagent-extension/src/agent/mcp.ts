@@ -1,0 +1,83 @@
+// The connections to the user's MCP servers. What goes wrong with one stays with it.
+
+import { computed, effect, signal } from "@preact/signals";
+import { createGuard, type Tool } from "maskagent";
+import type { McpServer, McpTool } from "maskagent/mcp";
+import { has, serverPattern } from "../page/access.js";
+import { type McpSettings, settings } from "../state/settings.js";
+import { messageOf } from "../ui/errors.js";
+
+/** In milliseconds: how long a message waits for a server that is still connecting. */
+const PATIENCE = 2000;
+
+export interface Connection {
+  /** The settings that it was made with. */
+  made: string;
+  done: Promise<unknown>;
+  server?: McpServer;
+  problem?: string;
+}
+
+export const connections = signal<Record<string, Connection>>({});
+
+/** Leaves out each tool that the core would refuse, and says why. */
+async function withUsableTools(server: McpServer): Promise<McpServer> {
+  const [tools, problems]: [McpTool[], string[]] = [[], [...server.problems]];
+  for (const tool of server.tools) {
+    await createGuard(null, { tools: [tool] }).then(
+      (guard) => guard.close().then(() => tools.push(tool)),
+      (error) =>
+        problems.push(`the tool ${tool.ownName.slice(0, 80)} is left out: ${messageOf(error)}`),
+    );
+  }
+  return { ...server, tools, problems };
+}
+
+async function open(own: McpSettings): Promise<McpServer> {
+  if (!(await has(serverPattern(own.url))))
+    throw new Error("MaskAgent has no access to its address");
+  const { connectMcp } = await import("maskagent/mcp");
+  return withUsableTools(await connectMcp(own));
+}
+
+export function connect(own: McpSettings): void {
+  void connections.peek()[own.name]?.server?.close();
+  const settle = (outcome: Partial<Connection>) => {
+    if (connections.value[own.name] !== pending) return void outcome.server?.close();
+    connections.value = { ...connections.value, [own.name]: { ...pending, ...outcome } };
+  };
+  const done = open(own).then(
+    (server) => settle({ server }),
+    (error) => settle({ problem: messageOf(error).replace(/^the MCP server .*? failed: /, "") }),
+  );
+  const pending: Connection = { made: JSON.stringify(own), done };
+  connections.value = { ...connections.peek(), [own.name]: pending };
+}
+
+export function followServers(): void {
+  const wanted = computed(() => settings.value.mcp);
+  effect(() => {
+    const all = Object.entries(connections.peek());
+    const isWanted = (made: string) => wanted.value.some((own) => JSON.stringify(own) === made);
+    for (const [, { made, server }] of all) if (!isWanted(made)) void server?.close();
+    connections.value = Object.fromEntries(all.filter(([, { made }]) => isWanted(made)));
+    for (const own of wanted.value) if (!Object.hasOwn(connections.peek(), own.name)) connect(own);
+  });
+}
+
+/** The tools that are switched on, and a note for each server that has none to give. */
+export async function mcpTools(): Promise<{ tools: Tool[]; notes: string[] }> {
+  const waiting = Promise.all(Object.values(connections.value).map(({ done }) => done));
+  await Promise.race([waiting, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+  const all = Object.entries(connections.value);
+  return {
+    tools: all
+      .flatMap(([, { server }]) => server?.tools ?? [])
+      .filter(({ name }) => !settings.value.off.includes(name)),
+    notes: all.flatMap(([name, { server, problem }]) =>
+      server
+        ? []
+        : `The tools of ${name} are not available: ${problem ?? "it has not answered yet"}.`,
+    ),
+  };
+}

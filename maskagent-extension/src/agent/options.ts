@@ -1,0 +1,60 @@
+// From the settings and a chat to a guard's options, and back.
+
+import { createGuard, type Guard, type GuardOptions, TOOLS } from "maskagent";
+import { type Chat, changeChat, chatById } from "../state/chats.js";
+import { profileData } from "../state/profile.js";
+import { changeSettings, type Settings, settings } from "../state/settings.js";
+
+/** An extension cannot do these without the `debugger` permission. */
+const IMPOSSIBLE = ["dialog", "upload", "run_script"];
+
+/** The actions that have a switch. */
+export const ACTIONS = Object.entries(TOOLS).filter(
+  ([name]) => name !== "done" && !IMPOSSIBLE.includes(name),
+);
+
+export function guardOptions(chat?: Chat, own: Settings = settings.value): GuardOptions {
+  const { exclude, patterns, terms, keep, allow, maxTabs, off, searchUrl } = own;
+  return {
+    exclude,
+    patterns,
+    terms,
+    keep,
+    allow,
+    maxTabs,
+    data: profileData(),
+    storedProfile: true,
+    enable: ["fetch", "highlight"],
+    disable: [...IMPOSSIBLE, ...off.filter((name) => name in TOOLS)],
+    search: searchUrl ? { engine: "searxng", url: searchUrl } : undefined,
+    saved: chat?.saved,
+    tabs: chat?.tabs,
+  };
+}
+
+/** Changes the settings if the core accepts them, and otherwise throws its reason. */
+export async function changeChecked(change: Partial<Settings>): Promise<void> {
+  const guard = await createGuard(null, guardOptions(undefined, { ...settings.value, ...change }));
+  await guard.close();
+  await changeSettings(change);
+}
+
+export const lockName = (id: string) => `chat:${id}`;
+
+/** Two guards on one vault would give one placeholder two meanings, so a chat has one at a time. */
+export function holding<T>(id: string, work: (chat: Chat) => Promise<T>): Promise<T> {
+  return navigator.locks.request(lockName(id), { ifAvailable: true }, (lock) => {
+    const chat = chatById(id);
+    if (!lock || !chat) throw new Error("This chat is busy, here or in another window");
+    return work(chat);
+  });
+}
+
+/** Keeps what a guard has learned in its chat, and closes it. */
+export async function remember(id: string, guard: Guard): Promise<void> {
+  try {
+    await changeChat(id, () => ({ saved: guard.save(), masked: guard.masked }));
+  } finally {
+    await guard.close();
+  }
+}

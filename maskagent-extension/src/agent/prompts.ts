@@ -1,0 +1,27 @@
+// What waits in the chat for the user's answer.
+
+import { signal } from "@preact/signals";
+import type { Confirmation, Question } from "maskagent";
+
+export type Prompt =
+  | { type: "access"; pattern: string; why: string }
+  | { type: "confirm"; confirmation: Confirmation }
+  | { type: "question"; question: Question };
+
+export type Open = Prompt & { id: string; answer(value: unknown): void };
+
+export const prompts = signal<Open[]>([]);
+
+/** Resolves to the answer, or to nothing once the signal is aborted. */
+export function prompt<T>(own: Prompt, stop?: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const id = crypto.randomUUID();
+    const answer = (value?: unknown) => {
+      prompts.value = prompts.value.filter((other) => other.id !== id);
+      resolve(value as T | undefined);
+    };
+    prompts.value = [...prompts.value, { ...own, id, answer }];
+    stop?.addEventListener("abort", () => answer());
+    if (stop?.aborted) answer();
+  });
+}

@@ -1,0 +1,111 @@
+import { useSignal } from "@preact/signals";
+import { Globe, LoaderCircle, Lock, X } from "lucide";
+import { restrictionOf } from "maskagent/chrome";
+import { useEffect } from "preact/hooks";
+import { prompts } from "../agent/prompts.js";
+import { running, status } from "../agent/turn.js";
+import { mode } from "../page/modes.js";
+import { currentTab, hostOf, isOwnPage, tabs } from "../page/tabs.js";
+import { chat } from "../state/chats.js";
+import { attempt } from "../state/panel.js";
+import { Icon, IconButton } from "../ui/controls.js";
+import { Composer } from "./Composer.js";
+import { Transcript } from "./Transcript.js";
+
+function TabsBar() {
+  const own = tabs.value.filter(({ id }) => chat.value.tabs.includes(id));
+  if (own.length === 0) return null;
+  const close = (...ids: number[]) => attempt(chrome.tabs.remove(ids));
+  return (
+    <section class="tabs" aria-label="Tabs that the agent opened">
+      <ul class="chips">
+        {own.map(({ id, title, url, isCurrent }) => (
+          <li key={id} class="chip">
+            <button
+              type="button"
+              class="link"
+              aria-current={isCurrent}
+              title={url}
+              onClick={() => chrome.tabs.update(id, { active: true })}
+            >
+              {title || hostOf(url)}
+            </button>
+            <IconButton
+              icon={X}
+              label={`Close ${title || hostOf(url)}`}
+              onClick={() => close(id)}
+            />
+          </li>
+        ))}
+      </ul>
+      <button type="button" class="small" onClick={() => close(...own.map(({ id }) => id))}>
+        Close all
+      </button>
+    </section>
+  );
+}
+
+/** Outside the live region, so that a screen reader does not count along. */
+function Seconds({ since }: { since: number }) {
+  const now = useSignal(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => (now.value = Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [now]);
+  const seconds = Math.floor((now.value - since) / 1000);
+  return seconds >= 3 ? <span aria-hidden="true">{seconds} s</span> : null;
+}
+
+function idleText(): string {
+  const tab = currentTab.value;
+  if (mode.value?.name === "pick") return "Click an element in the page. Esc cancels.";
+  if (mode.value) return "Type in the page. Esc ends editing.";
+  if (!tab || isOwnPage(tab)) return "No page is shared";
+  return restrictionOf(tab.url) ? "This page cannot be read. You can still chat." : hostOf(tab.url);
+}
+
+function Status() {
+  const [run, { text, since }, tab] = [running.value, status.value, currentTab.value];
+  const isAway = run?.tab && run.tab.id !== tab?.id && !chat.value.tabs.includes(tab?.id ?? -1);
+  const where =
+    run && run.chat !== chat.value.id ? " in another chat" : isAway ? " in its own tab" : "";
+  const icon = run ? LoaderCircle : tab && !restrictionOf(tab.url) ? Globe : Lock;
+  return (
+    <div class={`status ${run && prompts.value.length === 0 ? "busy" : ""}`}>
+      <Icon of={icon} />
+      <span role="status">
+        {run ? (prompts.value.length > 0 ? "Waiting for you" : text + where) : idleText()}
+      </span>
+      {run && prompts.value.length === 0 && <Seconds since={since} />}
+    </div>
+  );
+}
+
+/** A stream would be read out in scraps, so a screen reader gets each reply once it is whole. */
+function Announcer() {
+  const [heard, run] = [useSignal(""), running.value];
+  useEffect(
+    () => () => {
+      const own = chat.value.messages.find(({ id }) => id === run?.reply);
+      if (own) heard.value = `${own.text.slice(0, 1000)} ${own.problem ?? ""}`;
+    },
+    [run, heard],
+  );
+  return (
+    <p class="unseen" aria-live="polite">
+      {heard.value}
+    </p>
+  );
+}
+
+export function ChatView() {
+  return (
+    <main class="chat">
+      <TabsBar />
+      <Transcript key={chat.value.id} chat={chat.value} />
+      <Announcer />
+      <Status />
+      <Composer />
+    </main>
+  );
+}

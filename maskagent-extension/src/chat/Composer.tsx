@@ -1,0 +1,142 @@
+import { useSignal } from "@preact/signals";
+import { ArrowUp, Bot, Paperclip, Square } from "lucide";
+import { useEffect, useRef } from "preact/hooks";
+import { send } from "../agent/jobs.js";
+import { running } from "../agent/turn.js";
+import { type Agent, agents } from "../state/agents.js";
+import { changeChat, chat, saveToDisk } from "../state/chats.js";
+import { attached, attempt, draft } from "../state/panel.js";
+import { Chip, Icon } from "../ui/controls.js";
+import { ModelPicker } from "./ModelPicker.js";
+import { Toolbar } from "./Toolbar.js";
+
+/** An `@` that begins a word at the end of the text, and what follows it. */
+const MENTION = /(^|\s)@([^@\n]{0,40})$/;
+
+export function setAgent(agent: string | undefined): void {
+  const { id } = chat.value;
+  attempt(changeChat(id, () => ({ agent })).then(() => saveToDisk(id)));
+}
+
+function Attachments() {
+  const { agent } = chat.value;
+  if (!agent && attached.value.length === 0) return null;
+  const pictures = attached.value.filter(({ picture }) => picture);
+  return (
+    <>
+      {pictures.map(({ picture, label }) => (
+        <a
+          key={picture}
+          class="picture"
+          href={picture}
+          download="masked.png"
+          title="Save this picture"
+        >
+          <img src={picture} alt={`${label}, masked. Save it`} />
+        </a>
+      ))}
+      <ul class="chips" aria-label="With this message">
+        {agent && <Chip icon={Bot} label={agent} remove={() => setAgent(undefined)} />}
+        {attached.value.map((own, index) => (
+          <Chip
+            key={index}
+            icon={Paperclip}
+            label={own.label}
+            remove={() => (attached.value = attached.value.filter((other) => other !== own))}
+          />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export function Composer() {
+  const [active, dismissed, box] = [
+    useSignal(0),
+    useSignal<string | null>(null),
+    useRef<HTMLTextAreaElement>(null),
+  ];
+  const wanted =
+    dismissed.value === draft.value ? undefined : MENTION.exec(draft.value)?.[2]?.toLowerCase();
+  const matches =
+    wanted === undefined
+      ? []
+      : agents.value.filter(({ name }) => ` ${name}`.toLowerCase().includes(` ${wanted}`));
+  const at = Math.min(active.value, matches.length - 1);
+
+  useEffect(() => box.current?.focus(), []);
+  useEffect(
+    () => document.getElementById(`agent-${at}`)?.scrollIntoView({ block: "nearest" }),
+    [at],
+  );
+
+  function choose({ name }: Agent): void {
+    draft.value = draft.value.replace(MENTION, "$1");
+    active.value = 0;
+    setAgent(name);
+    box.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const [{ key }, match] = [event, matches[at]];
+    if (event.isComposing || event.shiftKey) return;
+    if (match && (key === "ArrowDown" || key === "ArrowUp")) {
+      active.value = (at + (key === "ArrowDown" ? 1 : matches.length - 1)) % matches.length;
+    } else if (match && (key === "Enter" || key === "Tab")) choose(match);
+    else if (match && key === "Escape") dismissed.value = draft.value;
+    else if (key === "Escape" && running.value) running.value.stop();
+    else if (key !== "Enter") return;
+    else if (!running.value) attempt(send());
+    event.preventDefault();
+  }
+
+  return (
+    <div class="composer">
+      {matches.length > 0 && (
+        <div class="picker" id="agents" role="listbox" aria-label="Agents" tabIndex={0}>
+          {matches.map((own, index) => (
+            // biome-ignore lint/a11y/useKeyWithClickEvents: the keys are those of the message box
+            <div
+              key={own.name}
+              id={`agent-${index}`}
+              role="option"
+              tabIndex={-1}
+              aria-selected={index === at}
+              onClick={() => choose(own)}
+            >
+              <b>{own.name}</b>
+              <small>{own.description}</small>
+            </div>
+          ))}
+        </div>
+      )}
+      <Attachments />
+      <textarea
+        id="message"
+        ref={box}
+        aria-label="Goal or message"
+        aria-autocomplete="list"
+        aria-controls={matches.length > 0 ? "agents" : undefined}
+        aria-activedescendant={matches.length > 0 ? `agent-${at}` : undefined}
+        placeholder="Ask, or say what to do. @ picks an agent."
+        spellcheck={false}
+        value={draft.value}
+        onInput={({ currentTarget }) => (draft.value = currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      <Toolbar />
+      <div class="row">
+        <ModelPicker />
+        <button
+          type="button"
+          class={running.value ? "danger" : "primary"}
+          aria-disabled={!running.value && !draft.value.trim()}
+          onClick={() => (running.value ? running.value.stop() : attempt(send()))}
+        >
+          <Icon of={running.value ? Square : ArrowUp} />
+          {running.value ? "Stop" : "Run"}
+        </button>
+      </div>
+    </div>
+  );
+}

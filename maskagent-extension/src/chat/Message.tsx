@@ -1,0 +1,124 @@
+import { Check, CircleHelp, Eye, LoaderCircle, Pencil, Save, X } from "lucide";
+import { h } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { canTakeBack, takeBack } from "../agent/jobs.js";
+import { liveText } from "../agent/turn.js";
+import { openPreview, sourcesOf } from "../preview/link.js";
+import { chat, type StepLine, type Message as Stored } from "../state/chats.js";
+import { attempt, view } from "../state/panel.js";
+import { addRecording, recordings } from "../state/recordings.js";
+import { Icon, Masked } from "../ui/controls.js";
+import { htmlBlocks, type Rendering, rendered } from "./markdown.js";
+
+/** "elsewhere" is for a run in another window's panel. */
+export type Progress = "here" | "elsewhere" | "ended";
+
+function Markdown({ text, ...rendering }: Rendering & { text: string }) {
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // Blocks that are as they were stay, with any selection or click that is under way in them.
+    const [own, fresh] = [holder.current as HTMLElement, [...rendered(text, rendering).children]];
+    const changed = fresh.findIndex(
+      (block, index) => !block.isEqualNode(own.children[index] ?? null),
+    );
+    const kept = changed < 0 ? fresh.length : changed;
+    while (own.children.length > kept) own.lastElementChild?.remove();
+    own.append(...fresh.slice(kept));
+  }, [text, rendering.masked]);
+  return <div class="markdown" ref={holder} />;
+}
+
+function LiveText() {
+  const preview = () =>
+    attempt(openPreview(chat.value.id, undefined, htmlBlocks(liveText.value).at(-1)));
+  return <Markdown text={liveText.value} preview={preview} />;
+}
+
+function Step({ text, state, isOver }: StepLine & { isOver: boolean }) {
+  const icon = { ok: Check, failed: X, unknown: isOver ? CircleHelp : LoaderCircle }[state];
+  return (
+    <li class={state === "unknown" && !isOver ? "busy" : state}>
+      <Icon of={icon} />
+      <span>
+        <Masked text={text} />
+        {state === "unknown" &&
+          isOver &&
+          " was interrupted. It may have happened, so check the page."}
+      </span>
+    </li>
+  );
+}
+
+function SaveRecording({ id, recording }: Stored) {
+  const isSaved = recordings.value.some((own) => own.id === id);
+  return (
+    <button
+      type="button"
+      class="link"
+      disabled={isSaved}
+      onClick={() => attempt(addRecording(recording, id))}
+    >
+      <Icon of={isSaved ? Check : Save} />
+      {isSaved ? "Saved to recordings" : "Save as recording"}
+    </button>
+  );
+}
+
+export function Message({
+  message,
+  progress,
+  isLast,
+}: {
+  message: Stored;
+  progress: Progress;
+  isLast: boolean;
+}) {
+  const { id, text, steps = [], notes = [], attached = [], open } = message;
+  if (message.from === "user") {
+    return (
+      <article class="said" aria-label="You">
+        {text}
+        {attached.length > 0 && <small>Attached: {attached.join(", ")}</small>}
+      </article>
+    );
+  }
+  const isOver = !open || progress === "ended";
+  const problem =
+    open && isOver ? "The panel was closed, which stopped this run." : message.problem;
+  const preview = (index: number) => attempt(openPreview(chat.value.id, sourcesOf(message)[index]));
+  return (
+    <article class="reply" aria-label="MaskAgent" aria-busy={!isOver}>
+      {notes.map((note) => h("p", { class: "muted" }, note))}
+      {steps.length > 0 && (
+        <ol class="steps">{steps.map((step) => h(Step, { ...step, isOver }))}</ol>
+      )}
+      {open && progress === "here" && <LiveText />}
+      {open && progress === "elsewhere" && <p class="muted">This is running in another window.</p>}
+      {text && (
+        <Markdown
+          text={text}
+          masked={message.masked}
+          preview={message.masked ? preview : undefined}
+        />
+      )}
+      {problem && <p class={problem === "Stopped." ? "muted" : "problem"}>{problem}</p>}
+      <div class="row wrap">
+        <button
+          type="button"
+          class="link"
+          onClick={() => (view.value = { name: "seen", reply: id })}
+        >
+          <Icon of={Eye} />
+          What the model saw
+        </button>
+        {message.recording && <SaveRecording {...message} />}
+        {problem && isLast && steps.length === 0 && canTakeBack(id) && (
+          <button type="button" class="link" onClick={() => attempt(takeBack())}>
+            <Icon of={Pencil} />
+            Edit and send again
+          </button>
+        )}
+      </div>
+    </article>
+  );
+}

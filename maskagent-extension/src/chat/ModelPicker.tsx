@@ -1,0 +1,40 @@
+import { Cloud, Laptop } from "lucide";
+import { readiness } from "../agent/model.js";
+import { changeServer, settings } from "../state/settings.js";
+import { Icon } from "../ui/controls.js";
+
+export function Badge() {
+  const { info } = readiness.value;
+  if (!info) return null;
+  const title = `The masked page goes to a model on ${info.remote ? "another machine" : "this computer"}`;
+  return (
+    <span class={`badge ${info.remote ? "remote" : "local"}`} title={title}>
+      <Icon of={info.remote ? Cloud : Laptop} />
+      {info.remote ? "Remote" : "Local"}
+    </span>
+  );
+}
+
+export function ModelPicker() {
+  const [{ models, info, state }, { provider, servers }] = [readiness.value, settings.value];
+  const chosen = servers[provider].model || info?.name || "";
+  const names = [...new Set([...models, chosen])].filter(Boolean);
+  return (
+    <div class="row grow">
+      <select
+        aria-label="Model"
+        value={chosen}
+        disabled={names.length === 0}
+        onChange={({ currentTarget }) => changeServer({ model: currentTarget.value })}
+      >
+        {!chosen && (
+          <option value="">{state === "checking" ? "Looking for models" : "No model"}</option>
+        )}
+        {names.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <Badge />
+    </div>
+  );
+}

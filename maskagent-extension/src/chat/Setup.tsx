@@ -1,0 +1,114 @@
+// What to do when the model is not ready.
+
+import type { ComponentChildren } from "preact";
+import { checkModel, readiness, serverUrl } from "../agent/model.js";
+import { inPanelWords } from "../agent/wording.js";
+import { request, serverPattern } from "../page/access.js";
+import { hostOf } from "../page/tabs.js";
+import { attempt, show, view } from "../state/panel.js";
+import { settings } from "../state/settings.js";
+
+function Command({ text }: { text: string }) {
+  return (
+    <div class="command">
+      <code>{text}</code>
+      <button type="button" class="small" onClick={() => navigator.clipboard.writeText(text)}>
+        Copy
+      </button>
+    </div>
+  );
+}
+
+function allowOrigin(): [command: string, then: string] {
+  const origin = `chrome-extension://${chrome.runtime.id}`;
+  if (/Windows/.test(navigator.userAgent))
+    return [`setx OLLAMA_ORIGINS "${origin}"`, "Then quit Ollama and start it again."];
+  if (/Mac OS/.test(navigator.userAgent))
+    return [`launchctl setenv OLLAMA_ORIGINS "${origin}"`, "Then quit Ollama and start it again."];
+  return [
+    `OLLAMA_ORIGINS=${origin} ollama serve`,
+    "If Ollama is a service, add that variable with “sudo systemctl edit ollama”, and restart it.",
+  ];
+}
+
+function advice(): [title: string, body: ComponentChildren] | undefined {
+  const [{ state, message = "", models }, isOllama] = [
+    readiness.value,
+    settings.value.provider === "ollama",
+  ];
+  if (state === "checking" || state === "ready") return undefined;
+  if (state === "no access")
+    return [
+      "Access needed",
+      <p key={state}>MaskAgent needs access to the model server at {hostOf(serverUrl())}.</p>,
+    ];
+  if (state === "down" && isOllama) {
+    const install = (
+      <a href="https://ollama.com/download" target="_blank" rel="noreferrer">
+        Install it
+      </a>
+    );
+    return [
+      "Ollama is not running",
+      <>
+        <p>
+          Nothing answers at {hostOf(serverUrl())}. Ollama runs a model on this computer. {install},
+          then start its app or run:
+        </p>
+        <Command text="ollama serve" />
+      </>,
+    ];
+  }
+  if (state === "no model" && isOllama) {
+    return [
+      "Ollama has no model yet",
+      <>
+        <p>Get one in a terminal. This one takes about 2.5 GB.</p>
+        <Command text="ollama pull qwen3:4b" />
+      </>,
+    ];
+  }
+  if (state === "forbidden") {
+    const [command, then] = allowOrigin();
+    return [
+      "Ollama refuses this extension",
+      <>
+        <p>Allow it in a terminal:</p>
+        <Command text={command} />
+        <p>{then}</p>
+      </>,
+    ];
+  }
+  if (state === "no model" && models.length > 0)
+    return ["Choose a model", <p key={state}>The server has several.</p>];
+  return ["The model is not ready", <p key={state}>{inPanelWords(message)}</p>];
+}
+
+/** It must follow a click, because it may have to ask for access. */
+export async function testConnection(): Promise<void> {
+  await Promise.resolve()
+    .then(() => request(serverPattern(serverUrl())))
+    .catch(() => {});
+  await checkModel();
+}
+
+export function Setup() {
+  const [title, body] = advice() ?? [];
+  if (!title) return null;
+  return (
+    <div class="card stack" role="status">
+      <h2>{title}</h2>
+      {body}
+      {view.value.name !== "settings" && (
+        <div class="row">
+          <button type="button" class="primary" onClick={() => attempt(testConnection())}>
+            {readiness.value.state === "no access" ? "Give access" : "Check again"}
+          </button>
+          <button type="button" onClick={() => show("settings")}>
+            Settings
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { useSignal } from "@preact/signals";
+import {
+  AppWindow,
+  Camera,
+  GalleryVertical,
+  Plug,
+  SquareMousePointer,
+  TextCursorInput,
+} from "lucide";
+import { running } from "../agent/turn.js";
+import { capture } from "../page/masks.js";
+import { mode, toggleMode } from "../page/modes.js";
+import { openPreview, sourcesOf } from "../preview/link.js";
+import { chat } from "../state/chats.js";
+import { attempt, show } from "../state/panel.js";
+import { settings } from "../state/settings.js";
+import { IconButton } from "../ui/controls.js";
+
+function previewLatest(): Promise<void> {
+  const { id, messages } = chat.value;
+  const latest = messages.findLast((own) => sourcesOf(own).length > 0);
+  return openPreview(id, latest && sourcesOf(latest).at(-1));
+}
+
+export function Toolbar() {
+  const isCapturing = useSignal(false);
+  const disabled = running.value !== null || isCapturing.value;
+  const toggle = (name: "pick" | "edit") => ({
+    disabled,
+    pressed: mode.value?.name === name,
+    onClick: () => attempt(toggleMode(name)),
+  });
+  const picture = (fullPage: boolean) => ({
+    disabled,
+    onClick() {
+      isCapturing.value = true;
+      attempt(capture(fullPage).finally(() => (isCapturing.value = false)));
+    },
+  });
+  return (
+    <div class="row tools">
+      <IconButton icon={SquareMousePointer} label="Pick an element" {...toggle("pick")} />
+      <IconButton icon={Camera} label="Capture the viewport" {...picture(false)} />
+      <IconButton icon={GalleryVertical} label="Capture the full page" {...picture(true)} />
+      <IconButton icon={TextCursorInput} label="Edit the page's text" {...toggle("edit")} />
+      <IconButton
+        icon={AppWindow}
+        label="Open the HTML preview"
+        onClick={() => attempt(previewLatest())}
+      />
+      {settings.value.mcp.length > 0 && (
+        <IconButton icon={Plug} label="Attach from an MCP server" onClick={() => show("mcp")} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { lockName } from "../agent/options.js";
+import { prompts } from "../agent/prompts.js";
+import { running } from "../agent/turn.js";
+import type { Chat, Message as Stored } from "../state/chats.js";
+import { draft } from "../state/panel.js";
+import { Message, type Progress } from "./Message.js";
+import { PromptCard } from "./Prompts.js";
+import { Setup } from "./Setup.js";
+
+/** A long chat appears from its end, this many messages at a time. */
+const BATCH = 16;
+const EXAMPLES = [
+  "Summarise this page",
+  "Fill out this contact form",
+  "Extract the main article text",
+];
+
+function Kept(props: { message: Stored; progress: Progress; isLast: boolean }) {
+  return useMemo(() => <Message {...props} />, [props.message, props.progress, props.isLast]);
+}
+
+function Welcome() {
+  const use = (text: string) => {
+    draft.value = text;
+    document.getElementById("message")?.focus();
+  };
+  return (
+    <div class="welcome">
+      <img src="icons/icon.svg" alt="" width="48" height="48" />
+      <h2>What shall we do on this page?</h2>
+      <p class="muted">
+        The model sees <mark>[EMAIL_1]</mark> where you see your address. Real values are put back
+        here, on your side.
+      </p>
+      {EXAMPLES.map((text) => (
+        <button type="button" key={text} onClick={() => use(text)}>
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Transcript({ chat: { id, messages } }: { chat: Chat }) {
+  const [first, isHeld] = [useSignal(Math.max(messages.length - BATCH, 0)), useSignal(false)];
+  const scroller = useRef<HTMLDivElement>(null);
+  const [last, reply] = [messages.at(-1), running.value?.reply];
+
+  useEffect(() => {
+    if (first.value === 0) return;
+    const idle = requestIdleCallback(() => (first.value = Math.max(first.value - BATCH, 0)), {
+      timeout: 200,
+    });
+    return () => cancelIdleCallback(idle);
+  }, [first, first.value]);
+  useEffect(() => scroller.current?.scrollTo({ top: 0 }), [last?.id, prompts.value.length]);
+  useEffect(() => {
+    if (!last?.open || last.id === reply) return;
+    navigator.locks
+      .query()
+      .then(
+        ({ held }) => (isHeld.value = held?.some(({ name }) => name === lockName(id)) ?? false),
+      );
+  }, [id, last, reply, isHeld]);
+
+  const progressOf = (own: Stored): Progress =>
+    own.id === reply ? "here" : own === last && isHeld.value ? "elsewhere" : "ended";
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+    <section class="transcript" ref={scroller} tabIndex={0} aria-label="Messages">
+      <div>
+        {messages.length === 0 && <Welcome />}
+        {messages.slice(first.value).map((own) => (
+          <Kept key={own.id} message={own} progress={progressOf(own)} isLast={own === last} />
+        ))}
+        {prompts.value.map((own) => (
+          <PromptCard key={own.id} prompt={own} />
+        ))}
+        {!running.value && <Setup />}
+      </div>
+    </section>
+  );
+}

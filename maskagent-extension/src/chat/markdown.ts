@@ -1,0 +1,95 @@
+// A reply as elements. It has real values in it, so no address in it may be loaded or followed,
+// unless the model wrote that very address.
+
+import DOMPurify from "dompurify";
+import { Marked, type Token, type Tokens } from "marked";
+
+const TAGS =
+  "p br hr strong em del code pre blockquote ul ol li h1 h2 h3 h4 h5 h6 table thead tbody tr th td a".split(
+    " ",
+  );
+
+const escaped = (text: string) => text.replace(/[&<>"]/g, (own) => `&#${own.charCodeAt(0)};`);
+
+const marked = new Marked({
+  breaks: true,
+  renderer: {
+    html: ({ text }) => escaped(text),
+    image: ({ text }) => `<em>${escaped(`(picture${text ? `: ${text}` : ""})`)}</em>`,
+    checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
+    // As a title, the address cannot be followed even for a moment.
+    link({ href, tokens }) {
+      return `<a title="${escaped(href)}">${this.parser.parseInline(tokens)}</a>`;
+    },
+    code: (token) =>
+      `<pre><code${isHtml(token) ? ' lang="html"' : ""}>${escaped(token.text)}</code></pre>`,
+  },
+});
+
+function isHtml({ lang = "", text }: Tokens.Code): boolean {
+  return /^(html|svg)\b/i.test(lang) || (lang === "" && /^\s*<(!doctype html|html)/i.test(text));
+}
+
+function tokensOf(text: string): Token[] {
+  const all: Token[] = [];
+  marked.walkTokens(marked.lexer(text), (token) => void all.push(token));
+  return all;
+}
+
+/** The last one may be unfinished. */
+export function htmlBlocks(text: string): string[] {
+  if (!/```|~~~|^ {4}</m.test(text)) return [];
+  return tokensOf(text).flatMap((token) =>
+    token.type === "code" && isHtml(token as Tokens.Code) ? token.text : [],
+  );
+}
+
+function button(label: string, action: () => unknown): HTMLButtonElement {
+  return Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "small",
+    textContent: label,
+    onclick: action,
+  });
+}
+
+export interface Rendering {
+  /** The same text as the model wrote it, if it is complete. */
+  masked?: string;
+  preview?(index: number): unknown;
+}
+
+export function rendered(text: string, { masked = "", preview }: Rendering): DocumentFragment {
+  const fragment =
+    DOMPurify.sanitize(marked.parse(text, { async: false }), {
+      ALLOWED_TAGS: TAGS,
+      ALLOWED_ATTR: ["title", "lang", "start", "align"],
+      RETURN_DOM_FRAGMENT: true,
+    }) ?? new DocumentFragment();
+  const links = [...fragment.querySelectorAll("a")];
+  const written =
+    links.length > 0
+      ? tokensOf(masked).flatMap((own) => (own.type === "link" ? own.href : []))
+      : [];
+  links.forEach((link, index) => {
+    const { title } = link;
+    if (written.length === links.length && written[index] === title && /^https?:\/\//.test(title)) {
+      Object.assign(link, { href: title, target: "_blank", rel: "noreferrer" });
+    } else {
+      const label = link.textContent ?? "";
+      link.replaceWith(...link.childNodes, title.endsWith(label) ? "" : ` (${title})`);
+    }
+  });
+  let blocks = 0;
+  for (const code of fragment.querySelectorAll<HTMLElement>("pre > code")) {
+    const tools = Object.assign(document.createElement("div"), { className: "code-tools" });
+    if (code.lang === "html" && preview)
+      tools.append(button("Preview", preview.bind(null, blocks++)));
+    tools.append(button("Copy", () => navigator.clipboard.writeText(code.textContent ?? "")));
+    code.removeAttribute("lang");
+    code.parentElement?.after(tools);
+  }
+  // What scrolls sideways must be reachable by keyboard.
+  for (const wide of fragment.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+  return fragment;
+}

@@ -1,0 +1,57 @@
+// Access to sites and servers, asked for when it is needed.
+
+import { sitePattern } from "maskagent/chrome";
+import { prompt } from "../agent/prompts.js";
+import { hostOf } from "./tabs.js";
+
+export const EVERYWHERE = "<all_urls>";
+
+export const serverPattern = (url: string) => `${new URL(url).origin}/*`;
+
+export function has(pattern: string): Promise<boolean> {
+  return chrome.permissions.contains({ origins: [pattern] });
+}
+
+/** Chrome shows its own prompt, and only right after a click. */
+export function request(pattern: string): Promise<boolean> {
+  return chrome.permissions.request({ origins: [pattern] });
+}
+
+/** Asks in the chat, since a run has no click to go on. */
+export async function obtain(pattern: string, why: string, signal?: AbortSignal): Promise<boolean> {
+  return (
+    (await has(pattern)) ||
+    (await prompt<boolean>({ type: "access", pattern, why }, signal)) === true
+  );
+}
+
+export function obtainSite(url: string, signal?: AbortSignal): Promise<boolean> {
+  return obtain(
+    sitePattern(url),
+    `MaskAgent needs access to ${hostOf(url)} to work on this page.`,
+    signal,
+  );
+}
+
+/** A click on the icon would do too, but only until the tab moves to another site. */
+export async function obtainCamera(signal?: AbortSignal): Promise<boolean> {
+  const why = "Chrome lets an extension take pictures only if it has access to all sites.";
+  return obtain(EVERYWHERE, why, signal);
+}
+
+/** Ollama refuses any `chrome-extension://` origin, so the extension's own requests go without one. */
+export function dropOrigin(): Promise<void> {
+  return chrome.declarativeNetRequest.updateSessionRules({
+    removeRuleIds: [1],
+    addRules: [
+      {
+        id: 1,
+        condition: { initiatorDomains: [chrome.runtime.id], resourceTypes: ["xmlhttprequest"] },
+        action: {
+          type: "modifyHeaders",
+          requestHeaders: [{ header: "origin", operation: "remove" }],
+        },
+      },
+    ],
+  });
+}

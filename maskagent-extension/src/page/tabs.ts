@@ -1,0 +1,60 @@
+// The tabs of the browser, kept current.
+
+import { computed, signal } from "@preact/signals";
+import { restrictionOf } from "maskagent/chrome";
+
+export interface Tab {
+  id: number;
+  url: string;
+  title: string;
+}
+
+export const tabs = signal<(Tab & { isCurrent: boolean })[]>([]);
+/** The tab beside this panel. */
+export const currentTab = computed(() => tabs.value.find((tab) => tab.isCurrent));
+
+let windowId = -1;
+
+export async function refreshTabs(): Promise<void> {
+  tabs.value = (await chrome.tabs.query({})).map(
+    ({ id = -1, url = "", pendingUrl = "", title = "", ...rest }) => ({
+      id,
+      url: url || pendingUrl,
+      title,
+      isCurrent: rest.active && rest.windowId === windowId,
+    }),
+  );
+}
+
+export function followTabs(ownWindow: number): Promise<void> {
+  windowId = ownWindow;
+  const { onActivated, onUpdated, onRemoved, onCreated, onAttached } = chrome.tabs;
+  for (const event of [onActivated, onUpdated, onRemoved, onCreated, onAttached]) {
+    event.addListener(() => void refreshTabs());
+  }
+  return refreshTabs();
+}
+
+export function hostOf(url: string): string {
+  return URL.parse(url)?.host || url;
+}
+
+export const isOwnPage = (tab: Tab) => tab.url.startsWith(chrome.runtime.getURL(""));
+
+/** The current tab, for something that cannot do without a page. */
+export function readableTab(): Tab {
+  const tab = currentTab.value;
+  const why = tab ? restrictionOf(tab.url) : "There is no tab";
+  if (!tab || why) throw new Error(why);
+  return tab;
+}
+
+/** Opens an address in a tab, and waits for up to ten seconds while it loads. */
+export async function load(tabId: number, url: string, signal: AbortSignal): Promise<void> {
+  await chrome.tabs.update(tabId, { url });
+  for (let round = 0; round < 200 && !signal.aborted; round++) {
+    const { status, pendingUrl } = await chrome.tabs.get(tabId);
+    if (status === "complete" && !pendingUrl) return;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}

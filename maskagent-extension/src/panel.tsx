@@ -1,0 +1,44 @@
+// The side panel. Runs happen here, since Chrome stops a service worker that waits for a slow model.
+
+import { render } from "preact";
+import { followServers } from "./agent/mcp.js";
+import { followModel } from "./agent/model.js";
+import { dropOrigin } from "./page/access.js";
+import { endMode } from "./page/modes.js";
+import { followTabs } from "./page/tabs.js";
+import { loadAgents } from "./state/agents.js";
+import { loadChats } from "./state/chats.js";
+import { attempt, loadPanel, problem, show, view } from "./state/panel.js";
+import { loadProfile } from "./state/profile.js";
+import { loadRecordings } from "./state/recordings.js";
+import { loadSettings } from "./state/settings.js";
+import { keepFromPages, onProblem } from "./state/storage.js";
+import { App } from "./views/App.js";
+
+onProblem((text) => {
+  problem.value = text;
+});
+const [{ id: windowId = -1 }] = await Promise.all([
+  chrome.windows.getCurrent(),
+  loadSettings(),
+  loadChats(),
+  loadProfile(),
+  loadRecordings(),
+]);
+await Promise.all([loadPanel(windowId), followTabs(windowId)]);
+render(<App />, document.body);
+performance.mark("ready");
+
+addEventListener("pagehide", endMode);
+addEventListener("keydown", ({ key, defaultPrevented, target }) => {
+  if (key !== "Escape" || defaultPrevented) return;
+  void endMode();
+  // Leaving a form would lose what is typed in it.
+  if (view.value.name !== "chat" && !(target as Element).closest("form, input")) show("chat");
+});
+
+// These load the wasm module, so they come after the first picture.
+await Promise.allSettled([dropOrigin(), keepFromPages()]);
+followModel();
+followServers();
+attempt(loadAgents());

@@ -1,0 +1,71 @@
+// The panel's side of the preview. Its source has placeholders, as the model wrote it: a short
+// value that was restored into it could not be masked again when the model reads it back.
+
+import type { Tool } from "maskagent";
+import { htmlBlocks } from "../chat/markdown.js";
+import { currentTab } from "../page/tabs.js";
+import type { Message } from "../state/chats.js";
+import { settings } from "../state/settings.js";
+import { read, write } from "../state/storage.js";
+
+export const READ_PREVIEW = {
+  name: "read_preview",
+  description:
+    "Read the source of the HTML preview, with the user's edits. Leave out any ! that a placeholder has there.",
+};
+/** In milliseconds. */
+const PACE = 250;
+
+const ADDRESS = chrome.runtime.getURL("preview.html");
+let shown = 0;
+
+async function openTab(): Promise<number | undefined> {
+  const [context] = await chrome.runtime.getContexts({ documentUrls: [ADDRESS] });
+  return context?.tabId;
+}
+
+/** The HTML blocks of a reply, with placeholders. One that did not end has none. */
+export const sourcesOf = (message: Message) => htmlBlocks(message.masked ?? "");
+
+export async function openPreview(
+  chat: string,
+  source: string | undefined,
+  live?: string,
+): Promise<void> {
+  const old = await read("session", "preview");
+  await write("session", "preview", {
+    chat,
+    source: source ?? (old?.chat === chat ? old.source : ""),
+    live,
+  });
+  const tabId = await openTab();
+  if (tabId === undefined)
+    await chrome.tabs.create({ url: ADDRESS, openerTabId: currentTab.value?.id });
+  else await chrome.tabs.update(tabId, { active: true });
+}
+
+/** Passes a reply on to a preview of its chat: restored while it arrives, and masked at its end. */
+export async function followReply(
+  chat: string,
+  reply: { live: string } | { masked?: string },
+): Promise<void> {
+  if ("live" in reply && Date.now() - shown < PACE) return;
+  shown = Date.now();
+  await navigator.locks.request("preview", async () => {
+    const old = (await openTab()) === undefined ? undefined : await read("session", "preview");
+    if (old?.chat !== chat) return;
+    const html = htmlBlocks("live" in reply ? reply.live : (reply.masked ?? "")).at(-1);
+    const own = "live" in reply ? { ...old, live: html } : { chat, source: html ?? old.source };
+    if (html !== undefined || old.live !== undefined) await write("session", "preview", own);
+  });
+}
+
+export async function previewTool(chat: string): Promise<Tool[]> {
+  const source = async () => {
+    const own = await read("session", "preview");
+    return own?.chat === chat ? own.source : undefined;
+  };
+  const isOn = !settings.value.off.includes(READ_PREVIEW.name) && (await openTab()) !== undefined;
+  if (!isOn || (await source()) === undefined) return [];
+  return [{ ...READ_PREVIEW, execute: async () => (await source()) || "(It is empty.)" }];
+}

@@ -1,0 +1,102 @@
+// The preview's tab: the source beside its rendering.
+
+import { effect, signal } from "@preact/signals";
+import { createGuard } from "maskagent";
+import { render } from "preact";
+import { loadSettings } from "../state/settings.js";
+import { type Records, read, watch, write } from "../state/storage.js";
+import { Switch } from "../ui/controls.js";
+import { inert } from "./inert.js";
+
+type Preview = Records["preview"];
+
+/** In milliseconds, after the last key. */
+const DELAY = 150;
+
+const preview = signal<Preview>({ chat: "", source: "" });
+const scripts = signal(false);
+const sandbox = signal<Window | null>(null);
+
+async function restored({ chat, source }: Preview): Promise<string> {
+  const own = (await read("session", `chat:${chat}`)) ?? (await read("local", `chat:${chat}`));
+  const guard = await createGuard(null, { saved: own?.saved });
+  const html = guard.restore(source);
+  await guard.close();
+  return html;
+}
+
+/** A script can find ways out that no policy closes, so it never runs beside real values. */
+async function rendering(
+  own: Preview,
+  withScripts: boolean,
+): Promise<{ html: string; scripts: boolean }> {
+  if (withScripts && own.live === undefined) return { html: own.source, scripts: true };
+  return { html: inert(own.live ?? (await restored(own))), scripts: false };
+}
+
+effect(() => {
+  const [own, withScripts, target] = [preview.value, scripts.value, sandbox.value];
+  let isStale = false;
+  const timer = setTimeout(
+    async () => {
+      const message = await rendering(own, withScripts);
+      if (!isStale) target?.postMessage(message, "*");
+    },
+    own.live === undefined ? DELAY : 0,
+  );
+  return () => {
+    isStale = true;
+    clearTimeout(timer);
+  };
+});
+
+function edit(source: string): void {
+  preview.value = { chat: preview.value.chat, source };
+  void write("session", "preview", preview.value);
+}
+
+function Page() {
+  const { source, live } = preview.value;
+  return (
+    <>
+      <header class="bar">
+        <img src="icons/icon.svg" alt="" width="22" height="22" />
+        <h1>HTML preview</h1>
+        <span class="muted" role="status">
+          {live !== undefined
+            ? "The model is writing"
+            : scripts.value
+              ? "Placeholders stay while scripts run"
+              : ""}
+        </span>
+        <Switch label="Run scripts" on={scripts.value} change={(on) => (scripts.value = on)} />
+      </header>
+      <main>
+        <textarea
+          aria-label="HTML source"
+          spellcheck={false}
+          readOnly={live !== undefined}
+          value={live ?? source}
+          placeholder="Ask for some HTML in the panel, or write it here."
+          onInput={({ currentTarget }) => edit(currentTarget.value)}
+        />
+        <iframe
+          title="Rendering"
+          src="sandbox.html"
+          onLoad={({ currentTarget }) => (sandbox.value = currentTarget.contentWindow)}
+        />
+      </main>
+    </>
+  );
+}
+
+function adopt(own?: Preview): void {
+  if (!own) return;
+  // The user's yes was for the scripts that were there.
+  if (own.source !== preview.value.source) scripts.value = false;
+  preview.value = own;
+}
+
+watch("session", "preview", adopt);
+adopt((await Promise.all([read("session", "preview"), loadSettings()]))[0]);
+render(<Page />, document.body);

@@ -1,0 +1,60 @@
+// What belongs to this panel alone.
+
+import { effect, signal } from "@preact/signals";
+import type { Attachment } from "maskagent";
+import { messageOf } from "../ui/errors.js";
+import { chatById, currentId, newChat } from "./chats.js";
+import { read, write } from "./storage.js";
+
+export type View =
+  | {
+      name:
+        | "chat"
+        | "chats"
+        | "menu"
+        | "privacy"
+        | "profile"
+        | "agents"
+        | "recordings"
+        | "mcp"
+        | "settings";
+    }
+  | { name: "seen"; reply: string };
+
+export interface Attached {
+  label: string;
+  attachment: Attachment;
+  /** A masked picture, as a `data:` address. */
+  picture?: string;
+}
+
+export const view = signal<View>({ name: "chat" });
+export const draft = signal("");
+export const attached = signal<Attached[]>([]);
+/** A failure outside any run. */
+export const problem = signal("");
+
+export function show(name: Exclude<View["name"], "seen">): void {
+  view.value = { name };
+}
+
+export function attach(own: Attached): void {
+  attached.value = [...attached.value, own];
+}
+
+/** For work that a click starts and that has no other place to fail in. */
+export function attempt(work: Promise<unknown>): void {
+  work.catch((error) => {
+    if (error?.kind !== "cancelled") problem.value = messageOf(error);
+  });
+}
+
+/** The open chat and the draft outlive the panel. */
+export async function loadPanel(windowId: number): Promise<void> {
+  const key = `panel:${windowId}` as const;
+  const stored = await read("session", key);
+  if (stored && chatById(stored.chat)) currentId.value = stored.chat;
+  else newChat();
+  draft.value = stored?.draft ?? "";
+  effect(() => void write("session", key, { chat: currentId.value, draft: draft.value }));
+}

@@ -1,0 +1,42 @@
+// "My details". All of them are in memory, and if the user wishes, those that are no secret on disk.
+
+import { signal } from "@preact/signals";
+import { createGuard } from "maskagent";
+import { settings } from "./settings.js";
+import { read, remove, watch, write } from "./storage.js";
+
+export interface Detail {
+  key: string;
+  value: string;
+}
+
+export const profile = signal<Detail[]>([]);
+
+export async function loadProfile(): Promise<void> {
+  profile.value = (await read("session", "profile")) ?? (await read("local", "profile")) ?? [];
+  watch<Detail[]>("session", "profile", (details = []) => {
+    profile.value = details;
+  });
+}
+
+export function profileData(): Record<string, string> {
+  return Object.fromEntries(profile.value.map(({ key, value }) => [key, value]));
+}
+
+/** The keys of the passwords, codes, keys and cards. */
+export async function secretKeys(details: Detail[]): Promise<string[]> {
+  const data = Object.fromEntries(details.map(({ key, value }) => [key, value]));
+  const guard = await createGuard(null, { data });
+  const secret = details.filter(({ value }) => guard.withoutSecrets(value) !== value);
+  await guard.close();
+  return secret.map(({ key }) => key);
+}
+
+export async function saveProfile(details = profile.value): Promise<void> {
+  profile.value = details;
+  await write("session", "profile", details);
+  const secret = await secretKeys(details);
+  if (profile.value !== details) return;
+  const kept = details.filter(({ key }) => !secret.includes(key));
+  await (settings.value.keepProfile ? write("local", "profile", kept) : remove("local", "profile"));
+}

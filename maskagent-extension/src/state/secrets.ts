@@ -1,0 +1,34 @@
+import { createGuard } from "maskagent";
+import type { Chat } from "./chats.js";
+import { profileData } from "./profile.js";
+
+/** A chat as it may go to a disk. Only the fields that are named here do. */
+export async function withoutSecrets(chat: Chat): Promise<Chat> {
+  const guard = await createGuard(null, { saved: chat.saved, data: profileData() });
+  try {
+    const safe = (text: string) => guard.withoutSecrets(text);
+    const maybe = (text?: string) => text && safe(text);
+    return {
+      id: chat.id,
+      title: maybe(chat.title),
+      updated: chat.updated,
+      agent: chat.agent,
+      tabs: [],
+      masked: chat.masked,
+      saved: chat.saved && guard.save({ secrets: false }),
+      messages: chat.messages.map((own) => ({
+        id: own.id,
+        from: own.from,
+        text: safe(own.text),
+        masked: maybe(own.masked),
+        attached: own.attached?.map(safe),
+        steps: own.steps?.map(({ text, state }) => ({ text: safe(text), state })),
+        notes: own.notes?.map(safe),
+        problem: maybe(own.problem),
+        open: own.open,
+      })),
+    };
+  } finally {
+    await guard.close();
+  }
+}

@@ -1,0 +1,109 @@
+import { useSignal } from "@preact/signals";
+import { Download, Pencil, Shrink } from "lucide";
+import { compress } from "../agent/jobs.js";
+import { running } from "../agent/turn.js";
+import {
+  type Chat,
+  changeChat,
+  chat,
+  chats,
+  currentId,
+  deleteChat,
+  saveToDisk,
+  syncDisk,
+  titleOf,
+} from "../state/chats.js";
+import { attempt, show } from "../state/panel.js";
+import { withoutSecrets } from "../state/secrets.js";
+import { changeSettings, settings } from "../state/settings.js";
+import { DeleteButton, Field, Form, IconButton, Switch } from "../ui/controls.js";
+import { download } from "../ui/files.js";
+
+/** As plain text: a Markdown viewer would load a picture's address, with any value in it. */
+async function exportChat(whole: Chat): Promise<void> {
+  const own = await withoutSecrets(whole);
+  const turns = own.messages.map(({ from, text, steps = [], problem }) =>
+    [
+      from === "user" ? "You:" : "MaskAgent:",
+      ...steps.map((step) => `- ${step.text}`),
+      text,
+      problem,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+  );
+  download("maskagent-chat.txt", `${[titleOf(own), ...turns].join("\n\n")}\n`, "text/plain");
+}
+
+function Row({ own }: { own: Chat }) {
+  const [{ id, messages, updated }, isRenaming, title] = [own, useSignal(false), titleOf(own)];
+  const open = () => {
+    currentId.value = id;
+    show("chat");
+  };
+  const remove = () => {
+    if (running.value?.chat === id) running.value.stop();
+    attempt(deleteChat(own));
+  };
+  async function rename({ name = "" }: Record<string, string>): Promise<void> {
+    await changeChat(id, () => ({ title: name.trim() }));
+    isRenaming.value = false;
+    await saveToDisk(id);
+  }
+  const when = new Date(updated).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return (
+    <li class="card" aria-current={id === chat.value.id}>
+      {isRenaming.value ? (
+        <Form submit={rename} class="row end">
+          <Field label="Name" name="name" value={own.title} placeholder={title} focused />
+          <button type="submit">Save</button>
+        </Form>
+      ) : (
+        <button type="button" class="title" onClick={open}>
+          {title}
+        </button>
+      )}
+      <div class="row">
+        <small class="grow">{when}</small>
+        <IconButton
+          icon={Pencil}
+          label={`Rename ${title}`}
+          onClick={() => (isRenaming.value = !isRenaming.value)}
+        />
+        <IconButton
+          icon={Download}
+          label={`Export ${title}`}
+          onClick={() => attempt(exportChat(own))}
+        />
+        <IconButton
+          icon={Shrink}
+          label={`Compress ${title}`}
+          disabled={messages.length === 0 || running.value !== null}
+          onClick={() => {
+            open();
+            attempt(compress(id));
+          }}
+        />
+        <DeleteButton name={title} remove={remove} />
+      </div>
+    </li>
+  );
+}
+
+export function Chats() {
+  return (
+    <>
+      <Switch
+        label="Save chats on this computer"
+        hint="Without passwords, cards and keys. If off, chats last until the browser closes."
+        on={settings.value.saveChats}
+        change={(saveChats) => attempt(changeSettings({ saveChats }).then(syncDisk))}
+      />
+      <ul class="stack">
+        {chats.value.map((own) => (
+          <Row key={own.id} own={own} />
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,149 @@
+import { Paperclip, RefreshCw } from "lucide";
+import type { Attachment } from "maskagent";
+import type { McpServer } from "maskagent/mcp";
+import { connect, connections } from "../agent/mcp.js";
+import { request, serverPattern } from "../page/access.js";
+import { attach, attempt, show } from "../state/panel.js";
+import { changeSettings, listed, type McpSettings, settings } from "../state/settings.js";
+import { DeleteButton, Field, Form, IconButton, Problem, Section, Switch } from "../ui/controls.js";
+import { sentence } from "../ui/errors.js";
+
+async function attachFrom(label: string, reading: Promise<Attachment>): Promise<void> {
+  attach({ label, attachment: await reading });
+  show("chat");
+}
+
+function Offers({ server }: { server: McpServer }) {
+  return (
+    <>
+      {server.problems.map((text) => (
+        <Problem key={text} text={sentence(text)} />
+      ))}
+      {server.tools.map(({ name, ownName, description }) => (
+        <Switch
+          key={name}
+          label={ownName}
+          hint={description?.slice(0, 160)}
+          on={!settings.value.off.includes(name)}
+          change={(on) => changeSettings(listed("off", !on, name))}
+        />
+      ))}
+      {server.resources.length > 0 && <h3>Resources</h3>}
+      {server.resources.map(({ name, uri }) => (
+        <div key={uri} class="row">
+          <span class="grow">{name}</span>
+          <IconButton
+            icon={Paperclip}
+            label={`Attach ${name}`}
+            onClick={() => attempt(attachFrom(name, server.resource(uri)))}
+          />
+        </div>
+      ))}
+      {server.prompts.length > 0 && <h3>Prompts</h3>}
+      {server.prompts.map(({ name, description, arguments: wanted = [] }) => (
+        <Form key={name} submit={(input) => attachFrom(name, server.prompt(name, input))}>
+          <div>
+            {name}
+            <small>{description?.slice(0, 160)}</small>
+          </div>
+          {wanted.map((own) => (
+            <Field
+              key={own.name}
+              label={own.name}
+              name={own.name}
+              required={own.required}
+              hint="The server gets this as you type it."
+            />
+          ))}
+          <button type="submit">Attach {name}</button>
+        </Form>
+      ))}
+    </>
+  );
+}
+
+function Server({ own }: { own: McpSettings }) {
+  const { server, problem } = connections.value[own.name] ?? {};
+  const remove = () =>
+    changeSettings({ mcp: settings.value.mcp.filter(({ name }) => name !== own.name) });
+  return (
+    <li class="card stack">
+      <div class="row">
+        <div class="grow">
+          <h2>{own.name}</h2>
+          <small>{own.url}</small>
+        </div>
+        <IconButton
+          icon={RefreshCw}
+          label={`Reconnect ${own.name}`}
+          onClick={() => attempt(request(serverPattern(own.url)).then(() => connect(own)))}
+        />
+        <DeleteButton name={own.name} remove={remove} />
+      </div>
+      {server ? (
+        <Offers server={server} />
+      ) : problem ? (
+        <Problem text={sentence(problem)} />
+      ) : (
+        <p class="muted">Connecting</p>
+      )}
+    </li>
+  );
+}
+
+async function add({ name = "", url = "", headers = "" }: Record<string, string>): Promise<void> {
+  const lines = headers.split("\n").filter((line) => line.trim());
+  const pairs = lines.map((line) => /^\s*([\w-]+)\s*:\s*([ -~]*?)\s*$/.exec(line)?.slice(1));
+  const own = { name: name.trim(), url: url.trim() };
+  if (!/^[\p{L}\d][\p{L}\d ._-]{0,29}$/u.test(own.name))
+    throw new Error("Name: use up to 30 letters, digits and spaces");
+  if (settings.value.mcp.some((other) => other.name === own.name))
+    throw new Error("Name: another server has this one");
+  if (!/^https?:\/\/./.test(own.url) || !URL.canParse(own.url))
+    throw new Error("Address: it must begin with http:// or https://");
+  if (pairs.includes(undefined))
+    throw new Error(`Headers: write line ${pairs.indexOf(undefined) + 1} as “Name: value”`);
+  if (!(await request(serverPattern(own.url))))
+    throw new Error("MaskAgent needs access to that address");
+  await changeSettings({
+    mcp: [...settings.value.mcp, { ...own, headers: Object.fromEntries(pairs as string[][]) }],
+  });
+}
+
+export function Mcp() {
+  return (
+    <>
+      <p class="muted">
+        The model can use these servers' tools. Their results are masked, and they get placeholders
+        unless you allow real values.
+      </p>
+      <ul class="stack">
+        {settings.value.mcp.map((own) => (
+          <Server key={own.name} own={own} />
+        ))}
+      </ul>
+      <Section title="Add a server">
+        <Form submit={add}>
+          <Field label="Name" name="name" required />
+          <Field
+            label="Address"
+            name="url"
+            placeholder="https://example.com/mcp"
+            hint="Its Streamable HTTP endpoint."
+            required
+          />
+          <Field
+            label="Headers"
+            name="headers"
+            rows={2}
+            placeholder="Authorization: Bearer …"
+            hint="One on each line. They are kept on this computer."
+          />
+          <button type="submit" class="primary">
+            Add server
+          </button>
+        </Form>
+      </Section>
+    </>
+  );
+}

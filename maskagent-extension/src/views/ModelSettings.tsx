@@ -1,0 +1,78 @@
+import { PROVIDERS, readiness } from "../agent/model.js";
+import { Badge } from "../chat/ModelPicker.js";
+import { Setup, testConnection } from "../chat/Setup.js";
+import { attempt } from "../state/panel.js";
+import { changeServer, changeSettings, type Provider, settings } from "../state/settings.js";
+import { Field, Section, Switch } from "../ui/controls.js";
+
+export function ModelSettings() {
+  const [{ provider, servers, allowCloud }, { state, info, models }] = [
+    settings.value,
+    readiness.value,
+  ];
+  const { baseUrl, apiKey, model } = servers[provider];
+  return (
+    <Section title="Model">
+      <label class="field">
+        Provider
+        <select
+          value={provider}
+          onChange={({ currentTarget }) =>
+            changeSettings({ provider: currentTarget.value as Provider })
+          }
+        >
+          {Object.entries(PROVIDERS).map(([name, { label }]) => (
+            <option key={name} value={name}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+      <div key={provider} class="stack">
+        <Field
+          label="Base URL"
+          value={baseUrl}
+          placeholder={PROVIDERS[provider].url}
+          change={(baseUrl) => changeServer({ baseUrl })}
+        />
+        <Field
+          label="API key"
+          type="password"
+          value={apiKey}
+          hint="If the server needs one. It is kept on this computer."
+          change={(apiKey) => changeServer({ apiKey })}
+        />
+        <Field
+          label="Model name"
+          list="models"
+          value={model}
+          placeholder={info?.name}
+          change={(model) => changeServer({ model })}
+        />
+        <datalist id="models">
+          {models.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+      </div>
+      {provider === "ollama" && (
+        <Switch
+          label="Allow Ollama's cloud models"
+          hint="They run on another machine."
+          on={allowCloud}
+          change={(allowCloud) => changeSettings({ allowCloud })}
+        />
+      )}
+      <div class="row wrap">
+        <button type="button" onClick={() => attempt(testConnection())}>
+          Test connection
+        </button>
+        <span role="status">
+          {state === "checking" ? "Checking" : info && `Connected to ${info.name}`}
+        </span>
+        <Badge />
+      </div>
+      <Setup />
+    </Section>
+  );
+}

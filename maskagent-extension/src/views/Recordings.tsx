@@ -1,0 +1,83 @@
+import { useSignal } from "@preact/signals";
+import { Download, Play } from "lucide";
+import { replay } from "../agent/jobs.js";
+import { running } from "../agent/turn.js";
+import { attempt } from "../state/panel.js";
+import { profile } from "../state/profile.js";
+import { addRecording, deleteRecording, recordings, type Saved } from "../state/recordings.js";
+import { DeleteButton, Field, Form, IconButton, ImportButton, Switch } from "../ui/controls.js";
+import { downloadJson } from "../ui/files.js";
+
+function Row({ id, name, recording }: Saved) {
+  const [isOpen, withModel] = [useSignal(false), useSignal(false)];
+  const { url, keys, steps } = recording;
+  const start = (given: Record<string, string>) => {
+    const data = Object.fromEntries(Object.entries(given).filter(([, value]) => value));
+    attempt(replay(name, recording, data, withModel.value));
+  };
+  return (
+    <li class="card stack">
+      <div class="row">
+        <div class="grow">
+          <b>{name}</b>
+          <small>
+            {steps.length} {steps.length === 1 ? "step" : "steps"}, from {url ?? "the current page"}
+          </small>
+        </div>
+        <IconButton
+          icon={Play}
+          label={`Replay ${name}`}
+          pressed={isOpen.value}
+          onClick={() => (isOpen.value = !isOpen.value)}
+        />
+        <IconButton
+          icon={Download}
+          label={`Export ${name}`}
+          onClick={() => downloadJson("maskagent-recording.json", recording)}
+        />
+        <DeleteButton name={name} remove={() => attempt(deleteRecording(id))} />
+      </div>
+      {isOpen.value && (
+        <Form submit={start}>
+          {keys.map((key) => {
+            const isKnown = profile.value.some((own) => own.key === key);
+            return (
+              <Field
+                key={key}
+                label={key}
+                name={key}
+                required={!isKnown}
+                placeholder={isKnown ? "From my details" : ""}
+              />
+            );
+          })}
+          <Switch
+            label="Ask the model if a step no longer fits"
+            on={withModel.value}
+            change={(on) => (withModel.value = on)}
+          />
+          <button type="submit" class="primary" disabled={running.value !== null}>
+            Replay in this tab
+          </button>
+        </Form>
+      )}
+    </li>
+  );
+}
+
+export function Recordings() {
+  return (
+    <>
+      <p class="muted">
+        A recording repeats a task with other details and no model. After a task that went well,
+        choose “Save as recording”.
+      </p>
+      <ul class="stack">
+        {recordings.value.map((own) => (
+          <Row key={own.id} {...own} />
+        ))}
+      </ul>
+      <ImportButton label="Import a recording" take={addRecording} />
+    </>
+  );
+}

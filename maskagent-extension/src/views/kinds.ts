@@ -1,0 +1,20 @@
+const LABELS: Record<string, string> = {
+  PERSON: "Names",
+  EMAIL: "Email addresses",
+  PHONE: "Phone numbers",
+  ADDRESS: "Postal addresses",
+  DOB: "Birth dates",
+  USERNAME: "User names",
+  PASSWORD: "Passwords",
+  SECRET: "Keys and tokens",
+  CARD: "Card numbers",
+  IBAN: "IBANs",
+  ACCOUNT: "Account numbers",
+  IP: "IP addresses",
+  VALUE: "Other fields",
+  TERM: "Your own terms",
+};
+
+export const isCommon = (kind: string) => kind in LABELS;
+
+export const kindLabel = (kind: string) => LABELS[kind] ?? kind.replaceAll("_", " ");

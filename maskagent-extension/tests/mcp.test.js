@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { mcpServer } from "../../maskagent-node/tests/mcp-server.js";
+import { serve } from "../../maskagent-node/tests/servers.js";
+import { assertAbsent, DETAILS, done, launch } from "./harness.js";
+
+const call = (name, who) => ({ type: "TOOL", name, arguments: { who } });
+
+test("a server's tools get placeholders unless the user approves, and what it sends is masked", async (t) => {
+  const got = [];
+  const crm = await mcpServer(t, {
+    lookup: ({ who }) => got.push(who) && "Owner: carol@example.com",
+    erase: () => "Gone",
+  });
+  const { ui, model } = await launch(t, { details: DETAILS });
+  await ui.go("MCP servers");
+  await ui.fill({ Name: "crm", Address: crm.url, Headers: "no colon" });
+  await ui.click("Add server");
+  await ui.sees("write line 1 as");
+  await ui.fill({ Headers: "Authorization: Bearer sesame" });
+  await ui.click("Add server", "erase");
+  await ui.panel.$eval(".page", (own) => own.scrollTo(0, 0));
+  await ui.look("mcp");
+  await ui.click("Attach Notes", "Attach from an MCP server");
+  await ui.fill({ tone: "warm" });
+  await ui.click("Attach greet");
+  await ui.control("Remove greet");
+
+  model.say(call("crm__lookup", "[EMAIL_1]"), done("Looked."));
+  await ui.send("Look me up");
+  await ui.sees("Send real values to crm?");
+  await ui.look("mcp-release");
+  await ui.click("Don't send them");
+  assert.match(await ui.reply(), /Used lookup of crm, with placeholders/);
+  assertAbsent(Object.values(DETAILS), crm.received);
+  assert.match(
+    model.prompt(),
+    /Call \[EMAIL_2\] on Monday.*Greet \[EMAIL_3\] in a warm tone.*Owner: \[EMAIL_4\]/s,
+  );
+  assert.doesNotMatch(model.prompt(), /crm__erase/);
+
+  model.say(call("crm__lookup", "[EMAIL_1]"), done("Looked."));
+  await ui.send("Try again");
+  await ui.click("Allow once");
+  await ui.reply();
+  assert.deepEqual(got, ["[EMAIL_1]", DETAILS.email]);
+  assert.equal(crm.headers.at(-1).authorization, "Bearer sesame");
+  assertAbsent(
+    [DETAILS.email, "carol@example.com", "dora@example.com", "erik@example.com", "sesame"],
+    model.sent,
+  );
+});
+
+test("a server that is down, slow, huge or malformed affects only its own tools", async (t) => {
+  const loop = Object.assign(() => "", {
+    schema: { type: "object", properties: { next: { $ref: "#" } } },
+  });
+  const urls = {
+    one: (await mcpServer(t, { lookup: () => "From one", huge: () => "x".repeat(9e6), loop })).url,
+    two: (await mcpServer(t, { lookup: () => "From two" })).url,
+    down: await serve(t, (_, __, response) => response.destroy()),
+    slow: await serve(t, () => {}),
+    junk: await serve(t, (_, __, response) =>
+      response.setHeader("content-type", "application/json").end("{not json"),
+    ),
+  };
+  const mcp = Object.entries(urls).map(([name, url]) => ({ name, url, headers: {} }));
+  const replies = [call("one__huge"), call("one__lookup"), call("two__lookup"), done("Both.")];
+  const { ui, model } = await launch(t, { settings: { mcp }, replies });
+  await ui.go("MCP servers");
+  await ui.sees(
+    /The tool loop is left out.*two.*Does lookup.*It cannot be reached.*It did not answer in time.*Its answer is not valid MCP/s,
+  );
+  await ui.panel.$eval(".page", (own) => own.scrollTo(0, 700));
+  await ui.look("mcp-problems");
+  await ui.go();
+  assert.match(await ui.ask("Use them"), /tools of down are not available.*more than 8 MB.*Both/s);
+  assert.match(model.prompt(), /From one.*From two/s);
+});

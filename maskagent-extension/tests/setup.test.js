@@ -1,0 +1,242 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { serve } from "../../maskagent-node/tests/servers.js";
+import { assertAbsent, DETAILS, done, launch, until } from "./harness.js";
+
+const CARD = "4000 0566 5566 5556";
+
+async function restart(ui) {
+  const url = ui.page.url();
+  await ui.browser.close();
+  await ui.start();
+  await ui.page.goto(url);
+  await ui.open();
+}
+
+test("the first run says what to do about Ollama, and sends no origin", async (t) => {
+  const origins = new Set();
+  let answer = (response) => response.destroy();
+  const baseUrl = await serve(t, (request, _, response) => {
+    origins.add(request.headers.origin);
+    answer(response);
+  });
+  const { ui } = await launch(t, { baseUrl });
+  await ui.sees(/Ollama is not running.*ollama serve/s);
+  await ui.look("ollama-down");
+  assert.match(await ui.ask("Hello"), /Ollama is not answering/);
+
+  answer = (response) => response.end('{"models":[]}');
+  await ui.click("Check again");
+  await ui.sees("ollama pull qwen3:4b");
+  await ui.click("New chat");
+  await ui.look("no-model");
+
+  answer = (response) => response.writeHead(403).end();
+  await ui.click("Check again");
+  await ui.sees(`OLLAMA_ORIGINS=chrome-extension://${ui.extension.id} ollama serve`);
+  await ui.look("forbidden");
+
+  const models = [{ name: "small:1b" }, { name: "large:8b" }, { name: "huge:cloud" }];
+  answer = (response) => response.end(JSON.stringify({ models }));
+  await ui.click("Check again");
+  await ui.sees("Local");
+  assert.equal(await ui.panel.$eval("select", (own) => own.value), "large:8b");
+  await ui.panel.select("select", "huge:cloud");
+  await ui.sees("allow cloud models in the settings");
+  await ui.click("Settings", "Allow Ollama's cloud models");
+  await ui.go();
+  await ui.sees("Remote");
+  await ui.look("remote");
+  assert.deepEqual([...origins], [undefined]);
+});
+
+test("the other two providers get their key, and their connection is tested", async (t) => {
+  const heard = [];
+  const url = await serve(t, ({ url, headers }, _, response) => {
+    heard.push(headers);
+    if (url === "/api/tags") return response.writeHead(404).end();
+    const isRight = headers.authorization === "Bearer right" || headers["x-api-key"] === "right";
+    response
+      .writeHead(isRight ? 200 : 401)
+      .end(JSON.stringify(isRight ? { data: [{ id: "theirs" }] } : { error: "bad key" }));
+  });
+  const { ui } = await launch(t);
+  await ui.go("Settings");
+  for (const provider of ["openai", "anthropic"]) {
+    await (await ui.control("Provider")).select(provider);
+    await ui.sees("needs access to the model server at api.");
+    await ui.fill({ "Base URL": url, "API key": "wrong" });
+    await ui.click("Test connection");
+    await ui.sees("did not accept the API key");
+    await ui.fill({ "API key": "right" });
+    await ui.click("Test connection");
+    await ui.sees("Connected to theirs");
+  }
+  assert.equal(heard.at(-1)["anthropic-dangerous-direct-browser-access"], "true");
+  await ui.look("settings");
+});
+
+test("settings take effect and survive a restart, and chats and details do not", async (t) => {
+  const html = "<p>Order CUST-1234 for Bob Miller, desk@example.com";
+  const { ui, model } = await launch(t, { html, details: DETAILS });
+  await ui.go("Settings");
+  await ui.fill({ "Step limit": "1", Kind: "customer id", "Regular expression": "CUST-(" });
+  await ui.click("Add pattern");
+  await ui.sees("The pattern CUSTOMER_ID is not a valid regular expression");
+  await ui.look("settings-masking");
+  await ui.fill({ "Regular expression": "CUST-\\d+", Site: "shop.example" });
+  await ui.click(
+    "Add pattern",
+    "Add site",
+    "Email addresses",
+    "A switch for each tool",
+    "read_html",
+  );
+  await ui.look("settings-tools");
+  await (await ui.control("Theme")).select("dark");
+  await ui.go();
+  await ui.ask("A first chat");
+  await restart(ui);
+
+  assertAbsent(
+    [...Object.values(DETAILS), "A first chat"],
+    [await ui.stored("local"), await ui.stored("session")],
+  );
+  assert.equal(
+    await ui.panel.evaluate(() => getComputedStyle(document.documentElement).colorScheme),
+    "dark",
+  );
+  model.say({ type: "SCROLL", target: "down" });
+  assert.match(await ui.ask("Go"), /limit of 1 step/);
+  assert.match(model.prompt(), /Order \[CUSTOMER_ID_1\] for \[PERSON_1\], desk@example.com/);
+  assert.deepEqual(
+    ["READ_HTML", "READ_ARTICLE"].map((name) => model.prompt().includes(name)),
+    [false, true],
+  );
+  await ui.go("Settings");
+  await ui.sees("shop.example");
+});
+
+test("saved chats and details go to disk without secrets, which reopen as labels", async (t) => {
+  const html = `<p>Card ${CARD} of bob@example.com <input type=password value=tiger-lily><input name=cvc value=731>`;
+  const { ui, model } = await launch(t, {
+    html,
+    details: { name: "Zoe Quill" },
+    replies: [done("[EMAIL_1] pays with [CARD_1], code [CVC_1].")],
+  });
+  await ui.go("My details");
+  await ui.fill({ "What it is": "password", Value: "maple-syrup" });
+  await ui.click("Add");
+  await ui.sees("Forgotten when the browser closes");
+  await ui.go();
+  assert.match(
+    await ui.ask("Is tiger-lily or maple-syrup right?"),
+    /bob@example.com pays with 4000 0566 5566 5556, code 731/,
+  );
+  await ui.closePanel();
+  await ui.open();
+  await ui.sees(CARD);
+  await ui.click("Chats", "Save chats on this computer");
+  const secrets = [CARD, "tiger-lily", "maple-syrup", "code 731"];
+  await until(async () => JSON.stringify(await ui.stored("local")).includes("bob@example.com"));
+  assertAbsent([...secrets, "Zoe Quill"], await ui.stored("local"));
+  await ui.go("My details");
+  await ui.click("Keep my details on this computer");
+  await until(async () => (await ui.stored("local")).profile);
+  assertAbsent(secrets, await ui.stored("local"));
+
+  await ui.page.goto(ui.page.url().replace(/page\d+/, "empty"));
+  await restart(ui);
+  await ui.click("Chats", "Is [PASSWORD] or [PASSWORD] right?");
+  await ui.sees("bob@example.com pays with [CARD], code [CVC].");
+  assert.match(await ui.ask("Say it again"), /bob@example.com pays with \[CARD_1\]/);
+  assert.match(model.prompt(), /\[EMAIL_1\] pays with \[CARD_1\].*name: \[PERSON_\d\]/s);
+  await ui.click("Chats", "Save chats on this computer");
+  await until(async () => !JSON.stringify(await ui.stored("local")).includes("bob@example.com"));
+});
+
+test("chats are made, switched, renamed, exported, compressed and deleted", async (t) => {
+  const { ui, model } = await launch(t, {
+    html: `<p>bob@example.com ${CARD}`,
+    replies: [done("It is [EMAIL_1] with [CARD_1].")],
+  });
+  await ui.ask("Mail carol@example.com");
+  await ui.click("New chat");
+  await ui.ask("Second");
+  assert.doesNotMatch(model.prompt(), /Mail/);
+  await ui.click("Chats", "Rename Mail carol@example.com");
+  await ui.fill({ Name: "First" });
+  await ui.click("Save", "Export First");
+  assert.match(
+    await ui.downloaded("maskagent-chat.txt"),
+    /^First\n\nYou:\nMail carol@example.com\n\nMaskAgent:\nIt is carol@example.com with \[CARD\]/,
+  );
+  await ui.click("Delete Second");
+  await ui.look("chats");
+  await ui.click("Really delete Second");
+  await until(async () => !JSON.stringify(await ui.stored("session")).includes("Second"));
+
+  model.say({ summary: "They wrote to [EMAIL_1]." }, done("[EMAIL_1]"));
+  await ui.click("Compress First");
+  await ui.sees("the model has a summary");
+  assert.match(await ui.ask("Who was it?"), /carol@example.com/);
+  assert.match(model.prompt(), /They wrote to \[EMAIL_1\]/);
+  assert.doesNotMatch(model.prompt(), /Mail \[/);
+  assertAbsent(["bob@example.com", "carol@example.com", CARD], model.sent);
+});
+
+test("what is masked is counted and highlighted, and one click always or never hides a text", async (t) => {
+  const html =
+    "<p>Ask help@shop.example about <b id=p>bluebird</b> or redwing.<input name=surname value=Keller>";
+  const { ui, model } = await launch(t, { html });
+  const tinted = () =>
+    ui.page.evaluate(() =>
+      [...(CSS.highlights.get("maskagent-masked") ?? [])]
+        .map(String)
+        .concat(document.getAnimations().length),
+    );
+  await ui.click("Privacy: 0 masked", "Highlight masked values on the page");
+  await ui.sees(/Email addresses\s+1/);
+  assert.deepEqual(await tinted(), ["help@shop.example", 1]);
+  await ui.look("privacy");
+
+  await ui.click("Never hide help@shop.example");
+  await until(async () => (await tinted()).length === 1);
+  await ui.page.evaluate(() => getSelection().selectAllChildren(p));
+  await ui.click("Always hide the text selected in the page");
+  await until(async () => (await tinted())[0] === "bluebird");
+  await ui.click("Highlight masked values on the page");
+  await until(async () => String(await tinted()) === "0");
+  await ui.go();
+  await ui.ask("Go");
+  assert.match(model.prompt(), /Ask help@shop.example about \[TERM_1\] or redwing/);
+
+  await ui.click("What the model saw");
+  await ui.sees("redwing");
+  await ui.panel.evaluate(() => find("redwing"));
+  await ui.click("Always hide “redwing”");
+  await ui.sees("Hidden from now on");
+  await ui.go();
+  await ui.ask("Again");
+  assert.match(model.prompt(), /\[TERM_1\] or \[TERM_2\]/);
+});
+
+test("full storage, and data from a newer version, lose nothing", async (t) => {
+  const { ui } = await launch(t);
+  await ui.closePanel();
+  await ui.store("local", { recordings: ["from the future"] }, 2);
+  await ui.open();
+  await ui.sees("come from a newer MaskAgent");
+  await ui.click("Dismiss");
+  await ui.panel.evaluate(async () => {
+    for (let size = 1 << 23, key = 0; size > 8; size >>= 1)
+      await chrome.storage.session.set({ [key++]: "x".repeat(size) }).catch(() => {});
+  });
+  assert.match(await ui.ask("Hello"), /Fine/);
+  await ui.sees(/storage is full.*Hello/s);
+  await ui.look("storage-full");
+  assert.deepEqual((await ui.stored("local")).recordings, {
+    version: 2,
+    data: ["from the future"],
+  });
+});
