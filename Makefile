@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint build build-npm dist masking-off bundle schema bench bench-agent format
+.PHONY: demo test lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -16,6 +16,7 @@ test: lint masking-off
 	$(BIN)/pytest -q
 
 lint: build build-npm
+	npm run -s extension
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p maskagent-core -- -D warnings
@@ -26,6 +27,7 @@ lint: build build-npm
 	npx biome ci --error-on-warnings
 	npx tsc -p maskagent-core/page-script
 	npx tsc -p maskagent-node/build
+	npx tsc -p maskagent-extension
 	$(BIN)/python scripts/tools.py actionlint
 	npm run -s generate | cmp - maskagent-node/src/generated.ts \
 		|| { echo "The generated types are stale. Run: make schema"; exit 1; }
@@ -42,7 +44,12 @@ build: .venv/.installed
 build-npm: node_modules/.installed
 	npm run -s build
 
-# The crate, the wheel, the sdist and the npm tarball, for this system.
+# Builds maskagent-extension/dist, which Chrome loads unpacked, and its zip.
+extension: node_modules/.installed
+	npm run -s build -- wasm js
+	npm run -s extension
+
+# The crate, the wheel, the sdist, the npm tarball and the extension, for this system.
 dist: .venv/.installed node_modules/.installed
 	rm -rf dist && mkdir dist
 	cargo package --locked --allow-dirty -p maskagent-core
@@ -50,6 +57,7 @@ dist: .venv/.installed node_modules/.installed
 	$(BIN)/maturin build --release --locked --out dist
 	$(BIN)/maturin sdist --out dist
 	npm pack --silent --pack-destination dist
+	npm run -s extension && cp maskagent-extension/*.zip dist/
 
 # The package without its masking, against which the leak suite checks itself.
 masking-off: .venv/.installed
@@ -71,7 +79,10 @@ schema: build node_modules/.installed
 DATA ?= ../shared/data
 bench: build build-npm
 	$(BIN)/python scripts/tools.py chromium
+	$(BIN)/python scripts/tools.py tesseract
 	$(BIN)/python benches/steps.py
+	npm run -s extension && node benches/extension.js
+	PYTHONPATH=scripts $(BIN)/python benches/leaks.py
 	cargo build --release --locked -p maskagent-benches
 	cargo bench --locked -p maskagent-benches --bench detect
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
@@ -85,6 +96,10 @@ bench: build build-npm
 bench-agent: build masking-off
 	@$(BIN)/python scripts/tools.py chromium
 	PYTHONPATH=scripts $(BIN)/python benches/agent.py $(ARGS)
+
+bench-replay: build
+	@$(BIN)/python scripts/tools.py chromium
+	PYTHONPATH=scripts $(BIN)/python benches/replay.py
 
 format: .venv/.installed node_modules/.installed
 	cargo fmt --all

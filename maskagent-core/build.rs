@@ -1,4 +1,5 @@
-//! For wasm, writes the lexicon with its fingerprints apart from its traits, which gzips 42 KB smaller.
+//! For wasm, rearranges the lexicon so that it gzips 80 KB smaller: each bucket's number of
+//! entries, then all fingerprints, then all traits. `detect/words/mod.rs` undoes that.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -7,11 +8,17 @@ const LEXICON: &str = "src/detect/words/lexicon.bin";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={LEXICON}");
-    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family.contains("wasm")) {
-        let whole = fs::read(LEXICON)?;
-        let halves = |first| whole[8..].chunks(16).skip(first).step_by(2).flatten().copied();
-        let out = env::var_os("OUT_DIR").expect("cargo sets it");
-        fs::write(Path::new(&out).join("lexicon.bin"), Vec::from_iter(halves(0).chain(halves(1))))?;
+    if !env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family.contains("wasm")) {
+        return Ok(());
     }
-    Ok(())
+    let [mut counts, mut fingerprints, mut traits] = [(); 3].map(|()| Vec::new());
+    for bucket in fs::read(LEXICON)?[8..].chunks(32) {
+        let count = bucket[..16].chunks(2).take_while(|own| *own != [0, 0]).count();
+        counts.push(count as u8);
+        fingerprints.extend(&bucket[..2 * count]);
+        traits.extend(&bucket[16..16 + 2 * count]);
+    }
+    let out = env::var_os("OUT_DIR").expect("cargo sets it");
+    fs::write(Path::new(&out).join("counts.bin"), counts)?;
+    fs::write(Path::new(&out).join("entries.bin"), [fingerprints, traits].concat())
 }

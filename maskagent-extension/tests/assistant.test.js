@@ -27,7 +27,8 @@ test("@ picks an agent by keyboard, which belongs to its chat and can be cleared
   assert.doesNotMatch(model.prompt(), /Teapots/);
 
   await ui.click("New chat");
-  await ui.panel.type("#message", "@seo\t");
+  await ui.panel.type("#message", "@seo");
+  await ui.panel.keyboard.press("Tab");
   model.say({ type: "READ_HTML" }, done("Good."));
   await ui.ask("Review it");
   assert.match(
@@ -81,6 +82,7 @@ test("a picked element goes with the message, masked, as HTML, CSS and a picture
     grant: ["<all_urls>"],
     replies: [{ type: "HIGHLIGHT", target: "#card" }, done("That one.")],
   });
+  model.capabilities.push("vision");
   await ui.click("Pick an element");
   await ui.sees("Click an element in the page");
   await until(async () => {

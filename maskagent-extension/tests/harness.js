@@ -140,6 +140,7 @@ export class Chrome {
   async open() {
     const before = this.browser.targets();
     await this.page.bringToFront();
+    this.clicked = Date.now();
     await this.extension.triggerAction(this.page);
     const target = await this.browser.waitForTarget(
       (own) => own.url().endsWith("/panel.html") && !before.includes(own),
@@ -268,9 +269,9 @@ export class Chrome {
   }
 }
 
-export const serverAt = (baseUrl) => ({
+export const serverAt = (baseUrl, model = "") => ({
   servers: {
-    ollama: { baseUrl, apiKey: "", model: "" },
+    ollama: { baseUrl, apiKey: "", model },
     openai: { baseUrl: "", apiKey: "", model: "" },
     anthropic: { baseUrl: "", apiKey: "", model: "" },
   },

@@ -35,7 +35,7 @@ test("a server's tools get placeholders unless the user approves, and what it se
   assertAbsent(Object.values(DETAILS), crm.received);
   assert.match(
     model.prompt(),
-    /Call \[EMAIL_2\] on Monday.*Greet \[EMAIL_3\] in a warm tone.*Owner: \[EMAIL_4\]/s,
+    /Call \[EMAIL_2\] on Monday.*Write to \[EMAIL_3\] in a warm tone.*Owner: \[EMAIL_4\]/s,
   );
   assert.doesNotMatch(model.prompt(), /crm__erase/);
 

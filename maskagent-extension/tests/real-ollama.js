@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { request } from "node:http";
 import { test } from "node:test";
 import { serve } from "../../maskagent-node/tests/servers.js";
-import { assertAbsent, DETAILS, launch } from "./harness.js";
+import { assertAbsent, DETAILS, launch, serverAt } from "./harness.js";
 
 test("a real model fills the form, and Ollama needs no OLLAMA_ORIGINS", async (t) => {
   const [real, sent] = [process.env.OLLAMA_URL, []];
@@ -16,7 +16,10 @@ test("a real model fills the form, and Ollama needs no OLLAMA_ORIGINS", async (t
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
     ).end(body);
   });
-  const { ui, site } = await launch(t, { baseUrl, details: DETAILS });
+  const { ui, site } = await launch(t, {
+    settings: serverAt(baseUrl, process.env.OLLAMA_MODEL),
+    details: DETAILS,
+  });
   await ui.send("Fill out this contact form");
   await ui.click("Allow for this task");
   await ui.panel.waitForSelector(".reply[aria-busy=false]", { timeout: 300_000 });

@@ -79,6 +79,18 @@ test("a reply streams as Markdown with the real values, and the chat goes on", a
   assertAbsent(["bob@example.com"], model.sent);
 });
 
+test("what the model typed comes back unchanged in the next turn, so it confirms no guess", async (t) => {
+  const replies = [{ type: "TYPE", target: "input", value: "Keller" }, done("Typed.")];
+  const { ui, model } = await launch(t, {
+    html: "<input name=surname>",
+    replies,
+    details: DETAILS,
+  });
+  await ui.ask("Guess");
+  await ui.ask("And now?");
+  assert.match(model.prompt(), /name="surname" value="Keller"/);
+});
+
 test("a reply loads nothing, and links only where the model's own address leads", async (t) => {
   const asked = [];
   const evil = await serve(t, (request, _, response) =>

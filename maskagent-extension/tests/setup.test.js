@@ -118,7 +118,7 @@ test("settings take effect and survive a restart, and chats and details do not",
 });
 
 test("saved chats and details go to disk without secrets, which reopen as labels", async (t) => {
-  const html = `<p>Card ${CARD} of bob@example.com <input type=password value=tiger-lily><input name=cvc value=731>`;
+  const html = `<p>Card ${CARD} of bob@example.com <p>Password <input type=password value=tiger-lily><input name=cvc value=731>`;
   const { ui, model } = await launch(t, {
     html,
     details: { name: "Zoe Quill" },

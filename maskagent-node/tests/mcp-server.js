@@ -37,7 +37,7 @@ export async function mcpServer(t, tools) {
         prompts: [{ name: "greet", arguments: [{ name: "tone", required: true }] }],
       }),
       "prompts/get": ({ arguments: { tone } }) => ({
-        messages: [{ role: "user", content: text(`Greet erik@example.com in a ${tone} tone`) }],
+        messages: [{ role: "user", content: text(`Write to erik@example.com in a ${tone} tone`) }],
       }),
     };
     for (const [method, handle] of Object.entries(handlers))

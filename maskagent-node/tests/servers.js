@@ -32,12 +32,15 @@ export async function website(t, host = "127.0.0.1") {
 
 /** Each reply is an action, a text, or a function that writes the response itself. The last repeats. */
 export async function scripted(t, ...replies) {
-  const sent = [];
+  const [sent, capabilities] = [[], []];
   const baseUrl = await serve(t, (request, body, response) => {
     sent.push(body);
     if (request.url !== "/api/chat") {
       return response.end(
-        JSON.stringify({ models: [{ name: "scripted", details: { parameter_size: "8B" } }] }),
+        JSON.stringify({
+          models: [{ name: "scripted", details: { parameter_size: "8B" } }],
+          capabilities: capabilities.length > 0 ? capabilities : undefined,
+        }),
       );
     }
     const reply = replies.length > 1 ? replies.shift() : replies[0];
@@ -47,5 +50,10 @@ export async function scripted(t, ...replies) {
     lines.push({ done: true, prompt_eval_count: 100, eval_count: 10 });
     response.end(lines.map((line) => JSON.stringify(line)).join("\n"));
   });
-  return { baseUrl, sent, say: (...next) => replies.splice(0, replies.length, ...next) };
+  return {
+    baseUrl,
+    sent,
+    capabilities,
+    say: (...next) => replies.splice(0, replies.length, ...next),
+  };
 }

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
@@ -15,6 +16,7 @@ from maskagent import MaskAgentError, Ollama
 DATA = {"name": "Ann Keller", "email": "ann.keller@example.com", "phone": "+1 202 555 0143"}
 DATA_FLAGS = [f"--data={key}={value}" for key, value in DATA.items()]
 COMMAND = [sys.executable, "-m", "maskagent"]
+FORM = (Path(__file__).parents[2] / "examples/contact_form/form.html").read_text()
 DONE = {"type": "DONE"}
 CONTACT_STEPS = [
     {"type": "TYPE", "target": "#name-input", "value": "[PERSON_1]"},

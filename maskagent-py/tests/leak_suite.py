@@ -1,7 +1,7 @@
 """Plants generated values in many kinds of place, runs the agent, and reports where they came out.
 
 As a program it prints that report, so that it can also run against the build with masking off.
-Its first argument is `python`, or an adapter of the npm package.
+Its first argument is `python`, `mcp`, `extension`, or an adapter of the npm package.
 """
 
 import base64
@@ -10,6 +10,7 @@ import json
 import logging
 import os
 import random
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -17,9 +18,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 import demo_site
+import httpx
 from helpers import DONE, FakeOllama, Site, leaked, ref
 from maskagent import Agent, Ollama
 from maskagent._launch import find_chromium
+from mcp_client import connect
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import sync_playwright
 
@@ -185,10 +188,57 @@ def in_node(adapter):
         print(json.dumps(arguments), file=node.stdin, flush=True)
         return json.loads(node.stdout.readline())
 
-    command = ["node", Path(__file__).parents[2] / "maskagent-node/tests/leak-player.js", adapter]
+    package = "maskagent-extension" if adapter == "extension" else "maskagent-node"
+    command = ["node", Path(__file__).parents[2] / package / "tests/leak-player.js", adapter]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as node:
+        yield play
+
+
+@contextmanager
+def through_mcp():
+    """The same with the test as the agent. It passes all that a tool returns on to the model."""
+
+    def tell(server, text):
+        result = client.call("screenshot")
+        content = "\n".join([*client.heard, text, result.content[0].text])
+        images = [block.data for block in result.content[1:]]
+        body = {"messages": [{"content": content, "images": images}]}
+        httpx.post(f"{server}/api/chat", json=body, trust_env=False)
+        client.heard.clear()
+        return result.content[0].text
+
+    def play(url, redirects, goal, data, server):
+        nonlocal client, declared
+        if declared != data:
+            servers.close()
+            flags, declared = [f"--data={key}={value}" for key, value in data.items()], data
+            client = servers.enter_context(connect(*flags, "--cdp", f"http://127.0.0.1:{port}"))
+        page.goto(url, wait_until="networkidle" if redirects else "load")
+        client.call("click", target=ref(tell(server, ""), '"Go"'))
+        tell(server, "")
+        return {
+            "status": "complete",
+            "calls": 2,
+            "shown": "",
+            "usable": page.evaluate("self.used === true"),
+        }
+
+    client = declared = None
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with sync_playwright() as playwright, ExitStack() as servers:
+        args = ["--site-per-process", f"--remote-debugging-port={port}", "--window-size=800,450"]
+        context = playwright.chromium.launch_persistent_context(
+            "",
+            executable_path=find_chromium(),
+            no_viewport=True,
+            args=[*args, "--force-device-scale-factor=1.5"],
+        )
+        page = context.pages[0]
+        page.on("dialog", lambda _: None)
         yield play
 
 
@@ -239,7 +289,8 @@ def main():
     with ExitStack() as stack:
         serve = lambda respond: stack.enter_context(demo_site.serve(respond))  # noqa: E731
         servers = Site(serve), Site(serve, host="localhost"), FakeOllama(serve)
-        play = stack.enter_context(in_python() if host == "python" else in_node(host))
+        own = {"python": in_python, "mcp": through_mcp}.get(host, lambda: in_node(host))
+        play = stack.enter_context(own())
         json.dump({name: attempt(name, play, *servers) for name in names or PLACEMENTS}, sys.stdout)
 
 

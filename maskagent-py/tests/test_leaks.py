@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 UNMASKED = ROOT / "target/masking-off"
 
 
-HOSTS = ["python", "puppeteer", "playwright", "chrome"]
+HOSTS = ["extension", "python", "puppeteer", "playwright", "chrome", "mcp"]
 
 
 def run_suite(host, *first_on_path):

@@ -69,7 +69,7 @@ impl Guard {
         &mut self,
         browser: &mut impl Browser,
         attachments: &[Attachment],
-        can_see: bool,
+        can_see: Option<bool>,
         attached: &mut Attached,
     ) -> Result<()> {
         for attachment in attachments {
@@ -82,9 +82,9 @@ impl Guard {
                     ));
                 }
                 Attachment::Element { target } => {
-                    self.attach_element(browser, target, can_see).await?
+                    self.attach_element(browser, target, can_see == Some(true)).await?
                 }
-                _ if !can_see => {
+                _ if can_see == Some(false) => {
                     return Err(error!(
                         InvalidOption,
                         "the model cannot see pictures: choose a vision model, or attach none"
@@ -98,7 +98,8 @@ impl Guard {
                     Capture { full_page: true, ..Capture::default() },
                 ),
             };
-            if can_see {
+            // Where it is not known whether the model can see, only a picture that was asked for goes.
+            if can_see.unwrap_or(capture.crop.is_none()) {
                 let picture = self.look(browser, Some(capture)).await?.screenshot().cloned();
                 told.say(if picture.is_some() { "" } else { "\n(The picture is withheld.)" });
                 attached.pictures.extend(picture);

@@ -41,7 +41,8 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
         self.look().await?;
         self.recorder = Recorder::new(self.with.guard);
         if options.attachments.iter().any(|own| !matches!(own, Attachment::Text { .. })) {
-            let (can_see, guard) = (self.can_see(), &mut *self.with.guard);
+            let can_see = self.can_see().then_some(true).or(self.model.vision);
+            let guard = &mut *self.with.guard;
             let attached = &mut self.prompt.attached;
             guard
                 .attach_from_page(self.with.browser, &options.attachments, can_see, attached)

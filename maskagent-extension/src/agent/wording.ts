@@ -52,7 +52,7 @@ function plain(result: string): string {
     .replace(/\be\d+ (?=")/g, "")
     .replace(/\be\d+\b/g, "an element")
     .replace(/"([^"]*)"/g, "“$1”")
-    .replace(/\bthe user\b/gi, "you")
+    .replace(/\bthe user\b(?!')/gi, (own) => (own.startsWith("T") ? "You" : "you"))
     .replace(/: use a ref .*| You can allow it by .*/i, "")
     .slice(0, 400);
 }

@@ -24,17 +24,21 @@ function Attachments() {
   const pictures = attached.value.filter(({ picture }) => picture);
   return (
     <>
-      {pictures.map(({ picture, label }) => (
-        <a
-          key={picture}
-          class="picture"
-          href={picture}
-          download="masked.png"
-          title="Save this picture"
-        >
-          <img src={picture} alt={`${label}, masked. Save it`} />
-        </a>
-      ))}
+      {pictures.length > 0 && (
+        <div class="row wrap">
+          {pictures.map(({ picture, label }) => (
+            <a
+              key={picture}
+              class="picture"
+              href={picture}
+              download="masked.png"
+              title="Save this picture"
+            >
+              <img src={picture} alt={`${label}, masked. Save it`} />
+            </a>
+          ))}
+        </div>
+      )}
       <ul class="chips" aria-label="With this message">
         {agent && <Chip icon={Bot} label={agent} remove={() => setAgent(undefined)} />}
         {attached.value.map((own, index) => (

@@ -64,8 +64,8 @@ export function pick(): Promise<{ target: string; tag: string } | false> {
     on("pointermove pointerdown focusin", (event) => outline(event.composedPath()[0]));
     on("pointerout", (event) => outline((event as PointerEvent).relatedTarget));
     on("scroll", () => outline(chosen));
-    on("pointerdown pointerup mousedown mouseup click", swallow);
     on("click", take);
+    on("pointerdown pointerup mousedown mouseup click", swallow);
     on("keydown", (event) => {
       const { key } = event as KeyboardEvent;
       if (key !== "Enter" && key !== "Escape") return;

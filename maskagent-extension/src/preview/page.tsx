@@ -66,7 +66,7 @@ function Page() {
           {live !== undefined
             ? "The model is writing"
             : scripts.value
-              ? "Placeholders stay while scripts run"
+              ? "Scripts could reach the network, so they get placeholders"
               : ""}
         </span>
         <Switch label="Run scripts" on={scripts.value} change={(on) => (scripts.value = on)} />

@@ -64,7 +64,7 @@ function Row({ own }: { own: Chat }) {
         </button>
       )}
       <div class="row">
-        <small class="grow">{when}</small>
+        <small class="grow when">{when}</small>
         <IconButton
           icon={Pencil}
           label={`Rename ${title}`}

@@ -64,7 +64,10 @@ function causeOf(error: unknown): string {
   if (status === 401 || status === 403 || /unauthorized/i.test(message))
     return "it refused access: check the headers";
   if (status) return `it answered with status ${status}`;
-  if (error instanceof SyntaxError || /"code":|invalid result|content type/i.test(message)) {
+  if (
+    error instanceof SyntaxError ||
+    /"code":|invalid result|unusable reply|content type/i.test(message)
+  ) {
     return "its answer is not valid MCP";
   }
   // Whole words only: the end of a value that is cut could not be masked.

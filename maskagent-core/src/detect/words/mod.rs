@@ -17,16 +17,18 @@ use lexicon::Lexicon;
 #[cfg(not(target_family = "wasm"))]
 static LEXICON: Lexicon = Lexicon(include_bytes!("lexicon.bin"));
 
-/// Puts together again the halves of each bucket, which `build.rs` has taken apart.
+/// Puts together again what `build.rs` has rearranged.
 #[cfg(target_family = "wasm")]
 static LEXICON: std::sync::LazyLock<Lexicon> = std::sync::LazyLock::new(|| {
-    let halves = include_bytes!(concat!(env!("OUT_DIR"), "/lexicon.bin")).as_chunks::<16>().0;
-    let (fingerprints, traits) = halves.split_at(halves.len() / 2);
-    let mut whole = Vec::with_capacity(lexicon::HEADER.len() + size_of_val(halves));
-    whole.extend(lexicon::HEADER);
-    for (first, second) in fingerprints.iter().zip(traits) {
-        whole.extend_from_slice(first);
-        whole.extend_from_slice(second);
+    let counts = include_bytes!(concat!(env!("OUT_DIR"), "/counts.bin"));
+    let entries = include_bytes!(concat!(env!("OUT_DIR"), "/entries.bin"));
+    let (fingerprints, traits) = entries.split_at(entries.len() / 2);
+    let (mut whole, mut at) = (vec![0; lexicon::HEADER.len() + counts.len() * lexicon::BUCKET], 0);
+    for (bucket, &count) in whole[lexicon::HEADER.len()..].chunks_mut(lexicon::BUCKET).zip(counts) {
+        let size = 2 * usize::from(count);
+        bucket[..size].copy_from_slice(&fingerprints[at..at + size]);
+        bucket[16..16 + size].copy_from_slice(&traits[at..at + size]);
+        at += size;
     }
     Lexicon(whole.leak())
 });
