@@ -178,10 +178,10 @@ t)}}case"aim":return e.stay&&lt(),await St(t)?{disabled:!0}:re(await vt(t,e.scro
 t);return{ref:n&&b.of(n),nextRef:b.next}}case"through":return re(xt(t,e.point));case"click":return Ct(t),!0;case"hover":return Lt(t),!0;case"drag":{let n=b.element(e.to);return n?At(t,n).then(()=>!0):
 null}case"type":return ne(t,e.text,e.leave)??{};case"choose":return oe(t,e.index)}}function pn(e){switch("nextRef"in e&&(b.next=Math.max(b.next,e.nextRef)),e.op){case"snapshot":{let n=document.getElementsByTagName(
 "*").length<un?void 0:e.reach??void 0,o=e.watch?()=>!0:Et(),i=e.outline?new U(b,e.outline):void 0,r=new K(b,se,e.limits,n,o,i);return r.read(),L?.close(),L=e.watch?new j(r,b,ut):void 0,ut=[],Zt(r,e.limits,
-b.next)}case"measure":{let t=L?.measure(e.targets,e.pictures)??null;return e.last&&(L?.close(),L=void 0),t}case"showMasked":return L?.close(),Pt(e.targets.flatMap(t=>L?.placesOf(t)??[]));case"head":return Vt();case"\
-scrollTo":return e.top!==null&&scrollTo({top:e.top,behavior:"instant"}),st(40,600).then(()=>[scrollY,innerHeight]);case"testedValues":return Jt(e.selector);case"find":{let t=Qt(e.selector,new Map(e.masked))?.
-filter(w);return{refs:t?.slice(0,40).map(o=>b.of(o)),count:t?.length??0,nextRef:b.next}}case"scroll":{let t=e.ref===null?void 0:b.element(e.ref);return e.ref!==null&&!t?null:V(t,e.direction??void 0)}case"\
-settle":return st(e.quiet,e.most);case"pause":return new Promise(t=>setTimeout(()=>t(Date.now()),e.milliseconds));case"press":return Nt(e.key),!0;case"today":{let t=new Date;return[t.getFullYear(),t.getMonth()+
-1,t.getDate(),t.getDay()]}case"focus":return{...bt(b),nextRef:b.next};default:{let t=b.element(e.ref);return t?fn(e,t):null}}}async function hn(e){let t=JSON.stringify(await pn(JSON.parse(e)));return t.
-includes("\\ud")?t.replace(/\\\\|\\ud[89a-f]../g,n=>n.length>2?"\uFFFD":n):t}function mn(e){return e===0?document:b.element(e)}function gn(...e){for(let t of e)t instanceof ShadowRoot?ut.push(t):t instanceof
-Element&&se.add(t)}return me(bn);})();
+b.next)}case"measure":{let t=L?.measure(e.targets,e.pictures)??null;return e.last&&(L?.close(),L=void 0),t}case"showMasked":return L?.close(),Pt(e.targets.flatMap(t=>L?.placesOf(t)??[]));case"reserve":
+return!0;case"head":return Vt();case"scrollTo":return e.top!==null&&scrollTo({top:e.top,behavior:"instant"}),st(40,600).then(()=>[scrollY,innerHeight]);case"testedValues":return Jt(e.selector);case"fi\
+nd":{let t=Qt(e.selector,new Map(e.masked))?.filter(w);return{refs:t?.slice(0,40).map(o=>b.of(o)),count:t?.length??0,nextRef:b.next}}case"scroll":{let t=e.ref===null?void 0:b.element(e.ref);return e.ref!==
+null&&!t?null:V(t,e.direction??void 0)}case"settle":return st(e.quiet,e.most);case"pause":return new Promise(t=>setTimeout(()=>t(Date.now()),e.milliseconds));case"press":return Nt(e.key),!0;case"today":{
+let t=new Date;return[t.getFullYear(),t.getMonth()+1,t.getDate(),t.getDay()]}case"focus":return{...bt(b),nextRef:b.next};default:{let t=b.element(e.ref);return t?fn(e,t):null}}}async function hn(e){let t=JSON.
+stringify(await pn(JSON.parse(e)));return t.includes("\\ud")?t.replace(/\\\\|\\ud[89a-f]../g,n=>n.length>2?"\uFFFD":n):t}function mn(e){return e===0?document:b.element(e)}function gn(...e){for(let t of e)
+t instanceof ShadowRoot?ut.push(t):t instanceof Element&&se.add(t)}return me(bn);})();

@@ -89,7 +89,9 @@ impl Kind {
 
     /// A password, code or key, or a part of a card. None is saved to a disk.
     pub(crate) fn is_secret(&self) -> bool {
-        crate::text::among(&self.0, "PASSWORD SECRET PIN OTP CARD CVC EXPIRY")
+        // A kind of the user's own, such as WIFI_KEY, is told by its words.
+        const WORDS: &str = "PASSWORD PASS PASSPHRASE SECRET KEY TOKEN PIN OTP CARD CVC EXPIRY";
+        self.0.split('_').any(|word| crate::text::among(word, WORDS))
     }
 
     /// Whether a value of this kind opens something or moves money: a password, code or key, or a

@@ -132,6 +132,11 @@ test("the viewport and the full page are captured, once access is given", async 
   await ui.click("Capture the full page");
   await ui.control("Remove Full page");
   await ui.look("captured");
+  const other = await ui.browser.newPage();
+  await ui.fill({ "Goal or message": "How does it look?" });
+  await ui.click("Run");
+  await ui.sees("“Viewport” is from another page");
+  await other.close();
   await ui.ask("How does it look?");
   const heights = model
     .chats()[0]

@@ -65,7 +65,13 @@ test("a server that is down, slow, huge or malformed affects only its own tools"
     ),
   };
   const mcp = Object.entries(urls).map(([name, url]) => ({ name, url, headers: {} }));
-  const replies = [call("one__huge"), call("one__lookup"), call("two__lookup"), done("Both.")];
+  const replies = [
+    call("one__huge"),
+    call("one__huge"),
+    call("one__lookup"),
+    call("two__lookup"),
+    done("Both."),
+  ];
   const { ui, model } = await launch(t, { settings: { mcp }, replies });
   await ui.go("MCP servers");
   await ui.sees(
@@ -74,6 +80,9 @@ test("a server that is down, slow, huge or malformed affects only its own tools"
   await ui.panel.$eval(".page", (own) => own.scrollTo(0, 700));
   await ui.look("mcp-problems");
   await ui.go();
-  assert.match(await ui.ask("Use them"), /tools of down are not available.*more than 8 MB.*Both/s);
+  assert.match(
+    await ui.ask("Use them"),
+    /tools of down are not available.*more than 8 MB.*is not repeated.*Both/s,
+  );
   assert.match(model.prompt(), /From one.*From two/s);
 });

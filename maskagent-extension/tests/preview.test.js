@@ -45,19 +45,24 @@ test("the preview opens from a block, follows a stream, is edited and is read ba
   await ui.send("Another");
   await reply.write("Sure.\n\n```html\n<h1>Code [CVC_1] so far</h1>\n");
   await preview.shows("Code 731 so far");
-  await reply.write("<p>The end</p>\n```");
+  await reply.write("<p>The end, bob@example.com?</p>\n```");
   await reply.end();
   await ui.reply();
   await preview.shows("The end");
 
   await until(() => preview.source.evaluate((own) => !own.readOnly));
   await preview.source.evaluate((own) => own.focus() ?? own.setSelectionRange(999, 999));
-  await preview.page.keyboard.sendCharacter("<p>From carol@example.com");
+  await preview.page.keyboard.sendCharacter("\n<p>From carol@example.com");
   await preview.shows("From carol@example.com");
+  await ui.click("Open the HTML preview");
   model.say({ type: "TOOL", name: "read_preview" }, done("Read."));
   await ui.ask("What did I change?");
-  assert.match(model.prompt(), /Code \[CVC_!1\] so far.*From \[EMAIL_2\]/s);
-  assertAbsent(["bob@example.com", "carol@example.com", "Code 731"], model.sent);
+  // A guess that the model wrote comes back as it is, and so tells it nothing.
+  assert.match(
+    model.prompt(),
+    /-> <h1>Code \[CVC_1\] so far<\/h1>\n<p>The end, bob@example.com\?<\/p>\n<p>From \[EMAIL_2\]/,
+  );
+  assertAbsent(["carol@example.com", "Code 731"], model.sent);
 });
 
 test("the preview has no network and no privileges, and its scripts get no real value", async (t) => {

@@ -91,6 +91,19 @@ test("what the model typed comes back unchanged in the next turn, so it confirms
   assert.match(model.prompt(), /name="surname" value="Keller"/);
 });
 
+test("two chats on one page give no two elements the same ref", async (t) => {
+  const { ui, model } = await launch(t, {
+    html: '<button>One</button><iframe srcdoc="<button>Pay</button>"></iframe>',
+  });
+  await ui.ask("Look");
+  await ui.page.evaluate(() =>
+    document.body.append(document.querySelector("button").cloneNode(true)),
+  );
+  await ui.click("New chat");
+  await ui.ask("Look");
+  assert.equal(new Set(model.prompt().match(/<e\d+ button/g)).size, 3);
+});
+
 test("a reply loads nothing, and links only where the model's own address leads", async (t) => {
   const asked = [];
   const evil = await serve(t, (request, _, response) =>

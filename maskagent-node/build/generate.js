@@ -4,7 +4,7 @@ import { compile } from "json-schema-to-typescript";
 import { attempt } from "./tools.js";
 
 /** These go between the core and an adapter or a file as they are. */
-const INTERNAL = ["AuditEntry", "BrowserCall", "HttpRequest", "Key"];
+const INTERNAL = ["AuditEntry", "BrowserCall", "HttpRequest", "Key", "Recording"];
 const OPTIONS = ["Options", "GuardOptions", "RunOptions", "ModelOptions", "SearchEngine"];
 
 /** @param {string} name */

@@ -566,6 +566,10 @@ export interface GuardOptions {
     [k: string]: string;
   };
   /**
+   * The tools that read back code from the model's answers. Its own lines come back unmasked.
+   */
+  echoTools?: string[];
+  /**
    * The browser's ids of further tabs that the agent may use and close.
    */
   tabs?: string[];
@@ -902,6 +906,10 @@ export interface Recording {
    * The actions, with a description of each element in place of its ref.
    */
   steps: unknown[];
+  /**
+   * At its end the page marked no field as invalid, so a replay after which it does has failed.
+   */
+  ends_valid: boolean;
 }
 
 /**
@@ -1327,6 +1335,7 @@ export const OPTION_NAMES = {
     "search",
     "tools",
     "toolServers",
+    "echoTools",
     "tabs",
     "saved"
   ],

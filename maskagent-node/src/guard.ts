@@ -20,7 +20,7 @@ import type { Callbacks, User } from "./user.js";
 /** What to look for, and where values may go. */
 export interface GuardOptions
   extends RedactorOptions,
-    Omit<CoreOptions, "detection" | "startUrl" | "tools" | "toolServers" | "tabs">,
+    Omit<CoreOptions, "detection" | "startUrl" | "tools" | "toolServers" | "echoTools" | "tabs">,
     Callbacks {
   /** Further tabs that the agent may use and close: Chrome's ids in an extension, or DevTools'. */
   tabs?: (number | string)[];

@@ -56,6 +56,7 @@ export class Session<P> {
       detection,
       tools: describe(tools),
       toolServers: serversOf(tools),
+      echoTools: tools?.filter(({ echoes }) => echoes).map(({ name }) => name),
       tabs: Array.isArray(options.tabs) ? options.tabs.map(String) : options.tabs,
       files: await locateAll(options.files),
       search: options.search ? snakeKeys(options.search) : undefined,

@@ -15,6 +15,8 @@ export interface Tool extends Described {
    * the user's yes the tool is called with the placeholders.
    */
   server?: string;
+  /** It reads back code from the model's answers, whose own lines then come back unmasked. */
+  echoes?: boolean;
   /** Gets the arguments with the real values. */
   // biome-ignore lint/suspicious/noExplicitAny: the tool's own schema gives their type
   execute(input: any, call: { signal: AbortSignal }): unknown;

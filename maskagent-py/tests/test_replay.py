@@ -186,3 +186,46 @@ def test_the_async_guard_replays(record, site):
             return await AsyncGuard(page, data=OTHER).replay(recording)
 
     assert (in_own_loop(replay()).status, site.posted) == ("complete", OTHER)
+
+
+def people(*names):
+    row = "<tr><td>{0}@example.com<td><button id={0} onclick='self.chosen = id'>Promote</button>"
+    return "<table>" + "".join(map(row.format, names))
+
+
+@pytest.mark.parametrize("rows", [["bob"], ["ann", "bob", "eve"]])
+def test_a_row_that_is_named_by_data_follows_the_data(record, show, page, rows):
+    click = {"type": "CLICK", "target": "#bob"}
+    recording = record(people(*rows), click, goal="Promote bob@example.com", data={})
+    assert recording["keys"] == ["email"]
+    for now, chosen in ((["zoe", "eve", "bob"], "zoe"), (["eve"], None)):
+        Guard(show(people(*now)), data={"email": "zoe@example.com"}).replay(recording)
+        assert page.evaluate("self.chosen") == chosen
+
+
+def test_rows_that_differ_only_in_masked_values_are_not_chosen_by_place(record, show, page):
+    recording = record(people("ann", "bob", "eve"), {"type": "CLICK", "target": "#bob"}, data={})
+    result = Guard(show(people("ann", "eve", "bob"))).replay(recording)
+    assert (result.error.kind, page.evaluate("self.chosen")) == ("not_reached", None)
+
+
+def test_a_password_that_detection_missed_is_neither_recorded_nor_saved(show, page, ollama):
+    html, typing = (
+        "<input type=password>",
+        {"type": "TYPE", "target": "input", "value": "tulipgarden"},
+    )
+    agent = Agent(show(html), ollama.model(typing, DONE))
+    agent.chat("Log in with tulipgarden")
+    again = Guard(page, saved=agent.save())
+    assert not leaked(["tulipgarden"], json.dumps([agent.recording(), again.save(secrets=False)]))
+    Guard(show(html), data={"password": "maple-syrup"}).replay(agent.recording())
+    assert page.input_value("input") == "maple-syrup"
+
+
+def test_a_form_that_empties_itself_and_a_literal_name_replay_as_they_ran(record, show):
+    html = """<form onsubmit="q.value = ''; return false">
+    <input id=q type=search required><button>Go"""
+    recording = record(
+        html, {"type": "TYPE", "target": "#q", "value": "Albert Einstein"}, clicking("Go")
+    )
+    assert Guard(show(html), stored_profile=True).replay(recording).status == "complete"

@@ -139,3 +139,21 @@ def test_a_servers_tools_get_placeholders_until_it_is_approved(show):
         guard.call(name, arguments)
     real = {"to": DATA["email"], "name": [DATA["name"]]}
     assert (got, said) == ([arguments, real, real], [])
+
+
+@pytest.mark.parametrize(
+    "key", ["email password", "password for email", "email api key", "wifi key", "key"]
+)
+def test_a_key_that_names_a_secret_keeps_its_value_off_the_disk(show, ollama, key):
+    agent = Agent(show("<p>It is tulipgarden"), ollama.model(DONE), data={key: "tulipgarden"})
+    agent.chat("Hello")
+    assert "tulipgarden" in json.dumps(agent.save())
+    assert "tulipgarden" not in json.dumps(agent.save(secrets=False))
+
+
+def test_a_very_short_secret_takes_nothing_else_with_it(show, ollama):
+    data = {"expiry month": "12", "address": "12 Main Street"}
+    agent = Agent(show("<p>Hi"), ollama.model(answer("[ADDRESS_1] costs 12")), data=data)
+    agent.chat("Hello")
+    saved = json.dumps(agent.save(secrets=False))
+    assert "12 Main Street" in saved and "costs 12" in saved

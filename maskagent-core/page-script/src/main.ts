@@ -30,6 +30,7 @@ type Request =
     }
   | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
   | { op: "showMasked"; targets: Target[] }
+  | { op: "reserve"; nextRef: number }
   | { op: "head" }
   | { op: "scrollTo"; top: number | null }
   | { op: "testedValues"; selector: string }
@@ -148,6 +149,8 @@ function answer(request: Request): unknown {
     case "showMasked":
       scene?.close();
       return showMasked(request.targets.flatMap((target) => scene?.placesOf(target) ?? []));
+    case "reserve":
+      return true;
     case "head":
       return describedHead();
     case "scrollTo":

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::abilities::{Abilities, SearchEngine, WITHOUT_PAGE};
-use super::act::{Readings, Tabs};
+use super::act::{Echoes, Readings, Tabs};
 use super::chat::Chat;
 use super::saved::{Saved, SavedChat};
 use super::{Recording, User};
@@ -60,6 +60,8 @@ pub struct GuardOptions {
     /// By a tool's name, the outside server that it calls. Values are released to the server as a
     /// whole, and without the user's yes the tool is called with the placeholders.
     pub tool_servers: BTreeMap<String, String>,
+    /// The tools that read back code from the model's answers. Its own lines come back unmasked.
+    pub echo_tools: Vec<String>,
     /// The browser's ids of further tabs that the agent may use and close.
     pub tabs: Vec<String>,
     /// A saved chat to go on with.
@@ -85,6 +87,7 @@ impl Default for GuardOptions {
             search: None,
             tools: Vec::new(),
             tool_servers: BTreeMap::new(),
+            echo_tools: Vec::new(),
             tabs: Vec::new(),
             saved: None,
         }
@@ -120,6 +123,7 @@ pub struct Guard {
     pub(super) abilities: Abilities,
     pub(super) tabs: Tabs,
     pub(super) readings: Readings,
+    pub(super) echoes: Echoes,
     /// `SCREENSHOT` has asked for a picture with the next view.
     pub(super) wants_picture: bool,
     /// The first page observed is to be the starting site.
@@ -175,6 +179,7 @@ impl Guard {
             abilities,
             tabs: Tabs::with(options.tabs),
             readings,
+            echoes: Echoes { tools: options.echo_tools, answers: Vec::new() },
             wants_picture: false,
             awaits_start,
             selected,

@@ -117,7 +117,7 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
         let (guard, recorder) = (&mut *self.with.guard, std::mem::take(&mut self.recorder));
         (guard.has_page, guard.is_audited) = (true, false);
         guard.recording = (self.result.status == Status::Complete)
-            .then(|| recorder.finish(guard, &self.prompt.goal));
+            .then(|| recorder.finish(guard, &self.prompt.goal, &self.view));
         self.result.masked = guard.redactor.vault().counts();
         let (status, masked) = (self.result.status, self.result.masked.clone());
         let error = self.result.error.as_ref().map(ToString::to_string);
@@ -282,6 +282,7 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
     /// Sets the result's answer, and tells the user whatever of it was not streamed.
     pub(super) async fn give_answer(&mut self, answer: Option<&str>) -> Result<()> {
         let Some(answer) = answer else { return Ok(()) };
+        self.with.guard.echoes.note(answer);
         self.result.answer = Some(self.with.guard.restore(answer));
         match answer.strip_prefix(self.told.as_str()).unwrap_or(answer) {
             "" => Ok(()),

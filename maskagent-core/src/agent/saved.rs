@@ -9,6 +9,7 @@ use super::chat::{Chat, Turn};
 use crate::action::Reason;
 use crate::error::{Result, error};
 use crate::json::versioned;
+use crate::kind::Kind;
 use crate::mask::{Masked, SavedValue, Site};
 use crate::page::Entered;
 
@@ -38,6 +39,10 @@ pub(super) struct Saved {
     /// For each field that the model filled: its ref, what was written and what it held.
     entered: Vec<(u32, String, String)>,
     next_ref: u32,
+    #[serde(default)]
+    literals: Vec<(String, String)>,
+    #[serde(default)]
+    answers: Vec<String>,
 }
 
 impl Saved {
@@ -59,6 +64,9 @@ impl Guard {
         let turns = chat.turns.iter().map(|own| (pieces(&own.said), pieces(&own.reply))).collect();
         let whole: Vec<&str> =
             chat.turns.iter().flat_map(|own| [&*own.said, &*own.reply]).collect();
+        let literals = self.redactor.literals().filter(|_| secrets);
+        let safe =
+            |own: &String| if secrets { own.clone() } else { self.redactor.without_secrets(own) };
         let entered = self.observer.entries.iter().filter(|_| secrets);
         SavedChat(json!(Saved {
             version: VERSION,
@@ -69,6 +77,8 @@ impl Guard {
                 .map(|(r#ref, own)| (*r#ref, own.written.to_string(), own.held.to_string()))
                 .collect(),
             next_ref: self.observer.next_ref,
+            literals: literals.map(|own| (own.0.to_string(), own.1.into())).collect(),
+            answers: self.echoes.answers.iter().map(safe).collect(),
         }))
     }
 
@@ -79,6 +89,10 @@ impl Guard {
         }
         self.observer.next_ref = saved.next_ref;
         saved.approved.iter().for_each(|(reason, site)| self.policy.remember(*reason, site));
+        self.echoes.answers = saved.answers;
+        for (kind, text) in &saved.literals {
+            self.redactor.note_literal(&Kind::new(kind).unwrap_or(Kind::SECRET), text);
+        }
         for (r#ref, written, held) in saved.entered {
             let literal = self.redactor.tokens(&written).all(|token| token.escaped);
             let (written, held) = (Masked::own(written), Zeroizing::new(held));

@@ -54,6 +54,14 @@ impl AuditEntry {
     }
 
     /// Its line of JSON, with the line break. `time` is in milliseconds since 1970.
+    ///
+    /// ```
+    /// # use maskagent_core::{AuditEntry, report};
+    /// let entry = AuditEntry::Start { version: 1, maskagent: "0.1.0".into() };
+    /// assert!(entry.line(5).ends_with("\"time\":5}\n"));
+    /// assert!(report(&entry.line(5))?.contains("interrupted"));
+    /// # Ok::<(), maskagent_core::Error>(())
+    /// ```
     pub fn line(&self, time: u64) -> String {
         let mut entry: Value = json!(self);
         entry["time"] = time.into();

@@ -148,6 +148,18 @@ impl FieldFacts {
         Self { autocomplete: name.replace('_', "-"), name: name.into(), ..Self::default() }
     }
 
+    /// The purpose of a key of the user's data. "Email password" is a password, whichever word weighs more.
+    pub(crate) fn purpose_of_key(key: &str) -> Purpose {
+        let facts = Self::named(key);
+        let opens = |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if [Kind::PASSWORD, Kind::SECRET].contains(kind));
+        match (facts.purpose(), facts.votes().best(opens)) {
+            (Purpose::Personal(own, _), Some(Meaning::Personal(kind, _))) if !own.is_guarded() => {
+                Purpose::Personal(kind.clone(), None)
+            }
+            (purpose, _) => purpose,
+        }
+    }
+
     pub(crate) fn is_multiline(&self) -> bool {
         matches!(self.r#type.as_str(), "textarea" | "editable")
     }

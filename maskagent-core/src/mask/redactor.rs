@@ -135,7 +135,7 @@ impl Redactor {
     }
 
     pub(crate) fn declare_slot(&mut self, key: &str, value: &str) -> Slot {
-        let purpose = FieldFacts::named(key).purpose();
+        let purpose = FieldFacts::purpose_of_key(key);
         let own = Kind::new(&key.trim().replace([' ', '-', '.'], "_")).ok();
         let own = own.filter(|_| self.detect(key).iter().all(|found| found.rule == "name-tagger"));
         let (kind, role) = match &purpose {

@@ -59,6 +59,17 @@ fn part(name: &Option<String>) -> Result<Option<Part>> {
 }
 
 impl Redactor {
+    pub(crate) fn literals(&self) -> impl Iterator<Item = (&Kind, &str)> {
+        self.vault().literals.iter().map(|own| (&own.0, own.1.as_str()))
+    }
+
+    /// Notes what the model wrote out into a field of this kind, if that is one for a secret.
+    pub(crate) fn note_literal(&mut self, kind: &Kind, text: &str) {
+        if kind.is_secret() && text.len() > 2 && self.literals().all(|own| own.1 != text) {
+            self.vault_mut().literals.push((kind.clone(), Zeroizing::new(text.into())));
+        }
+    }
+
     /// The text with a label such as `[CARD]` for each password, code, key and card in it.
     pub fn without_secrets(&self, text: &str) -> String {
         let secrets = || self.vault().entries().map(|own| own.1).filter(|entry| entry.is_secret());
@@ -66,19 +77,15 @@ impl Redactor {
         let is_sealed = |kind: &Kind| secrets().any(|entry| entry.kind == *kind);
         found.retain(|found| found.kind.is_secret() || is_sealed(&found.kind));
         // No model reads this, so even a value that is too short to be masked everywhere goes.
-        for entry in secrets() {
-            for (_, value) in entry.spellings.iter().filter(|own| !own.1.is_empty()) {
-                let stands_alone = |at: &usize| {
-                    let after = text[at + value.len()..].chars().next();
-                    value.len() > 5
-                        || ![char_before(text, *at), after].into_iter().flatten().any(is_word)
-                };
-                let places =
-                    text.match_indices(value.as_str()).map(|own| own.0).filter(stands_alone);
-                found.extend(
-                    places.map(|at| Finding::new(entry.kind.clone(), at..at + value.len())),
-                );
-            }
+        let known = secrets()
+            .flat_map(|entry| entry.spellings.iter().map(|own| (&entry.kind, own.1.as_str())));
+        for (kind, value) in known.chain(self.literals()).filter(|own| own.1.len() > 2) {
+            let stands_alone = |at: &usize| {
+                let around = [char_before(text, *at), text[at + value.len()..].chars().next()];
+                value.len() > 5 || !around.into_iter().flatten().any(|c| is_word(c) || c == '_')
+            };
+            let places = text.match_indices(value).map(|own| own.0).filter(stands_alone);
+            found.extend(places.map(|at| Finding::new(kind.clone(), at..at + value.len())));
         }
         crate::order::sort(&mut found, |found| (found.start, usize::MAX - found.end));
         found.dedup_by(|next, last| {

@@ -69,6 +69,9 @@ pub struct Vault {
     by_identity: HashMap<u64, Piece>,
     hasher: RandomState,
     echoes: Echoes,
+    /// What the model wrote out into a field for a secret. It is kept from disks, and not masked:
+    /// that would tell the model which of its guesses are right.
+    pub(super) literals: Vec<(Kind, Zeroizing<String>)>,
     /// How many of the entries come from a saved chat.
     readmitted: usize,
     pub(super) region: Option<&'static Plan>,

@@ -9,6 +9,8 @@ use crate::error::Result;
 use crate::mask::{Canvas, Masked, Redactor, Screenshot};
 
 const MAX_SCREENS: usize = 10;
+/// In pixels. Models refuse a taller picture.
+const MAX_HEIGHT: usize = 8000;
 
 /// How far the page is scrolled afterwards, and the height of its viewport.
 async fn scroll_to(browser: &mut impl Browser, top: Option<f64>) -> Result<[f64; 2]> {
@@ -36,6 +38,9 @@ impl Observer {
             let Some(picture) = view.screenshot().filter(|_| is_sound) else { break };
             let next = Canvas::of(picture.png())?;
             match &mut whole {
+                Some(own) if own.height + next.height > MAX_HEIGHT => {
+                    return Ok(whole.map(|whole| (whole.finish(), true)));
+                }
                 Some(whole) => whole.append(&next, (bottom - top) / height)?,
                 None => whole = Some(next),
             }
@@ -63,9 +68,7 @@ impl Observer {
             Some((picture, goes_on)) => {
                 view.screenshot = Some(picture);
                 if goes_on {
-                    view.remark(format_args!(
-                        "The screenshot has only the first {MAX_SCREENS} screens"
-                    ));
+                    view.remark("The page goes on below the screenshot");
                 }
             }
             None => view.withhold_screenshot(&Masked::fixed(

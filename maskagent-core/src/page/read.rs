@@ -83,6 +83,11 @@ pub(crate) async fn read_page(
         }
         index += 1;
     }
+    if page.frames.len() > 1 {
+        // A content script outlives the guard, and the next one must not reuse a frame's refs.
+        let reserved = ask::<bool>(browser, None, json!({"op": "reserve", "nextRef": *next_ref}));
+        reserved.await.or_else(|error| if error.is_fatal() { Err(error) } else { Ok(false) })?;
+    }
     Ok(page)
 }
 

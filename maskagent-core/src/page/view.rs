@@ -66,8 +66,8 @@ impl View {
         self.header.say("\n(The screenshot is withheld: ").push(why).say(".)");
     }
 
-    pub(super) fn remark(&mut self, remark: std::fmt::Arguments) {
-        self.header.harmless(format_args!("\n({remark}.)"));
+    pub(super) fn remark(&mut self, remark: &'static str) {
+        self.header.say("\n(").say(remark).say(".)");
     }
 
     /// For a chat that is about no page.

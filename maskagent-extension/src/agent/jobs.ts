@@ -54,6 +54,9 @@ export async function send(): Promise<void> {
   if (!text) return;
   await Promise.all([endMode(), refreshTabs()]);
   const [preset, tab] = [agents.value.find(({ name }) => name === agent), currentTab.value];
+  const stale = own.find(({ from }) => from && (from.id !== tab?.id || from.url !== tab.url));
+  if (stale)
+    throw new Error(`“${stale.label}” is from another page: go back to it, or remove that`);
   const restriction = tab && restrictionOf(tab.url);
   const hasPage = tab && !restriction && preset?.page !== false;
   const attachments = [...interrupted(chat.value), ...own.map(({ attachment }) => attachment)];
@@ -116,7 +119,7 @@ export async function replay(
       if (recording.url && recording.url !== tab.url) await load(tab.id, recording.url, signal);
       return {
         model,
-        data: { ...data, ...profileData(), ...data },
+        data: { ...profileData(), ...data },
         tools: (await mcpTools()).tools,
       };
     },

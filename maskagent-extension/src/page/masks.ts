@@ -56,6 +56,7 @@ export async function capture(fullPage: boolean): Promise<void> {
   attach({
     label: fullPage ? "Full page" : "Viewport",
     attachment: { type: fullPage ? "full_page" : "viewport" },
+    from: tab,
     picture: await asAddress(screenshot),
   });
 }

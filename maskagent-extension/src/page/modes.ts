@@ -62,7 +62,11 @@ export async function toggleMode(name: "pick" | "edit"): Promise<void> {
   const picked = await Promise.race(frames.map(play));
   if (mode.value === own) await endMode();
   if (picked)
-    attach({ label: `<${picked.tag}>`, attachment: { type: "element", target: picked.target } });
+    attach({
+      label: `<${picked.tag}>`,
+      from: tab,
+      attachment: { type: "element", target: picked.target },
+    });
 }
 
 export async function selectedText(): Promise<string> {

@@ -10,8 +10,8 @@ import { read, write } from "../state/storage.js";
 
 export const READ_PREVIEW = {
   name: "read_preview",
-  description:
-    "Read the source of the HTML preview, with the user's edits. Leave out any ! that a placeholder has there.",
+  description: "Read the source of the HTML preview, with the user's edits.",
+  echoes: true,
 };
 /** In milliseconds. */
 const PACE = 250;
@@ -27,15 +27,16 @@ async function openTab(): Promise<number | undefined> {
 /** The HTML blocks of a reply, with placeholders. One that did not end has none. */
 export const sourcesOf = (message: Message) => htmlBlocks(message.masked ?? "");
 
+/** The user's edits stay unless another block is opened. */
 export async function openPreview(
   chat: string,
-  source: string | undefined,
+  block: string | undefined,
   live?: string,
 ): Promise<void> {
   const old = await read("session", "preview");
+  const isKept = old?.chat === chat && (block === undefined || block === old.block);
   await write("session", "preview", {
-    chat,
-    source: source ?? (old?.chat === chat ? old.source : ""),
+    ...(isKept ? old : { chat, source: block ?? "", block }),
     live,
   });
   const tabId = await openTab();
@@ -55,7 +56,10 @@ export async function followReply(
     const old = (await openTab()) === undefined ? undefined : await read("session", "preview");
     if (old?.chat !== chat) return;
     const html = htmlBlocks("live" in reply ? reply.live : (reply.masked ?? "")).at(-1);
-    const own = "live" in reply ? { ...old, live: html } : { chat, source: html ?? old.source };
+    const own =
+      "live" in reply
+        ? { ...old, live: html }
+        : { chat, source: html ?? old.source, block: html ?? old.block };
     if (html !== undefined || old.live !== undefined) await write("session", "preview", own);
   });
 }

@@ -51,7 +51,7 @@ effect(() => {
 });
 
 function edit(source: string): void {
-  preview.value = { chat: preview.value.chat, source };
+  preview.value = { ...preview.value, source };
   void write("session", "preview", preview.value);
 }
 

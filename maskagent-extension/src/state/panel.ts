@@ -2,6 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 import type { Attachment } from "maskagent";
+import type { Tab } from "../page/tabs.js";
 import { messageOf } from "../ui/errors.js";
 import { chatById, currentId, newChat } from "./chats.js";
 import { read, write } from "./storage.js";
@@ -26,6 +27,8 @@ export interface Attached {
   attachment: Attachment;
   /** A masked picture, as a `data:` address. */
   picture?: string;
+  /** The page that it is of. */
+  from?: Tab;
 }
 
 export const view = signal<View>({ name: "chat" });

@@ -25,11 +25,16 @@ export function profileData(): Record<string, string> {
 
 /** The keys of the passwords, codes, keys and cards. */
 export async function secretKeys(details: Detail[]): Promise<string[]> {
-  const data = Object.fromEntries(details.map(({ key, value }) => [key, value]));
-  const guard = await createGuard(null, { data });
-  const secret = details.filter(({ value }) => guard.withoutSecrets(value) !== value);
-  await guard.close();
-  return secret.map(({ key }) => key);
+  const secret: Detail[] = [];
+  // One by one: beside a card's code "123", "123 Main Street" would count too.
+  for (const own of details) {
+    const guard = await createGuard(null, { data: { [own.key]: own.value } });
+    if (guard.hidden()[0]?.value !== own.value) secret.push(own);
+    await guard.close();
+  }
+  const holdsOne = (own: Detail) =>
+    secret.some((one) => one === own || (one.value.length > 5 && own.value.includes(one.value)));
+  return details.filter(holdsOne).map(({ key }) => key);
 }
 
 export async function saveProfile(details = profile.value): Promise<void> {

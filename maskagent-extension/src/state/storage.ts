@@ -17,8 +17,8 @@ export interface Records {
   /** As they were stored. Each is checked before it is used. */
   agents: unknown[];
   recordings: { id: string; name: string; recording: Recording }[];
-  /** The source with placeholders, and while the model is writing, its text so far. */
-  preview: { chat: string; source: string; live?: string };
+  /** The source with placeholders, the block that it was, and while the model is writing, its text so far. */
+  preview: { chat: string; source: string; block?: string; live?: string };
   [key: `chat:${string}`]: Chat;
   /** By a reply's id. These make room when the storage is full. */
   [key: `audit:${string}`]: Entry[];
@@ -117,6 +117,6 @@ export async function keepFromPages(): Promise<void> {
   try {
     await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
   } catch {
-    // Chrome before 140 has this only for the memory, where it is the default.
+    // An older Chrome has this only for the memory, where it is the default.
   }
 }

@@ -8,6 +8,7 @@ import { selectedText } from "../page/modes.js";
 import { currentTab } from "../page/tabs.js";
 import { chat } from "../state/chats.js";
 import { attempt } from "../state/panel.js";
+import { profileData } from "../state/profile.js";
 import { listed, settings } from "../state/settings.js";
 import { Chip, Field, Form, Section, Switch } from "../ui/controls.js";
 import { kindLabel } from "./kinds.js";
@@ -21,6 +22,13 @@ export const isTinted = () =>
 export async function rule(list: "terms" | "keep", text: string): Promise<void> {
   if (text.trim().length < 2 || text.length > 500)
     throw new Error("Select or type 2 to 500 characters first");
+  const guard = await createGuard(null, { saved: chat.value.saved, data: profileData() });
+  const isSecret = guard.withoutSecrets(text) !== text;
+  await guard.close();
+  if (isSecret)
+    throw new Error(
+      "That holds a password, card or key, which is hidden anyway and is not written to disk",
+    );
   await changeChecked({
     ...listed(list === "terms" ? "keep" : "terms", false, text),
     ...listed(list, true, text),
@@ -30,7 +38,7 @@ export async function rule(list: "terms" | "keep", text: string): Promise<void> 
 
 function Rules({ list, title }: { list: "terms" | "keep"; title: string }) {
   return (
-    <Section title={title}>
+    <Section title={title} hint="This list is kept on this computer.">
       <ul class="chips">
         {settings.value[list].map((text) => (
           <Chip

@@ -79,7 +79,8 @@ export function Seen({ reply }: { reply: string }) {
   return (
     <>
       <p class="muted">
-        This is all that was sent. If something should have been hidden, select it.
+        This is all that was sent. If something should have been hidden, select it. What you always
+        hide is kept on this computer.
       </p>
       {steps.map((step, index) => (
         <section key={index} class="seen">

@@ -129,6 +129,20 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
     list("prompts", async (options) => (await client.listPrompts(undefined, options)).prompts),
   ]);
 
+  /** By a run's signal, its calls that got no answer. */
+  const unsure = new WeakMap<AbortSignal, string[]>();
+  async function call(tool: string, input: Record<string, unknown>, signal: AbortSignal) {
+    const [own, before] = [JSON.stringify([tool, input]), unsure.get(signal) ?? []];
+    if (before.includes(own))
+      throw new Error("that call may have been done already, and is not repeated");
+    return attempt(() =>
+      client.callTool({ name: tool, arguments: input }, within(60, signal)),
+    ).catch((error) => {
+      unsure.set(signal, [...before, own]);
+      throw new Error(`${messageOf(error)}. The call may have been done all the same`);
+    });
+  }
+
   const distinct = tools.filter(
     (tool, at) => tools.findIndex((own) => own.name === tool.name) === at,
   );
@@ -140,9 +154,7 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
       description: (tool.description ?? "").slice(0, MAX_DESCRIPTION),
       parameters: tool.inputSchema,
       async execute(input, { signal }) {
-        const result = await attempt(() =>
-          client.callTool({ name: tool.name, arguments: input }, within(60, signal)),
-        );
+        const result = await call(tool.name, input, signal);
         const text = result.content.map(textOf).join("\n");
         if (result.isError) throw new Error(text);
         return text || result.structuredContent || "(It returned nothing.)";

@@ -233,6 +233,11 @@ impl Guard {
                 Some(label)
             }
             Command::Type(text) => {
+                let field =
+                    checked.element.node.field.as_ref().filter(|_| checked.slots.is_empty());
+                if let Some(Purpose::Personal(kind, _)) = field.map(|field| field.facts.purpose()) {
+                    self.redactor.note_literal(&kind, checked.written);
+                }
                 let request = json!({"op": "type", "text": *text, "leave": leave});
                 let typed: Typed = self.ask_about(browser, at, request).await?;
                 let held = typed.value.ok_or_else(|| {

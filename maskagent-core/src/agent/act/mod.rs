@@ -2,6 +2,7 @@
 
 mod ask;
 mod dialog;
+mod echoes;
 mod enter;
 mod keyboard;
 mod locate;
@@ -13,6 +14,7 @@ mod readings;
 mod tabs;
 mod upload;
 
+pub(super) use echoes::Echoes;
 pub(super) use locate::ref_number;
 pub(super) use outside::MAX_RESULT;
 pub(super) use readings::Readings;

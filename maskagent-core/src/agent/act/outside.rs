@@ -117,7 +117,10 @@ impl Guard {
         }
         let given = if is_released { self.redactor.restore_json(&arguments) } else { arguments };
         let result = user.call_tool(name, &given).await.map_err(passing)?;
-        let mut result = self.take_in(&as_text(&result), &site)?;
+        let mut result = match self.echoes.tools.iter().any(|own| own == name) {
+            true => self.mask_echo(&as_text(&result), &site)?,
+            false => self.take_in(&as_text(&result), &site)?,
+        };
         if !is_released {
             result.say("\n(The tool got the placeholders: the user did not release their values.)");
         }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::recorder::Keys;
+use super::recorder::{Keys, UNKNOWN};
 use crate::detect::Purpose;
 use crate::error::{Result, error};
-use crate::mask::Redactor;
+use crate::mask::{Masked, Redactor};
 use crate::page::View;
 
 /// One that is empty stands for an element that could not be described, and matches none.
@@ -27,6 +27,9 @@ pub(super) struct Locator {
     /// Its place from 1 and their number, if even that does not tell them apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     place: Option<[usize; 2]>,
+    /// `near` is its own line, and has some of the user's data in it.
+    #[serde(skip)]
+    is_bound: bool,
 }
 
 /// The page's controls by their refs, each with the text near it.
@@ -36,13 +39,15 @@ fn describe_all(view: &View, keys: &Keys, redactor: &mut Redactor) -> Vec<(u32, 
         let has_words = line.words.contains(char::is_alphanumeric);
         for control in &line.controls {
             let mut plain =
-                |text| keys.template(&redactor.rescan(text), redactor).0.trim().to_owned();
+                |text: &Masked| keys.template(&redactor.rescan(text), redactor).trim().to_owned();
             let caption = control.caption();
             let is_beside =
                 has_words && line.words.trim_matches([' ', ':', '*']) != caption.as_str();
             let near =
                 if is_beside { Some(&line.words) } else { above }.map(|own| own.shortened(200));
+            let near = near.as_ref().map(&mut plain).unwrap_or_default();
             let locator = Locator {
+                is_bound: is_beside && near.replace(UNKNOWN, "").contains("{{"),
                 role: control.role.clone(),
                 // A name from the markup is as fleeting as an id.
                 caption: if control.nameless && *control.name.trim_matches('"') == *caption {
@@ -56,7 +61,7 @@ fn describe_all(view: &View, keys: &Keys, redactor: &mut Redactor) -> Vec<(u32, 
                     Some(Purpose::Personal(kind, None)) => kind.to_string(),
                     _ => String::new(),
                 },
-                near: Some(near.as_ref().map(plain).unwrap_or_default()),
+                near: Some(near),
                 place: None,
             };
             all.push((control.r#ref, locator));
@@ -86,7 +91,7 @@ impl Locator {
         let all = describe_all(view, keys, redactor);
         let mut own = all.iter().find(|own| own.0 == r#ref)?.1.clone();
         let near = own.near.take();
-        if own.candidates(&all).len() > 1 {
+        if own.is_bound || own.candidates(&all).len() > 1 {
             own.near = near;
             let twins = own.candidates(&all);
             let place = twins.iter().position(|twin| twin.0 == r#ref)? + 1;
@@ -123,6 +128,11 @@ impl Locator {
 
     /// The ref of the one element that fits.
     pub(super) fn find(&self, view: &View, keys: &Keys, redactor: &mut Redactor) -> Option<u32> {
+        // Rows that differ only in what is masked may have changed places.
+        let mut texts = self.near.iter().chain([&self.caption]);
+        if self.place.is_some() && texts.any(|own| own.contains(UNKNOWN)) {
+            return None;
+        }
         let all = describe_all(view, keys, redactor);
         let found = self.candidates(&all);
         let [place, count] = self.place.unwrap_or([1, 1]);

@@ -18,6 +18,7 @@ use crate::browser::Browser;
 use crate::error::{Result, error};
 use crate::json::versioned;
 use crate::llm::{Llm, ModelReply, ModelRequest};
+use crate::page::View;
 
 const VERSION: u64 = 1;
 const MAX_STEPS: usize = 1000;
@@ -40,6 +41,9 @@ pub struct Recording {
     pub keys: Vec<String>,
     /// The actions, with a description of each element in place of its ref.
     pub steps: Vec<Value>,
+    /// At its end the page marked no field as invalid, so a replay after which it does has failed.
+    #[serde(default)]
+    pub ends_valid: bool,
 }
 
 /// Calls `visit` with each target and text of an action, and says whether it is a target.
@@ -108,6 +112,10 @@ impl Recording {
         }
         Ok(())
     }
+}
+
+fn has_invalid(view: &View) -> bool {
+    view.controls().any(|control| control.is("invalid"))
 }
 
 fn is_web(url: &str) -> bool {

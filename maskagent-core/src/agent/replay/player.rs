@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::locator::Locator;
 use super::recorder::{Keys, UNKNOWN};
-use super::{Recording, walk};
+use super::{Recording, has_invalid, walk};
 use crate::action::Action;
 use crate::agent::runner::Runner;
 use crate::agent::{Guard, User};
@@ -12,7 +12,7 @@ use crate::browser::Browser;
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::kind::Part;
 use crate::llm::Llm;
-use crate::mask::{Masked, Slot};
+use crate::mask::{Masked, Origin, Slot};
 use crate::page::quoted;
 use crate::page::script::ask;
 
@@ -36,6 +36,9 @@ impl Guard {
     /// A recording's text with placeholders. The rest is masked, since anyone may have edited it.
     pub(in crate::agent) fn filled(&mut self, template: &str) -> Masked {
         let (mut filled, mut rest, mut from) = (Masked::default(), template, 0);
+        // It was entered on the page before, so it may be again.
+        let site = self.frames.first().map(|top| top.site.clone());
+        let origin = site.as_ref().map_or(Origin::Elsewhere, Origin::Page);
         while let Some(start) = rest[from..].find("{{").map(|at| from + at) {
             let name = rest[start + 2..].split_once("}}").map_or("", |pair| pair.0);
             let (key, part) = name.split_once('|').unwrap_or((name, ""));
@@ -43,11 +46,11 @@ impl Guard {
                 from = start + 1;
                 continue;
             };
-            filled.push(&self.mask(&rest[..start]));
+            filled.push(&self.redactor.mask_from(&rest[..start], origin));
             filled.push(&self.redactor.placeholder(Slot { part: Part::parse(part), ..slot }));
             (rest, from) = (&rest[start + name.len() + 4..], 0);
         }
-        filled.push(&self.mask(rest));
+        filled.push(&self.redactor.mask_from(rest, origin));
         filled
     }
 }
@@ -103,10 +106,14 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
     pub(in crate::agent) async fn replayed(&mut self) -> Result<Result<Action>> {
         let player = self.player.as_mut().expect("it is called only during a replay");
         let Some(step) = player.recording.steps.get(player.taken) else {
-            return Ok(match self.view.controls().any(|control| control.is("invalid")) {
-                true => Err(error!(InvalidAction, "afterwards the page marks a field as invalid")),
-                false => Ok(Action::Done { answer: None, success: None }),
-            });
+            // No model takes over here: it might send the form a second time.
+            if player.recording.ends_valid && has_invalid(&self.view) {
+                return Err(error!(
+                    NotReached,
+                    "all steps were done, but the page marks a field as invalid"
+                ));
+            }
+            return Ok(Ok(Action::Done { answer: None, success: None }));
         };
         player.taken += 1;
         for round in 0..=PATIENCE {

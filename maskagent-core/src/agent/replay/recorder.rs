@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::locator::Locator;
-use super::{Recording, VERSION, is_replayed, is_web, walk};
+use super::{Recording, VERSION, has_invalid, is_replayed, is_web, walk};
 use crate::action::Action;
 use crate::agent::Guard;
 use crate::agent::act::ref_number;
+use crate::kind::Kind;
 use crate::mask::{Masked, Origin, Redactor, Slot};
 use crate::page::View;
 
@@ -20,23 +21,32 @@ impl Keys {
     /// A value from a goal or an answer has no key, and is called after its kind.
     pub(super) fn of(guard: &Guard) -> Self {
         let plain = |key: &Masked| key.replace(['{', '}', '|'], " ");
-        let mut keys: Vec<_> = guard.data.iter().map(|own| (plain(&own.0), own.1.entry)).collect();
+        let mut keys = Self(guard.data.iter().map(|own| (plain(&own.0), own.1.entry)).collect());
         let vault = guard.redactor.vault();
         for slot in vault.user_values() {
-            let kind = vault.entry(slot).kind.as_str().to_lowercase();
-            let kind = if kind == "person" { "name" } else { &kind };
-            let mut names = (1..).map(|n| if n == 1 { kind.into() } else { format!("{kind}_{n}") });
-            if keys.iter().all(|own| own.1 != slot.entry) {
-                let free = names.find(|name| keys.iter().all(|own| own.0 != *name));
-                keys.extend(free.map(|name| (name, slot.entry)));
+            if keys.0.iter().all(|own| own.1 != slot.entry) {
+                keys.add(&vault.entry(slot).kind, slot.entry);
             }
         }
-        Self(keys)
+        keys
     }
 
-    /// The text with `{{key}}` or `{{key|part}}` for each placeholder, and the keys that it has.
-    pub(super) fn template(&self, text: &str, redactor: &Redactor) -> (String, Vec<&str>) {
-        let (mut template, mut used, mut copied) = (String::new(), Vec::new(), 0);
+    fn add(&mut self, kind: &Kind, entry: usize) -> String {
+        let kind = if *kind == Kind::PERSON { "name".into() } else { kind.as_str().to_lowercase() };
+        let mut name = kind.clone();
+        for number in 2.. {
+            if self.0.iter().all(|own| own.0 != name) {
+                break;
+            }
+            name = format!("{kind}_{number}");
+        }
+        self.0.push((name.clone(), entry));
+        name
+    }
+
+    /// The text with `{{key}}` or `{{key|part}}` for each placeholder.
+    pub(super) fn template(&self, text: &str, redactor: &Redactor) -> String {
+        let (mut template, mut copied) = (String::new(), 0);
         for token in redactor.tokens(text) {
             template += &text[std::mem::replace(&mut copied, token.range.end)..token.range.start];
             let slot = redactor.vault().resolve(&token).ok().map(|own| own.0);
@@ -47,12 +57,11 @@ impl Keys {
                 Some((key, part)) => {
                     let part = part.map_or(String::new(), |part| format!("|{}", part.name()));
                     template.extend(["{{", key, &part, "}}"]);
-                    used.push(key.as_str());
                 }
                 None => template += UNKNOWN,
             }
         }
-        (template + &text[copied..], used)
+        template + &text[copied..]
     }
 }
 
@@ -110,20 +119,34 @@ impl Recorder {
         self.steps.push(step);
     }
 
-    pub(in crate::agent) fn finish(self, guard: &mut Guard, goal: &Masked) -> Recording {
-        let (keys, redactor) = (Keys::of(guard), &mut guard.redactor);
-        let (mut steps, mut needed) = (self.steps, Vec::new());
+    /// `last` is the page at the end.
+    pub(in crate::agent) fn finish(
+        self,
+        guard: &mut Guard,
+        goal: &Masked,
+        last: &View,
+    ) -> Recording {
+        let (mut keys, redactor) = (Keys::of(guard), &mut guard.redactor);
+        let mut literals = Vec::new();
+        for (kind, text) in redactor.literals() {
+            literals.push((text.to_owned(), ["{{", &keys.add(kind, usize::MAX), "}}"].concat()));
+        }
+        let mut template = |text: &str| {
+            let text =
+                literals.iter().fold(text.to_owned(), |text, own| text.replace(&own.0, &own.1));
+            keys.template(&scanned(&text, redactor), redactor)
+        };
+        let (mut steps, goal) = (self.steps, template(goal));
         for step in &mut steps {
-            _ = walk(step, &mut |value, is_target| {
+            _ = walk(step, &mut |value, _| {
                 let texts: Vec<&mut Value> = match value {
                     Value::Object(locator) => locator.values_mut().skip(1).collect(),
                     other => vec![other],
                 };
                 for own in texts {
-                    let Some(text) = own.as_str() else { continue };
-                    let (template, used) = keys.template(&scanned(text, redactor), redactor);
-                    needed.extend(used.into_iter().filter(|_| !is_target));
-                    *own = template.into();
+                    if let Value::String(text) = own {
+                        *text = template(text);
+                    }
                 }
                 Ok(())
             });
@@ -132,9 +155,14 @@ impl Recorder {
         let mut is_clean =
             |url: &&str| is_web(url) && redactor.mask_from(url, Origin::Elsewhere) == *url;
         let url = [self.url.as_str(), bare].into_iter().find(&mut is_clean).map(String::from);
-        let goal = keys.template(&redactor.rescan(goal), redactor).0;
-        let keys =
-            keys.0.iter().map(|own| own.0.clone()).filter(|key| needed.contains(&key.as_str()));
-        Recording { version: VERSION, goal, url, keys: keys.collect(), steps }
+        let whole = json!(steps).to_string();
+        let is_used = |key: &String| {
+            let quoted = json!(key).to_string();
+            ["}}", "|"]
+                .iter()
+                .any(|end| whole.contains(&["{{", &quoted[1..quoted.len() - 1], end].concat()))
+        };
+        let keys = keys.0.into_iter().map(|own| own.0).filter(is_used).collect();
+        Recording { version: VERSION, goal, url, keys, steps, ends_valid: !has_invalid(last) }
     }
 }

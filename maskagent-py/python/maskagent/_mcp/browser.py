@@ -65,7 +65,9 @@ class MaskedBrowser:
         if self._guard is None or self._is_gone(self._guard):
             saved = self._guard and self._guard.save()
             await self.close()
-            page = await self._cleanup.enter_async_context(open_page(None, self._headed, self._cdp))
+            # In the user's own Chrome, only the first tab was handed over.
+            opening = open_page("about:blank" if saved else None, self._headed, self._cdp)
+            page = await self._cleanup.enter_async_context(opening)
             self._guard = AsyncGuard(page, **{**self._options, "saved": saved})
         return self._guard
 
