@@ -18,9 +18,9 @@ ROUNDS, WARM_UP, STARTS = 31, 3, 11
 JOBS = ("detect", "mask")
 NODE = ["node", str(ROOT / "benches/bindings.js")]
 DIST = ROOT / "maskagent-node/dist"
-START_IN_PAGE = """async () => {
+START_IN_PAGE = """async (entry) => {
     const began = performance.now();
-    const { createRedactor } = await import("/browser.js");
+    const { createRedactor } = await import(entry);
     const imported = performance.now();
     const redactor = await createRedactor();
     redactor.mask("Ann Keller, 12 High Street, Leeds LS1 4DY, ann@example.com, +44 20 7946 0958");
@@ -69,10 +69,10 @@ def throughput(file: Path) -> None:
     table("MB/s, and the share of Rust's", ["", *(f"`{job}`" for job in JOBS)], rows)
 
 
-def start_in_chromium() -> str:
+def start_in_chromium(entry: str) -> str:
     def respond(method: str, path: str, body: bytes) -> tuple[int, str, bytes]:
-        if path.endswith(".js"):
-            return 200, "text/javascript", (DIST / Path(path).name).read_bytes()
+        if kind := {".js": "text/javascript", ".wasm": "application/wasm"}.get(Path(path).suffix):
+            return 200, kind, (DIST / Path(path).name).read_bytes()
         return 200, "text/html", b""
 
     times: list[list[float]] = []
@@ -83,7 +83,7 @@ def start_in_chromium() -> str:
                 page = context.new_page()
                 page.goto(url)
                 page.wait_for_timeout(500)
-                times.append(page.evaluate(START_IN_PAGE))
+                times.append(page.evaluate(START_IN_PAGE, entry))
     return " + ".join(f"{statistics.median(own):.0f}" for own in zip(*times, strict=True))
 
 
@@ -102,7 +102,11 @@ def main() -> None:
         ],
         ["from `import` to the first masked text, napi", f"{start_in_node('maskagent'):.0f} ms"],
         ["the same, wasm in Node", f"{start_in_node('maskagent/wasm'):.0f} ms"],
-        ["wasm in Chromium: the `import` over loopback + the rest", f"{start_in_chromium()} ms"],
+        [
+            "wasm in Chromium: the `import` over loopback + the rest",
+            f"{start_in_chromium('/browser.js')} ms",
+        ],
+        ["the same with `maskagent/fetched`", f"{start_in_chromium('/fetched.js')} ms"],
     ]
     table("Size and start", ["Measure", "Result"], rows)
 

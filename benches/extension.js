@@ -55,7 +55,7 @@ async function openings(what) {
   while (whole.length < OPENINGS) {
     await ui.closePanel();
     await setTimeout(1000);
-    await ui.open();
+    await ui.open(1000);
     const [began, ready] = await ui.panel.evaluate(() => [
       performance.timeOrigin,
       performance.getEntriesByName("ready")[0].startTime,
@@ -94,7 +94,6 @@ try {
   );
   row("a frame, scrolling through them", await ui.panel.evaluate(frames, FRAMES, -200));
 
-  // The harness finds controls through the accessibility tree, which then has to be kept up too.
   await ui.panel.type("#message", "Once more\n");
   await reply.started;
   let isOver = false;

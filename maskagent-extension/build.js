@@ -51,6 +51,7 @@ const { metafile } = await build({
   absWorkingDir: HERE,
   entryPoints: {
     background: "src/background.ts",
+    "mcp-client": packaged("mcp"),
     panel: "src/panel.tsx",
     preview: "src/preview/page.tsx",
     sandbox: "src/preview/sandbox.ts",
@@ -59,11 +60,12 @@ const { metafile } = await build({
   alias: {
     maskagent: packaged("fetched"),
     "maskagent/chrome": packaged("chrome"),
-    "maskagent/mcp": packaged("mcp"),
+    "maskagent/mcp": "/mcp-client.js",
   },
   outdir: DIST,
   bundle: true,
-  splitting: true,
+  // It is large, so it is loaded only when there is a server.
+  external: ["/mcp-client.js"],
   minify: true,
   metafile: true,
   format: "esm",

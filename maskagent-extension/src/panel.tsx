@@ -18,14 +18,14 @@ import { App } from "./views/App.js";
 onProblem((text) => {
   problem.value = text;
 });
-const [{ id: windowId = -1 }] = await Promise.all([
-  chrome.windows.getCurrent(),
+const ownWindow = chrome.windows.getCurrent().then(({ id = -1 }) => id);
+await Promise.all([
   loadSettings(),
-  loadChats(),
+  loadPanel(ownWindow, loadChats()),
+  ownWindow.then(followTabs),
   loadProfile(),
   loadRecordings(),
 ]);
-await Promise.all([loadPanel(windowId), followTabs(windowId)]);
 render(<App />, document.body);
 performance.mark("ready");
 

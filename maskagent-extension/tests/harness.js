@@ -85,6 +85,7 @@ export class Chrome {
       ignoreDefaultArgs: ["--disable-popup-blocking"],
       args: [
         "--site-per-process",
+        "--disable-gpu",
         `--load-extension=${DIST}`,
         ...args,
         ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
@@ -136,12 +137,13 @@ export class Chrome {
     assert.ok(await this.inside((origins) => chrome.permissions.request({ origins }), origins));
   }
 
-  /** Clicks the icon. */
-  async open() {
+  /** Clicks the icon. For `undisturbed` milliseconds, nothing is asked of the panel. */
+  async open(undisturbed = 0) {
     const before = this.browser.targets();
     await this.page.bringToFront();
     this.clicked = Date.now();
     await this.extension.triggerAction(this.page);
+    await setTimeout(undisturbed);
     const target = await this.browser.waitForTarget(
       (own) => own.url().endsWith("/panel.html") && !before.includes(own),
     );

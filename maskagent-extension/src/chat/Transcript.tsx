@@ -10,7 +10,7 @@ import { PromptCard } from "./Prompts.js";
 import { Setup } from "./Setup.js";
 
 /** A long chat appears from its end, this many messages at a time. */
-const BATCH = 16;
+const BATCH = 8;
 const EXAMPLES = [
   "Summarise this page",
   "Fill out this contact form",

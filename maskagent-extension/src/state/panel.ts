@@ -53,9 +53,9 @@ export function attempt(work: Promise<unknown>): void {
 }
 
 /** The open chat and the draft outlive the panel. */
-export async function loadPanel(windowId: number): Promise<void> {
-  const key = `panel:${windowId}` as const;
-  const stored = await read("session", key);
+export async function loadPanel(windowId: Promise<number>, chats: Promise<void>): Promise<void> {
+  const key = `panel:${await windowId}` as const;
+  const [stored] = await Promise.all([read("session", key), chats]);
   if (stored && chatById(stored.chat)) currentId.value = stored.chat;
   else newChat();
   draft.value = stored?.draft ?? "";

@@ -13,7 +13,8 @@ export interface Detail {
 export const profile = signal<Detail[]>([]);
 
 export async function loadProfile(): Promise<void> {
-  profile.value = (await read("session", "profile")) ?? (await read("local", "profile")) ?? [];
+  const [memory, disk] = await Promise.all([read("session", "profile"), read("local", "profile")]);
+  profile.value = memory ?? disk ?? [];
   watch<Detail[]>("session", "profile", (details = []) => {
     profile.value = details;
   });
