@@ -130,7 +130,7 @@ def test_no_value_of_the_goal_the_page_or_the_address_is_kept(record, show):
     copy = {"type": "TYPE", "target": "#b", "value": "[EMAIL_3]"}
     recording = record(html, fill, clicking("Hi"), copy, goal="Enter bob@example.com")
     assert not leaked(["bob@", "carol", "Keller"], json.dumps(recording))
-    assert (recording["goal"], recording["keys"]) == ("Enter {{email_2}}", ["email_2"])
+    assert (recording["goal"], recording["keys"]) == ("Enter {{email_2}}", ["name", "email_2"])
     page = show(html.replace("Ann Keller", "Zoe Quill"))
     result = Guard(page, data=OTHER | {"email_2": "x@example.org"}).replay(recording)
     assert (
@@ -189,13 +189,13 @@ def test_the_async_guard_replays(record, site):
 
 
 def people(*names):
-    row = "<tr><td>{0}@example.com<td><button id={0} onclick='self.chosen = id'>Promote</button>"
+    row = "<tr><td>{0}@example.com<td><button onclick='self.chosen = `{0}`'>Promote</button>"
     return "<table>" + "".join(map(row.format, names))
 
 
 @pytest.mark.parametrize("rows", [["bob"], ["ann", "bob", "eve"]])
 def test_a_row_that_is_named_by_data_follows_the_data(record, show, page, rows):
-    click = {"type": "CLICK", "target": "#bob"}
+    click = {"type": "CLICK", "target": f"e{rows.index('bob') + 1}"}
     recording = record(people(*rows), click, goal="Promote bob@example.com", data={})
     assert recording["keys"] == ["email"]
     for now, chosen in ((["zoe", "eve", "bob"], "zoe"), (["eve"], None)):
@@ -204,7 +204,7 @@ def test_a_row_that_is_named_by_data_follows_the_data(record, show, page, rows):
 
 
 def test_rows_that_differ_only_in_masked_values_are_not_chosen_by_place(record, show, page):
-    recording = record(people("ann", "bob", "eve"), {"type": "CLICK", "target": "#bob"}, data={})
+    recording = record(people("ann", "bob", "eve"), {"type": "CLICK", "target": "e2"}, data={})
     result = Guard(show(people("ann", "eve", "bob"))).replay(recording)
     assert (result.error.kind, page.evaluate("self.chosen")) == ("not_reached", None)
 

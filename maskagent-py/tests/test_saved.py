@@ -80,7 +80,7 @@ def test_a_newer_or_damaged_chat_is_refused(page, old, new, cause):
 
 def test_the_full_page_picture_covers_values_on_every_screen(show, page):
     words = ["first", "second", "third", "fourth"]
-    rows = "".join(f"<p style='height: 500px'>{n}: kedamu{n}@example.com" for n in words)
+    rows = "".join(f"<p style='height: 500px'>{n}<br><br>kedamu{n}@example.com" for n in words)
     show(STYLE + rows).evaluate("scrollTo(0, 100)")
     png = Guard(page).observe(screenshot=True, full_page=True).screenshot
     text = read_pixels(png)
