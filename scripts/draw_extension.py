@@ -29,7 +29,7 @@ def main() -> None:
         for shot in scaled:
             whole.paste(shot, (left, GAP))
             left += shot.width + GAP
-        whole.quantize(256, Image.Quantize.FASTOCTREE).save(DOCS / f"{name}.png", optimize=True)
+        whole.quantize(256).save(DOCS / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
