@@ -56,7 +56,7 @@ export function serversOf(tools: Tool[] = []): Record<string, string> {
   return Object.fromEntries(tools.flatMap(({ name, server }) => (server ? [[name, server]] : [])));
 }
 
-export function ownEvent(event: Event): Event {
+function ownEvent(event: Event): Event {
   return event.type === "started" ? { ...event, model: camelKeys(event.model) } : event;
 }
 

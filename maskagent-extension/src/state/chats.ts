@@ -47,7 +47,7 @@ export interface Chat {
   masked: Record<string, number>;
 }
 
-export function blankChat(): Chat {
+function blankChat(): Chat {
   return { id: crypto.randomUUID(), updated: Date.now(), messages: [], tabs: [], masked: {} };
 }
 

@@ -15,7 +15,7 @@ import { kindLabel } from "./kinds.js";
 
 const MAX_ROWS = 200;
 
-export const isTinted = () =>
+const isTinted = () =>
   tinted.value?.id === currentTab.value?.id && tinted.value?.url === currentTab.value?.url;
 
 /** Moves a text to one of the two lists, and out of the other. */
