@@ -47,10 +47,11 @@ async function frames(count, step) {
 /** @type {(() => unknown)[]} */
 const cleanups = [];
 const reply = stream();
-const { ui } = await launch({ after: (own) => cleanups.push(own) }, { replies: [reply.reply] });
+const { ui } = await launch({ after: cleanups.push.bind(cleanups) }, { replies: [reply.reply] });
 
 /** @param {string} what */
 async function openings(what) {
+  /** @type {number[][]} */
   const [whole, own] = [[], []];
   while (whole.length < OPENINGS) {
     await ui.closePanel();

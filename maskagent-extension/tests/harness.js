@@ -1,5 +1,6 @@
 // The built extension in real Chromium, with its real side panel.
 // With SHOTS=FOLDER, `look` saves a picture of each state in both themes.
+// @ts-nocheck: tests have no types, and a benchmark imports this file.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -59,20 +60,25 @@ export async function until(check, what = check) {
 
 /** A reply that the test writes piece by piece. */
 export function stream() {
-  const own = { isClosed: false };
-  const started = new Promise((resolve) => {
-    own.reply = (response) => resolve(response.on("close", () => (own.isClosed = true)));
-  });
-  own.started = started;
-  own.write = async (content) =>
-    (await started).write(`${JSON.stringify({ message: { content } })}\n`);
-  own.end = async () => (await started).end('{"done":true}\n');
+  let start;
+  const started = new Promise((resolve) => (start = resolve));
+  const own = {
+    isClosed: false,
+    started,
+    reply: (response) => start(response.on("close", () => (own.isClosed = true))),
+    write: async (content) =>
+      (await started).write(`${JSON.stringify({ message: { content } })}\n`),
+    end: async () => (await started).end('{"done":true}\n'),
+  };
   return own;
 }
 
 export class Chrome {
   folder = mkdtempSync(join(tmpdir(), "maskagent-"));
   errors = [];
+  clicked = 0;
+  /** @type {import("puppeteer-core").Page} */
+  panel;
 
   async start(args = ["--window-size=1200,800"]) {
     this.browser = await puppeteer.launch({
@@ -279,7 +285,11 @@ export const serverAt = (baseUrl, model = "") => ({
   },
 });
 
-/** Opens the panel beside a page, with a scripted model. Only the icon's click gives access to the page. */
+/**
+ * Opens the panel beside a page, with a scripted model. Only the icon's click gives access to the page.
+ * @param {object} t
+ * @param {Record<string, unknown>} [options]
+ */
 export async function launch(
   t,
   { html = FORM, replies = [done("Fine.")], settings, details, grant = [], baseUrl } = {},

@@ -1,5 +1,6 @@
 // Real Chromium behind each adapter. `inside(job, ...args)` runs `job(maskagent, page, ...args)`
 // where that adapter lives: here, or in an extension's service worker.
+// @ts-nocheck: tests have no types, and a benchmark imports this file.
 
 import { copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,4 +1,5 @@
 // Loopback servers for the tests: a website, and a scripted model that speaks Ollama's protocol.
+// @ts-nocheck: tests have no types, and a benchmark imports this file.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
