@@ -11,6 +11,9 @@ __all__ = [
     "RestoreStream",
     "action_schema",
     "options_schema",
+    "presets",
+    "read_recording",
+    "report",
 ]
 
 VERSION: str
