@@ -146,7 +146,7 @@ for (const [adapter, launch] of Object.entries(LAUNCHERS)) {
         await page.goto("chrome://version");
         const job = async ({ createGuard }, own) =>
           (await createGuard(own)).observe().catch((error) => error.message);
-        assert.match(await inside(job), /Cannot access/);
+        assert.match(await inside(job), /the extension has no access to this page/);
       });
     } else {
       test("answers a dialog, and reports an alert", async (t) => {
