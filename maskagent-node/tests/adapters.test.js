@@ -128,6 +128,15 @@ for (const [adapter, launch] of Object.entries(LAUNCHERS)) {
     });
 
     if (adapter === "chrome") {
+      test("loads the address in each of many new tabs", async (t) => {
+        const site = await show(t, "<title>One</title>");
+        const open = { type: "OPEN_TAB", url: site.add("<title>Two</title>") };
+        const tabs = Array.from({ length: 20 }, (_, index) => index + 2);
+        const actions = tabs.flatMap((tab) => [open, { type: "CLOSE_TAB", tab }]);
+        const { results } = await inside(acting, { maxTabs: 2 }, ...actions);
+        assert.equal(results.filter((own) => /^(opened|closed) /.test(own)).length, actions.length);
+      });
+
       test("takes no picture of another tab", async (t) => {
         await show(t, "<p>Own");
         const job = async ({ createGuard }, own) => {

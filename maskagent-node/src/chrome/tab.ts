@@ -22,6 +22,12 @@ type Frame = string | null;
 
 const failed = (message: string) => new MaskAgentError(message, "browser");
 
+const isLoading = async (tabId: number) => (await chrome.tabs.get(tabId)).status === "loading";
+
+async function loaded(tabId: number, end: number): Promise<void> {
+  while ((await isLoading(tabId)) && Date.now() < end) await pause(25);
+}
+
 export class TabConnection implements Connection<number> {
   readonly protocol = "browser";
   page: number;
@@ -130,6 +136,8 @@ export class TabConnection implements Connection<number> {
         const { windowId } = await chrome.tabs.get(this.page);
         const { id = -1 } = await chrome.tabs.create({ url: "about:blank", windowId });
         this.#hooks.onOpen?.(id);
+        // Chrome can drop a navigation that starts before the blank page has arrived.
+        await loaded(id, Date.now() + LOAD_TIME);
         return String(id);
       }
       case "switch_tab":
@@ -231,10 +239,9 @@ export class TabConnection implements Connection<number> {
 
   async #settle(): Promise<void> {
     const end = Date.now() + LOAD_TIME;
-    const isLoading = async () => (await chrome.tabs.get(this.page)).status === "loading";
     for (let round = 0; round < 5 && Date.now() < end; round++) {
-      if ((await this.#watchDocument()) && !(await isLoading())) return;
-      while ((await isLoading()) && Date.now() < end) await pause(25);
+      if ((await this.#watchDocument()) && !(await isLoading(this.page))) return;
+      await loaded(this.page, end);
     }
   }
 
