@@ -1,9 +1,11 @@
 //! `maskagent._native`. Structured values cross as JSON, and the typed API is written in Python.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use maskagent_core as core;
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -37,8 +39,17 @@ fn with<T: Send, R: Send>(
 #[pyclass(frozen)]
 struct Redactor(Mutex<core::Redactor>);
 
-/// Kind, start, end, confidence and rule.
-type Finding = (String, usize, usize, f32, &'static str);
+/// A list in which equal names are one string. There are few distinct ones.
+fn names<'a, 'py>(
+    py: Python<'py>,
+    all: impl ExactSizeIterator<Item = &'a str>,
+) -> PyResult<Bound<'py, PyList>> {
+    let mut made = BTreeMap::new();
+    PyList::new(
+        py,
+        all.map(|own| made.entry(own).or_insert_with(|| PyString::new(py, own)).clone()),
+    )
+}
 
 /// Kind, start and end.
 type Span = (String, i64, i64);
@@ -58,12 +69,19 @@ impl Redactor {
         with(py, &self.0, |redactor| redactor.declare(key, value).into())
     }
 
-    fn detect(&self, py: Python, text: &str) -> Vec<Finding> {
+    /// The findings as columns: kind, start, end, confidence and rule.
+    fn detect<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<[Bound<'py, PyList>; 5]> {
+        // Borrowing a `&str` is slower, and leaves a UTF-8 copy in the caller's string for good.
+        let (py, encoded) = (text.py(), text.encode_utf8()?);
+        let text = str::from_utf8(encoded.as_bytes()).expect("Python has just encoded it");
         let found = with(py, &self.0, |redactor| redactor.detect_in(text, core::Unit::CodePoint));
-        found
-            .into_iter()
-            .map(|f| (f.kind.to_string(), f.start, f.end, f.confidence, f.rule))
-            .collect()
+        Ok([
+            names(py, found.iter().map(|own| own.kind.as_str()))?,
+            PyList::new(py, found.iter().map(|own| own.start))?,
+            PyList::new(py, found.iter().map(|own| own.end))?,
+            PyList::new(py, found.iter().map(|own| own.confidence))?,
+            names(py, found.iter().map(|own| own.rule))?,
+        ])
     }
 
     fn mask(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {

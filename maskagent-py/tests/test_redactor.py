@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import pickle
 import re
@@ -23,6 +24,15 @@ def test_the_four_verbs():
     assert redactor.restore("mail [EMAIL_1]") == text
     assert redactor.redact(text) == "mail [EMAIL]"
     assert repr(redactor) == "Redactor(masked={'EMAIL': 1})"
+
+
+def test_a_finding_is_a_whole_frozen_value():
+    [found] = Redactor().detect("é ann@example.com")
+    assert dataclasses.astuple(found)[:3] == ("EMAIL", 2, 17)
+    assert 0 < found.confidence <= 1 and found.rule
+    assert {pickle.loads(pickle.dumps(found))} == {Finding("EMAIL", 2, 17)}
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        found.start = 0
 
 
 @pytest.mark.parametrize("before", ["😀 é ", "\ud83d ", "\udce9 "])
