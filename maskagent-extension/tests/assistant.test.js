@@ -9,7 +9,7 @@ const sizeOf = (png) => [16, 20].map((at) => Buffer.from(png, "base64").readUInt
 async function importFile(ui, content) {
   const path = join(ui.folder, "import.json");
   writeFileSync(path, content);
-  await (await ui.panel.$("input[type=file]")).uploadFile(path);
+  await (await ui.panel.waitForSelector("input[type=file]")).uploadFile(path);
 }
 
 test("@ picks an agent by keyboard, which belongs to its chat and can be cleared", async (t) => {
