@@ -101,6 +101,17 @@ export class Chrome {
       [...(await this.browser.extensions()).values()].find(({ name }) => name === "MaskAgent"),
     );
     [this.page] = await this.browser.pages();
+    await this.#listening();
+  }
+
+  /** Each start installs the extension anew, and Chrome drops a click that nothing listens for yet. */
+  async #listening() {
+    const script = `chrome-extension://${this.extension.id}/background.js`;
+    const target = await this.browser.waitForTarget((own) => own.url() === script);
+    const session = await target.createCDPSession();
+    const expression = "self.chrome?.action?.onClicked.hasListeners()";
+    await until(async () => (await session.send("Runtime.evaluate", { expression })).result.value);
+    await session.detach();
   }
 
   async close() {
