@@ -44,6 +44,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The model gave up, or went round in circles.
     NotReached,
+    /// A report or a recording could not be written.
+    File,
     /// A host broke the protocol of [`Conversation`](crate::Conversation).
     Protocol,
     /// MaskAgent has a bug. Only the JavaScript package reports a panic this way.

@@ -24,10 +24,18 @@ export function isInside(node: Element | null, ancestor: Element): boolean {
   return false;
 }
 
-export function elementAt(x: number, y: number): Element | null {
+/** The closed shadow roots that a driver has found, by their hosts. */
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function revealClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function elementAt(x: number, y: number, intoClosedRoots = false): Element | null {
   let element = document.elementFromPoint(x, y);
-  while (element?.shadowRoot) {
-    const inner = element.shadowRoot.elementFromPoint(x, y);
+  while (element) {
+    const root = element.shadowRoot ?? (intoClosedRoots ? closedRoots.get(element) : undefined);
+    const inner = root?.elementFromPoint(x, y);
     if (!inner || inner === element) break;
     element = inner;
   }

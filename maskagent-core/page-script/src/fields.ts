@@ -126,6 +126,7 @@ export function describeField(element: Element): Field {
     }));
   } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     if (element.maxLength > 0) field.maxLength = element.maxLength;
+    if (element.minLength > 0) field.minLength = element.minLength;
     field.pattern = element.getAttribute("pattern")?.slice(0, 200);
   }
   return field;

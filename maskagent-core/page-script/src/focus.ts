@@ -16,8 +16,6 @@ export interface Focus {
   steps?: boolean;
   range?: boolean;
   list?: boolean;
-  /** The button that Enter would click. */
-  submit?: number;
 }
 
 export function isEditable(element: Element | null): boolean {
@@ -48,8 +46,6 @@ export function focusOf(refs: Refs): Focus {
   // What cannot take the focus itself has it on behalf of a closed shadow root.
   const opaque = element.tabIndex < 0 && !element.hasAttribute("tabindex");
   const input = element instanceof HTMLInputElement ? element : undefined;
-  const buttons = [...(input?.form?.elements ?? [])];
-  const submit = buttons.find((button) => (button as HTMLButtonElement).type === "submit");
   return {
     ref,
     editable: isEditable(element) || opaque,
@@ -57,6 +53,5 @@ export function focusOf(refs: Refs): Focus {
     steps: /^(number|date|month|week|time|datetime-local)$/.test(input?.type ?? ""),
     range: input?.type === "range",
     list: element instanceof HTMLSelectElement,
-    submit: submit && refs.of(submit),
   };
 }

@@ -1,4 +1,5 @@
-// Asking each element for its ::before and ::after is slow. The style sheets say which few to ask.
+// Text that CSS generates. Asking each element for its ::before, ::after and ::marker is slow, so
+// the style sheets say which few to ask.
 
 /** For each sheet, its number of rules when it was read, and the selectors found in it. */
 const known = new WeakMap<CSSStyleSheet, [number, string[]]>();
@@ -13,8 +14,8 @@ function selectorsIn(rules: CSSRuleList, found: string[]): string[] {
       if (rule.parentRule instanceof CSSStyleRule) throw new Error("a nested rule");
       found.push(
         rule.selectorText
-          .replace(/(^|[\s>+~,])::(before|after)/g, "$1*")
-          .replace(/::(before|after)/g, ""),
+          .replace(/(^|[\s>+~,])::(before|after|marker)/g, "$1*")
+          .replace(/::(before|after|marker)/g, ""),
       );
     }
     if (rule instanceof CSSImportRule && rule.styleSheet)
@@ -39,4 +40,39 @@ export function generators(): (element: Element) => boolean {
   } catch {
     return () => true;
   }
+}
+
+/** The strings in a CSS value, joined. */
+function stringsIn(value: string): string {
+  const strings = value.replace(/url\(".*?"\)/g, "").matchAll(/"((?:[^"\\]|\\.)*)"/g);
+  const written = [...strings].map((match) => match[1]).join("");
+  return written.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gi, (_, hex?: string, plain?: string) =>
+    hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (plain ?? ""),
+  );
+}
+
+/** The text that a pseudo-element's `content` draws, with that of its quotation marks. */
+export function contentStrings(style: CSSStyleDeclaration): string {
+  const marks = style.content.includes("-quote") ? stringsIn(style.quotes) : "";
+  return marks + stringsIn(style.content);
+}
+
+function counterStyle(name: string): CSSCounterStyleRule | undefined {
+  for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) {
+    try {
+      for (const rule of sheet.cssRules) {
+        if (rule instanceof CSSCounterStyleRule && rule.name === name) return rule;
+      }
+    } catch {
+      // Another origin's sheet cannot be read.
+    }
+  }
+  return undefined;
+}
+
+/** The text that `list-style-type` draws: a string, or the symbols of the page's own counter style. */
+export function markerStrings({ listStyleType: type }: CSSStyleDeclaration): string {
+  if (/^(none|disc|circle|square|decimal|(lower|upper|disclosure)-.*)$/.test(type)) return "";
+  const rule = counterStyle(type);
+  return stringsIn(rule ? `${rule.prefix} ${rule.symbols} ${rule.suffix}` : type);
 }

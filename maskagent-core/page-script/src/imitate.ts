@@ -4,6 +4,7 @@
 import { elementAt, focused, isInside, isRendered, parentOf } from "./dom";
 import { isEditable } from "./focus";
 import { scroll } from "./pointer";
+import { defaultButton } from "./surroundings";
 
 /** `src/action/keys.rs` documents each field. */
 export interface Key {
@@ -33,7 +34,7 @@ function middleOf(element: Element): { clientX: number; clientY: number } {
 }
 
 /** What the mouse would hit of an element, if that cannot be a control of its own. */
-function innermost(element: Element): Element {
+export function innermost(element: Element): Element {
   const { clientX, clientY } = middleOf(element);
   const hit = elementAt(clientX, clientY);
   return hit && isInside(hit, element) && !element.querySelector("a, button, input")
@@ -115,7 +116,7 @@ function usualEffect(target: HTMLElement, name: string, shift: boolean): void {
   else if (name === " " && (isToggle || target.matches(BUTTONS))) target.click();
   else if (name === "Enter" && target.matches(`${BUTTONS}, a[href]`)) target.click();
   else if (name === "Enter" && form) {
-    const submit = [...form.elements].find((own) => (own as HTMLButtonElement).type === "submit");
+    const submit = defaultButton(form);
     if (submit) (submit as HTMLElement).click();
     else if ([...form.elements].filter(isEditable).length < 2) form.requestSubmit();
   } else if (name === "Enter" && isEditable(target) && !target.matches("input")) {

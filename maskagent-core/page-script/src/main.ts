@@ -2,16 +2,17 @@
 // decides. `src/page/script.rs` has the other side of each request.
 
 import { controlRole, describeControl } from "./controls";
-import { clip, isRendered } from "./dom";
+import { clip, elementAt, isInside, isRendered, revealClosedRoot } from "./dom";
 import { labelOf, textOf } from "./fields";
 import { focusOf, takeFocus } from "./focus";
 import { generators } from "./generators";
-import { click, drag, hover, type Key, press } from "./imitate";
+import { click, drag, hover, innermost, type Key, press } from "./imitate";
 import { highlight, showMasked } from "./marks";
 import { Scene, type Target } from "./measure";
 import { describedHead, Outline, stylesOf } from "./outline";
 import { type Aim, aim, type Point, scroll, staysDisabled, through } from "./pointer";
 import { type Limits, Reader } from "./reader";
+import { receiverOf, receiverOfKey } from "./receiver";
 import { Refs } from "./refs";
 import { matches, testedValues } from "./selector";
 import { settle } from "./settle";
@@ -32,6 +33,9 @@ type Request =
   | { op: "showMasked"; targets: Target[] }
   | { op: "reserve"; nextRef: number }
   | { op: "head" }
+  | { op: "place" }
+  | { op: "receiverAt"; point: Point }
+  | { op: "receiverOfKey"; key: Key }
   | { op: "scrollTo"; top: number | null }
   | { op: "testedValues"; selector: string }
   | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
@@ -45,6 +49,7 @@ type Request =
 
 type ElementRequest = { ref: number } & (
   | { op: "inspect" }
+  | { op: "receiver"; imitated?: boolean }
   | { op: "aim"; stay: boolean; scroll: boolean }
   | { op: "takeFocus"; stay: boolean }
   | { op: "styles" }
@@ -88,6 +93,8 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
       const text = node.field ? "" : clip(textOf(element));
       return { node, text, place: place(), rendered: isRendered(element) };
     }
+    case "receiver":
+      return receiverOf(request.imitated ? innermost(element) : element, { refs, listeners });
     case "aim":
       if (request.stay) stayInTab();
       if (await staysDisabled(element)) return { disabled: true };
@@ -122,7 +129,9 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
   }
 }
 
-function answer(request: Request): unknown {
+/** A request that names a `document` is meant for that one alone. */
+function answer(request: Request & { document?: string }): unknown {
+  if (request.document && request.document !== place().document) return "another document";
   if ("nextRef" in request) refs.next = Math.max(refs.next, request.nextRef);
   switch (request.op) {
     case "snapshot": {
@@ -151,6 +160,14 @@ function answer(request: Request): unknown {
       return showMasked(request.targets.flatMap((target) => scene?.placesOf(target) ?? []));
     case "reserve":
       return true;
+    case "place":
+      return place();
+    case "receiverAt": {
+      const hit = elementAt(...request.point, true);
+      return hit && receiverOf(hit, { refs, listeners });
+    }
+    case "receiverOfKey":
+      return receiverOfKey(request.key, { refs, listeners });
     case "head":
       return describedHead();
     case "scrollTo":
@@ -207,7 +224,20 @@ export function node(ref: number): Node | undefined {
 /** Takes what only a driver can find: elements with a click listener, and closed shadow roots. */
 export function note(...nodes: Node[]): void {
   for (const found of nodes) {
-    if (found instanceof ShadowRoot) closedRoots.push(found);
-    else if (found instanceof Element) listeners.add(found);
+    if (found instanceof Element) listeners.add(found);
+    if (found instanceof ShadowRoot) {
+      closedRoots.push(found);
+      revealClosedRoot(found);
+    }
   }
+}
+
+/** Whether events of the element with this ref reach any of the nodes. */
+export function isInsideAny(ref: number, nodes: Node[]): boolean {
+  const element = refs.element(ref) ?? null;
+  return nodes.some((own) =>
+    own instanceof Element
+      ? isInside(element, own)
+      : own === element?.getRootNode() || own === document,
+  );
 }

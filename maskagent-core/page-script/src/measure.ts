@@ -89,6 +89,10 @@ function inked(boxes: Iterable<DOMRect>, element: Element | null): Rect[] {
     .filter(isOnScreen);
 }
 
+function hasMarker(style: CSSStyleDeclaration): boolean {
+  return style.display.includes("list-item");
+}
+
 function isUpright(element: Element): boolean {
   for (let at: Element | null = element; at; at = parentOf(at)) {
     const style = getComputedStyle(at);
@@ -163,7 +167,11 @@ export class Scene {
       const overflows = source.scrollWidth > source.clientWidth + 1 && source.clientWidth > 0;
       this.unsure ||=
         overflows || pseudos.some((style) => style.content.length > 4 && strays(style));
-      return inked(source.getClientRects(), source);
+      const boxes = [...source.getClientRects()];
+      if (![getComputedStyle(source), ...pseudos].some(hasMarker)) return inked(boxes, source);
+      // A marker hangs out of its item by a width that nothing reports, so its whole band is covered.
+      const bands = boxes.map((box) => new DOMRect(0, box.top, innerWidth, box.height));
+      return inked(bands, parentOf(source));
     }
     return inked(this.select(source, segment, start, end).getClientRects(), parentOf(source));
   }

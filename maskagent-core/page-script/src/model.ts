@@ -30,6 +30,7 @@ export interface Field {
   value: string;
   options?: Choice[];
   maxLength?: number;
+  minLength?: number;
   pattern?: string;
 }
 

@@ -3,6 +3,7 @@
 import { controlRole, describeControl, hintOf, isField } from "./controls";
 import { attribute, canScroll, clip, elementAt, isRendered, parentOf, toRect } from "./dom";
 import { labelOf } from "./fields";
+import { contentStrings, markerStrings } from "./generators";
 import type { PageNode } from "./model";
 import type { Outline } from "./outline";
 import type { Refs } from "./refs";
@@ -212,6 +213,7 @@ export class Reader {
 
   private content(element: Element, style: CSSStyleDeclaration, shown: boolean, inner: Context) {
     const generates = shown && this.mayGenerate(element);
+    if (shown && style.display.includes("list-item")) this.marker(element, style, generates);
     if (generates) this.generated(element, "::before");
     let keepsLines: boolean | undefined;
     let invisible: boolean | undefined;
@@ -250,13 +252,27 @@ export class Reader {
     return children;
   }
 
-  /** Text that CSS puts before or after an element. Icon fonts and ornaments say nothing. */
+  /** Text that CSS puts before or after an element. */
   private generated(element: Element, pseudo: string): void {
     const style = getComputedStyle(element, pseudo);
-    const content = style.content;
-    if (content.length < 3 || !content.includes('"') || style.display === "none") return;
-    const strings = content.replace(/url\(".*?"\)/g, "").matchAll(/"((?:[^"\\]|\\.)*)"/g);
-    const text = [...strings].map((match) => unescapeCss(match[1] ?? "")).join("");
+    if (style.content.length < 3 || style.display === "none") return;
+    const isItem = style.display.includes("list-item");
+    this.writeGenerated(
+      element,
+      style,
+      `${isItem ? markerStrings(style) : ""}${contentStrings(style)}`,
+    );
+  }
+
+  /** The text of a list item's marker. */
+  private marker(element: Element, style: CSSStyleDeclaration, mayHaveContent: boolean): void {
+    const own = mayHaveContent ? contentStrings(getComputedStyle(element, "::marker")) : "";
+    const text = own || markerStrings(style);
+    if (text) this.writeGenerated(element, style, `${text} `);
+  }
+
+  /** Icon fonts and ornaments say nothing. */
+  private writeGenerated(element: Element, style: CSSStyleDeclaration, text: string): void {
     if (/[\p{L}\p{N}@]/u.test(text) && style.visibility === "visible" && style.opacity !== "0") {
       this.write(element, text, false);
     }
@@ -297,12 +313,6 @@ export class Reader {
     }
     node.end = this.writer.length;
   }
-}
-
-function unescapeCss(text: string): string {
-  return text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gi, (_, hex?: string, plain?: string) =>
-    hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (plain ?? ""),
-  );
 }
 
 /** A dialog is often a child of something that lies far down the page. */

@@ -111,14 +111,16 @@ export function type(element: Element, text: string, leave: boolean): Typed | un
   // A code is often spread over boxes of one character, each passing the focus to the next.
   const isBox = (box: Element | null) => isInput(box) && box.maxLength === 1;
   let target: HTMLElement = element;
-  for (const piece of text.length > MAX_KEYSTROKES ? [text] : text) {
+  // A line break must not act as Enter, which sends a form without the check that PRESS has.
+  const given = element instanceof HTMLInputElement ? text.replace(/[\r\n]+/g, " ") : text;
+  for (const piece of given.length > MAX_KEYSTROKES ? [given] : given) {
     if (isBox(element) && isBox(focused())) target = focused() as Input;
     else if (focused() !== target) target.focus();
-    strike(target, piece.length > 2 ? "Unidentified" : piece, piece);
+    strike(target, piece.length > 2 || piece < " " ? "Unidentified" : piece, piece);
   }
   if (leave) target.blur();
   else if (isInput(element) && focused() === element) commit(element);
-  return { value: content(), given: text };
+  return { value: content(), given };
 }
 
 export function choose(element: Element, index: number): boolean {

@@ -115,8 +115,9 @@ impl Key {
         self.key.len() == 1 || matches!(self.key.as_str(), "Backspace" | "Delete")
     }
 
-    /// Whether it clicks the button that has the focus.
-    pub(crate) fn activates(&self) -> bool {
-        matches!(self.key.as_str(), "Enter" | " ")
+    /// Whether it is of no use but to move about in the page.
+    pub(crate) fn only_moves(&self) -> bool {
+        self.modifiers & !SHIFT == 0
+            && crate::text::among(&self.key, "Tab Escape PageUp PageDown Home End")
     }
 }

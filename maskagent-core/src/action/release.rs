@@ -27,6 +27,8 @@ pub enum Reason {
     Payment,
     /// A click would delete or cancel something.
     Deletion,
+    /// Something would be sent, and `confirm_submits` is on.
+    Submit,
     /// A value would go into the arguments of one of the user's tools.
     Tool,
     /// The model's JavaScript would run in the page. It is asked each time.
@@ -35,7 +37,7 @@ pub enum Reason {
 
 impl Reason {
     /// Those that can be approved beforehand.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::OtherSite,
         Self::OtherField,
         Self::FreeText,
@@ -43,6 +45,7 @@ impl Reason {
         Self::Navigation,
         Self::Payment,
         Self::Deletion,
+        Self::Submit,
         Self::Tool,
     ];
 
@@ -55,6 +58,7 @@ impl Reason {
             Self::Navigation => "navigation",
             Self::Payment => "payment",
             Self::Deletion => "deletion",
+            Self::Submit => "submit",
             Self::Tool => "tool",
             Self::Script => "script",
         }
@@ -226,6 +230,7 @@ impl Reason {
             Self::Navigation => "No link on the page leads there.",
             Self::Payment => "That may cost money.",
             Self::Deletion => "That may not be undone.",
+            Self::Submit => "That may send something to the site.",
             Self::Tool => "The tool would get the real value.",
             Self::Script => "A script can read the page unmasked, and send it anywhere.",
         }

@@ -1,49 +1,177 @@
-//! Tells from its caption whether a click pays or deletes.
+//! Reads what a caption, a heading or a question says about paying and deleting.
 
 use super::Reason;
 use crate::text::{fold, is_unspaced, is_word};
 
-/// The words of a caption must have one of these phrases, in this order.
-const RISKS: [(Reason, &str); 2] = [
+// Each list has phrases with commas between them. A text has a phrase if it has its words in a row.
+
+const ORDERS: [(Reason, &str); 2] = [
     (
         Reason::Payment,
         "pay,buy,purchase,place order,place your order,place my order,complete order,submit order,\
         confirm order,order now,confirm payment,submit payment,make payment,make a payment,\
         complete payment,send money,send payment,transfer,withdraw,donate,book now,confirm booking,\
-        place bid,kaufen,bezahlen,zahlungspflichtig,kostenpflichtig,uberweisen,payer,acheter,\
+        place bid,complete your order,complete my order,confirm your order,confirm my order,\
+        authorize payment,authorise payment,charge my,charge card,\
+        kaufen,bezahlen,zahlungspflichtig,kostenpflichtig,uberweisen,payer,acheter,\
         commander,valider la commande,pagar,comprar,transferir,finalizar compra,realizar pedido,\
         paga,acquista,betalen,भुगतान,खरीदें,支付,付款,购买,購買,提交订单,转账,購入,注文を確定,支払う,결제,оплатить,купить",
     ),
     (
         Reason::Deletion,
-        "delete,erase,destroy,deactivate,revoke,wipe,empty trash,close account,close my account,\
-        remove account,cancel account,cancel subscription,cancel order,cancel booking,loschen,\
+        "delete,erase,destroy,deactivate,revoke,wipe,purge,empty trash,close account,close my account,\
+        close your account,remove account,remove my account,remove your account,remove permanently,\
+        permanently remove,cancel account,cancel my account,cancel your account,cancel subscription,\
+        cancel my subscription,cancel your subscription,cancel order,cancel my order,cancel this order,\
+        cancel booking,cancel my booking,confirm deletion,loschen,\
         kundigen,supprimer,resilier,eliminar,borrar,excluir,apagar,elimina,verwijderen,हटाएं,हटाएँ,\
         删除,刪除,注销,削除,退会,삭제,удалить",
     ),
 ];
+/// How a page says what the next click will do.
+const ANNOUNCEMENTS: [(Reason, &str); 2] = [
+    (
+        Reason::Payment,
+        "will be charged,will be billed,will be debited,about to pay,review your order,review order,\
+        confirm your payment,confirm purchase,confirm your purchase,confirm transfer",
+    ),
+    (
+        Reason::Deletion,
+        "will be deleted,be permanently deleted,be permanently removed,will be erased,will delete,\
+        will permanently delete,about to delete,confirm delete,confirm deletion,account deletion,\
+        loschung,seront supprimes,sera supprime",
+    ),
+];
+/// What may come before the verb of an order, as in "Yes, permanently delete it".
+const LEAD_INS: &str =
+    "yes,ok,i,want,to,would,like,please,also,and,now,permanently,really,confirm,agree";
+/// Languages that put the verb last do so with these.
+const FINAL_VERBS: &str =
+    "loschen,kundigen,kaufen,bezahlen,uberweisen,verwijderen,betalen,हटाएं,हटाएँ,खरीदें";
+const AGREEING: &str = "yes,ok,okay,confirm,sure,submit,finish,complete,accept,agree,approve,authorize,\
+    authorise,send,understand,do it,ja,bestatigen,absenden,abschliessen,oui,confirmer,valider,si,sim,\
+    confirmar,aceptar,enviar,conferma,bevestigen,да,подтвердить,确认,确定,確認,はい,확인,हाँ";
+const PROCEEDING: &str = "continue,next,proceed,go,apply,save,done,update,run,execute,weiter,fortfahren,\
+    speichern,ausfuhren,continuer,suivant,enregistrer,continuar,siguiente,guardar,avanti,continua,\
+    doorgaan,далее,продолжить,继续,下一步,次へ,다음";
+const DECLINING: &str = "cancel,no,not,never,don,back,go back,previous,close,keep,dismiss,skip,later,\
+    search,filter,nein,abbrechen,zuruck,non,annuler,retour,cancelar,volver,voltar,nao,annulla,nee,\
+    нет,отмена,取消,返回,キャンセル,いいえ,취소";
+/// Words that begin a question of a help page.
+const EXPLAINING: &str = "how,why,what,when,where,who,can,wie,warum,comment,pourquoi,como";
 
-/// A longer text is a headline or a card, not a button's caption.
-const MAX_WORDS: usize = 8;
+/// The most words that a caption has, when it is not sure to be a button's.
+const SHORT: usize = 8;
+/// A longer text is no caption even on a button, and only its first words count.
+const LONG: usize = 40;
 
-pub(crate) fn risk_of(caption: &str) -> Option<Reason> {
-    let words: Vec<String> = caption
-        .split(|c| !is_word(c))
-        .filter(|w| !w.is_empty())
-        .map(fold)
-        .take(MAX_WORDS + 1)
-        .collect();
-    let spaced = format!(" {} ", words.join(" "));
-    let has = |phrase: &str| match phrase.starts_with(is_unspaced) {
-        true => spaced.contains(phrase),
-        false => spaced
-            .contains(&format!(" {} ", phrase.split(' ').map(fold).collect::<Vec<_>>().join(" "))),
-    };
-    if has("send") && caption.contains(['$', '€', '£', '¥', '₹']) {
-        return Some(Reason::Payment);
+/// What a caption answers to the question that its page or dialog asks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stance {
+    Agrees,
+    /// It goes on to a next step, which may or may not be the last.
+    Proceeds,
+    Declines,
+    Other,
+}
+
+/// A text as its folded words, with a space before and after each.
+pub(crate) struct Words<'a> {
+    text: &'a str,
+    spaced: String,
+    count: usize,
+}
+
+/// The phrase as it stands in [`Words::spaced`]. Scripts without spaces have no edges to match.
+fn spaced(phrase: &str) -> String {
+    if phrase.starts_with(is_unspaced) {
+        return phrase.into();
     }
-    RISKS
-        .iter()
-        .find(|risk| words.len() <= MAX_WORDS && risk.1.split(',').any(has))
-        .map(|risk| risk.0)
+    format!(" {} ", phrase.split(' ').map(fold).collect::<Vec<_>>().join(" "))
+}
+
+impl<'a> Words<'a> {
+    pub(crate) fn of(text: &'a str) -> Self {
+        let words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+        let words: Vec<String> = words.take(5 * LONG).map(fold).collect();
+        Self { text, spaced: format!(" {} ", words.join(" ")), count: words.len() }
+    }
+
+    pub(crate) fn has(&self, list: &str) -> bool {
+        list.split(',').any(|phrase| self.spaced.contains(&spaced(phrase)))
+    }
+
+    fn starts_with(&self, list: &str) -> bool {
+        starts_with(&self.spaced, list)
+    }
+
+    pub(crate) fn has_amount(&self) -> bool {
+        self.text.contains(['$', '€', '£', '¥', '₹']) && self.text.contains(char::is_numeric)
+    }
+
+    fn find_in(&self, table: &[(Reason, &str)]) -> Option<Reason> {
+        table.iter().find(|(_, list)| self.has(list)).map(|(reason, _)| *reason)
+    }
+
+    /// The risk of a text that has an order to pay or delete anywhere in it.
+    pub(crate) fn mentions(&self) -> Option<Reason> {
+        if self.has("send") && self.has_amount() {
+            return Some(Reason::Payment);
+        }
+        self.find_in(&ORDERS).or_else(|| self.find_in(&ANNOUNCEMENTS))
+    }
+
+    /// The risk of a text that is itself such an order: "Delete account", but not "Can delete users".
+    pub(crate) fn orders(&self) -> Option<Reason> {
+        let is_verb_last = FINAL_VERBS.split(',').any(|verb| self.spaced.ends_with(&spaced(verb)));
+        if is_verb_last || self.text.contains(is_unspaced) {
+            return self.find_in(&ORDERS).filter(|_| self.text.chars().count() <= 60);
+        }
+        let mut rest = self.spaced.as_str();
+        loop {
+            if let Some((reason, _)) = ORDERS.iter().find(|(_, list)| starts_with(rest, list)) {
+                return Some(*reason);
+            } else if !starts_with(rest, LEAD_INS) {
+                return None;
+            }
+            rest = &rest[1 + rest[1..].find(' ')?..];
+        }
+    }
+
+    /// The risk of a control's caption. A link or a box with a script can be a whole card or headline.
+    pub(crate) fn as_caption(&self, is_button: bool) -> Option<Reason> {
+        if self.count <= if is_button { LONG } else { SHORT } {
+            return self.mentions();
+        }
+        self.orders()
+    }
+
+    /// The risk that a paragraph asks about or announces.
+    pub(crate) fn asks(&self) -> Option<Reason> {
+        if self.starts_with(EXPLAINING) {
+            return None;
+        } else if self.text.contains(['?', '？']) {
+            return self.mentions();
+        }
+        self.find_in(&ANNOUNCEMENTS)
+    }
+
+    pub(crate) fn stance(&self) -> Stance {
+        let is_short = self.count <= SHORT;
+        if self.starts_with(DECLINING) {
+            Stance::Declines
+        } else if self.starts_with(AGREEING) || (is_short && self.has(AGREEING)) {
+            Stance::Agrees
+        } else if self.starts_with(PROCEEDING) || (is_short && self.has(PROCEEDING)) {
+            Stance::Proceeds
+        } else {
+            Stance::Other
+        }
+    }
+}
+
+fn starts_with(spaced_words: &str, list: &str) -> bool {
+    list.split(',')
+        .map(spaced)
+        .any(|phrase| spaced_words.starts_with(&phrase) || spaced_words[1..].starts_with(&phrase))
 }

@@ -230,6 +230,33 @@ impl Action {
         )
     }
 
+    /// Whether it acts on the page that was observed, or reads that page, and so suits no other.
+    pub(crate) fn is_about_page(&self) -> bool {
+        use Action::*;
+        !matches!(
+            self,
+            Wait { .. }
+                | Screenshot {}
+                | Today {}
+                | OpenTab { .. }
+                | ListTabs {}
+                | SwitchTab { .. }
+                | CloseTab { .. }
+                | AskUser { .. }
+                | Fetch { .. }
+                | Search { .. }
+                | Tool { .. }
+                | Extract { .. }
+                | Done { .. }
+        )
+    }
+
+    /// Whether it goes to another page without sending anything of this one.
+    pub(crate) fn leaves_page(&self) -> bool {
+        use Action::*;
+        matches!(self, Navigate { .. } | Back {} | Forward {} | OpenTab { .. } | SwitchTab { .. })
+    }
+
     /// The JSON Schema of all actions.
     pub fn schema() -> Value {
         let settings =

@@ -18,6 +18,8 @@ const OPT_IN: &str = "fetch run_script highlight";
 /// All others need a page.
 pub(super) const WITHOUT_PAGE: &str = "done extract ask_user tool search fetch";
 const FOR_TABS: &str = "open_tab list_tabs switch_tab close_tab";
+/// A read-only run has none of these.
+const CHANGING: &str = "type select fill clear check drag upload run_script";
 const BRAVE: &str = "https://api.search.brave.com/res/v1/web/search";
 
 /// A web search engine for `SEARCH`.
@@ -55,6 +57,7 @@ pub(super) struct Abilities {
     pub files: Vec<(Masked, String)>,
     pub search: Option<Search>,
     pub max_tabs: usize,
+    read_only: bool,
 }
 
 impl Search {
@@ -128,6 +131,7 @@ impl Abilities {
         }
         let is_on = |action: &&Tool| match action.name.as_str() {
             name if has(&options.disable, name) => false,
+            name if options.read_only && among(name, CHANGING) => false,
             name if among(name, OPT_IN) => has(&options.enable, name),
             name if among(name, FOR_TABS) => options.max_tabs > 1,
             "search" => options.search.is_some(),
@@ -142,6 +146,7 @@ impl Abilities {
             files: declare_files(&options.files, redactor),
             search: options.search.as_ref().map(Search::new).transpose()?,
             max_tabs: options.max_tabs,
+            read_only: options.read_only,
         })
     }
 
@@ -152,6 +157,7 @@ impl Abilities {
     pub(super) fn require(&self, name: &str) -> Result<()> {
         let remedy = match name {
             _ if self.has(name) => return Ok(()),
+            _ if self.read_only && among(name, CHANGING) => "switch `read_only` off",
             _ if among(name, OPT_IN) => "add it to `enable`",
             _ if among(name, FOR_TABS) && self.max_tabs == 1 => "raise `max_tabs`",
             "SEARCH" if self.search.is_none() => "give a search engine as `search`",

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::abilities::{Abilities, SearchEngine, WITHOUT_PAGE};
-use super::act::{Echoes, Readings, Tabs};
+use super::act::{Commits, Echoes, Readings, Sighting, Tabs};
 use super::chat::Chat;
 use super::saved::{Saved, SavedChat};
 use super::{Recording, User};
@@ -14,9 +14,9 @@ use crate::action::{Action, Policy, Tool};
 use crate::browser::{Browser, BrowserCall};
 use crate::detect::Options;
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::mask::{Data, Masked, Origin, Redactor, Site, Slot};
+use crate::mask::{Data, Masked, Origin, OwnRules, Redactor, Site, Slot};
 use crate::page::{Capture, Frame, Observer, View};
-use crate::text::among;
+use crate::text::{among, fold};
 
 const DEFAULT_BUDGET: usize = 12_000;
 const LEAST_BUDGET: usize = 1_000;
@@ -41,6 +41,10 @@ pub struct GuardOptions {
     pub stored_profile: bool,
     /// What needs no confirmation: a [`Reason`](crate::Reason) such as `free_text`, or `free_text@shop.example`.
     pub approve: Vec<String>,
+    /// The model can read, scroll and follow plain links, and can neither enter nor send anything.
+    pub read_only: bool,
+    /// Asks before each step that may send something, whatever the page calls it.
+    pub confirm_submits: bool,
     /// The size of a view in bytes. With `None`, a view has the whole page.
     pub budget: Option<usize>,
     /// Leaves pictures, canvases and videos uncovered in screenshots. What they show is not masked.
@@ -79,6 +83,8 @@ impl Default for GuardOptions {
             start_url: None,
             stored_profile: false,
             approve: Vec::new(),
+            read_only: false,
+            confirm_submits: false,
             budget: Some(DEFAULT_BUDGET),
             enable: Vec::new(),
             disable: Vec::new(),
@@ -117,7 +123,11 @@ pub struct Guard {
     pub(super) data: Vec<(Masked, Slot)>,
     /// The frames of the last observation. Empty once an action may have changed them.
     pub(super) frames: Vec<Frame>,
+    pub(super) sighting: Sighting,
+    pub(super) commits: Commits,
     pub(super) observer: Observer,
+    /// The last view's lines, with and without their tags.
+    shown: String,
     /// The captions of the last view's controls, by ref.
     pub(super) captions: HashMap<u32, Masked>,
     pub(super) abilities: Abilities,
@@ -137,6 +147,7 @@ pub struct Guard {
     pub(super) is_audited: bool,
     /// The turns of a saved chat, until an agent takes them.
     pub(super) resumed: Chat,
+    pub(super) own_rules: OwnRules,
     /// Of the last run, if it was complete.
     pub(super) recording: Option<Recording>,
 }
@@ -151,10 +162,12 @@ impl Guard {
             ));
         }
         let mut redactor = Redactor::new(options.detection.clone())?;
+        redactor.authorship.is_on = true;
         let mut saved = options.saved.as_ref().map(Saved::read).transpose()?;
         if let Some(saved) = &mut saved {
             redactor.load(std::mem::take(&mut saved.values))?;
         }
+        let given_before: Vec<Slot> = redactor.vault().user_values().collect();
         let mut policy = Policy::new(&options.allow, &options.confine, &options.approve)?;
         let start =
             options.start_url.as_deref().and_then(Site::of).filter(|_| !options.stored_profile);
@@ -174,7 +187,10 @@ impl Guard {
             policy,
             data,
             frames,
+            sighting: Sighting::default(),
+            commits: Commits::new(options.read_only, options.confirm_submits),
             observer,
+            shown: String::new(),
             captions,
             abilities,
             tabs: Tabs::with(options.tabs),
@@ -187,9 +203,12 @@ impl Guard {
             has_page: true,
             is_audited: false,
             resumed,
+            own_rules: OwnRules::of(&options.detection),
             recording: None,
         };
-        saved.map(|saved| guard.resume(saved)).transpose()?;
+        if let Some(saved) = saved {
+            guard.resume(saved, &given_before)?;
+        }
         Ok(guard)
     }
 
@@ -285,6 +304,7 @@ impl Guard {
         let mut tries = 0;
         loop {
             if let Some(dialog) = self.open_dialog(browser).await? {
+                self.sighting.see_dialog(dialog.message());
                 return Ok(dialog.view);
             }
             let (observer, redactor) = (&mut self.observer, &mut self.redactor);
@@ -311,8 +331,19 @@ impl Guard {
         }
         let controls = view.all_lines().iter().flat_map(|line| &line.controls);
         self.captions = controls.map(|control| (control.r#ref, control.caption())).collect();
+        self.shown = view
+            .all_lines()
+            .iter()
+            .map(|line| [line.text.as_str(), "\n", &line.words, "\n"].concat())
+            .collect();
+        self.sighting.see_page(&frames[0].document, &self.observer.url);
         self.frames = frames;
         Ok(view)
+    }
+
+    /// Whether the last view had this text in it.
+    pub(super) fn has_shown(&self, text: &Masked) -> bool {
+        fold(&self.shown).contains(&fold(text))
     }
 
     /// Checks an action against the page and the policy, puts the real values in, carries it out
@@ -328,15 +359,21 @@ impl Guard {
         if !self.has_page && !among(&action.name(), WITHOUT_PAGE) {
             return Err(error!(InvalidAction, "the user has shared no page: answer with DONE"));
         } else if self.frames.is_empty() {
+            // This reading is for the guard alone: the model has seen no more than before.
             let wants_picture = std::mem::take(&mut self.wants_picture);
-            self.observe(browser).await?;
-            self.wants_picture = wants_picture;
+            let sighting = self.sighting.clone();
+            let read = self.observe(browser).await;
+            (self.wants_picture, self.sighting) = (wants_picture, sighting);
+            read?;
         }
         let mut result = self.perform(browser, user, action).await;
         if self.falls_back(browser, &result).await? {
             result = Ok(Masked::fixed("the tab closed itself, and the one before is shown"));
+            self.move_on(browser).await?;
         }
-        self.frames.clear();
+        if !self.sighting.has_seen_page() {
+            self.frames.clear();
+        }
         result.map_err(|error| self.cleaned(error))
     }
 

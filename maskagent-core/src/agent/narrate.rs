@@ -84,7 +84,7 @@ impl<U: User> Listener for Narrator<'_, U> {
         }
         let answer = self.answer_so_far().unwrap_or_default();
         let Some(new) = answer.strip_prefix(self.told.as_str()) else { return Ok(()) };
-        match &new[..settled_len(new)] {
+        match &new[..settled_len(new, 0)] {
             "" => Ok(()),
             settled => {
                 self.told.push_str(settled);

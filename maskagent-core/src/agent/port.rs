@@ -38,8 +38,8 @@ pub enum Effect {
     Browser { call: Value },
     /// [`Http::send`]. Reply with `{status, headers}`, the headers as pairs.
     Http { request: HttpRequest },
-    /// [`Http::read`]. Reply with a string, or null at the end.
-    HttpRead,
+    /// [`Http::read`], after [`Http::heard`] if `heard`. Reply with a string, or null at the end.
+    HttpRead { heard: bool },
     /// [`Llm::complete`], for a model of the host's own. Reply with its text.
     Model { request: ModelRequest },
     /// [`User::confirm`]. Reply with a [`Decision`].
@@ -63,6 +63,7 @@ pub(super) struct Mailbox {
     pub effect: Option<Effect>,
     pub reply: Option<Result<Value>>,
     pub can_answer: bool,
+    heard: bool,
 }
 
 #[derive(Clone, Default)]
@@ -124,7 +125,12 @@ impl Http for Port {
     }
 
     async fn read(&mut self) -> Result<Option<String>> {
-        self.exchange(Effect::HttpRead).await
+        let heard = std::mem::take(&mut self.mailbox().heard);
+        self.exchange(Effect::HttpRead { heard }).await
+    }
+
+    fn heard(&mut self) {
+        self.mailbox().heard = true;
     }
 }
 

@@ -282,7 +282,7 @@ impl<'a, B: Browser, L: Llm, U: User> Runner<'a, B, L, U> {
     /// Sets the result's answer, and tells the user whatever of it was not streamed.
     pub(super) async fn give_answer(&mut self, answer: Option<&str>) -> Result<()> {
         let Some(answer) = answer else { return Ok(()) };
-        self.with.guard.echoes.note(answer);
+        self.with.guard.note_answer(answer);
         self.result.answer = Some(self.with.guard.restore(answer));
         match answer.strip_prefix(self.told.as_str()).unwrap_or(answer) {
             "" => Ok(()),

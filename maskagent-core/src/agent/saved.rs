@@ -10,7 +10,7 @@ use crate::action::Reason;
 use crate::error::{Result, error};
 use crate::json::versioned;
 use crate::kind::Kind;
-use crate::mask::{Masked, SavedValue, Site};
+use crate::mask::{Masked, NewlyHidden, OwnRules, SavedText, SavedValue, Site, Slot};
 use crate::page::Entered;
 
 const VERSION: u64 = 1;
@@ -43,6 +43,11 @@ pub(super) struct Saved {
     literals: Vec<(String, String)>,
     #[serde(default)]
     answers: Vec<String>,
+    /// The texts that the model has sent out, whose echoes may still come back.
+    #[serde(default)]
+    sent: Vec<SavedText>,
+    #[serde(default)]
+    rules: OwnRules,
 }
 
 impl Saved {
@@ -79,27 +84,38 @@ impl Guard {
             next_ref: self.observer.next_ref,
             literals: literals.map(|own| (own.0.to_string(), own.1.into())).collect(),
             answers: self.echoes.answers.iter().map(safe).collect(),
+            sent: if secrets { self.redactor.authorship.save() } else { Vec::new() },
+            rules: if secrets { self.own_rules.clone() } else { OwnRules::default() },
         }))
     }
 
     /// Takes over all but the values, which must be in the vault before the user's data.
-    pub(super) fn resume(&mut self, saved: Saved) -> Result<()> {
+    /// `given_before` are those of them that the user had handed over.
+    pub(super) fn resume(&mut self, saved: Saved, given_before: &[Slot]) -> Result<()> {
         if saved.next_ref == 0 {
             return Err(error!(InvalidOption, "the saved chat is damaged: next_ref"));
         }
         self.observer.next_ref = saved.next_ref;
         saved.approved.iter().for_each(|(reason, site)| self.policy.remember(*reason, site));
-        self.echoes.answers = saved.answers;
+        let redactor = &mut self.redactor;
+        let hidden = NewlyHidden::new(redactor, given_before, &self.own_rules, &saved.rules)?;
+        self.echoes.answers =
+            saved.answers.iter().map(|answer| hidden.mask(answer, redactor)).collect();
         for (kind, text) in &saved.literals {
             self.redactor.note_literal(&Kind::new(kind).unwrap_or(Kind::SECRET), text);
         }
         for (r#ref, written, held) in saved.entered {
+            let written = hidden.mask(&written, &mut self.redactor);
             let literal = self.redactor.tokens(&written).all(|token| token.escaped);
             let (written, held) = (Masked::own(written), Zeroizing::new(held));
             self.observer.entries.insert(r#ref, Entered { written, held, literal });
         }
-        let turn = |(said, reply)| Turn { said: Masked::of(said), reply: Masked::of(reply) };
+        let mut masked = |pieces| hidden.mask_pieces(pieces, &mut self.redactor);
+        let turn = |(said, reply)| Turn { said: masked(said), reply: masked(reply) };
         self.resumed = Chat { turns: saved.turns.into_iter().map(turn).collect() };
+        for text in saved.sent.into_iter().filter(|text| !hidden.is_in(&text.written)) {
+            self.redactor.load_sent(text);
+        }
         Ok(())
     }
 }

@@ -239,6 +239,9 @@ impl<C: Cdp> Browser for Chromium<C> {
             BrowserCall::Survey { frame, closed_roots } => {
                 self.survey(frame, closed_roots).await?.into()
             }
+            BrowserCall::HearsChange { frame, element } => {
+                self.hears_change(frame, element).await?.into()
+            }
             BrowserCall::Screenshot => {
                 let params = json!({"format": "png", "optimizeForSpeed": true});
                 text_at(&mut self.cdp.send(None, "Page.captureScreenshot", params).await?, "/data")?

@@ -3,6 +3,7 @@
 mod activity;
 mod chromium;
 mod input;
+mod listeners;
 mod survey;
 mod tabs;
 mod waiting;
@@ -47,6 +48,9 @@ pub enum BrowserCall<'a> {
     /// Tell the frame's script, through its `note`, of the elements that listen for clicks, and with
     /// `closed_roots` of the shadow roots that it cannot see into.
     Survey { frame: Option<&'a str>, closed_roots: bool },
+    /// Returns false if no script listens for changes of the field with this ref, on it or around it.
+    /// A browser that cannot tell returns null.
+    HearsChange { frame: Option<&'a str>, element: u32 },
     /// Returns a PNG of the viewport, in Base64.
     Screenshot,
     /// Open an address in the tab.

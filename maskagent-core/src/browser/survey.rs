@@ -94,11 +94,17 @@ impl<C: Cdp> Chromium<C> {
         if nodes.is_empty() { Ok(()) } else { self.note(world, &nodes, required).await }
     }
 
-    /// Hands nodes to the script. A listener's node may have gone, but the first `required` may not.
-    async fn note(&mut self, world: &World, nodes: &[i64], required: usize) -> Result<()> {
+    /// The nodes as arguments for a call to the script. The first `required` may not have gone.
+    pub(super) async fn resolve(
+        &mut self,
+        world: &World,
+        nodes: &[i64],
+        required: usize,
+        group: &str,
+    ) -> Result<Vec<Value>> {
         let (target, mut arguments) = (world.target.as_deref(), Vec::new());
         for (index, node) in nodes.iter().enumerate() {
-            let params = json!({"backendNodeId": node, "executionContextId": world.context, "objectGroup": GROUP});
+            let params = json!({"backendNodeId": node, "executionContextId": world.context, "objectGroup": group});
             match self.cdp.send(target, "DOM.resolveNode", params).await {
                 Ok(found) => arguments
                     .extend(found.pointer("/object/objectId").map(|id| json!({"objectId": id}))),
@@ -106,6 +112,13 @@ impl<C: Cdp> Chromium<C> {
                 Err(_) => {}
             }
         }
+        Ok(arguments)
+    }
+
+    /// Hands nodes to the script. A listener's node may have gone, but the first `required` may not.
+    async fn note(&mut self, world: &World, nodes: &[i64], required: usize) -> Result<()> {
+        let arguments = self.resolve(world, nodes, required, GROUP).await?;
+        let target = world.target.as_deref();
         let function = "function (...nodes) { this.note(...nodes) }";
         let params = json!({"objectId": world.script, "functionDeclaration": function, "arguments": arguments});
         self.cdp.send(target, "Runtime.callFunctionOn", params).await?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::label::label_before;
 use super::labelled::value_at;
-use super::vocabulary::{Meaning, Source, phrase_before};
+use super::vocabulary::Meaning;
 
 const MAX_HEADINGS: usize = 2_000;
 /// A title and a few notes may come before a file's headings.
@@ -31,9 +31,9 @@ fn cells(text: &str, line: Range<usize>, separator: char) -> Vec<Range<usize>> {
 
 fn is_label(heading: &str) -> bool {
     let heading = heading.trim_end_matches([':', '.', '#', ' ']);
-    let phrase = phrase_before(heading, heading.len(), Source::Text);
     heading.len() < 40
-        && phrase.is_some_and(|(_, phrase)| matches!(phrase.meaning, Meaning::Personal(..)))
+        && label_before(heading, heading.len())
+            .is_some_and(|label| matches!(label.phrase.meaning, Meaning::Personal(..)))
 }
 
 /// For each cell of a line that heads columns, whether it is a label.

@@ -42,6 +42,22 @@ pub(crate) enum Purpose {
     Unclear,
 }
 
+impl FieldFacts {
+    pub(crate) fn asks_for_card(&self) -> bool {
+        self.purpose().kind().is_some_and(|kind| *kind == Kind::CARD || *kind == Kind::CVC)
+    }
+}
+
+impl Purpose {
+    /// The kind of personal value that the field asks for, if any.
+    pub(crate) fn kind(&self) -> Option<&Kind> {
+        match self {
+            Self::Personal(kind, _) => Some(kind),
+            _ => None,
+        }
+    }
+}
+
 /// The HTML standard's autofill tokens.
 const AUTOCOMPLETE: &[(&str, Kind, Option<Part>)] = &[
     ("name", Kind::PERSON, None),

@@ -17,6 +17,9 @@ const NOT_VALUES: &str = "a an the your my this that it not no none null nil tru
     string str text unknown weak strong case being now still already only also used stored sent \
     taken available unavailable bearer basic";
 
+/// In bytes, of a password, key or user name.
+const MAX_JUDGED: usize = 128;
+
 /// The value at `at`, if it has the shape that `label` calls for.
 pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> {
     let Meaning::Personal(kind, part) = &label.phrase.meaning else { return None };
@@ -146,7 +149,10 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
     // A password may itself begin with a byte that was taken for part of the gap.
     let lead = [" #", " >", " \\", " |"].iter().any(|lead| text[..at].ends_with(lead));
     let start = at - usize::from(lead && label.link == Link::Sign && kind == &Kind::PASSWORD);
-    let range = quoted.map_or_else(|| start..at + bare_len(text, at, label), |len| at..at + len);
+    // Only the start of a long value is judged. Otherwise a text that has a label every few bytes
+    // and no space would be read to its end from each of them.
+    let judged = &text[..floor_boundary(text, at + MAX_JUDGED)];
+    let range = quoted.map_or_else(|| start..at + bare_len(judged, at, label), |len| at..at + len);
     let value = &text[range.clone()];
     if value.starts_with('<') && text[..at].ends_with('>') {
         return None;
@@ -204,7 +210,7 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
                 || (wordlike && follows(text, label.start, "with using") && lower)
         }
     };
-    accepted.then_some(range)
+    accepted.then(|| if quoted.is_some() { range } else { start..at + bare_len(text, at, label) })
 }
 
 /// Letters that read as a word, with at most a capital in front and hyphens inside.

@@ -131,9 +131,12 @@ impl<T> Spellings<T> {
     /// one by returning true.
     pub(crate) fn find(&self, text: &str, mut found: impl FnMut(Range<usize>, &T) -> bool) {
         for needle in self.literal.iter().map(|&index| &self.needles[index]) {
-            for (start, written) in text.match_indices(needle.written.as_str()) {
-                let range = start..start + written.len();
-                if written.len() > 3 || (is_edge(text, start) && is_edge(text, range.end)) {
+            let written = needle.written.as_str();
+            let first = written.chars().next().unwrap_or_default();
+            for (start, _) in text.match_indices(first) {
+                let range = start..start + spelled_len(written.chars(), text[start..].chars());
+                let is_whole = || is_edge(text, start) && is_edge(text, range.end);
+                if !range.is_empty() && (written.len() > 3 || is_whole()) {
                     found(range, &needle.payload);
                 }
             }
@@ -212,6 +215,28 @@ fn reads_as_verb(rest: &str) -> bool {
     among(next, "as all you i we it be not the this my your") || next.starts_with(char::is_numeric)
 }
 
+/// How many bytes at the start of `text` spell `signs`, or 0 if they do not. A string literal may
+/// have put backslashes between them, and a form a plus for each space.
+fn spelled_len(signs: impl Iterator<Item = char>, mut text: impl Iterator<Item = char>) -> usize {
+    const MAX_BACKSLASHES: usize = 7;
+    let mut len = 0;
+    for sign in signs {
+        let mut backslashes = 0;
+        loop {
+            let Some(c) = text.next() else { return 0 };
+            len += c.len_utf8();
+            if c == sign || (sign, c) == (' ', '+') {
+                break;
+            }
+            backslashes += 1;
+            if c != '\\' || backslashes > MAX_BACKSLASHES {
+                return 0;
+            }
+        }
+    }
+    len
+}
+
 impl<T> Needle<T> {
     /// The range to mask, if the text at `range` is a spelling of this needle.
     fn fitted(&self, text: &str, mut range: Range<usize>) -> Option<Range<usize>> {
@@ -243,8 +268,8 @@ impl<T> Needle<T> {
         let lead = &self.written
             [..self.written.len() - self.written.trim_start_matches(|c| !is_word(c)).len()];
         let trail = &self.written[lead.len() + own.len()..];
-        range.start -= if text[..range.start].ends_with(lead) { lead.len() } else { 0 };
-        range.end += if text[range.end..].starts_with(trail) { trail.len() } else { 0 };
+        range.start -= spelled_len(lead.chars().rev(), text[..range.start].chars().rev());
+        range.end += spelled_len(trail.chars(), text[range.end..].chars());
         let unopened =
             text[range.clone()].split_once(')').is_some_and(|(head, _)| !head.contains('('));
         range.start -= usize::from(unopened && text[..range.start].ends_with('('));

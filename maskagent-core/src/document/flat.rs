@@ -24,7 +24,6 @@ impl Flat {
     }
 
     /// Appends a gap, in place of any weaker one that the text ends in.
-    #[cfg(feature = "html")]
     pub(super) fn part(&mut self, gap: &str) {
         if gap == " " && self.text.ends_with(' ') {
             return;
@@ -50,7 +49,7 @@ impl Flat {
 
     /// Keeps what follows apart from what came before, so that no value is seen across the two.
     pub(super) fn divide(&mut self) {
-        self.say(crate::page::DIVIDER);
+        self.say(crate::text::DIVIDER);
     }
 
     /// Appends `text`, which is what `range` of the source stands for.
@@ -72,14 +71,44 @@ impl Flat {
 
     /// The stretches of the source behind a range of the text.
     pub(super) fn sources(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let first = self.runs.partition_point(|run| run.text.end <= range.start);
-        let touched = self.runs[first..].iter().take_while(move |run| run.text.start < range.end);
-        touched.map(move |run| {
+        self.runs_in(&range).map(move |run| {
             let at = |at: usize| {
                 run.source.start + at.clamp(run.text.start, run.text.end) - run.text.start
             };
             if run.literal { at(range.start)..at(range.end) } else { run.source.clone() }
         })
+    }
+
+    fn runs_in(&self, range: &Range<usize>) -> impl Iterator<Item = &Run> + use<'_> {
+        let (first, end) =
+            (self.runs.partition_point(|run| run.text.end <= range.start), range.end);
+        self.runs[first..].iter().take_while(move |run| run.text.start < end)
+    }
+
+    /// The pieces of a range of the text, between the breaks that are not in the source.
+    pub(super) fn unbroken_pieces(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let mut pieces: Vec<Range<usize>> = Vec::new();
+        for run in self.runs_in(&range) {
+            let (start, end) = (run.text.start.max(range.start), run.text.end.min(range.end));
+            match pieces.last_mut() {
+                Some(last) if last.end == start => last.end = end,
+                _ => pieces.push(start..end),
+            }
+        }
+        pieces
+    }
+
+    /// A range of the text, with its white space as the source has it.
+    pub(super) fn with_source_spaces(&self, range: Range<usize>, source: &str) -> String {
+        let (mut text, mut copied) = (String::new(), range.start);
+        for run in self.runs_in(&range).filter(|run| !run.literal) {
+            let spaces = &source[run.source.clone()];
+            if spaces.trim_ascii().is_empty() && run.text.start >= copied {
+                text.extend([&self.text[copied..run.text.start], spaces]);
+                copied = run.text.end.min(range.end);
+            }
+        }
+        text + &self.text[copied..range.end]
     }
 
     pub(super) fn is_technical(&self, at: usize) -> bool {

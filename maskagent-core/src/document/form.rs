@@ -8,7 +8,7 @@ use super::markup::{Piece, Tag, pieces, text_until};
 use super::pass::{Pass, Style};
 use crate::detect::{FieldFacts, Purpose};
 use crate::kind::Kind;
-use crate::mask::{Origin, SEALED};
+use crate::mask::SEALED;
 use crate::page::{Content, Field, is_roster};
 use crate::text::among;
 
@@ -126,11 +126,12 @@ impl Form {
         let purpose = field.facts.purpose();
         let is_personal = matches!(purpose, Purpose::Personal(..));
         let is_shown_field = among(&tag.name, "input textarea") && field.facts.r#type != "hidden";
-        if among(&field.facts.r#type, UNTYPED) || !(is_personal || is_shown_field) {
+        let is_typed = !among(&field.facts.r#type, UNTYPED) && (is_personal || is_shown_field);
+        if !is_typed || pass.is_verbatim(&at) {
             return false;
         }
-        match (field.learn(&purpose, None, pass.redactor, Origin::Elsewhere), pass.style) {
-            (Content::Hidden(slot), _) => pass.hide(at, slot),
+        match (field.learn(&purpose, None, pass.redactor, pass.origin), pass.style) {
+            (Content::Hidden(slot), _) => pass.hide(at, slot, value),
             (Content::Sealed, Style::Placeholders) => pass.edits.push((at, SEALED.into())),
             (Content::Sealed, Style::Labels) => {
                 pass.edits.push((at, format!("[{}]", Kind::PASSWORD)))

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use super::flat::Flat;
 use super::form::Form;
-use super::json;
+use super::json::{self, Tree};
 use super::markup::{Attribute, Piece, Tag, pieces, write_code, write_text};
 use super::pass::Pass;
 use crate::detect::Key;
-use crate::mask::Redactor;
 use crate::text::among;
 use crate::text::html::INLINE;
 
@@ -24,7 +23,7 @@ const FIELD: &str = "\n\u{FFFC}\n";
 
 struct Reader<'a, 'p> {
     html: &'a str,
-    pass: Pass<'p>,
+    pass: &'a mut Pass<'p>,
     form: Form,
     /// What a visitor would read.
     shown: Flat,
@@ -53,7 +52,7 @@ impl Reader<'_, '_> {
         if self.html[range.clone()].contains("value=") {
             // Past its first character, so that a comment is not read as one again.
             let skipped = usize::from(self.html[range.clone()].starts_with("<!"));
-            self.form.hide_nested(&mut self.pass, self.html, range.start + skipped..range.end);
+            self.form.hide_nested(self.pass, self.html, range.start + skipped..range.end);
         }
         match is_raw {
             true => write_code(&mut self.aside, self.html, range),
@@ -70,7 +69,7 @@ impl Reader<'_, '_> {
             self.put_aside("", name_at.clone(), false, true);
         }
         // A personal list hides its choice, and not its options.
-        if name == "selected" && self.form.in_personal_list {
+        if name == "selected" && self.form.in_personal_list && !self.pass.is_verbatim(name_at) {
             return self.pass.edits.push((attribute.at.clone(), String::new()));
         }
         let is_picture = ["data:image/", "data:font/"].iter().any(|own| value.starts_with(own))
@@ -79,8 +78,7 @@ impl Reader<'_, '_> {
             (tag.name == "input" || tag.name.contains('-')) && among(name, "value data-value");
         if value.is_empty()
             || is_picture
-            || (is_field
-                && self.form.hide(&mut self.pass, tag, &self.shown.text, value, at.clone()))
+            || (is_field && self.form.hide(self.pass, tag, &self.shown.text, value, at.clone()))
         {
             return;
         }
@@ -132,9 +130,12 @@ impl Reader<'_, '_> {
     fn hide_property(&mut self, tag: &Tag, range: Range<usize>) -> bool {
         let key = tag.find("itemprop").and_then(|own| Key::read("", &own.value).1);
         key.filter(Key::is_sure).is_some_and(|key| {
+            let source = &self.html[range.clone()];
+            let start = range.end - source.trim_ascii_start().len();
+            let trimmed = start..start + source.trim_ascii().len();
             let mut value = Flat::default();
-            write_text(&mut value, self.html, range.clone(), true);
-            self.pass.hide_as(&key, value.text.trim(), range)
+            write_text(&mut value, self.html, trimmed.clone(), false);
+            self.pass.hide_as(&key, &value.text, trimmed)
         })
     }
 
@@ -148,7 +149,7 @@ impl Reader<'_, '_> {
                 let mut value = Flat::default();
                 write_text(&mut value, self.html, range.clone(), false);
                 let before = self.shown.text.strip_suffix(FIELD).unwrap_or_default();
-                if !self.form.hide(&mut self.pass, tag, before, &value.text, range.clone()) {
+                if !self.form.hide(self.pass, tag, before, &value.text, range.clone()) {
                     write_text(&mut self.shown, self.html, range, false);
                 }
             }
@@ -164,11 +165,13 @@ impl Reader<'_, '_> {
     }
 }
 
-pub(super) fn mask(pass: Pass, html: &str) -> String {
+/// Hides what the fields and keys give away. Returns the texts that are left to scan, and the JSON
+/// of the scripts.
+pub(super) fn flatten<'a>(pass: &mut Pass, html: &'a str) -> ([Flat; 2], Vec<Tree<'a>>) {
     let pieces = pieces(html);
     let (form, (shown, aside)) = (Form::new(html, &pieces), Default::default());
     let mut reader = Reader { html, pass, form, shown, aside, preformatted: 0, in_cell: false };
-    let mut mends = Vec::new();
+    let mut trees = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
         reader.form.follow(html, &pieces[index..], &reader.shown.text);
         match piece {
@@ -182,58 +185,13 @@ pub(super) fn mask(pass: Pass, html: &str) -> String {
                 };
                 let data = inside
                     .filter(|tag| tag.name == "script" && tag.get("type").ends_with("json"))
-                    .and_then(|_| {
-                        json::embed(&mut reader.pass, &mut reader.aside, html, range.clone())
-                    });
+                    .and_then(|_| json::embed(reader.pass, &mut reader.aside, html, range.clone()));
                 match data {
-                    Some(tree) => mends.push(tree),
+                    Some(tree) => trees.push(tree),
                     None => reader.text(inside, range.clone()),
                 }
             }
         }
     }
-    reader.pass.scan(&[&reader.shown, &reader.aside]);
-    let mends: Vec<_> = mends.iter().flat_map(|tree| tree.mends(&reader.pass)).collect();
-    reader.pass.edits.extend(mends);
-    reader.pass.apply(html)
-}
-
-/// Restores with the characters of `special` written by `escape`.
-fn restore_as(redactor: &Redactor, text: &str, special: &str, escape: fn(u32) -> String) -> String {
-    redactor.restore_as(text, |restored, value| {
-        for c in value.chars() {
-            match special.contains(c) {
-                true => restored.push_str(&escape(c.into())),
-                false => restored.push(c),
-            }
-        }
-    })
-}
-
-pub(super) fn restore(redactor: &Redactor, html: &str) -> String {
-    let as_text = |text, special| restore_as(redactor, text, special, |code| format!("&#{code};"));
-    let (mut restored, mut copied) = (String::with_capacity(html.len()), 0);
-    let mut put = |at: &Range<usize>, text: String| {
-        restored += &as_text(&html[std::mem::replace(&mut copied, at.end)..at.start], "&<>\"'");
-        restored += &text;
-    };
-    let mut in_script = false;
-    for piece in pieces(html) {
-        match &piece {
-            Piece::Text(at) if in_script => {
-                let escape = |code| format!("\\u{code:04x}");
-                put(at, restore_as(redactor, &html[at.clone()], "<>\"'`$\\\n\r\t", escape));
-            }
-            Piece::Open(tag) => {
-                let values = tag.attributes.iter().map(|attribute| &attribute.value_at);
-                for at in values.filter(|at| !html[..at.start].ends_with(['"', '\''])) {
-                    put(at, as_text(&html[at.clone()], "&<>\"' \t\n\r\x0C=`"));
-                }
-            }
-            _ => {}
-        }
-        in_script = matches!(piece, Piece::Open(tag) if tag.name == "script");
-    }
-    put(&(html.len()..html.len()), String::new());
-    restored
+    ([reader.shown, reader.aside], trees)
 }

@@ -12,8 +12,7 @@ use super::pass::{Edit, Pass, Style};
 use crate::detect::Key;
 use crate::error::{Result, error};
 use crate::kind::Kind;
-
-use crate::mask::Redactor;
+use crate::mask::{Redactor, Span, gaps};
 use crate::text::among;
 
 /// The keys that name the `value` beside them, as in `{"name": "password", "value": …}`.
@@ -60,7 +59,7 @@ fn unescape(text: &str) -> (String, usize) {
 
 impl<'a> Tree<'a> {
     /// `range` of the source must be valid JSON.
-    fn read(source: &'a str, range: Range<usize>) -> Self {
+    pub(super) fn read(source: &'a str, range: Range<usize>) -> Self {
         let (bytes, mut at) = (&source.as_bytes()[..range.end], range.start);
         let mut tree = Self { source, leaves: Vec::new(), objects: vec![None] };
         // The current object and key, and those to go back to.
@@ -122,6 +121,15 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// Each string that is a value: where it stands, and its text without the escapes.
+    pub(super) fn strings(&self) -> impl Iterator<Item = (Range<usize>, Flat)> {
+        self.leaves.iter().filter(|leaf| !leaf.is_number && !leaf.is_key).map(|leaf| {
+            let mut flat = Flat::default();
+            self.write(leaf, &mut flat);
+            (leaf.range.clone(), flat)
+        })
+    }
+
     fn text(&self, leaf: &Leaf) -> String {
         let mut flat = Flat::default();
         self.write(leaf, &mut flat);
@@ -169,7 +177,7 @@ impl<'a> Tree<'a> {
         meanings
     }
 
-    fn flatten(&self, pass: &mut Pass, flat: &mut Flat) {
+    pub(super) fn flatten(&self, pass: &mut Pass, flat: &mut Flat) {
         let meanings = self.meanings();
         for leaf in &self.leaves {
             let meaning = leaf.key.map(|key| &meanings[&key]);
@@ -216,7 +224,6 @@ impl<'a> Tree<'a> {
 }
 
 /// Adds the JSON in a `<script>` to a page's text, if it is valid.
-#[cfg(feature = "html")]
 pub(super) fn embed<'a>(
     pass: &mut Pass,
     flat: &mut Flat,
@@ -232,9 +239,27 @@ pub(super) fn embed<'a>(
 pub(super) fn on_text(mut pass: Pass, text: &str) -> String {
     let (tree, mut flat) = (Tree::read(text, 0..text.len()), Flat::default());
     tree.flatten(&mut pass, &mut flat);
-    pass.scan(&[&flat]);
+    let spans = pass.scan(text, &[&flat]).remove(0);
+    if pass.style == Style::Placeholders {
+        escape_look_alikes(&mut pass, &flat, &spans);
+    }
     pass.edits.extend(tree.mends(&pass));
-    pass.apply(text)
+    let mut masked = String::with_capacity(text.len());
+    pass.apply(text.len(), |_, kept, edit| masked.extend([&text[kept], edit]));
+    masked
+}
+
+/// Each stretch between two values is read by itself, as it will be once they are placeholders: in
+/// `EMAIL_1Ann`, the look-alike ends where the name begins.
+fn escape_look_alikes(pass: &mut Pass, flat: &Flat, spans: &[Span]) {
+    for gap in gaps(spans, flat.text.len()) {
+        for token in pass.redactor.tokens(&flat.text[gap.clone()]) {
+            let mark = gap.start + token.mark;
+            let place = flat.sources(mark..mark + 1).next();
+            pass.edits.extend(place.map(|place| (place.start..place.start, "!".into())));
+        }
+    }
+    pass.sort_edits();
 }
 
 pub(super) fn on_value(pass: Pass, value: &Value) -> Value {

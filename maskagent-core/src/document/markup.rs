@@ -6,24 +6,11 @@
 use std::ops::Range;
 
 use super::flat::Flat;
+use crate::text::entity::entity_at;
 use crate::text::{among, run_end};
 
 /// Elements whose content has no tags.
 const RAW: &str = "script style textarea title";
-/// The names of U+00A0 to U+00FF.
-const LATIN: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr \
-    deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest \
-    Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml \
-    ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig \
-    agrave aacute acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml \
-    eth ntilde ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
-/// Further names, each after its character. Any other reference stays as it is written.
-const OTHERS: &str = "&amp <lt >gt \"quot 'apos @commat .period +plus -hyphen _lowbar :colon ,comma /sol \
-    (lpar )rpar –ndash —mdash ‘lsquo ’rsquo “ldquo ”rdquo •bull …hellip €euro ŒOElig œoelig ŠScaron šscaron \
-    ŽZcaron žzcaron ČCcaron čccaron ŁLstrok łlstrok \u{2002}ensp \u{2003}emsp \u{2009}thinsp \u{200C}zwnj \u{200D}zwj";
-
-/// What follows a letter in a name such as `gbreve`.
-const ACCENTS: &str = "\u{301}acute \u{302}circ \u{303}tilde \u{304}macr \u{306}breve \u{307}dot \u{30A}ring \u{30B}dblac \u{30C}caron \u{327}cedil \u{328}ogon";
 
 pub(super) struct Attribute {
     pub name: String,
@@ -145,41 +132,16 @@ pub(super) fn pieces(html: &str) -> Vec<Piece> {
     pieces
 }
 
-/// What the character reference at the start of `text` stands for, and its length.
-fn reference(text: &str) -> Option<(String, usize)> {
-    let end = run_end(text.as_bytes(), 1, 12, |b| b.is_ascii_alphanumeric() || b == b'#');
-    let (name, is_closed) = (&text[1..end], text[end..].starts_with(';'));
-    let code = match name.as_bytes() {
-        [b'#', b'x' | b'X', ..] => u32::from_str_radix(&name[2..], 16).ok()?,
-        [b'#', ..] => name[1..].parse().ok()?,
-        // In an address, `&copy=1` is no copyright sign.
-        _ if !is_closed => return None,
-        _ => {
-            let find = |table: &str, name: &str| {
-                table.split(' ').find_map(|entry| entry.strip_suffix(name)?.parse::<char>().ok())
-            };
-            let latin = || (0xA0..).zip(LATIN.split(' ')).find(|own| own.1 == name);
-            match find(OTHERS, name).map(u32::from).or_else(|| Some(latin()?.0)) {
-                Some(code) => code,
-                None => {
-                    return Some((
-                        format!("{}{}", name.get(..1)?, find(ACCENTS, name.get(1..)?)?),
-                        end + 1,
-                    ));
-                }
-            }
-        }
-    };
-    Some((char::from_u32(code)?.into(), end + usize::from(is_closed)))
-}
-
 /// Appends a range of `html` as it reads. With `collapse`, each run of white space is one space.
 pub(super) fn write_text(flat: &mut Flat, html: &str, range: Range<usize>, collapse: bool) {
     let mut at = range.start;
     while at < range.end {
         let rest = &html[at..range.end];
         let blank = rest.len() - rest.trim_ascii_start().len();
-        let read = rest.starts_with('&').then(|| reference(rest)).flatten();
+        let entity = rest.starts_with('&').then(|| entity_at(rest)).flatten();
+        let read = entity.map(|entity| {
+            (String::from_iter([entity.character].into_iter().chain(entity.accent)), entity.len)
+        });
         let (text, length) = match &read {
             Some((text, length)) => (text.as_str(), *length),
             None if collapse && blank > 0 => {

@@ -1,13 +1,14 @@
 //! Masks JSON and HTML in place, so that every byte that is no value stays as it was.
 
 mod flat;
-#[cfg(feature = "html")]
 mod form;
-#[cfg(feature = "html")]
 mod html;
-mod json;
 #[cfg(feature = "html")]
+mod html_in_place;
+mod json;
+mod markdown;
 mod markup;
+mod mixed;
 mod pass;
 
 use serde_json::Value;
@@ -69,18 +70,18 @@ impl Redactor {
     /// ```
     #[cfg(feature = "html")]
     pub fn mask_html(&mut self, html: &str) -> String {
-        html::mask(Pass::new(self, Style::Placeholders), html)
+        html_in_place::mask(Pass::new(self, Style::Placeholders), html)
     }
 
     /// Like [`mask_html`](Self::mask_html), with each value's kind alone. Nothing is remembered.
     #[cfg(feature = "html")]
     pub fn redact_html(&self, html: &str) -> String {
-        html::mask(Pass::new(&mut self.clone(), Style::Labels), html)
+        html_in_place::mask(Pass::new(&mut self.clone(), Style::Labels), html)
     }
 
     /// Puts the real values back into HTML, escaped so that each stays text.
     #[cfg(feature = "html")]
     pub fn restore_html(&self, html: &str) -> String {
-        html::restore(self, html)
+        html_in_place::restore(self, html)
     }
 }

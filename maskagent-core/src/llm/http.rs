@@ -21,7 +21,7 @@ pub struct HttpRequest {
     pub body: Option<String>,
     /// The server is on this machine, so the request must not pass through a proxy.
     pub loopback: bool,
-    /// How many seconds to wait for the server's next byte.
+    /// How many seconds to wait for the response, and then for each piece of it that is [`heard`](Http::heard).
     pub timeout: f64,
     /// How many seconds the whole body may take.
     pub deadline: Option<f64>,
@@ -86,6 +86,10 @@ pub trait Http {
 
     /// The next piece of the response's body, or `None` at its end.
     async fn read(&mut self) -> Result<Option<String>>;
+
+    /// The last piece had some of the model's reply in it, so the request's `timeout` starts anew.
+    /// Blank lines and pings do not restart it.
+    fn heard(&mut self) {}
 }
 
 /// The body, or `None` if it has more than `limit` bytes.

@@ -147,7 +147,11 @@ impl<H: Http> Model<H> {
             if size > MAX_BODY {
                 return Err(too_large());
             }
+            let before = gathering.deltas;
             gathering.push(self.server.wire, &chunk, listener).await?;
+            if gathering.deltas > before {
+                self.server.heard();
+            }
         }
         gathering.finish(self.server.wire, listener).await?;
         Ok(gathering)
@@ -222,11 +226,11 @@ impl<H: Http> Llm for Model<H> {
             let response = self.server.chat(&body, std::mem::take(&mut delay)).await?;
             let status = response.status;
             let (failure, is_passing) = if status == 200 {
-                let Gathering { reply, failure, begun, .. } = self.gather(listener).await?;
+                let Gathering { reply, failure, deltas, .. } = self.gather(listener).await?;
                 let Some(failure) = failure else { return Ok(reply) };
                 // What the listener has heard cannot be taken back.
                 let is_busy =
-                    !begun && ["overloaded", "rate_limit"].iter().any(|w| failure.contains(w));
+                    deltas == 0 && ["overloaded", "rate_limit"].iter().any(|w| failure.contains(w));
                 (failure, is_busy)
             } else {
                 let failure = self.server.rest().await?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use reqwest::redirect::Policy;
 use reqwest::{Client, Response};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::{Http, HttpRequest, HttpResponse, MODEL_VARIABLES, Model, ModelOptions};
 use crate::error::{Error, ErrorKind, Result, error};
@@ -16,6 +16,8 @@ pub struct Reqwest {
     clients: [Option<Client>; 3],
     response: Option<Response>,
     patience: Duration,
+    /// When the server last had something to say.
+    last_heard: Option<Instant>,
     /// The start of a character whose rest has not come yet.
     held: Vec<u8>,
 }
@@ -95,6 +97,7 @@ impl Http for Reqwest {
         }
         let response = timeout(self.patience, builder.send()).await.map_err(|_| silent())?;
         let response = self.response.insert(response.map_err(failure)?);
+        self.last_heard = Some(Instant::now());
         let headers = response.headers().iter();
         let headers = headers
             .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.into())));
@@ -103,11 +106,17 @@ impl Http for Reqwest {
 
     async fn read(&mut self) -> Result<Option<String>> {
         let Some(response) = &mut self.response else { return Ok(None) };
-        let chunk = timeout(self.patience, response.chunk()).await.map_err(|_| silent())?;
+        let silence = self.last_heard.map_or(Duration::ZERO, |at| at.elapsed());
+        let left = self.patience.checked_sub(silence).ok_or_else(silent)?;
+        let chunk = timeout(left, response.chunk()).await.map_err(|_| silent())?;
         let Some(chunk) = chunk.map_err(failure)? else { return Ok(None) };
         self.held.extend_from_slice(&chunk);
         let torn = self.held.utf8_chunks().last().map_or(0, |last| last.invalid().len());
         let rest = self.held.split_off(self.held.len() - torn);
         Ok(Some(String::from_utf8_lossy(&std::mem::replace(&mut self.held, rest)).into_owned()))
+    }
+
+    fn heard(&mut self) {
+        self.last_heard = Some(Instant::now());
     }
 }

@@ -131,6 +131,10 @@ impl<H: Http> Server<H> {
         self.http.read().await.map_err(|error| self.explain(error, self.timeout))
     }
 
+    pub(super) fn heard(&mut self) {
+        self.http.heard();
+    }
+
     pub(super) async fn rest(&mut self) -> Result<String> {
         let body = read_body(&mut self.http, MAX_BODY).await;
         body.map_err(|error| self.explain(error, self.timeout))?.ok_or_else(too_large)

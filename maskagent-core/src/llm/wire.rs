@@ -64,8 +64,8 @@ pub(super) struct Gathering {
     pub reply: ModelReply,
     /// An event that reports an error.
     pub failure: Option<String>,
-    /// The listener has heard something.
-    pub begun: bool,
+    /// How many pieces of the reply the listener has heard.
+    pub deltas: usize,
     partial_line: String,
     /// Lines that are no JSON by themselves. Together they may be.
     unread: String,
@@ -171,7 +171,7 @@ impl Gathering {
                     }
                 };
             if let Some(delta) = delta {
-                self.begun = true;
+                self.deltas += 1;
                 listener.hear(delta).await?;
             }
         }

@@ -128,7 +128,10 @@ pub(crate) fn escape(text: &str, known: impl Fn(&Kind) -> bool) -> Cow<'_, str> 
 }
 
 /// How much of `text` can be restored now, whatever follows it.
-pub(crate) fn settled_len(text: &str) -> usize {
+///
+/// The first `held` bytes were asked about before, and none of them was settled. They are not
+/// searched again, so that a long run of letters costs no more than its length.
+pub(crate) fn settled_len(text: &str, held: usize) -> usize {
     let is_open = |at: usize| {
         // A space is inside a token only within brackets: `[PERSON 1]`, `{ PERSON_1 }`.
         let inside = |b: u8| is_name(b) || b"\\!.~ ".contains(&b);
@@ -141,5 +144,6 @@ pub(crate) fn settled_len(text: &str) -> usize {
         '[' | '{' | '<' | '【' | '}' | '\\' | '!' | '.' | '~' | '_' => false,
         _ => !c.is_ascii_alphanumeric(),
     };
-    text.char_indices().rev().find(settles).map_or(0, |(at, c)| at + c.len_utf8())
+    let new = text[held..].char_indices().map(|(at, c)| (held + at, c));
+    new.rev().find(settles).map_or(0, |(at, c)| at + c.len_utf8())
 }

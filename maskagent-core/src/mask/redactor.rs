@@ -1,6 +1,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::authorship::{Authorship, Incoming};
 use super::echoes::Piece;
 use super::placeholder::{Token, escape, tokens};
 use super::{Masked, Origin, RedactStream, Slot, Vault};
@@ -15,6 +16,28 @@ use crate::text::{Offsets, Unit};
 /// A stretch of text, and the value that it is.
 pub(crate) type Span = (Range<usize>, Slot);
 
+/// Why a stretch of text is to be masked.
+enum Claim {
+    /// A rule or a field has just given it away.
+    Learned(Slot),
+    Known(Piece),
+    /// The model put it there, by this placeholder.
+    Typed(Slot),
+    /// What is left of a value that overlaps the one before.
+    Remainder(usize),
+}
+
+impl Claim {
+    /// Of two claims to one stretch, the higher wins.
+    fn rank(&self) -> u32 {
+        match self {
+            Self::Learned(_) => 2,
+            Self::Known(_) | Self::Remainder(_) => 1,
+            Self::Typed(_) => 0,
+        }
+    }
+}
+
 /// Swaps personal data in text for placeholders, and back.
 ///
 /// ```
@@ -27,6 +50,7 @@ pub(crate) type Span = (Range<usize>, Slot);
 pub struct Redactor {
     detector: Detector,
     vault: Vault,
+    pub(crate) authorship: Authorship,
 }
 
 impl Default for Redactor {
@@ -39,7 +63,7 @@ impl Redactor {
     /// Checks and compiles the options.
     pub fn new(options: Options) -> Result<Self> {
         let detector = Detector::new(&options)?;
-        Ok(Self { vault: Vault::new(detector.region), detector })
+        Ok(Self { vault: Vault::new(detector.region), detector, authorship: Authorship::default() })
     }
 
     /// The values that it knows.
@@ -169,9 +193,56 @@ impl Redactor {
     ) -> Vec<Span> {
         let mut found = self.detector.detect(text, &[]);
         found.retain(wanted);
+        if !matches!(origin, Origin::Goal) {
+            self.drop_echoes(text, &mut found);
+        }
         let spans = intern_all(&mut self.vault, text, &found);
         spans.iter().for_each(|span| self.vault.saw(span.1, origin));
         spans
+    }
+
+    /// Drops the findings that only repeat what the model wrote.
+    fn drop_echoes(&mut self, text: &str, found: &mut Vec<Finding>) {
+        let mut incoming = Incoming::new(text);
+        found.retain(|found| {
+            let label = (found.rule == "label").then_some(&found.kind);
+            self.authorship.judge(&mut incoming, &found.range(), label).is_none()
+        });
+    }
+
+    /// Like [`redact`](Self::redact), for a page's text that the model may test but not read.
+    pub(crate) fn redact_unless_echo(&mut self, text: &str) -> String {
+        let mut found = self.find_all(text, &[], &mut Vault::new(self.region()));
+        let mut incoming = Incoming::new(text);
+        let repeated = self.authorship.repeated_values(&incoming);
+        found.retain(|found| {
+            let values = self.authorship.judge(&mut incoming, &found.range(), None);
+            values.is_none_or(|values| !values.is_empty())
+        });
+        let kind_of = |slot| self.vault.entry(slot).kind.clone();
+        found.extend(repeated.into_iter().map(|(range, slot)| Finding::new(kind_of(slot), range)));
+        label(text, 0..text.len(), &without_overlaps(text, found))
+    }
+
+    /// The slot for another way of writing the value behind `slot`, or a piece of it.
+    pub(crate) fn respell(&mut self, slot: Slot, written: &str) -> Slot {
+        if self.vault.value(slot).is_some_and(|value| *value == written) {
+            return slot;
+        }
+        self.vault.spelling(Piece { entry: slot.entry, part: slot.part }, written)
+    }
+
+    /// Hides what a field holds under a placeholder that tells nothing of what it equals.
+    pub(crate) fn learn_apart(
+        &mut self,
+        (kind, role): (&Kind, Option<Part>),
+        value: &str,
+        occasion: (&str, u32),
+        origin: Origin,
+    ) -> Slot {
+        let slot = self.vault.intern_apart(kind, role, value, occasion);
+        self.vault.saw(slot, origin);
+        slot
     }
 
     /// Puts a field's whole value in the vault, unless the options exempt it.
@@ -209,24 +280,59 @@ impl Redactor {
         self.vault.seal(kind, value);
     }
 
-    /// Adds the echoes of all known values to the spans that `learn` found.
+    /// Adds all known values to the spans that `learn` found, but for the model's own text.
     pub(crate) fn cover(&mut self, text: &str, learned: Vec<Span>, origin: Origin) -> Vec<Span> {
-        enum Claim {
-            Learned(Slot),
-            Echo(Piece),
-            /// What is left of a value that overlaps the one before.
-            Remainder(usize),
+        self.cover_some(text, learned, origin, |_| true)
+    }
+
+    /// Like `cover`, for the known values whose ranges are `wanted`.
+    pub(crate) fn cover_some(
+        &mut self,
+        text: &str,
+        learned: Vec<Span>,
+        origin: Origin,
+        wanted: impl Fn(&Range<usize>) -> bool,
+    ) -> Vec<Span> {
+        let mut known = self.vault.echoes(text);
+        known.retain(|(range, _)| wanted(range));
+        let mut typed = Vec::new();
+        if self.authorship.is_on && !matches!(origin, Origin::Goal) {
+            let mut incoming = Incoming::new(text);
+            typed = self.authorship.repeated_values(&incoming);
+            // A longer value goes first, since what holds for it holds for the parts inside it.
+            crate::order::sort(&mut known, |(range, _)| (range.start, usize::MAX - range.end));
+            let mut masked_until = 0;
+            known.retain(|(range, _)| {
+                let next = learned.partition_point(|span| span.0.start <= range.start);
+                let learned_until = learned[..next].last().map_or(0, |span| span.0.end);
+                if range.end <= masked_until.max(learned_until) {
+                    return true;
+                }
+                match self.authorship.judge(&mut incoming, range, None) {
+                    Some(values) => typed.extend(values),
+                    None => masked_until = range.end,
+                }
+                range.end <= masked_until
+            });
         }
+        let learned = learned.into_iter().map(|(range, slot)| (range, Claim::Learned(slot)));
+        let known = known.into_iter().map(|(range, piece)| (range, Claim::Known(piece)));
+        let typed = typed.into_iter().map(|(range, slot)| (range, Claim::Typed(slot)));
+        self.settle_claims(text, learned.chain(known).chain(typed).collect(), origin)
+    }
+
+    /// Gives each stretch of text to one value, and each new spelling its slot.
+    fn settle_claims(
+        &mut self,
+        text: &str,
+        mut claims: Vec<(Range<usize>, Claim)>,
+        origin: Origin,
+    ) -> Vec<Span> {
         if cfg!(feature = "masking-off") {
             return Vec::new();
         }
-        let echoes =
-            self.vault.echoes(text).into_iter().map(|(range, piece)| (range, Claim::Echo(piece)));
-        let mut claims: Vec<_> =
-            learned.into_iter().map(|(r, slot)| (r, Claim::Learned(slot))).chain(echoes).collect();
-        let rank = |claim: &Claim| u32::from(matches!(claim, Claim::Learned(_)));
-        resolve(text, &mut claims, rank, |claim| {
-            if let Claim::Learned(Slot { entry, .. }) | Claim::Echo(Piece { entry, .. }) = *claim {
+        resolve(text, &mut claims, Claim::rank, |claim| {
+            if let Claim::Learned(Slot { entry, .. }) | Claim::Known(Piece { entry, .. }) = *claim {
                 *claim = Claim::Remainder(entry);
             }
         });
@@ -234,7 +340,8 @@ impl Redactor {
             let written = &text[range.clone()];
             let slot = match claim {
                 Claim::Learned(slot) => slot,
-                Claim::Echo(piece) => self.vault.spelling(piece, written),
+                Claim::Known(piece) => self.vault.spelling(piece, written),
+                Claim::Typed(slot) => return (range, slot),
                 Claim::Remainder(entry) => {
                     return (range, self.vault.spelling(Piece { entry, part: None }, written));
                 }
@@ -280,16 +387,29 @@ impl Redactor {
         safe
     }
 
-    /// Masks the values that became known after `masked` was made.
+    /// Masks the values that became known after `masked` was made. What the model has written out
+    /// itself was judged in its context then, and stays as it is.
     pub(crate) fn rescan(&mut self, masked: &Masked) -> Masked {
+        self.scan_again(masked, |redactor, value| !redactor.authorship.has_spelled_out(value))
+    }
+
+    /// Like `rescan`, for a text that no model reads, in which a right guess is a value like any other.
+    pub(crate) fn rescan_strictly(&mut self, masked: &Masked) -> Masked {
+        self.scan_again(masked, |_, _| true)
+    }
+
+    fn scan_again(&mut self, masked: &Masked, wanted: fn(&Self, &str) -> bool) -> Masked {
         let mut again = Masked::default();
         for (piece, outside) in masked.pieces() {
             if !outside {
                 again.harmless(piece);
                 continue;
             }
+            let known = self.vault.echoes(piece).into_iter();
+            let known = known.filter(|(range, _)| wanted(self, &piece[range.clone()]));
+            let claims = known.map(|(range, value)| (range, Claim::Known(value))).collect();
             let mut copied = 0;
-            for (range, slot) in self.cover(piece, Vec::new(), Origin::Elsewhere) {
+            for (range, slot) in self.settle_claims(piece, claims, Origin::Elsewhere) {
                 again.cleared(&piece[copied..range.start]);
                 again.harmless(self.vault.placeholder(slot));
                 copied = range.end;
@@ -354,8 +474,11 @@ fn with_echoes(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Findin
             finding(kind.clone(), range, 1.0, "known")
         })
     });
-    let mut all: Vec<_> =
-        found.into_iter().chain(echoes).map(|found| (found.range(), found)).collect();
+    without_overlaps(text, found.into_iter().chain(echoes).collect())
+}
+
+fn without_overlaps(text: &str, found: Vec<Finding>) -> Vec<Finding> {
+    let mut all: Vec<_> = found.into_iter().map(|found| (found.range(), found)).collect();
     resolve(text, &mut all, |found| u32::from(found.rule != "known"), |_| {});
     all.into_iter().map(|(r, found)| Finding { start: r.start, end: r.end, ..found }).collect()
 }

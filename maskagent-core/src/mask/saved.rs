@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use super::redactor::label;
-use super::vault::Spelling;
+use super::writings::Writings;
 use super::{Entry, Redactor, Site, Slot, Vault};
 use crate::detect::Finding;
 use crate::error::{Result, error};
@@ -43,7 +43,7 @@ pub struct Hidden {
 impl Entry {
     /// Its value was not saved, and it only holds its number.
     pub(super) fn is_gone(&self) -> bool {
-        self.spellings[0].1.is_empty() && self.sealed
+        self.spellings.first().is_empty() && self.sealed
     }
 
     fn is_secret(&self) -> bool {
@@ -56,6 +56,19 @@ fn part(name: &Option<String>) -> Result<Option<Part>> {
         Part::parse(name).ok_or_else(|| error!(InvalidOption, "a value has an unknown part"))
     };
     name.as_ref().map(parse).transpose()
+}
+
+/// A value whose first spelling is missing was not saved, and comes back empty.
+fn writings_from(saved: Vec<(Option<String>, String)>) -> Result<Writings> {
+    let mut saved = saved.into_iter().map(|(name, text)| (name, Zeroizing::new(text)));
+    let mut writings = match saved.next() {
+        Some((None, value)) if !value.is_empty() => Writings::new(&value),
+        _ => return Ok(Writings::new("")),
+    };
+    for (name, text) in saved {
+        writings.push(part(&name)?, &text);
+    }
+    Ok(writings)
 }
 
 impl Redactor {
@@ -78,7 +91,7 @@ impl Redactor {
         found.retain(|found| found.kind.is_secret() || is_sealed(&found.kind));
         // No model reads this, so even a value that is too short to be masked everywhere goes.
         let known = secrets()
-            .flat_map(|entry| entry.spellings.iter().map(|own| (&entry.kind, own.1.as_str())));
+            .flat_map(|entry| entry.spellings.iter().map(|(_, _, text)| (&entry.kind, text)));
         for (kind, value) in known.chain(self.literals()).filter(|own| own.1.len() > 2) {
             let stands_alone = |at: &usize| {
                 let around = [char_before(text, *at), text[at + value.len()..].chars().next()];
@@ -102,7 +115,7 @@ impl Redactor {
         let describe = |(slot, entry): (_, &Entry)| Hidden {
             placeholder: self.vault().placeholder(slot),
             kind: entry.kind.clone(),
-            value: (!entry.is_secret()).then(|| self.without_secrets(&entry.spellings[0].1)),
+            value: (!entry.is_secret()).then(|| self.without_secrets(entry.spellings.first())),
             own: entry.from_user,
         };
         shown.map(describe).collect()
@@ -113,7 +126,7 @@ impl Redactor {
         let resolved = self.tokens(chat).filter_map(|token| self.vault().resolve(&token).ok());
         let named: Vec<usize> = resolved.map(|own| own.0.entry).collect();
         let name = |part: Option<Part>| part.map(|part| part.name().to_owned());
-        let holds_secret = |own: &Spelling| self.without_secrets(&own.1) != *own.1;
+        let holds_secret = |(_, _, text): (_, _, &str)| self.without_secrets(text) != text;
         let save = |(slot, entry): (Slot, &Entry)| {
             let (numbered, in_place) = self.vault().standing(slot);
             let bare = SavedValue { kind: entry.kind.to_string(), numbered, ..Default::default() };
@@ -129,7 +142,7 @@ impl Redactor {
                 spellings: entry
                     .spellings
                     .iter()
-                    .map(|own| (name(own.0), own.1.to_string()))
+                    .map(|(part, _, text)| (name(part), text.to_owned()))
                     .collect(),
                 sites: entry.sites.clone(),
                 from_user: entry.from_user,
@@ -145,16 +158,11 @@ impl Redactor {
     /// Fills an empty vault. A value that the options now exempt is restored, but no longer masked.
     pub(crate) fn load(&mut self, values: Vec<SavedValue>) -> Result<()> {
         for value in values {
-            let spelling = |(name, text)| Ok((part(&name)?, Zeroizing::new(text)));
-            let mut spellings: Vec<Spelling> =
-                value.spellings.into_iter().map(spelling).collect::<Result<_>>()?;
-            let is_gone = spellings.first().is_none_or(|own| own.0.is_some() || own.1.is_empty());
-            if is_gone {
-                spellings = vec![Spelling::default()];
-            }
+            let spellings = writings_from(value.spellings)?;
+            let is_gone = spellings.first().is_empty();
             let kind = Kind::new(&value.kind)
                 .map_err(|_| error!(InvalidOption, "a value has no valid kind"))?;
-            let is_wanted = value.from_user || value.sealed || self.wants(&kind, &spellings[0].1);
+            let is_wanted = value.from_user || value.sealed || self.wants(&kind, spellings.first());
             let entry = Entry {
                 kind,
                 role: part(&value.role)?,

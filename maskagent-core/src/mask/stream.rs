@@ -28,7 +28,11 @@ impl RestoreStream {
     /// Takes a chunk, and returns as much restored text as is certain.
     pub fn push(&mut self, redactor: &Redactor, chunk: &str) -> String {
         self.held.push_str(chunk);
-        let rest = self.held.split_off(settled_len(&self.held));
+        let settled = settled_len(&self.held, self.held.len() - chunk.len());
+        if settled == 0 {
+            return String::new();
+        }
+        let rest = self.held.split_off(settled);
         redactor.restore(&std::mem::replace(&mut self.held, rest))
     }
 

@@ -11,6 +11,7 @@ use super::echoes::{Echoes, Piece, is_too_common, other_forms};
 use super::parts::{part_of, parts_of};
 use super::placeholder::Token;
 use super::site::Site;
+use super::writings::Writings;
 use crate::detect::Plan;
 use crate::error::{Result, error};
 use crate::kind::{Kind, Part};
@@ -43,11 +44,8 @@ pub(crate) struct Entry {
     pub sites: Vec<Site>,
     pub sealed: bool,
     pub(super) number: usize,
-    /// For each part, its spellings in order. The first of all is the value itself.
-    pub(super) spellings: Vec<Spelling>,
+    pub(super) spellings: Writings,
 }
-
-pub(super) type Spelling = (Option<Part>, Zeroizing<String>);
 
 /// One spelling of a value or of a part: what a placeholder stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,13 +125,13 @@ impl Vault {
     pub(super) fn standing(&self, slot: Slot) -> (bool, bool) {
         let Entry { kind, role, number, spellings, .. } = self.entry(slot);
         let numbered = number.checked_sub(1).and_then(|index| self.numbered[kind].get(index));
-        let key = self.hash((kind, *role, spellings[0].1.as_str()));
+        let key = self.hash((kind, *role, spellings.first()));
         (numbered == Some(&slot.entry), self.by_spelling.get(&key) == Some(&slot))
     }
 
     /// Adds a saved entry. It is masked `everywhere`, or only in its place, or with `None` not at all.
     pub(super) fn readmit(&mut self, saved: Entry, numbered: bool, everywhere: Option<bool>) {
-        let (kind, role, text) = (&saved.kind, saved.role, saved.spellings[0].1.as_str());
+        let (kind, role, text) = (&saved.kind, saved.role, saved.spellings.first());
         let slot = match everywhere {
             Some(true) => self.create(kind, role, text, !numbered),
             _ => self.push(kind, role, text, !numbered),
@@ -141,11 +139,9 @@ impl Vault {
         if everywhere == Some(false) {
             self.by_spelling.entry(self.hash((kind, role, text))).or_insert(slot);
         }
-        for (index, (part, text)) in saved.spellings.iter().enumerate().skip(1) {
-            let spelling = saved.spellings[..=index].iter().filter(|own| own.0 == *part).count();
-            if everywhere.is_some() {
-                let own = Slot { part: *part, spelling, ..slot };
-                self.by_spelling.entry(self.hash(text.as_str())).or_insert(own);
+        if everywhere.is_some() {
+            for (part, spelling, text) in saved.spellings.iter().skip(1) {
+                self.by_spelling.entry(self.hash(text)).or_insert(Slot { part, spelling, ..slot });
             }
         }
         *self.entry_mut(slot) = Entry { number: self.entry(slot).number, ..saved };
@@ -200,6 +196,21 @@ impl Vault {
         *self.by_spelling.entry(key).or_insert(slot)
     }
 
+    /// A slot of its own for what a field holds, which does not tell whether it equals a known value.
+    /// It stays the same for as long as `occasion` does.
+    pub(super) fn intern_apart(
+        &mut self,
+        kind: &Kind,
+        role: Option<Part>,
+        text: &str,
+        occasion: (&str, u32),
+    ) -> Slot {
+        let key = self.hash((occasion, text));
+        let slot = self.by_spelling.get(&key).copied();
+        let slot = slot.unwrap_or_else(|| self.push(kind, role, text, false));
+        *self.by_spelling.entry(key).or_insert(slot)
+    }
+
     fn same_date(&self, kind: &Kind, text: &str) -> Option<Piece> {
         let plain = (*kind == Kind::DOB).then(|| Plain::new(text))?;
         let echoes = self.echoes.find(plain.as_str());
@@ -213,7 +224,7 @@ impl Vault {
             slot.part.is_none() && entry.kind == *kind && entry.role == role && !entry.sealed
         });
         let was_given = |(_, own): &(Slot, &Entry)| {
-            own.from_user && own.kind == *kind && own.role == role && *own.spellings[0].1 == text
+            own.from_user && own.kind == *kind && own.role == role && own.spellings.first() == text
         };
         let before = self.entries().take(self.readmitted).find(was_given).map(|own| own.0);
         let slot = before.or(same).unwrap_or_else(|| self.create(kind, role, text, false));
@@ -243,7 +254,7 @@ impl Vault {
             sites: Vec::new(),
             sealed,
             number: numbered.len(),
-            spellings: vec![(None, Zeroizing::new(text.into()))],
+            spellings: Writings::new(text),
         });
         Slot { entry, part: None, spelling: 1 }
     }
@@ -280,18 +291,15 @@ impl Vault {
         let first = Slot { entry: piece.entry, part: piece.part, spelling: 1 };
         let split = self.value(first);
         let spellings = &mut self.entries[piece.entry].spellings;
-        let mut count = spellings.iter().filter(|spelling| spelling.0 == piece.part).count();
-        if count == 0
-            && let Some(split) = split.clone()
+        if let Some(split) = &split
+            && spellings.of(piece.part).is_empty()
         {
-            spellings.push((piece.part, split));
-            count += 1;
+            spellings.push(piece.part, split);
         }
-        let is_first = split.is_some_and(|split| *split == text);
-        if !is_first {
-            spellings.push((piece.part, Zeroizing::new(text.into())));
-        }
-        let slot = if is_first { first } else { Slot { spelling: count + 1, ..first } };
+        let slot = match split {
+            Some(split) if *split == text => first,
+            _ => Slot { spelling: spellings.push(piece.part, text), ..first },
+        };
         self.by_spelling.insert(key, slot);
         slot
     }
@@ -329,13 +337,14 @@ impl Vault {
     /// The real text behind a slot.
     pub(crate) fn value(&self, slot: Slot) -> Option<Zeroizing<String>> {
         let entry = self.entry(slot);
-        let mut seen = entry.spellings.iter().filter(|spelling| spelling.0 == slot.part);
-        if let Some((_, text)) = seen.nth(slot.spelling.checked_sub(1)?) {
+        if let Some(text) = entry.spellings.of(slot.part).get(slot.spelling.checked_sub(1)?) {
             return Some(text.clone());
+        } else if slot.spelling > 1 {
+            return None;
         }
-        let (part, whole) = (slot.part.filter(|_| slot.spelling == 1)?, &entry.spellings[0].1);
+        let (part, whole) = (slot.part?, entry.spellings.first());
         match entry.role {
-            Some(role) => (role == part).then(|| whole.clone()),
+            Some(role) => (role == part).then(|| Zeroizing::new(whole.into())),
             None => part_of(&entry.kind, whole, part, self.region).map(Zeroizing::new),
         }
     }

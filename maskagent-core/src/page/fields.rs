@@ -39,6 +39,13 @@ impl Field {
         self.value.is_empty() || first.is_some_and(is_prompt)
     }
 
+    /// What tells this field from others, also when the page is loaded again.
+    pub(crate) fn identity(&self) -> String {
+        let facts = &self.facts;
+        let name = if facts.name.is_empty() { &facts.id } else { &facts.name };
+        format!("{} {name} {} {}", facts.r#type, facts.label, facts.placeholder)
+    }
+
     pub(crate) fn is_password(&self, purpose: &Purpose) -> bool {
         self.facts.concealed
             || (*purpose == Purpose::Personal(Kind::PASSWORD, None) && self.options.is_none())
@@ -69,10 +76,20 @@ impl Field {
             }
             return Content::Sealed;
         }
+        let value = self.value.trim();
         if let Some(entered) = entered {
+            redactor.authorship.keep_fresh(value);
             return Content::Written(entered.written.clone());
         }
-        let value = self.value.trim();
+        let identity = self.identity();
+        // It holds either its own value again or the model's text, and the two must look alike.
+        if let Some(times) = redactor.authorship.times_overwritten(&identity) {
+            let slot = redactor.learn_apart((kind, role), value, (&identity, times), origin);
+            return Content::Hidden(slot);
+        }
+        if let Some(values) = redactor.authorship.judge_field(&identity, value, purpose.kind()) {
+            return Content::Written(redactor.render(value, 0..value.len(), &values));
+        }
         let slot = match (purpose, &self.options) {
             (Purpose::Public | Purpose::FreeText, _) => None,
             _ if value.is_empty() => None,
@@ -87,7 +104,9 @@ impl Field {
             },
             (_, None) => redactor.learn_value(kind, role, value, origin),
         };
-        slot.map_or(Content::Text, Content::Hidden)
+        let Some(slot) = slot else { return Content::Text };
+        redactor.authorship.note_hidden_field(&identity);
+        Content::Hidden(slot)
     }
 }
 

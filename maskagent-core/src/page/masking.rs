@@ -9,10 +9,7 @@ use super::read::Page;
 use super::snapshot::{Node, Snapshot};
 use crate::detect::Purpose;
 use crate::mask::{Masked, Origin, Redactor, Site, Span};
-use crate::text::floor_boundary;
-
-/// Wider than any gap that a value may have, so that none is seen across two attributes.
-pub(crate) const DIVIDER: &str = "\n\u{FFFC}\n\u{FFFC}\n\u{FFFC}\n";
+use crate::text::{DIVIDER, floor_boundary};
 
 /// A frame's attribute texts, joined so that they are scanned in one go.
 #[derive(Default)]
@@ -79,6 +76,10 @@ pub(super) fn mask_page<'a>(
     entries: &Entries,
     redactor: &mut Redactor,
 ) -> Vec<MaskedFrame<'a>> {
+    redactor.authorship.begin_page();
+    for Snapshot { text, rest, .. } in &page.snapshots {
+        redactor.authorship.note_frame(if rest.is_empty() { text } else { rest }, !rest.is_empty());
+    }
     let frames = page.snapshots.iter().zip(&page.frames);
     let mut frames: Vec<_> =
         frames.map(|(s, frame)| learn_frame(s, &frame.site, entries, redactor)).collect();

@@ -17,11 +17,8 @@ mod view;
 
 pub(crate) use article::{ARTICLE_ATTRIBUTES, article};
 pub use capture::Capture;
-#[cfg(feature = "html")]
-pub(crate) use fields::{Content, is_roster};
-pub(crate) use fields::{Entered, mask_options};
+pub(crate) use fields::{Content, Entered, is_roster, mask_options};
 pub(crate) use lines::{Control, Line, TOGGLES, defused, quoted};
-pub(crate) use masking::DIVIDER;
 pub(crate) use observe::Observer;
 pub(crate) use outline::HTML_ATTRIBUTES;
 pub(crate) use read::Frame;

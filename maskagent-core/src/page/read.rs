@@ -28,6 +28,10 @@ pub(crate) struct Frame {
     /// The index of the frame around it, and the ref of its `<iframe>` there.
     pub parent: Option<(usize, u32)>,
     pub site: Site,
+    /// The document that was read in it. It is empty for an action that may outlast that document.
+    pub document: String,
+    /// It has a card's number or code in a field.
+    pub holds_card: bool,
 }
 
 /// A page's frames and their snapshots, parents before children.
@@ -118,7 +122,12 @@ impl Page {
         let snapshot: Snapshot = ask(browser, id.as_deref(), request).await?;
         *next_ref = snapshot.next_ref.max(given);
         let site = snapshot.place.site(parent.map(|parent| &self.frames[parent.0].site));
-        self.frames.push(Frame { id, parent, site });
+        let mut fields = snapshot.nodes.iter().filter_map(|node| node.field.as_deref());
+        // The top frame's own fields are looked at anew for each click.
+        let holds_card = parent.is_some()
+            && fields.any(|field| !field.value.is_empty() && field.facts.asks_for_card());
+        let document = snapshot.place.document.clone();
+        self.frames.push(Frame { id, parent, site, document, holds_card });
         self.snapshots.push(snapshot.in_bytes());
         Ok(())
     }

@@ -14,6 +14,12 @@ pub(crate) async fn ask<T: DeserializeOwned>(
 ) -> Result<T> {
     let request = Zeroizing::new(request.to_string());
     let answer = browser.call(BrowserCall::Script { frame, request: &request }).await?;
+    if answer == r#""another document""# {
+        return Err(error!(
+            MissingElement,
+            "the page or frame has gone to another document since it was observed: look at it again"
+        ));
+    }
     // serde's own message is left out, because it quotes the page.
     serde_json::from_str(answer.as_str().unwrap_or_default())
         .map_err(|_| error!(Browser, "the page script gave an answer that could not be read"))

@@ -70,6 +70,7 @@ pub(crate) struct Field {
     pub value: String,
     pub options: Option<Vec<Choice>>,
     pub max_length: Option<usize>,
+    pub min_length: Option<usize>,
     pub pattern: Option<String>,
 }
 

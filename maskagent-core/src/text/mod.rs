@@ -1,6 +1,7 @@
 //! Text as it really comes: encodings undone, letters folded, dates read, offsets converted.
 
 pub(crate) mod date;
+pub(crate) mod entity;
 mod fold;
 pub(crate) mod html;
 pub(crate) mod names;
@@ -13,6 +14,10 @@ pub(crate) use fold::{char_at, char_before, fold, fold_char, is_edge, is_unspace
 pub use offsets::{Offsets, Unit};
 pub(crate) use plain::Plain;
 pub(crate) use positions::Positions;
+
+/// Keeps texts apart that are joined to be scanned in one go. It is wider than any gap that a value
+/// may have, so that none is seen across two of them.
+pub(crate) const DIVIDER: &str = "\n\u{FFFC}\n\u{FFFC}\n\u{FFFC}\n";
 
 /// The nearest character boundary at or before `at`.
 pub(crate) fn floor_boundary(text: &str, at: usize) -> usize {

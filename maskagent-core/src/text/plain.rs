@@ -4,14 +4,26 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Positions, among, char_at, run_end};
+use super::entity::entity_at;
+use super::{Positions, char_at, run_end};
+
+/// How many encodings are undone, one inside the other. A password such as `R&lt;%20x` looks encoded
+/// as it is, so a value and its echo agree only once both are decoded to the end.
+const MAX_LAYERS: usize = 8;
 
 /// A text in plain form, with the way back to offsets in the original.
 pub(crate) struct Plain<'a> {
     text: Cow<'a, str>,
-    /// The offsets just past each replacement: in the plain text, and in the original. Then whether
-    /// it only removed something.
-    edits: Vec<(usize, usize, bool)>,
+    /// The replacements of each round of decoding, the first round first.
+    layers: Vec<Vec<Replaced>>,
+}
+
+/// Where one replacement ends.
+struct Replaced {
+    plain_end: usize,
+    source_end: usize,
+    /// It only removed something.
+    is_removal: bool,
 }
 
 /// How many bytes to replace, and with what.
@@ -19,7 +31,15 @@ type Edit = (usize, Option<char>);
 
 impl<'a> Plain<'a> {
     pub(crate) fn new(original: &'a str) -> Self {
-        let bytes = original.as_bytes();
+        let mut plain = Self { text: Cow::Borrowed(original), layers: Vec::new() };
+        while plain.layers.len() < MAX_LAYERS && plain.decode_once() {}
+        plain
+    }
+
+    /// Undoes one layer of encodings, and returns whether that may have uncovered another.
+    fn decode_once(&mut self) -> bool {
+        let source: &str = &self.text;
+        let bytes = source.as_bytes();
         // The first bytes of everything that `edit_at` changes.
         let mut leads = Positions::new(bytes, |b| {
             b.within(b'%', b'&')
@@ -32,26 +52,30 @@ impl<'a> Plain<'a> {
         });
         let (mut text, mut edits) = (String::new(), Vec::new());
         let (mut copied, mut from) = (0, 0);
+        let mut may_have_more = false;
         while let Some(at) = leads.next_from(from) {
             from = at + 1;
             // Kana and curly quotes share their first byte with what is changed.
             if matches!(bytes[at..], [0xE3, 0x81..=0xBF, ..] | [0xE2, 0x80, 0x94..=0xA6, ..]) {
                 continue;
             }
-            let Some((len, replacement)) = edit_at(original, at) else { continue };
+            let Some((len, replacement)) = edit_at(source, at) else { continue };
             if edits.is_empty() {
-                text.reserve(original.len());
+                text.reserve(source.len());
             }
-            text.push_str(&original[copied..at]);
+            text.push_str(&source[copied..at]);
             text.extend(replacement);
             (copied, from) = (at + len, at + len);
-            edits.push((text.len(), copied, replacement.is_none()));
+            may_have_more |= matches!(replacement, Some('%' | '&' | '\\' | '#' | ';'));
+            let is_removal = replacement.is_none();
+            edits.push(Replaced { plain_end: text.len(), source_end: copied, is_removal });
         }
-        if edits.is_empty() {
-            return Self { text: Cow::Borrowed(original), edits };
+        if !edits.is_empty() {
+            text.push_str(&source[copied..]);
+            self.text = Cow::Owned(text);
+            self.layers.push(edits);
         }
-        text.push_str(&original[copied..]);
-        Self { text: Cow::Owned(text), edits }
+        may_have_more
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -60,22 +84,33 @@ impl<'a> Plain<'a> {
 
     /// Where a range of the plain text stands in the original.
     pub(crate) fn original(&self, range: Range<usize>) -> Range<usize> {
-        let shift = |edits_before: usize, at: usize| match edits_before.checked_sub(1) {
-            Some(last) => self.edits[last].1 + (at - self.edits[last].0),
-            None => at,
-        };
-        let start = shift(self.edits.partition_point(|e| e.0 <= range.start), range.start);
-        // What was removed just past the end is no part of the range.
-        start..shift(self.edits.partition_point(|e| (e.0, e.2) <= (range.end, false)), range.end)
+        self.layers.iter().rev().fold(range, |range, edits| before_edits(edits, range))
     }
+}
+
+/// Where a range stood before one round of replacements.
+fn before_edits(edits: &[Replaced], range: Range<usize>) -> Range<usize> {
+    let shift = |edits_before: usize, at: usize| match edits[..edits_before].last() {
+        Some(last) => last.source_end + (at - last.plain_end),
+        None => at,
+    };
+    let before_start = edits.partition_point(|edit| edit.plain_end <= range.start);
+    // What was removed just past the end is no part of the range.
+    let before_end =
+        edits.partition_point(|edit| (edit.plain_end, edit.is_removal) <= (range.end, false));
+    shift(before_start, range.start)..shift(before_end, range.end)
 }
 
 fn edit_at(text: &str, at: usize) -> Option<Edit> {
     let (len, c) = match text.as_bytes()[at] {
         0x1B => return colour_code(&text.as_bytes()[at..]).map(|len| (len, None)),
         b'%' => percent(&text.as_bytes()[at..])?,
-        b'&' => entity(&text[at..])?,
-        b'\\' => unicode_escape(&text[at..])?,
+        b'&' => {
+            // Matching ignores accents, so the letter may stand without its own.
+            let entity = entity_at(&text[at..])?;
+            text[..at + entity.len].ends_with(';').then_some((entity.len, entity.character))?
+        }
+        b'\\' => backslash_escape(&text[at..])?,
         _ => {
             let c = char_at(text, at)?;
             return simplify(c).map(|plain| (c.len_utf8(), plain));
@@ -126,9 +161,7 @@ fn percent(bytes: &[u8]) -> Option<(usize, char)> {
         if bytes.get(at) != Some(&b'%') {
             return None;
         }
-        // A URL inside a URL is encoded twice, as in `%2540`.
-        let twice = hex(at + 1)? == b'%' && hex(at + 3).is_some();
-        at += if twice { 5 } else { 3 };
+        at += 3;
         utf8[len - 1] = hex(at - 2)?;
         if let Ok(decoded) = str::from_utf8(&utf8[..len]) {
             return decoded.chars().next().filter(|&c| c >= ' ' || c == '\n').map(|c| (at, c));
@@ -137,37 +170,30 @@ fn percent(bytes: &[u8]) -> Option<(usize, char)> {
     None
 }
 
-fn entity(text: &str) -> Option<(usize, char)> {
-    let end = run_end(text.as_bytes(), 1, 9, |b| b.is_ascii_alphanumeric() || b == b'#');
-    if text.as_bytes().get(end) != Some(&b';') {
-        return None;
-    }
-    let name = &text[1..end];
-    let c = match name.as_bytes() {
-        [b'#', b'x' | b'X', ..] => char::from_u32(u32::from_str_radix(&name[2..], 16).ok()?)?,
-        [b'#', ..] => char::from_u32(name[1..].parse().ok()?)?,
-        b"amp" => '&',
-        b"lt" => '<',
-        b"gt" => '>',
-        b"quot" => '"',
-        b"apos" | b"rsquo" => '\'',
-        b"nbsp" | b"thinsp" => ' ',
-        b"commat" => '@',
-        b"period" => '.',
-        b"plus" => '+',
-        b"hyphen" | b"ndash" => '-',
-        b"shy" | b"zwnj" | b"zwj" => '\u{AD}',
-        b"szlig" => 'ß',
-        // Matching ignores accents, so `&eacute;` may stand as a plain `e`.
-        [letter, ..] if among(&name[1..], "acute grave uml circ tilde cedil ring slash caron") => {
-            char::from(*letter)
-        }
-        _ => return None,
-    };
-    Some((end + 1, c))
+/// The number that `count` hexadecimal digits after `lead` spell, at the start of `text`.
+fn hex_after(text: &str, lead: &str, count: usize) -> Option<u32> {
+    let digits = text.strip_prefix(lead)?.get(..count)?;
+    digits.chars().try_fold(0, |number, digit| Some(number * 16 + digit.to_digit(16)?))
 }
 
-fn unicode_escape(text: &str) -> Option<(usize, char)> {
-    let digits = text.strip_prefix("\\u")?.get(..4).filter(|digits| !digits.starts_with('+'))?;
-    Some((6, char::from_u32(u32::from_str_radix(digits, 16).ok()?)?))
+/// A character as JSON, JavaScript and Python escape it: `\u00e9`, `\ud83d\ude00`, `\u{1F600}`,
+/// `\U0001f600` or `\x26`.
+fn backslash_escape(text: &str) -> Option<(usize, char)> {
+    let (len, code) = match text.as_bytes().get(1)? {
+        b'x' => (4, hex_after(text, "\\x", 2)?),
+        b'U' => (10, hex_after(text, "\\U", 8)?),
+        b'u' if text[2..].starts_with('{') => {
+            let end = run_end(text.as_bytes(), 3, 6, |b| b.is_ascii_hexdigit());
+            text[end..].starts_with('}').then_some(())?;
+            (end + 1, u32::from_str_radix(&text[3..end], 16).ok()?)
+        }
+        _ => match hex_after(text, "\\u", 4)? {
+            high @ 0xD800..0xDC00 => {
+                let low = hex_after(&text[6..], "\\u", 4)?.checked_sub(0xDC00)?;
+                (low < 0x400).then_some((12, 0x10000 + ((high - 0xD800) << 10) + low))?
+            }
+            code => (6, code),
+        },
+    };
+    Some((len, char::from_u32(code)?))
 }

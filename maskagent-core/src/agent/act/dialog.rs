@@ -1,11 +1,11 @@
 //! The browser's own `confirm` and `prompt` dialogs, which stop a page until they are answered.
 
-use crate::action::{Destination, risk_of};
+use crate::action::Destination;
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::detect::FieldFacts;
 use crate::error::Result;
-use crate::mask::{Masked, Origin, Site};
+use crate::mask::{Masked, Origin, Site, Way};
 use crate::page::{View, quoted};
 
 pub(in crate::agent) struct Dialog {
@@ -15,6 +15,13 @@ pub(in crate::agent) struct Dialog {
     pub title: Masked,
     /// Its message stands as the label of a field.
     facts: FieldFacts,
+}
+
+impl Dialog {
+    /// Unmasked.
+    pub(in crate::agent) fn message(&self) -> &str {
+        &self.facts.label
+    }
 }
 
 impl Guard {
@@ -48,19 +55,21 @@ impl Guard {
     ) -> Result<Masked> {
         let mut place = Masked::fixed("the dialog ");
         place.push(&dialog.title);
-        // A message is longer than a caption, so it is read a few words at a time.
-        let words: Vec<&str> = dialog.facts.label.split_whitespace().take(100).collect();
-        let risk =
-            (0..words.len()).find_map(|at| risk_of(&words[at..words.len().min(at + 4)].join(" ")));
-        if let Some(reason) = risk.filter(|_| accept) {
-            self.confirm(user, reason, &dialog.site, Masked::fixed("accept ").push(&place), false)
-                .await?;
+        self.sighting.check_dialog(dialog.message())?;
+        if accept {
+            let act = Masked::fixed("accept ").push(&place).clone();
+            self.may_accept(user, &dialog.site, dialog.message(), &act).await?;
+        } else {
+            self.commits.start_afresh();
         }
         let to = Destination { site: &dialog.site, field: Some(&dialog.facts) };
         let real = match text.filter(|_| accept && dialog.view.dialog == Some(true)) {
             Some(text) => Some(self.release_text(user, text, &to, &place).await?),
             None => None,
         };
+        if let Some(text) = text.filter(|_| real.is_some()) {
+            self.redactor.note_sent(text, Way::Request(dialog.facts.purpose().kind()));
+        }
         let text = real.as_ref().map(|real| real.as_str());
         browser.call(BrowserCall::AnswerDialog { accept, text }).await?;
         Ok(Masked::fixed(if accept { "accepted the dialog" } else { "dismissed the dialog" }))

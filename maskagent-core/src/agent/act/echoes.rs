@@ -2,7 +2,7 @@
 
 use crate::agent::Guard;
 use crate::error::Result;
-use crate::mask::{Masked, Site};
+use crate::mask::{Masked, Site, Way};
 
 const MAX_ANSWERS: usize = 6;
 
@@ -14,29 +14,29 @@ pub(in crate::agent) struct Echoes {
     pub answers: Vec<String>,
 }
 
-impl Echoes {
-    pub(in crate::agent) fn note(&mut self, answer: &str) {
+impl Guard {
+    /// Keeps an answer that has a block of code, which a tool may read back.
+    pub(in crate::agent) fn note_answer(&mut self, answer: &str) {
         if answer.contains("```") || answer.contains("~~~") {
-            self.answers.drain(..self.answers.len().saturating_sub(MAX_ANSWERS - 1));
-            self.answers.push(answer.into());
+            let answers = &mut self.echoes.answers;
+            answers.drain(..answers.len().saturating_sub(MAX_ANSWERS - 1));
+            answers.push(answer.into());
+            // A line that the user has edited is no longer found whole, but still repeats it.
+            self.redactor.note_sent(answer, Way::Earlier);
         }
     }
-}
 
-impl Guard {
     /// The model's own lines come back unchanged. Masking them would confirm its guesses.
     pub(super) fn mask_echo(&mut self, text: &str, site: &Site) -> Result<Masked> {
         let answers = self.echoes.answers.join("\n");
         let own: foldhash::HashSet<&str> = answers.lines().map(str::trim).collect();
-        let (mut masked, mut other) = (Masked::default(), String::new());
+        let (mut verbatim, mut start) = (Vec::new(), 0);
         for line in text.split_inclusive('\n') {
             if own.contains(line.trim()) && !line.trim().is_empty() {
-                masked.push(&self.mask_result(&std::mem::take(&mut other), site)?).harmless(line);
-            } else {
-                other += line;
+                verbatim.push(start..start + line.len());
             }
+            start += line.len();
         }
-        masked.push(&self.mask_result(&other, site)?);
-        Ok(masked)
+        self.mask_result_except(text, site, &verbatim)
     }
 }

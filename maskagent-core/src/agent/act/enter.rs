@@ -5,14 +5,16 @@ use serde_json::json;
 use zeroize::Zeroizing;
 
 use super::locate::Element;
-use crate::action::{Action, Destination, FieldValue, choose_option, format_for};
+use crate::action::{
+    Action, Destination, FieldValue, choose_option, format_for, objection_to_padding,
+};
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::detect::Purpose;
 use crate::error::{Error, Result, error};
 use crate::kind::Part;
 use crate::mask::placeholder::Token;
-use crate::mask::{Masked, Origin, Slot};
+use crate::mask::{Masked, Origin, Slot, Way};
 use crate::page::{Choice, Entered, Field, mask_options};
 use crate::text::{among, fold};
 
@@ -65,7 +67,8 @@ impl Guard {
             let checked = self.check(user, element, &field.value).await?;
             // Choosing a country can bring the states, so what follows a list is checked in its turn.
             if !after_list {
-                self.command(&checked)?;
+                let command = self.command(&checked)?;
+                self.may_carry_out(browser, user, &checked.element, &command).await?;
             }
             after_list |= is_list;
             all.push(checked);
@@ -75,7 +78,7 @@ impl Guard {
             Masked::fixed(if matches!(action, Action::Clear { .. }) { "cleared" } else { "set" });
         let leave = matches!(action, Action::Fill { .. });
         for (index, mut checked) in all.into_iter().enumerate() {
-            if let Err(error) = self.enter(browser, &mut checked, index > 0, leave).await {
+            if let Err(error) = self.enter(browser, user, &mut checked, index > 0, leave).await {
                 if index == 0 || error.is_fatal() {
                     return Err(error);
                 }
@@ -145,6 +148,11 @@ impl Guard {
             Some(slot) => format_for(field, slot, &checked.real, &self.redactor),
             None => checked.real.clone(),
         };
+        if checked.whole.is_none()
+            && let Some(objection) = objection_to_padding(field, checked.written, &self.redactor)
+        {
+            return Err(element.error(objection));
+        }
         // A box of one character may be the first of several.
         if field.max_length.is_some_and(|most| most > 1 && text.encode_utf16().count() > most) {
             return Err(element.error(" is too short for that value: try a part of it"));
@@ -186,7 +194,7 @@ impl Guard {
             .zip(&labels)
             .map(|(option, label)| {
                 if **label == option.label {
-                    self.redactor.redact(&option.value)
+                    self.redactor.redact_unless_echo(&option.value)
                 } else {
                     String::new()
                 }
@@ -212,6 +220,7 @@ impl Guard {
     async fn enter(
         &mut self,
         browser: &mut impl Browser,
+        user: &mut impl User,
         checked: &mut Checked<'_>,
         look_again: bool,
         leave: bool,
@@ -220,9 +229,13 @@ impl Guard {
         if look_again {
             checked.element = self.inspect(browser, at.0, at.1).await?;
         }
-        let held = match self.command(checked)? {
+        let command = self.command(checked)?;
+        self.may_carry_out(browser, user, &checked.element, &command).await?;
+        let field = checked.element.node.field.as_deref();
+        let purpose = field.map_or(Purpose::Unclear, |field| field.facts.purpose());
+        let held = match command {
             Command::Toggle(false) => return Ok(()),
-            Command::Toggle(true) => return self.click(browser, &checked.element).await,
+            Command::Toggle(true) => return self.click(browser, user, &checked.element).await,
             Command::Choose(index, label) => {
                 self.ask_about::<bool>(browser, at, json!({"op": "choose", "index": index}))
                     .await?;
@@ -230,14 +243,16 @@ impl Guard {
                     browser.call(BrowserCall::Settle).await?;
                     browser.call(BrowserCall::Begin).await?;
                 }
-                Some(label)
+                if checked.slots.is_empty() {
+                    self.redactor.note_sent(checked.written, Way::Field(purpose.kind()));
+                }
+                label
             }
             Command::Type(text) => {
-                let field =
-                    checked.element.node.field.as_ref().filter(|_| checked.slots.is_empty());
-                if let Some(Purpose::Personal(kind, _)) = field.map(|field| field.facts.purpose()) {
-                    self.redactor.note_literal(&kind, checked.written);
+                if let Some(kind) = purpose.kind().filter(|_| checked.slots.is_empty()) {
+                    self.redactor.note_literal(kind, checked.written);
                 }
+                self.redactor.note_sent(checked.written, Way::Field(purpose.kind()));
                 let request = json!({"op": "type", "text": *text, "leave": leave});
                 let typed: Typed = self.ask_about(browser, at, request).await?;
                 let held = typed.value.ok_or_else(|| {
@@ -246,19 +261,60 @@ impl Guard {
                 if held.is_empty() && !text.trim().is_empty() {
                     return Err(checked.element.error(" did not accept that value"));
                 }
-                // If the page put something else there, it is the page's value and is masked as such.
-                (fold(&held) == fold(&typed.given)).then_some(held)
+                if fold(&held) != fold(&typed.given) {
+                    self.observer.entries.remove(&at.1);
+                    self.note_altered(checked, &typed.given, &held);
+                    return Ok(());
+                }
+                held
             }
         };
-        self.observer.entries.remove(&at.1);
-        if let Some(held) = held {
-            let mut written = Masked::default();
-            written.harmless(checked.written.replace('\n', " ").replace('"', "'"));
-            let entered =
-                Entered { written, held: Zeroizing::new(held), literal: checked.slots.is_empty() };
-            self.observer.entries.insert(at.1, entered);
-        }
+        self.note_entered(checked, checked.written, held);
         Ok(())
+    }
+
+    async fn may_carry_out(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        element: &Element,
+        command: &Command,
+    ) -> Result<()> {
+        match command {
+            Command::Toggle(true) => self.may_set(browser, user, element, None).await,
+            Command::Choose(_, label) => self.may_set(browser, user, element, Some(label)).await,
+            Command::Toggle(false) | Command::Type(_) => Ok(()),
+        }
+    }
+
+    /// Has the view show `written` for as long as the field holds `held`.
+    fn note_entered(&mut self, checked: &Checked, written: &str, held: String) {
+        let literal = checked.slots.is_empty();
+        if let Some(field) = checked.element.node.field.as_ref().filter(|_| literal) {
+            self.redactor.authorship.note_field(&field.identity(), held.trim());
+        }
+        let written = Masked::own(written.replace('\n', " ").replace('"', "'"));
+        let entered = Entered { written, held: Zeroizing::new(held), literal };
+        self.observer.entries.insert(checked.element.r#ref, entered);
+    }
+
+    /// Deals with a field that holds something other than what was typed into it. If the page has
+    /// only dropped characters, the rest is still the model's text, or a piece of a hidden value.
+    /// Anything else is the page's own value, and is masked as such.
+    fn note_altered(&mut self, checked: &Checked, given: &str, held: &str) {
+        let Some(field) = checked.element.node.field.as_deref() else { return };
+        let (given, kept) = (fold(given), fold(held));
+        let mut remaining = given.chars();
+        let is_remnant = kept.chars().all(|letter| remaining.any(|other| other == letter));
+        if !is_remnant || held == field.value {
+            return;
+        }
+        if checked.slots.is_empty() {
+            self.redactor.note_sent(held, Way::Field(field.facts.purpose().kind()));
+            self.note_entered(checked, held, held.into());
+        } else if !field.is_password(&field.facts.purpose()) {
+            self.note_entered(checked, &format!("(a part of) {}", checked.written), held.into());
+        }
     }
 }
 

@@ -3,13 +3,13 @@
 use serde::Deserialize;
 use serde_json::json;
 
+use super::commit::{Attempt, MAX_QUESTIONS, kept_changing};
 use super::pointer::{carried_out, unsure};
 use crate::action::Key;
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Result, error};
 use crate::mask::Masked;
-use crate::page::script::ask;
 
 /// `page-script/src/focus.ts` documents each field.
 #[derive(Default, Deserialize)]
@@ -22,7 +22,6 @@ struct Focus {
     steps: bool,
     range: bool,
     list: bool,
-    submit: Option<u32>,
     next_ref: u32,
 }
 
@@ -45,54 +44,74 @@ impl Guard {
             }
         }
         for key in &keys {
+            // Each key is a step of its own: a second Enter may pay a second time.
+            self.commits.begin_action();
+            let frame = self.check_key(browser, user, key).await?;
+            if !carried_out(browser.call(BrowserCall::Press { key }).await)? {
+                let request = json!({"op": "press", "key": key});
+                self.ask_frame::<bool>(browser, frame, request).await.map_err(unsure)?;
+            }
+        }
+        Ok(Masked::own(format_args!("pressed {written}")))
+    }
+
+    /// Checks a key against what has the focus, and returns the frame that it will go to.
+    async fn check_key(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        key: &Key,
+    ) -> Result<usize> {
+        for _ in 0..MAX_QUESTIONS {
             let (frame, focus) = self.focus(browser).await?;
-            let entry = focus.r#ref.and_then(|r#ref| self.observer.entries.get(&r#ref));
-            let holds_placeholder = entry.is_some_and(|entry| !entry.literal);
-            // Stepping through a list shows where the hidden choice stands in it.
-            let changes = match () {
-                () if focus.list || (focus.range && holds_placeholder) => {
-                    !matches!(key.key.as_str(), "Tab" | "Escape")
-                }
-                () if focus.steps
-                    && matches!(
-                        key.key.as_str(),
-                        "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown"
-                    ) =>
-                {
-                    true
-                }
-                () => focus.editable && key.edits() && !(focus.empty && key.text.is_empty()),
-            };
-            if changes {
+            if self.changes_value(key, &focus) {
                 return Err(error!(
                     Refused,
                     "PRESS does not change a field's value: use TYPE, CLEAR or SELECT"
                 ));
+            } else if key.only_moves() {
+                return Ok(frame);
             }
-            if let Some(r#ref) = focus
-                .submit
-                .filter(|_| key.key == "Enter")
-                .or(focus.r#ref)
-                .filter(|_| key.activates())
-            {
-                let element = self.describe(browser, frame, r#ref).await?;
-                self.may_activate(user, &element).await?;
-            }
-            if !carried_out(browser.call(BrowserCall::Press { key }).await)? {
-                let request = json!({"op": "press", "key": key});
-                ask::<bool>(browser, self.frames[frame].id.as_deref(), request)
-                    .await
-                    .map_err(unsure)?;
+            let request = json!({"op": "receiverOfKey", "key": key});
+            let receiver = self.receiver(browser, frame, request).await?;
+            let site = self.frames[frame].site.clone();
+            let act = match receiver.as_ref().and_then(|receiver| receiver.r#ref) {
+                Some(r#ref) if key.key == "Enter" || key.key == " " => {
+                    Masked::fixed("activate ").push(&self.title_of(r#ref)).clone()
+                }
+                _ => Masked::own(format_args!("press {}", key.key)),
+            };
+            let attempt = Attempt { frame, site: &site, act: &act };
+            let was_asked = match &receiver {
+                Some(receiver) => self.may_activate(browser, user, &attempt, receiver).await?,
+                None if focus.editable || key.key.starts_with("Arrow") => false,
+                None => self.may_press_shortcut(user, &attempt, key.key == "Delete").await?,
+            };
+            if !was_asked {
+                receiver.inspect(|receiver| self.note_activation(receiver));
+                return Ok(frame);
             }
         }
-        Ok(Masked::own(format_args!("pressed {written}")))
+        Err(kept_changing())
+    }
+
+    fn changes_value(&self, key: &Key, focus: &Focus) -> bool {
+        let entry = focus.r#ref.and_then(|r#ref| self.observer.entries.get(&r#ref));
+        let holds_placeholder = entry.is_some_and(|entry| !entry.literal);
+        // Stepping through a list shows where the hidden choice stands in it.
+        if focus.list || (focus.range && holds_placeholder) {
+            return !matches!(key.key.as_str(), "Tab" | "Escape");
+        }
+        let steps = matches!(key.key.as_str(), "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown");
+        let edits = focus.editable && key.edits() && !(focus.empty && key.text.is_empty());
+        (focus.steps && steps) || edits
     }
 
     async fn focus(&mut self, browser: &mut impl Browser) -> Result<(usize, Focus)> {
         let mut frame = 0;
         loop {
             let request = json!({"op": "focus", "nextRef": self.observer.next_ref});
-            let focus: Focus = ask(browser, self.frames[frame].id.as_deref(), request).await?;
+            let focus: Focus = self.ask_frame(browser, frame, request).await?;
             self.observer.next_ref = self.observer.next_ref.max(focus.next_ref);
             let Some(element) = focus.r#ref.filter(|_| focus.frame) else {
                 return Ok((frame, focus));

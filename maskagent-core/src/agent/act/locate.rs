@@ -23,7 +23,6 @@ pub(super) struct Element {
     pub text: String,
     /// Its ref and masked name, as in `e4 "Email"`.
     pub title: Masked,
-    rendered: bool,
 }
 
 #[derive(Deserialize)]
@@ -49,7 +48,7 @@ pub(in crate::agent) fn ref_number(target: &str) -> Option<u32> {
     word.strip_prefix(['e', 'E'])?.parse().ok()
 }
 
-fn stale(r#ref: u32) -> Error {
+pub(super) fn stale(r#ref: u32) -> Error {
     error!(
         MissingElement,
         "e{ref} is not on the page, or no longer: use a ref from the current view"
@@ -58,8 +57,10 @@ fn stale(r#ref: u32) -> Error {
 
 /// A child frame that has gone is no reason to stop looking in the others.
 fn unless_gone<T>(frame: usize, result: Result<T>) -> Result<Option<T>> {
+    let has_gone =
+        |error: &Error| matches!(error.kind(), ErrorKind::Browser | ErrorKind::MissingElement);
     match result {
-        Err(error) if frame > 0 && error.kind() == ErrorKind::Browser => Ok(None),
+        Err(error) if frame > 0 && has_gone(&error) => Ok(None),
         other => other.map(Some),
     }
 }
@@ -83,6 +84,18 @@ impl Element {
 }
 
 impl Guard {
+    /// Sends a request to the document that was observed in a frame. Any other refuses it.
+    pub(super) async fn ask_frame<T: DeserializeOwned>(
+        &self,
+        browser: &mut impl Browser,
+        frame: usize,
+        mut request: Value,
+    ) -> Result<T> {
+        let frame = &self.frames[frame];
+        request["document"] = frame.document.as_str().into();
+        ask(browser, frame.id.as_deref(), request).await
+    }
+
     /// Sends a request about an element to its frame.
     pub(super) async fn ask_about<T: DeserializeOwned>(
         &self,
@@ -91,7 +104,7 @@ impl Guard {
         mut request: Value,
     ) -> Result<T> {
         request["ref"] = r#ref.into();
-        let answer: Option<T> = ask(browser, self.frames[frame].id.as_deref(), request).await?;
+        let answer: Option<T> = self.ask_frame(browser, frame, request).await?;
         answer.ok_or_else(|| stale(r#ref))
     }
 
@@ -121,40 +134,28 @@ impl Guard {
         frame: usize,
         r#ref: u32,
     ) -> Result<Element> {
-        let element = self.describe(browser, frame, r#ref).await?;
-        match element.rendered {
-            true => Ok(element),
-            false => {
-                Err(error!(InvalidAction, "e{ref} is hidden now: use a ref from the current view"))
-            }
-        }
-    }
-
-    /// Like `inspect`, also for a hidden element.
-    pub(super) async fn describe(
-        &mut self,
-        browser: &mut impl Browser,
-        frame: usize,
-        r#ref: u32,
-    ) -> Result<Element> {
         let found: Inspected =
             self.ask_about(browser, (frame, r#ref), json!({"op": "inspect"})).await?;
+        if !found.rendered {
+            return Err(error!(
+                InvalidAction,
+                "e{ref} is hidden now: use a ref from the current view"
+            ));
+        }
         let parent = self.frames[frame].parent.map(|parent| &self.frames[parent.0].site);
         let site = found.place.site(parent);
-        // Not its own text, which out of its context may be half of a value, or one without its label.
+        let title = self.title_of(r#ref);
+        Ok(Element { frame, r#ref, node: found.node, site, text: found.text, title })
+    }
+
+    /// An element's ref and its name as the view has it. Its own text, out of its context, could be
+    /// half of a value, or one without its label.
+    pub(super) fn title_of(&self, r#ref: u32) -> Masked {
         let mut title = Masked::own(format_args!("e{ref}"));
         if let Some(caption) = self.captions.get(&r#ref).filter(|caption| !caption.is_empty()) {
             title.say(" ").push(&quoted(&caption.shortened(60)));
         }
-        Ok(Element {
-            frame,
-            r#ref,
-            node: found.node,
-            site,
-            text: found.text,
-            title,
-            rendered: found.rendered,
-        })
+        title
     }
 
     /// The first refs of the visible elements that a CSS selector matches in the masked page, and
@@ -207,21 +208,18 @@ impl Guard {
     }
 
     async fn select_in(
-        &self,
+        &mut self,
         browser: &mut impl Browser,
         frame: usize,
         selector: &str,
     ) -> Result<Found> {
-        let id = self.frames[frame].id.as_deref();
-        let values: Vec<String> =
-            ask(browser, id, json!({"op": "testedValues", "selector": selector})).await?;
+        let request = json!({"op": "testedValues", "selector": selector});
+        let values: Vec<String> = self.ask_frame(browser, frame, request).await?;
         let masked: Vec<_> =
-            values.iter().map(|value| (value, self.redactor.redact(value))).collect();
-        ask(
-            browser,
-            id,
-            json!({"op": "find", "selector": selector, "masked": masked, "nextRef": self.observer.next_ref}),
-        )
-        .await
+            values.iter().map(|value| (value, self.redactor.redact_unless_echo(value))).collect();
+        let next_ref = self.observer.next_ref;
+        let request =
+            json!({"op": "find", "selector": selector, "masked": masked, "nextRef": next_ref});
+        self.ask_frame(browser, frame, request).await
     }
 }

@@ -1,6 +1,7 @@
 //! Carries out actions. Each family has a file, and this one chooses among them.
 
 mod ask;
+mod commit;
 mod dialog;
 mod echoes;
 mod enter;
@@ -11,13 +12,16 @@ mod outside;
 mod pointer;
 mod reading;
 mod readings;
+mod sighting;
 mod tabs;
 mod upload;
 
+pub(super) use commit::Commits;
 pub(super) use echoes::Echoes;
 pub(super) use locate::ref_number;
 pub(super) use outside::MAX_RESULT;
 pub(super) use readings::Readings;
+pub(super) use sighting::Sighting;
 pub(super) use tabs::Tabs;
 
 use super::{Guard, User};
@@ -34,7 +38,16 @@ impl Guard {
         user: &mut impl User,
         action: &Action,
     ) -> Result<Masked> {
-        match (action, self.open_dialog(browser).await?) {
+        let dialog = self.open_dialog(browser).await?;
+        if dialog.is_none() && action.is_about_page() {
+            self.check_sighting(browser, action).await?;
+        }
+        self.commits.begin_action();
+        if action.leaves_page() {
+            self.commits.start_afresh();
+            self.redactor.authorship.leave();
+        }
+        match (action, dialog) {
             (Action::Done { .. } | Action::Extract { .. }, _) => Ok(Masked::fixed("done")),
             (Action::AskUser { question, kind, choices }, _) => {
                 self.ask_user(user, question, *kind, choices).await
@@ -55,10 +68,19 @@ impl Guard {
             _ if self.frames.is_empty() => {
                 Err(error!(InvalidAction, "the dialog has just closed: look at the page again"))
             }
-            (Action::OpenTab { url }, _) => self.open_tab(browser, user, url).await,
+            (Action::OpenTab { url }, _) => {
+                let result = self.open_tab(browser, user, url).await?;
+                self.move_on(browser).await.map(|()| result)
+            }
             (Action::ListTabs {}, _) => self.list_tabs(browser).await,
-            (Action::SwitchTab { tab }, _) => self.switch_tab(browser, *tab).await,
-            (Action::CloseTab { tab }, _) => self.close_tab(browser, *tab).await,
+            (Action::SwitchTab { tab }, _) => {
+                let result = self.switch_tab(browser, *tab).await?;
+                self.move_on(browser).await.map(|()| result)
+            }
+            (Action::CloseTab { tab }, _) => {
+                let result = self.close_tab(browser, *tab).await?;
+                self.move_on(browser).await.map(|()| result)
+            }
             (Action::ReadArticle { part }, _) => self.read_article(browser, *part).await,
             (Action::ReadHtml { part }, _) => self.read_html(browser, *part).await,
             (Action::Find { text }, _) => self.find(browser, text).await,
@@ -77,6 +99,12 @@ impl Guard {
                 self.settle(browser, result, &site).await
             }
         }
+    }
+
+    /// The model's action may have changed the page, which is read again before the next one.
+    pub(super) async fn move_on(&mut self, browser: &mut impl Browser) -> Result<()> {
+        self.frames.clear();
+        self.follow_sighting(browser).await
     }
 
     /// The actions that a page reacts to.
@@ -145,10 +173,12 @@ impl Guard {
         let notices = browser.call(BrowserCall::Settle).await?;
         let dialog = self.open_dialog(browser).await?;
         let mut outcome = match result {
+            Ok(outcome) => outcome,
             Err(error) if error.kind() == crate::ErrorKind::Dialog => {
                 Masked::fixed("a dialog came in between")
             }
-            result => result?,
+            // Whatever the tab shows now, this action did not lead there.
+            Err(error) => return Err(error),
         };
         for notice in notices.as_array().into_iter().flatten() {
             let text = notice["text"].as_str().unwrap_or_default();
@@ -166,6 +196,10 @@ impl Guard {
         }
         if let Some(dialog) = dialog {
             outcome.say("; the page waits for an answer to its dialog ").push(&dialog.title);
+            self.sighting.see_dialog(dialog.message());
+            self.frames.clear();
+        } else {
+            self.move_on(browser).await?;
         }
         Ok(outcome)
     }

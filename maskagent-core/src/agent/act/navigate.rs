@@ -99,6 +99,7 @@ impl Guard {
         }
         match self.web_address(&real)? {
             (url, own) if own == site => {
+                self.redactor.note_sent_address(written);
                 self.observer.note_composed(url.as_str(), written);
                 Ok(Zeroizing::new(url.into()))
             }

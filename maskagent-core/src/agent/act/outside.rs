@@ -1,14 +1,17 @@
 //! Actions that reach past the view: the user's tools, FETCH, SEARCH and RUN_SCRIPT.
 
+use std::ops::Range;
+
 use serde_json::{Map, Value};
 use url::Url;
 
 use crate::action::{Destination, Reason, check_shape};
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
+use crate::detect::FieldFacts;
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::llm::{HttpRequest, HttpResponse};
-use crate::mask::{Masked, Origin, Site};
+use crate::mask::{Masked, Origin, Redactor, Site, Way};
 use crate::page::{defused, quoted};
 use crate::text::html::html_text;
 
@@ -44,23 +47,28 @@ fn strings<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
     }
 }
 
-/// Like JSON, with strings as they are: after a `\n`, a value would not be seen to begin.
-fn as_text(value: &Value) -> String {
-    let inner = |item: &Value| match item {
-        Value::String(text) => format!("\"{text}\""),
-        other => as_text(other),
-    };
+/// A result as text: a string as it is, and anything else as JSON.
+fn as_text(value: Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(","))
-        }
-        Value::Object(map) => {
-            let entries: Vec<_> =
-                map.iter().map(|(key, item)| format!("\"{key}\":{}", inner(item))).collect();
-            format!("{{{}}}", entries.join(","))
-        }
+        Value::String(text) => text,
         other => other.to_string(),
+    }
+}
+
+/// Notes each string of a tool's arguments as the model's own. Its key says what it stands for.
+fn note_arguments(redactor: &mut Redactor, key: &str, value: &Value) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| note_arguments(redactor, key, item)),
+        Value::Object(map) => {
+            for (key, item) in map {
+                redactor.note_sent(key, Way::Earlier);
+                note_arguments(redactor, key, item);
+            }
+        }
+        other => {
+            let purpose = FieldFacts::purpose_of_key(key);
+            redactor.note_sent(&as_text(other.clone()), Way::Request(purpose.kind()));
+        }
     }
 }
 
@@ -73,17 +81,37 @@ async fn get(user: &mut impl User, request: &HttpRequest) -> Result<(HttpRespons
 }
 
 impl Guard {
-    /// Masks a result, whose values then belong to `site`.
+    /// Masks a result in whatever format it has. Its values then belong to `site`.
     pub(in crate::agent) fn mask_result(&mut self, text: &str, site: &Site) -> Result<Masked> {
+        self.mask_result_except(text, site, &[])
+    }
+
+    /// Like `mask_result`. The `verbatim` stretches are the model's own, and come back unchanged.
+    pub(super) fn mask_result_except(
+        &mut self,
+        text: &str,
+        site: &Site,
+        verbatim: &[Range<usize>],
+    ) -> Result<Masked> {
         if text.len() > MAX_RESULT {
             return Err(error!(Tool, "the result has more than {} MB", MAX_RESULT >> 20));
         }
-        let parsed = serde_json::from_str::<Value>(text)
-            .ok()
-            .filter(|_| text.contains('\\'))
-            .map(|value| as_text(&value));
-        let masked = self.redactor.mask_from(parsed.as_deref().unwrap_or(text), Origin::Page(site));
-        Ok(masked.map_outside(defused))
+        Ok(self.redactor.mask_mixed(text, Origin::Page(site), verbatim).map_outside(defused))
+    }
+
+    /// A tool's failure with its message masked. That is often the body of a server's answer.
+    fn tool_failure(&mut self, error: Error, site: &Site) -> Error {
+        let error = passing(error);
+        if error.kind() != ErrorKind::Tool || error.masked().is_some() {
+            return error;
+        }
+        match self.mask_result(error.message(), site) {
+            Ok(message) => {
+                let line = message.map_outside(|piece| piece.replace('\n', " "));
+                Error::from_masked(ErrorKind::Tool, &line.shortened(400))
+            }
+            Err(too_long) => too_long,
+        }
     }
 
     fn take_in(&mut self, text: &str, site: &Site) -> Result<Masked> {
@@ -115,11 +143,13 @@ impl Guard {
                 self.release_text(user, text, &to, &place).await?;
             }
         }
+        note_arguments(&mut self.redactor, "", &arguments);
         let given = if is_released { self.redactor.restore_json(&arguments) } else { arguments };
-        let result = user.call_tool(name, &given).await.map_err(passing)?;
+        let result = user.call_tool(name, &given).await;
+        let result = as_text(result.map_err(|error| self.tool_failure(error, &site))?);
         let mut result = match self.echoes.tools.iter().any(|own| own == name) {
-            true => self.mask_echo(&as_text(&result), &site)?,
-            false => self.take_in(&as_text(&result), &site)?,
+            true => self.mask_echo(&result, &site)?,
+            false => self.take_in(&result, &site)?,
         };
         if !is_released {
             result.say("\n(The tool got the placeholders: the user did not release their values.)");
@@ -146,7 +176,11 @@ impl Guard {
             }
             let kind = response.header("content-type").unwrap_or("text/plain").to_ascii_lowercase();
             return match kind {
-                _ if kind.contains("html") => self.take_in(&html_text(&body), &site),
+                _ if kind.contains("html") => {
+                    // Only the text is shown, but the fields and attributes give its values away.
+                    self.mask_result(&body, &site)?;
+                    self.take_in(&html_text(&body), &site)
+                }
                 _ if ["text/", "json", "xml"].iter().any(|own| kind.contains(own)) => {
                     self.take_in(&body, &site)
                 }
@@ -162,6 +196,7 @@ impl Guard {
             (search.url.clone(), search.site.clone(), search.key.clone());
         let to = Destination { site: &site, field: None };
         let query = self.release_text(user, written, &to, &Masked::fixed("a web search")).await?;
+        self.redactor.note_sent(written, Way::Request(None));
         url.query_pairs_mut().append_pair("q", &query);
         let mut request = HttpRequest::get(&url, TIMEOUT);
         request.headers.push(("accept", "application/json".into()));
@@ -202,6 +237,6 @@ impl Guard {
         let act = Masked::own(format_args!("run the script {script:?}"));
         self.confirm(user, Reason::Script, &site, &act, false).await?;
         let value = browser.call(BrowserCall::Evaluate { script }).await?;
-        self.take_in(&as_text(&value), &site)
+        self.take_in(&as_text(value), &site)
     }
 }

@@ -3,20 +3,24 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::locate::Element;
-use crate::action::{Reason, risk_of};
+use super::commit::{Attempt, MAX_QUESTIONS, kept_changing};
+use super::locate::{Element, stale};
+use crate::action::Reason;
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::mask::{Masked, Origin, Site};
+use crate::mask::{Masked, Origin};
 use crate::page::quoted;
-use crate::page::script::ask;
 
 const DIRECTIONS: [&str; 4] = ["up", "down", "top", "bottom"];
 
 #[derive(Deserialize)]
 struct Aim {
+    /// In the top frame's viewport.
     point: Option<[f64; 2]>,
+    /// The same point in the viewport of the element's own frame.
+    #[serde(skip)]
+    in_frame: Option<[f64; 2]>,
     cover: Option<Cover>,
     #[serde(default)]
     disabled: bool,
@@ -74,24 +78,32 @@ impl Guard {
         Ok(element.r#ref)
     }
 
-    /// Whether the element may be clicked, by the mouse or by a key.
-    pub(super) async fn may_activate(
+    /// Checks a click on whatever is at the point of `aim`, or for an imitated one on the element.
+    /// Returns whether the user had to be asked.
+    async fn may_click(
         &mut self,
+        browser: &mut impl Browser,
         user: &mut impl User,
-        element: &Element,
-    ) -> Result<()> {
-        let node = &element.node;
-        if let Some(site) = Site::of(&node.href).filter(|_| element.frame == 0) {
-            self.policy.may_visit(&site)?;
+        (element, point): (&Element, Option<[f64; 2]>),
+        act: &Masked,
+    ) -> Result<bool> {
+        let request = match point {
+            Some(point) => json!({"op": "receiverAt", "point": point}),
+            None => json!({"op": "receiver", "ref": element.r#ref, "imitated": true}),
+        };
+        let receiver = self.receiver(browser, element.frame, request).await?;
+        let receiver = receiver.ok_or_else(|| stale(element.r#ref))?;
+        if receiver.role == "frame" {
+            return Err(
+                element.error(" has a frame in front of it: use a ref from inside the frame")
+            );
         }
-        // Choosing "Pay by card" pays nothing yet.
-        let commits = matches!(node.role.as_str(), "button" | "link" | "clickable" | "menuitem");
-        match risk_of(&element.text).or_else(|| risk_of(&node.name)).filter(|_| commits) {
-            Some(reason) => {
-                self.confirm(user, reason, &element.site, &element.after("click"), false).await
-            }
-            None => Ok(()),
+        let attempt = Attempt { frame: element.frame, site: &element.site, act };
+        let was_asked = self.may_activate(browser, user, &attempt, &receiver).await?;
+        if !was_asked {
+            self.note_activation(&receiver);
         }
+        Ok(was_asked)
     }
 
     pub(super) async fn click_target(
@@ -104,8 +116,7 @@ impl Guard {
         if element.node.role == "select" {
             return Err(element.error(" is a select: use SELECT with one of its options"));
         }
-        self.may_activate(user, &element).await?;
-        self.click(browser, &element).await?;
+        self.click(browser, user, &element).await?;
         Ok(element.after("clicked"))
     }
 
@@ -119,7 +130,7 @@ impl Guard {
         let request =
             json!({"op": "aim", "stay": scroll && self.keeps_links_in_tab(), "scroll": scroll});
         let mut aim: Aim = self.ask_about(browser, element.at(), request).await?;
-        let (mut frame, editable) = (element.frame, aim.editable);
+        let (mut frame, editable, in_frame) = (element.frame, aim.editable, aim.point);
         while let (Some(point), Some(outer)) = (aim.point, self.frames[frame].parent) {
             aim = self.ask_about(browser, outer, json!({"op": "through", "point": point})).await?;
             frame = outer.0;
@@ -136,7 +147,7 @@ impl Guard {
                     .say(": close that first");
                 Err(Error::from_masked(ErrorKind::InvalidAction, &message))
             }
-            aim => Ok(Aim { editable, ..aim }),
+            aim => Ok(Aim { editable, in_frame: aim.point.and(in_frame), ..aim }),
         }
     }
 
@@ -154,30 +165,43 @@ impl Guard {
         Ok(moved)
     }
 
+    /// Brings the mouse onto an element, and returns its last aim. That has no point if the click is
+    /// to be imitated.
+    async fn approach(&mut self, browser: &mut impl Browser, element: &Element) -> Result<Aim> {
+        let first = self.aim(browser, element, true).await?;
+        let Some(point) = first.point else { return Ok(first) };
+        let has_mouse = self.move_to(browser, element, point).await?;
+        // The mouse's arrival can move an element, or swap its picture.
+        let aim = match self.aim(browser, element, false).await {
+            // The page has drawn another in its place.
+            Err(error) if error.kind() == ErrorKind::MissingElement => first,
+            aim => aim?,
+        };
+        Ok(if has_mouse { aim } else { Aim { point: None, in_frame: None, ..aim } })
+    }
+
     pub(super) async fn click(
         &mut self,
         browser: &mut impl Browser,
+        user: &mut impl User,
         element: &Element,
     ) -> Result<()> {
-        let mut point = self.aim(browser, element, true).await?.point;
-        // The mouse's arrival can move an element, or swap its picture.
-        if let Some([x, y]) = point {
-            let has_mouse = self.move_to(browser, element, [x, y]).await?;
-            point = match self.aim(browser, element, false).await {
-                // The page has drawn another in its place.
-                Err(error) if error.kind() == ErrorKind::MissingElement => point,
-                aim => aim?.point,
+        let act = element.after("click");
+        for _ in 0..MAX_QUESTIONS {
+            let aim = self.approach(browser, element).await?;
+            if self.may_click(browser, user, (element, aim.in_frame), &act).await? {
+                continue;
             }
-            .filter(|_| has_mouse);
+            return match aim.point {
+                Some([x, y]) => browser.call(BrowserCall::Click { x, y }).await.map(drop),
+                None => {
+                    let clicked =
+                        self.ask_about::<bool>(browser, element.at(), json!({"op": "click"}));
+                    clicked.await.map(drop).map_err(unsure)
+                }
+            };
         }
-        match point {
-            Some([x, y]) => browser.call(BrowserCall::Click { x, y }).await.map(drop),
-            None => self
-                .ask_about::<bool>(browser, element.at(), json!({"op": "click"}))
-                .await
-                .map(drop)
-                .map_err(unsure),
-        }
+        Err(kept_changing())
     }
 
     pub(super) async fn hover(
@@ -198,6 +222,38 @@ impl Guard {
         Ok(outcome)
     }
 
+    /// The two points of a drag. A press and a release on one element, or on one around the other, is
+    /// a click, so each end is checked like one.
+    async fn aim_drag(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        ends: &[Element; 2],
+        act: &Masked,
+    ) -> Result<[[f64; 2]; 2]> {
+        'aiming: for _ in 0..MAX_QUESTIONS {
+            self.aim(browser, &ends[0], true).await?;
+            let mut points = [[0.0; 2]; 2];
+            for (index, may_scroll) in [(1, true), (0, false)] {
+                let aim = self.aim(browser, &ends[index], may_scroll).await?;
+                if aim.editable {
+                    return Err(error!(
+                        Refused,
+                        "nothing can be dragged into or out of a text field or a whole frame: use TYPE"
+                    ));
+                }
+                points[index] = aim.point.ok_or_else(|| {
+                    error!(InvalidAction, "both ends of a drag must fit on the screen")
+                })?;
+                if self.may_click(browser, user, (&ends[index], aim.in_frame), act).await? {
+                    continue 'aiming;
+                }
+            }
+            return Ok(points);
+        }
+        Err(kept_changing())
+    }
+
     /// What is dragged is up to the page, so no drag may end in a field, or unasked on another site.
     pub(super) async fn drag(
         &mut self,
@@ -212,24 +268,7 @@ impl Guard {
         if ends[0].site != ends[1].site {
             self.confirm(user, Reason::OtherSite, &ends[1].site, &act, false).await?;
         }
-        // A press and a release on one element, or on one around the other, is a click.
-        for end in &ends {
-            self.may_activate(user, end).await?;
-        }
-        self.aim(browser, &ends[0], true).await?;
-        let mut points = [[0.0; 2]; 2];
-        for (index, may_scroll) in [(1, true), (0, false)] {
-            let aim = self.aim(browser, &ends[index], may_scroll).await?;
-            if aim.editable {
-                return Err(error!(
-                    Refused,
-                    "nothing can be dragged into or out of a text field or a whole frame: use TYPE"
-                ));
-            }
-            points[index] = aim.point.ok_or_else(|| {
-                error!(InvalidAction, "both ends of a drag must fit on the screen")
-            })?;
-        }
+        let points = self.aim_drag(browser, user, &ends, &act).await?;
         if !carried_out(browser.call(BrowserCall::Drag { from: points[0], to: points[1] }).await)? {
             if ends[0].frame != ends[1].frame {
                 return Err(error!(
@@ -258,7 +297,8 @@ impl Guard {
         let named =
             |word: &str| DIRECTIONS.into_iter().find(|own| own.eq_ignore_ascii_case(word.trim()));
         let moved: bool = if let Some(direction) = named(target) {
-            ask(browser, None, json!({"op": "scroll", "ref": null, "direction": direction})).await?
+            let request = json!({"op": "scroll", "ref": null, "direction": direction});
+            self.ask_frame(browser, 0, request).await?
         } else {
             let wrong =
                 || error!(InvalidAction, "the direction is one of {}", DIRECTIONS.join(", "));

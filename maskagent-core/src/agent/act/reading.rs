@@ -151,6 +151,8 @@ impl Guard {
             Some(text) => !self.lines_with(browser, text).await?.is_empty(),
             None => true,
         };
+        // What is waited for may come with another document.
+        self.frames.iter_mut().for_each(|frame| frame.document.clear());
         let has_target = match target.map(str::trim) {
             Some(target) if ref_number(target).is_some() => {
                 match self.locate(browser, target).await {

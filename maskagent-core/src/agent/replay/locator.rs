@@ -38,8 +38,9 @@ fn describe_all(view: &View, keys: &Keys, redactor: &mut Redactor) -> Vec<(u32, 
     for line in view.all_lines() {
         let has_words = line.words.contains(char::is_alphanumeric);
         for control in &line.controls {
-            let mut plain =
-                |text: &Masked| keys.template(&redactor.rescan(text), redactor).trim().to_owned();
+            let mut plain = |text: &Masked| {
+                keys.template(&redactor.rescan_strictly(text), redactor).trim().to_owned()
+            };
             let caption = control.caption();
             let is_beside =
                 has_words && line.words.trim_matches([' ', ':', '*']) != caption.as_str();

@@ -89,7 +89,7 @@ fn scanned(text: &str, redactor: &mut Redactor) -> Masked {
         }
     }
     pieces.push((text[copied..].into(), true));
-    redactor.rescan(&Masked::of(pieces))
+    redactor.rescan_strictly(&Masked::of(pieces))
 }
 
 impl Recorder {
