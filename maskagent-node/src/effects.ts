@@ -28,7 +28,8 @@ export type TabEffect =
   | { effect: "cdp_switch"; tab: string }
   | { effect: "browser"; call: BrowserCall };
 
-export type HttpEffect = { effect: "http"; request: HttpRequest } | { effect: "http_read" };
+export type HttpEffect =
+  { effect: "http"; request: HttpRequest } | { effect: "http_read"; heard: boolean };
 
 /** Carries out the core's effects in a browser. `P` is what the user knows a tab by. */
 export interface Connection<P> {

@@ -20,16 +20,28 @@ export interface Reply {
   body: ReadableStream<Uint8Array> | null;
 }
 
+export interface OpenFile {
+  append(text: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Files that only the user can read, and that are either whole or as they were before. */
+export interface Files {
+  /** Fails if the file's folder is missing or closed to the user. */
+  checkWritable(path: string): Promise<void>;
+  write(path: string, text: string): Promise<void>;
+  /** A file to append to, which takes the place of the old one once it holds `first`. */
+  start(path: string, first: string): Promise<OpenFile>;
+}
+
 /** What differs between Node and a browser. `#platform` is one of those in `platform/`. */
 export interface Platform {
   load(): Promise<Engine>;
   environment: Record<string, string | undefined>;
   /** Like `fetch`, for a server on this machine, and past any proxy. */
   fetchDirect(url: string, init: RequestInit): Promise<Reply>;
-  /** Starts a file that only the user can read. A browser has no such thing. */
-  createFile?(
-    path: string,
-  ): Promise<{ write(text: string): Promise<unknown>; close(): Promise<void> }>;
+  /** A browser has none. */
+  files?: Files;
   /** The whole path of a file, if there is one. */
   locate(path: string): Promise<string | undefined>;
 }

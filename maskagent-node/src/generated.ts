@@ -318,6 +318,11 @@ export type BrowserCall =
       closed_roots: boolean;
     }
   | {
+      call: "hears_change";
+      frame: string | null;
+      element: number;
+    }
+  | {
       call: "screenshot";
     }
   | {
@@ -424,6 +429,7 @@ export type ErrorKind =
   | "tool"
   | "unsupported"
   | "not_reached"
+  | "file"
   | "protocol"
   | "internal";
 
@@ -524,6 +530,14 @@ export interface GuardOptions {
    * What needs no confirmation: a `Reason` such as `free_text`, or `free_text@shop.example`.
    */
   approve?: string[];
+  /**
+   * The model can read, scroll and follow plain links, and can neither enter nor send anything.
+   */
+  readOnly?: boolean;
+  /**
+   * Asks before each step that may send something, whatever the page calls it.
+   */
+  confirmSubmits?: boolean;
   /**
    * The size of a view in bytes. With `null`, a view has the whole page.
    */
@@ -628,7 +642,7 @@ export interface HttpRequest {
    */
   loopback: boolean;
   /**
-   * How many seconds to wait for the server's next byte.
+   * How many seconds to wait for the response, and then for each piece of it that is `heard`.
    */
   timeout: number;
   /**
@@ -879,6 +893,7 @@ export type Reason =
   | "navigation"
   | "payment"
   | "deletion"
+  | "submit"
   | "tool"
   | "script";
 
@@ -1326,6 +1341,8 @@ export const OPTION_NAMES = {
     "startUrl",
     "storedProfile",
     "approve",
+    "readOnly",
+    "confirmSubmits",
     "budget",
     "showPictures",
     "enable",

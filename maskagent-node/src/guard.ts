@@ -8,6 +8,7 @@ import type {
   Tool as Described,
   Hidden,
   Recording,
+  RunResult,
 } from "./generated.js";
 import { answer } from "./lockstep.js";
 import type { Abortable } from "./models.js";
@@ -60,7 +61,7 @@ export function begin(
   return startRun(user, (listeners, left) =>
     reporting(report, user.onAudit, (onAudit) => {
       const options = { ...request.options, audit: onAudit !== undefined };
-      return session.request<object>(
+      return session.request<RunResult>(
         { ...request, options, can_answer: session.canAnswer },
         signal ? AbortSignal.any([signal, left]) : left,
         { ...listeners, onAudit, model: user.model },

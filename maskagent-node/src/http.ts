@@ -21,9 +21,13 @@ export class Http {
   #decoder = new TextDecoder();
   #timeout = 0;
   #deadline = 0;
+  /** When the core last had a use for what the server sent. Blank lines and pings do not count. */
+  #lastHeard = 0;
 
   handle(effect: HttpEffect): Promise<unknown> {
-    return effect.effect === "http" ? this.#send(effect.request) : this.#read();
+    if (effect.effect === "http") return this.#send(effect.request);
+    if (effect.heard) this.#lastHeard = Date.now();
+    return this.#read();
   }
 
   /** Drops the request that is under way, so that a model stops working on it. */
@@ -32,9 +36,13 @@ export class Http {
   }
 
   #patiently<T>(work: Promise<T>, failure: (cause: string) => MaskAgentError): Promise<T> {
-    const seconds = Math.min(this.#timeout, (this.#deadline - Date.now()) / 1000);
+    const end = Math.min(this.#lastHeard + this.#timeout * 1000, this.#deadline);
+    const seconds = (end - Date.now()) / 1000;
     const own = work.catch((error) => Promise.reject(failure(causeOf(error))));
-    return within(own, Math.max(seconds, 0), silent);
+    if (seconds > 0) return within(own, seconds, silent);
+    // A server that never pauses would win each race against a timer.
+    own.catch(() => {});
+    return Promise.reject(silent());
   }
 
   async #send(request: HttpRequest): Promise<unknown> {
@@ -43,6 +51,7 @@ export class Http {
     const { signal } = this.#stop;
     if (request.delay > 0) await delay(request.delay, signal);
     this.#timeout = request.timeout;
+    this.#lastHeard = Date.now();
     this.#deadline = Date.now() + (request.deadline ?? Number.POSITIVE_INFINITY) * 1000;
     const { method, body, headers, loopback, url } = request;
     const init = {
@@ -57,6 +66,7 @@ export class Http {
       loopback ? platform.fetchDirect(url, init) : fetch(url, init),
       (cause) => new MaskAgentError(`cannot connect: ${cause}`, "model_unreachable"),
     );
+    this.#lastHeard = Date.now();
     [this.#body, this.#decoder] = [response.body?.getReader(), new TextDecoder()];
     // A browser tells nothing of a redirect but that there was one.
     const status = response.type === "opaqueredirect" ? 307 : response.status;

@@ -1,5 +1,7 @@
 //! `maskagent._native`. Structured values cross as JSON, and the typed API is written in Python.
 
+mod fork;
+
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -33,7 +35,11 @@ fn with<T: Send, R: Send>(
     shared: &Mutex<T>,
     work: impl FnOnce(&mut T) -> R + Send,
 ) -> R {
-    py.detach(|| work(&mut shared.lock().unwrap_or_else(PoisonError::into_inner)))
+    py.detach(|| {
+        let _call = fork::Call::begin();
+        let mut locked = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&mut locked)
+    })
 }
 
 #[pyclass(frozen)]
@@ -247,6 +253,7 @@ fn presets() -> String {
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    fork::register(module.py())?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("CDP_EVENTS", core::CDP_EVENTS)?;
     module.add("MODEL_VARIABLES", core::MODEL_VARIABLES)?;

@@ -22,6 +22,8 @@ export function guardOptions(chat?: Chat, own: Settings = settings.value): Guard
     keep,
     allow,
     maxTabs,
+    readOnly: own.readOnly,
+    confirmSubmits: own.confirmSubmits,
     data: profileData(),
     storedProfile: true,
     enable: ["fetch", "highlight"],

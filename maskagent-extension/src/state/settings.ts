@@ -28,6 +28,8 @@ const DEFAULTS = {
   keep: [] as string[],
   /** The sites that may have the user's details. */
   allow: [] as string[],
+  readOnly: false,
+  confirmSubmits: false,
   vision: false,
   maxSteps: 15,
   maxTabs: 1,

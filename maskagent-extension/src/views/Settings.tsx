@@ -169,13 +169,25 @@ function Tools() {
 }
 
 export function Settings() {
-  const { vision, maxSteps, maxTabs, theme } = settings.value;
+  const { readOnly, confirmSubmits, vision, maxSteps, maxTabs, theme } = settings.value;
   const setVision = async (vision: boolean) =>
     (!vision || (await request(EVERYWHERE))) && changeSettings({ vision });
   return (
     <>
       <ModelSettings />
       <Section title="Runs">
+        <Switch
+          label="Read only"
+          hint="The model can read, scroll and follow links, and can neither enter nor send anything."
+          on={readOnly}
+          change={(on) => changeSettings({ readOnly: on })}
+        />
+        <Switch
+          label="Ask before sending anything"
+          hint="Otherwise you are asked only before what looks like paying or deleting."
+          on={confirmSubmits}
+          change={(on) => changeSettings({ confirmSubmits: on })}
+        />
         <Switch
           label="Vision"
           hint="The model also gets a masked picture at each step. It needs access to all sites."

@@ -152,6 +152,9 @@ export class TabConnection implements Connection<number> {
       case "settle":
         await this.#settle();
         return this.#openedTabs();
+      // Only DevTools can list a page's listeners.
+      case "hears_change":
+        return null;
       // The person at the browser answers its dialogs.
       case "dialog":
       case "answer_dialog":

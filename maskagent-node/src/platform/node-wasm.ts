@@ -1,9 +1,10 @@
-import { open, readFile, stat } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Platform } from "../engine.js";
 import { VERSION } from "../generated.js";
 import { fetchDirect } from "./direct.js";
+import { files } from "./files.js";
 import { instantiate } from "./wasm.js";
 
 /** The path of a file that was built with this package. It throws if a bundle has left them behind. */
@@ -25,10 +26,7 @@ export const platform: Platform = {
   load: () => instantiate(async () => WebAssembly.compile(await wasm())),
   environment: process.env,
   fetchDirect,
-  async createFile(path) {
-    const file = await open(path, "w", 0o600);
-    return { write: (text) => file.appendFile(text), close: () => file.close() };
-  },
+  files,
   async locate(path) {
     const found = await stat(path).catch(() => undefined);
     return found?.isFile() ? resolve(path) : undefined;

@@ -87,8 +87,9 @@ class AsyncGuard(Session):
 
     async def _turn(self, request: dict[str, Any], report: Paths) -> Result:
         try:
-            with self._reporting(request, report):
-                return Result._from_json(await self._drive(request))
+            with self._reporting(request, report) as reports:
+                result = Result._from_json(await self._drive(request))
+            return reports.with_failures(result)
         finally:
             await self._cdp.release_dialogs()
 

@@ -63,6 +63,9 @@ def read_json(path: Path, text: str | None = None) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         message = f"{path} is not valid JSON: {error.msg} in line {error.lineno}"
         raise MaskAgentError(message, "invalid_option") from None
+    except (RecursionError, ValueError):
+        message = f"{path} is nested too deeply, or has a number with too many digits"
+        raise MaskAgentError(message, "invalid_option") from None
     if not isinstance(value, dict):
         raise MaskAgentError(f"{path} must hold one JSON object", "invalid_option")
     return value

@@ -8,7 +8,7 @@ import math
 import threading
 import time
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
@@ -26,15 +26,19 @@ for _name in ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.proxy
     logging.getLogger(_name).addFilter(lambda _: not _own_request.get())
 
 
-class _Deadline:
-    """For a whole response, where the core sets one."""
+class _Patience:
+    """How long a response may still take. Only a piece that the core has heard buys more time."""
 
-    def __init__(self, seconds: float | None = None) -> None:
-        self._end = time.monotonic() + (seconds or math.inf)
+    def __init__(self, timeout: float = 0, deadline: float | None = None) -> None:
+        self._timeout = timeout
+        self._last_heard = time.monotonic()
+        self._end = self._last_heard + (deadline or math.inf)
 
-    def check(self) -> None:
-        if time.monotonic() > self._end:
-            raise MaskAgentError("the answer took too long", "timeout")
+    def hear(self) -> None:
+        self._last_heard = time.monotonic()
+
+    def seconds_left(self) -> float:
+        return min(self._last_heard + self._timeout, self._end) - time.monotonic()
 
 
 @contextmanager
@@ -46,8 +50,8 @@ def _as_own_errors() -> Iterator[None]:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         raise MaskAgentError(f"cannot connect: {error}", "model_unreachable") from None
-    except httpx.TimeoutException:
-        raise MaskAgentError("the model server did not answer in time", "timeout") from None
+    except asyncio.TimeoutError:
+        raise MaskAgentError("the server did not answer in time", "timeout") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise MaskAgentError(f"the connection broke: {error}", "model") from None
     finally:
@@ -59,7 +63,8 @@ def _build(request: dict[str, Any]) -> httpx.Request:
     import httpx
 
     headers = {"user-agent": "maskagent", "accept": "*/*", **dict(request["headers"])}
-    timeout = {"timeout": httpx.Timeout(request["timeout"]).as_dict()}
+    # A server that never accepts is unreachable and not slow, so connecting gives up sooner.
+    timeout = {"timeout": httpx.Timeout(None, connect=request["timeout"] * 0.9).as_dict()}
     return httpx.Request(
         request["method"],
         request["url"],
@@ -75,88 +80,86 @@ def _settings(request: dict[str, Any]) -> dict[str, Any]:
     return {"trust_env": not request["loopback"], "verify": not is_plain}
 
 
-def _head(response: httpx.Response) -> dict[str, object]:
-    return {"status": response.status_code, "headers": response.headers.multi_items()}
-
-
-class SyncHttp:
-    """Waits in a thread of its own, so that `stop` can interrupt a model that is thinking."""
-
-    def __init__(self, stop: threading.Event | None = None) -> None:
-        self._stop = stop or threading.Event()
-        self._clients: dict[str, httpx.Client] = {}
-        self._response: httpx.Response | None = None
-        self._deadline = _Deadline()
-        self._body: Iterator[str] = iter(())
-
-    def handle(self, effect: Effect) -> object:
-        if "request" in effect and self._stop.wait(effect["request"]["delay"]):
-            raise cancelled()
-        outcome: Future[object] = Future()
-
-        def work() -> None:
-            try:
-                with _as_own_errors():
-                    outcome.set_result(self._perform(effect))
-            except Exception as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=work, daemon=True).start()
-        while not wait([outcome], timeout=0.05).done:
-            if self._stop.is_set():
-                raise cancelled()
-        return outcome.result()
-
-    def _perform(self, effect: Effect) -> object:
-        import httpx
-
-        if effect["effect"] == "http_read":
-            self._deadline.check()
-            return next(self._body, None)
-        if self._response:
-            self._response.close()
-        settings = _settings(effect["request"])
-        if (key := repr(settings)) not in self._clients:
-            self._clients[key] = httpx.Client(**settings)
-        self._response = self._clients[key].send(_build(effect["request"]), stream=True)
-        self._body, self._deadline = (
-            self._response.iter_text(),
-            _Deadline(effect["request"]["deadline"]),
-        )
-        return _head(self._response)
-
-    def close(self) -> None:
-        for client in self._clients.values():
-            client.close()
-
-
 class AsyncHttp:
     def __init__(self) -> None:
         self._clients: dict[str, httpx.AsyncClient] = {}
         self._response: httpx.Response | None = None
-        self._deadline = _Deadline()
+        self._patience = _Patience()
         self._body: AsyncIterator[str] | None = None
 
     async def handle(self, effect: Effect) -> object:
-        import httpx
-
         with _as_own_errors():
             if effect["effect"] == "http_read":
-                self._deadline.check()
-                return await anext(self._body, None) if self._body else None
-            if self._response:
-                await self._response.aclose()
-            await asyncio.sleep(effect["request"]["delay"])
-            settings = _settings(effect["request"])
-            if (key := repr(settings)) not in self._clients:
-                self._clients[key] = httpx.AsyncClient(**settings)
-            self._response = await self._clients[key].send(_build(effect["request"]), stream=True)
-            self._body, self._deadline = (
-                self._response.aiter_text(),
-                _Deadline(effect["request"]["deadline"]),
-            )
-            return _head(self._response)
+                return await self._read(effect["heard"])
+            return await self._send(effect["request"])
+
+    async def _send(self, request: dict[str, Any]) -> dict[str, object]:
+        import httpx
+
+        if self._response:
+            await self._response.aclose()
+        await asyncio.sleep(request["delay"])
+        settings = _settings(request)
+        if (key := repr(settings)) not in self._clients:
+            self._clients[key] = httpx.AsyncClient(**settings)
+        self._patience = _Patience(request["timeout"], request["deadline"])
+        sending = self._clients[key].send(_build(request), stream=True)
+        self._response = await asyncio.wait_for(sending, self._patience.seconds_left())
+        self._patience.hear()
+        self._body = self._response.aiter_text()
+        headers = self._response.headers.multi_items()
+        return {"status": self._response.status_code, "headers": headers}
+
+    async def _read(self, heard: bool) -> str | None:
+        if not self._body:
+            return None
+        if heard:
+            self._patience.hear()
+        return await asyncio.wait_for(anext(self._body, None), self._patience.seconds_left())
 
     async def aclose(self) -> None:
         for client in self._clients.values():
             await client.aclose()
+
+
+class SyncHttp:
+    """Runs `AsyncHttp` in a thread of its own, because a blocking read cannot be interrupted."""
+
+    def __init__(self, stop: threading.Event | None = None) -> None:
+        self._stop = stop or threading.Event()
+        self._http = AsyncHttp()
+        self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+
+    def handle(self, effect: Effect) -> object:
+        outcome = asyncio.run_coroutine_threadsafe(self._http.handle(effect), self._loop())
+        while not wait([outcome], timeout=0.05).done:
+            if self._stop.is_set():
+                outcome.cancel()
+                raise cancelled()
+        return outcome.result()
+
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        if not self._running:
+            loop = asyncio.new_event_loop()
+            thread = threading.Thread(target=loop.run_forever, daemon=True)
+            thread.start()
+            self._running = loop, thread
+        return self._running[0]
+
+    async def _wind_up(self) -> None:
+        unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
+        await self._http.aclose()
+        await asyncio.get_running_loop().shutdown_asyncgens()
+
+    def close(self) -> None:
+        """Drops the connection, so that a model stops working on a request that was given up."""
+        if not self._running:
+            return
+        loop, thread = self._running
+        asyncio.run_coroutine_threadsafe(self._wind_up(), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()

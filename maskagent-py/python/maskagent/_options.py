@@ -46,6 +46,10 @@ class GuardOptions(DetectionOptions, total=False):
     """The only sites that the tab may be on."""
     approve: Collection[str]
     """What needs no confirmation, such as "free_text@shop.example"."""
+    read_only: bool
+    """The model can read, scroll and follow plain links, and can neither enter nor send."""
+    confirm_submits: bool
+    """Asks before each step that may send something, whatever the page calls it."""
     stored_profile: bool
     """`data` was not given for this page, so the page's site is not allowed by itself."""
     budget: int | None
@@ -103,7 +107,11 @@ def _plain(value: object) -> object:
 
 def to_json(value: object) -> str:
     """JSON that Rust can read: a lone surrogate becomes a question mark."""
-    return json.dumps(value, default=_plain, ensure_ascii=False).encode(errors="replace").decode()
+    try:
+        text = json.dumps(value, default=_plain, ensure_ascii=False)
+    except RecursionError:
+        raise MaskAgentError("the value is nested too deeply", "invalid_option") from None
+    return text.encode(errors="replace").decode()
 
 
 def given(options: Mapping[str, object]) -> dict[str, object]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from . import _native
 from ._errors import MaskAgentError
+from ._files import check_writable, naming, start_private, write_private
+from ._types import Result
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
-Audit = Callable[[dict[str, Any]], None]
 
 
 def render_report(log: str) -> str:
@@ -22,35 +24,70 @@ def render_report(log: str) -> str:
     return _native.report(log)
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+class Reports:
+    """A `.jsonl` file gets each entry at once, and any other the HTML report at the end.
 
+    A file that fails once the run has begun does not stop it: the form may have been sent by then,
+    and the answer must not be lost. The failure goes into the result.
+    """
 
-@contextmanager
-def reporting(paths: Paths) -> Iterator[Audit | None]:
-    """A `.jsonl` file gets each entry at once, and any other the HTML report at the end."""
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths or []
-    lines: list[str] = []
-    with ExitStack() as stack:
+    def __init__(self, paths: Paths = None) -> None:
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths or []
+        self.paths = [Path(path) for path in given]
+        for path in self.paths:
+            try:
+                check_writable(path)
+            except MaskAgentError as error:
+                raise MaskAgentError(f"the report {error}", "invalid_option") from None
+        self._pages = [path for path in self.paths if path.suffix.lower() != ".jsonl"]
+        self._has_begun = False
+        self._logs: dict[Path, BinaryIO] = {}
+        self._lines: list[str] = []
+        self._failures: dict[Path, str] = {}
+
+    def add(self, entry: dict[str, Any]) -> None:
+        line = json.dumps({**entry, "time": time.time_ns() // 1_000_000}) + "\n"
+        if not self._has_begun:
+            self._has_begun = True
+            for path in self.paths:
+                if path not in self._pages:
+                    self._logs[path] = start_private(path, line.encode())
+        else:
+            self._append(line)
+        if self._pages:
+            self._lines.append(line)
+
+    def _append(self, line: str) -> None:
+        for path, log in self._logs.items():
+            if path not in self._failures:
+                with self._noting_failure(path):
+                    log.write(line.encode())
+                    log.flush()
+
+    def close(self) -> None:
+        for path, log in self._logs.items():
+            with self._noting_failure(path):
+                log.close()
+        if self._lines:
+            page = render_report("".join(self._lines)).encode()
+            for path in self._pages:
+                with self._noting_failure(path):
+                    write_private(path, page)
+
+    @contextmanager
+    def _noting_failure(self, path: Path) -> Iterator[None]:
         try:
-            files = {
-                path: stack.enter_context(open(path, "w", encoding="utf-8", opener=_private))
-                for path in map(Path, given)
-            }
-        except OSError as error:
-            message = f"the report {error.filename} cannot be written: {error.strerror}"
-            raise MaskAgentError(message, "invalid_option") from None
-        logs = [file for path, file in files.items() if path.suffix.lower() == ".jsonl"]
-        pages = [file for file in files.values() if file not in logs]
+            with naming(path):
+                yield
+        except MaskAgentError as error:
+            self._failures.setdefault(path, f"the report {error}")
 
-        def audit(entry: dict[str, Any]) -> None:
-            line = json.dumps({**entry, "time": time.time_ns() // 1_000_000}) + "\n"
-            lines.extend([line] if pages else [])
-            for log in logs:
-                print(line, end="", file=log, flush=True)
-
-        try:
-            yield audit if files else None
-        finally:
-            for page in pages if lines else ():
-                page.write(render_report("".join(lines)))
+    def with_failures(self, result: Result) -> Result:
+        """The result, whose error also names each file that could not be written."""
+        if not self._failures:
+            return result
+        messages = list(self._failures.values())
+        if not result.error:
+            return replace(result, error=MaskAgentError("; ".join(messages), "file"))
+        message = "; ".join([result.error.message, *messages])
+        return replace(result, error=MaskAgentError(message, result.error.kind))

@@ -6,7 +6,7 @@ import dataclasses
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, Literal
 
 from . import _native
@@ -15,7 +15,7 @@ from ._lockstep import Effect, drive
 from ._models import ModelRequest, ServedModel
 from ._options import guard_json, to_json
 from ._recording import Recording
-from ._report import Audit, Paths, reporting
+from ._report import Paths, Reports
 from ._surrogates import Surrogates
 from ._tools import Tool
 from ._types import Confirmation, Event, Question, View
@@ -58,7 +58,7 @@ class Session:
         self._confirm, self._ask = confirm, ask
         self._on_event: Callable[[Event], object] | None = None
         self._on_text: Callable[[str], object] | None = None
-        self._audit: Audit | None = None
+        self._reports = Reports()
         self._model: Any = None
         # Only a model that was given takes over a replay.
         self._has_model = False
@@ -119,10 +119,10 @@ class Session:
         )
 
     @contextmanager
-    def _reporting(self, request: dict[str, Any], report: Paths) -> Iterator[None]:
-        with reporting(report) as self._audit:
-            request["options"]["audit"] = self._audit is not None
-            yield
+    def _reporting(self, request: dict[str, Any], report: Paths) -> Iterator[Reports]:
+        with closing(Reports(report)) as self._reports:
+            request["options"]["audit"] = bool(self._reports.paths)
+            yield self._reports
 
     def _call_user(self, effect: Effect) -> Any:
         """Calls the user's code for an effect. What it returns may still have to be awaited."""
@@ -131,8 +131,8 @@ class Session:
                 return self._confirm(Confirmation(**effect["confirmation"]))
             case "event" if self._on_event:
                 return self._on_event(Event._from_json(effect["event"]))
-            case "audit" if self._audit:
-                return self._audit(effect["entry"])
+            case "audit":
+                return self._reports.add(effect["entry"])
             case "text" if self._on_text:
                 return self._on_text(self._text.out(effect["text"]))
             case "question" if self._ask:

@@ -91,8 +91,9 @@ class Guard(Session):
 
     def _turn(self, request: dict[str, Any], report: Paths) -> Result:
         try:
-            with self._reporting(request, report):
-                return Result._from_json(self._drive(request))
+            with self._reporting(request, report) as reports:
+                result = Result._from_json(self._drive(request))
+            return reports.with_failures(result)
         finally:
             self._cdp.release_dialogs()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import io
 import os
 import sys
@@ -40,6 +41,9 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         complain("interrupted")
         sys.exit(130)
+    except asyncio.CancelledError:
+        complain("terminated")
+        sys.exit(143)
     except MaskAgentError as error:
         complain(error.message)
         sys.exit(1)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import os
+import signal
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -28,6 +30,8 @@ def guard_flags(function: F) -> F:
     return flags(
         _many("--allow", "SITE", "A site that may get your data."),
         _many("--approve", "REASON[@SITE]", "Do not ask about this."),
+        click.option("--read-only", is_flag=True, help="Let the model enter and send nothing."),
+        click.option("--confirm-submits", is_flag=True, help="Ask before anything is sent."),
         _many("--confine", "SITE", "Stay on these sites."),
         _many("--enable", "ACTION", "Switch on FETCH, HIGHLIGHT or RUN_SCRIPT."),
         _many("--disable", "ACTION", "Switch an action off."),
@@ -80,23 +84,35 @@ def guard_options(given: dict[str, Any]) -> dict[str, Any]:
     return options | given
 
 
+def _end_in_order_on_sigterm() -> None:
+    """The report is then written and the browser closed, as after Ctrl-C."""
+    if sys.platform != "win32" and (task := asyncio.current_task()):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+
+
 @asynccontextmanager
 async def open_agent(
-    given: dict[str, Any], with_model: bool = True, **more: Any
+    given: dict[str, Any], with_model: bool = True, recorded_url: str | None = None, **more: Any
 ) -> AsyncIterator[AsyncAgent]:
-    """The agent that the values of `agent_flags` describe, on its page."""
+    """The agent that the values of `agent_flags` describe, on its page.
+
+    Without `--url` it starts on `recorded_url`, whose site has no right to the data for that.
+    """
     url, cdp, headed = given.pop("url"), given.pop("cdp"), given.pop("headed")
-    if not url and not cdp:
+    start = as_url(url) if url else recorded_url
+    if not start and not cdp:
         raise click.UsageError("Missing option '--url'.")
-    start = as_url(url) if url else None
     settings = {key: given.pop(key) for key in MODEL_OPTIONS}
     model = PROVIDERS[given.pop("provider")](given.pop("model"), **settings)
     options = guard_options(given) | more
-    if start and start.startswith("http"):
+    if recorded_url and not url:
+        options["stored_profile"] = True
+    elif start and start.startswith("http"):
         # The data is for the site that the user named, not for one that it redirects to.
         options |= {"allow": (*given["allow"], start), "stored_profile": True}
     if sys.stdin and sys.stdin.isatty():
         options |= {"confirm": ask, "ask": answer}
+    _end_in_order_on_sigterm()
     async with open_page(start, headed, cdp) as page:
         yield AsyncAgent(page, model if with_model else None, **options)
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from io import StringIO
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from dotenv.parser import parse_stream
 
 from .. import MaskAgentError, load_options
 from .._decoding import read_json, read_text
@@ -65,9 +67,23 @@ def pair(text: str, where: str) -> tuple[str, str]:
     return key.strip(), value
 
 
-def _unquoted(value: str) -> str:
-    value = value.strip()
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+def _dotenv(text: str, path: Path) -> dict[str, str]:
+    """Through the parser itself, since `dotenv_values` skips a line that it cannot read."""
+    data = {}
+    for entry in parse_stream(StringIO(text)):
+        source = entry.original.string
+        blank = source[: len(source) - len(source.lstrip())]
+        number = entry.original.line + blank.count("\n")
+        if entry.error and "=" in source:
+            # A key such as "first name" needs quotes in the library's grammar.
+            key, _, rest = source.partition("=")
+            entry = next(parse_stream(StringIO(f"'{key.strip()}'={rest}")))
+        if entry.error or (entry.key and entry.value is None):
+            message = f'line {number} of {path} is not in the form KEY=VALUE or KEY="VALUE"'
+            raise MaskAgentError(message, "invalid_option")
+        if entry.key and entry.value is not None:
+            data[entry.key] = entry.value
+    return data
 
 
 def load_data(pairs: tuple[str, ...], path: Path | None) -> dict[str, Any]:
@@ -75,11 +91,8 @@ def load_data(pairs: tuple[str, ...], path: Path | None) -> dict[str, Any]:
     text = read_text(path) if path else ""
     if path and (path.suffix == ".json" or text.lstrip().startswith(("{", "["))):
         data = read_json(path, text)
-    else:
-        for number, line in enumerate(text.splitlines(), 1):
-            if line.strip() and not line.lstrip().startswith("#"):
-                key, value = pair(line, f"line {number} of {path}")
-                data[key] = _unquoted(value)
+    elif path:
+        data.update(_dotenv(text, path))
     data.update(pair(text, f"--data number {n}") for n, text in enumerate(pairs, 1))
     return data
 

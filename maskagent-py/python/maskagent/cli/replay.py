@@ -26,12 +26,11 @@ def replay(
     """
     recording = load_recording(path)
     if not given["url"] and recording["url"]:
-        given["url"] = recording["url"]
-        note(f"Starting on {given['url']}")
+        note(f"Starting on {recording['url']}. It gets your data only if you allow that.")
     with_model = bool(given["model"] or given["base_url"])
 
     async def work() -> None:
-        async with open_agent(given, with_model, on_event=show) as agent:
+        async with open_agent(given, with_model, recording["url"], on_event=show) as agent:
             conclude(agent, await agent.replay(recording, report=report), record, as_json)
 
     asyncio.run(work())

@@ -11,6 +11,7 @@ import click
 
 from .. import AsyncAgent, MaskAgentError, Result
 from .._decoding import read_json
+from .._files import write_private
 from .agents import agent_flags, open_agent, show
 from .inputs import FILE, F, flags
 from .terminal import note, printable, summary
@@ -74,16 +75,32 @@ def conclude(agent: AsyncAgent, result: Result, record: Path | None, as_json: bo
         click.echo(printable(result.answer))
     if result.steps:
         note(summary(result.masked))
-    if failure := failure_of(result):
+    failure = failure_of(result)
+    if record and result.status == "complete":
+        try:
+            _save_recording(agent, record)
+        except MaskAgentError as error:
+            message = f"{failure}; {error}" if failure else error.message
+            failure = MaskAgentError(message, error.kind)
+    if failure:
         raise failure
-    if record:
-        text = json.dumps(agent.recording(), indent=2, ensure_ascii=False)
-        record.write_text(text + "\n", encoding="utf-8")
     note("Complete.", "green")
+
+
+def _save_recording(agent: AsyncAgent, path: Path) -> None:
+    """A run cannot always be repeated, so a recording that cannot be saved is printed."""
+    text = json.dumps(agent.recording(), indent=2, ensure_ascii=False)
+    try:
+        write_private(path, f"{text}\n".encode())
+    except MaskAgentError as error:
+        note(text)
+        raise MaskAgentError(f"the recording is printed above, since {error}", "file") from None
 
 
 def failure_of(result: Result) -> MaskAgentError | None:
     if result.status == "max_steps":
         message = f"the goal was not reached in {len(result.steps)} steps: raise --max-steps"
+        if result.error:
+            message += f"; {result.error}"
         return MaskAgentError(message, "limit")
     return result.error

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from .. import AsyncGuard, MaskAgentError
+from .._files import write_private
 from .._launch import as_url, open_page
 from .inputs import load_data, options_from, page_flags
 from .terminal import note, printable, summary
@@ -46,6 +47,6 @@ def view(
             if screenshot and not seen.screenshot:
                 raise MaskAgentError("the screenshot is withheld, for the reason above", "limit")
             if screenshot and seen.screenshot:
-                screenshot.write_bytes(seen.screenshot)
+                write_private(screenshot, seen.screenshot)
 
     asyncio.run(observe())
