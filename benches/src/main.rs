@@ -109,6 +109,7 @@ fn scaling(pages: &str) -> Value {
         ("capitals", "A", 0),
         ("capitalised words", "Ann Keller ", 0),
         ("`password=`", "password=", 0),
+        ("`?token=a`", "?token=a", 0),
     ];
     let row = |(name, unit, entries): (&str, &str, usize)| {
         let time = |megabytes| {

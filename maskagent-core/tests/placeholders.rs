@@ -227,3 +227,62 @@ fn debug_output_holds_no_value() {
         "{shown}"
     );
 }
+
+#[test]
+fn a_password_with_awkward_characters_is_masked_once_encoded() {
+    for (password, written) in [
+        ("R&lt;Kq7wZp", "R%26lt%3BKq7wZp"),
+        ("R&lt;Kq7wZp", "R&amp;lt;Kq7wZp"),
+        ("Summer%2024x", "Summer%252024x"),
+        ("Summer%2024x", "Summer%25252024x"),
+        ("kq7😀wZp9", r"kq7\ud83d\ude00wZp9"),
+        ("kq7😀wZp9", r"kq7\\ud83d\\ude00wZp9"),
+        ("kq7😀wZp9", "kq7%F0%9F%98%80wZp9"),
+        (r"kq7\u0041wZp", r"kq7\\u0041wZp"),
+    ] {
+        let mut redactor = knowing("password", password);
+        let text = format!("it was {written} once");
+        let masked = redactor.mask(&text);
+        assert!(masked.starts_with("it was [PASSWORD_1"), "{written}: {masked}");
+        assert!(masked.ends_with("] once"), "{written}: {masked}");
+        assert_eq!(redactor.restore(&masked), text);
+    }
+}
+
+// These three inputs are hostile to a pass in quadratic time, which the benchmark `scaling` measures.
+
+#[test]
+fn a_long_run_of_parameters_is_masked() {
+    let text = "?token=a".repeat(100_000);
+    let mut redactor = Redactor::default();
+    let masked = redactor.mask(&text);
+    assert_eq!(redactor.restore(&masked), text);
+}
+
+#[test]
+fn a_stream_passes_on_a_long_word_after_a_bracket() {
+    let (redactor, mut stream) = (knowing("name", "Ann"), RestoreStream::default());
+    let mut passed = stream.push(&redactor, "[");
+    for _ in 0..100_000 {
+        passed += &stream.push(&redactor, "a");
+    }
+    passed += &stream.push(&redactor, " [PERSON_1]");
+    assert_eq!(passed, format!("[{} Ann", "a".repeat(100_000)));
+}
+
+#[test]
+fn each_of_very_many_spellings_restores() {
+    const ADDRESS: &str = "annemariekellermann@example.com";
+    let spelling = |number: usize| -> String {
+        let in_case = |(place, letter): (usize, char)| match (number >> place) & 1 {
+            1 => letter.to_ascii_uppercase(),
+            _ => letter,
+        };
+        ADDRESS.chars().enumerate().map(in_case).collect()
+    };
+    let text = (0..100_000).map(spelling).collect::<Vec<_>>().join("\n");
+    let mut redactor = Redactor::default();
+    let masked = redactor.mask(&text);
+    assert!(masked.ends_with("[EMAIL_1~100000]"));
+    assert_eq!(redactor.restore(&masked), text);
+}

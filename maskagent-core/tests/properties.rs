@@ -45,6 +45,22 @@ proptest! {
     }
 
     #[test]
+    fn restoring_undoes_masking_in_json(key in text(), value in text()) {
+        let (mut redactor, document) = (redactor(), serde_json::json!({"note": value, key: [true]}));
+        let masked = redactor.mask_json(&document);
+        prop_assert_eq!(redactor.restore_json(&masked), document);
+    }
+
+    #[test]
+    fn restoring_undoes_masking_in_html(text in text()) {
+        // A value is restored with its special characters escaped, in whichever way they were.
+        let html = format!("<p>{}</p>", text.replace(['<', '>', '&', '"', '\''], " "));
+        let mut redactor = redactor();
+        let masked = redactor.mask_html(&html);
+        prop_assert_eq!(redactor.restore_html(&masked), html);
+    }
+
+    #[test]
     fn a_declared_value_never_survives(before in text(), after in text()) {
         let masked = redactor().mask(&format!("{before} ann@example.com {after}"));
         prop_assert!(!masked.contains("ann@") && !masked.contains("@example.com"), "{}", masked);
@@ -111,4 +127,13 @@ fn offsets_convert_both_ways_over_any_distance() {
             assert_eq!((there.in_units(byte), back.in_bytes(units)), (units, byte));
         }
     }
+}
+
+#[test]
+fn a_look_alike_beside_a_value_and_a_line_break_within_one_restore_exactly() {
+    let mut redactor = redactor();
+    let (json, html) = (r#"{"note":"EMAIL_1Ann"}"#, "<p>Ann\nAnn </p>");
+    let masked = (redactor.mask_json_text(json).unwrap(), redactor.mask_html(html));
+    assert_eq!(redactor.restore_json_text(&masked.0).unwrap(), json);
+    assert_eq!(redactor.restore_html(&masked.1), html);
 }

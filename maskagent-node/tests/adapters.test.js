@@ -38,6 +38,25 @@ for (const [adapter, launch] of Object.entries(LAUNCHERS)) {
       return site;
     }
 
+    test("a click is judged by what receives it, and belongs to the observed page", async (t) => {
+      await show(t, "<button onclick='paid = true'><span>➤</span> Pay now</button><input>");
+      const { results } = await inside(acting, {}, click("span"));
+      assert.match(results[0], /^refused: .*payment@/);
+      const job = async ({ createGuard }, own) => {
+        globalThis.guard = await createGuard(own);
+        await globalThis.guard.observe();
+      };
+      await inside(job);
+      const other = await show(t, "<form method=post><input name=q value=mine><button>Go</button>");
+      const late = async (_, __, action) => {
+        const outcome = await globalThis.guard.act(action).catch((error) => error.message);
+        await globalThis.guard.close();
+        return outcome;
+      };
+      assert.match(await inside(late, click("button")), /another page/);
+      assert.deepEqual(other.posted, {});
+    });
+
     test("fills the form, and the model gets no value", async (t) => {
       const site = await show(t, FORM);
       const fields = {

@@ -88,7 +88,7 @@ def test_a_checkout_is_filled_from_whole_values(show, site, ollama):
         lambda prompt: {"type": "CLICK", "target": ref(prompt, "Continue")},
         DONE,
     )
-    result = Agent(show(CHECKOUT), model=model, data=SHOPPER).run("Check out")
+    result = Agent(show(CHECKOUT), model=model, data=SHOPPER, approve=["payment"]).run("Check out")
     assert (result.status, site.posted) == ("complete", ORDER)
     assert all(value in ollama.prompts[0] for value in values)
     assert not leaked([*PIECES, "Evergreen", "Springfield", "62704", "5556", "2029"], ollama.sent)
@@ -98,7 +98,7 @@ def test_a_checkout_is_filled_from_whole_values(show, site, ollama):
 def test_a_small_models_schema_alone_leads_through_a_form(show, site, ollama, goal, order):
     ollama.installed[0]["details"]["parameter_size"] = "1.7B"
     model = ollama.model(lambda _: first_choice(ollama.chats[-1]["format"]))
-    result = Agent(show(CHECKOUT), model=model, data=SHOPPER).run(goal)
+    result = Agent(show(CHECKOUT), model=model, data=SHOPPER, approve=["payment"]).run(goal)
     assert (result.status, site.posted) == ("complete", order)
 
 

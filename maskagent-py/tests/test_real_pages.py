@@ -75,7 +75,7 @@ def test_what_only_a_listener_makes_clickable(show):
         <span>Plain</span><script>hits = [];
         for (const e of [a, b, document.body]) e.addEventListener('click', () => hits.push(e.id))
         </script>""")
-    guard = Guard(page)
+    guard = Guard(page, approve=["deletion"])
     assert guard.observe().text.endswith(
         '<e1 clickable "Archive"> <e2 clickable class="b trash"> Plain'
     )

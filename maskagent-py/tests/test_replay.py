@@ -169,7 +169,7 @@ def test_the_commands_record_and_replay(site, ollama, tmp_path):
     flags = ["--url", url, "--base-url", ollama.url, "--record", path, *DATA_FLAGS]
     assert cli("run", "Fill it in", *flags).returncode == 0
     (data := tmp_path / "data.json").write_text(json.dumps(OTHER))
-    done = cli("replay", path, "--data-file", data, "--report", tmp_path / "r.html")
+    done = cli("replay", path, "--url", url, "--data-file", data, "--report", tmp_path / "r.html")
     assert (done.returncode, site.posted) == (0, OTHER), done.stderr
     assert "The model was not asked" in (tmp_path / "r.html").read_text()
     site.add("<p>Closed", "/form")

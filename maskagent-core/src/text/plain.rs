@@ -176,9 +176,16 @@ fn hex_after(text: &str, lead: &str, count: usize) -> Option<u32> {
     digits.chars().try_fold(0, |number, digit| Some(number * 16 + digit.to_digit(16)?))
 }
 
+/// How many backslashes come before the last of a run. Each string literal around an escape doubles them.
+fn doubled_backslashes(text: &str) -> usize {
+    run_end(text.as_bytes(), 0, 8, |b| b == b'\\').saturating_sub(1)
+}
+
 /// A character as JSON, JavaScript and Python escape it: `\u00e9`, `\ud83d\ude00`, `\u{1F600}`,
 /// `\U0001f600` or `\x26`.
 fn backslash_escape(text: &str) -> Option<(usize, char)> {
+    let doubled = doubled_backslashes(text);
+    let text = &text[doubled..];
     let (len, code) = match text.as_bytes().get(1)? {
         b'x' => (4, hex_after(text, "\\x", 2)?),
         b'U' => (10, hex_after(text, "\\U", 8)?),
@@ -189,11 +196,12 @@ fn backslash_escape(text: &str) -> Option<(usize, char)> {
         }
         _ => match hex_after(text, "\\u", 4)? {
             high @ 0xD800..0xDC00 => {
-                let low = hex_after(&text[6..], "\\u", 4)?.checked_sub(0xDC00)?;
-                (low < 0x400).then_some((12, 0x10000 + ((high - 0xD800) << 10) + low))?
+                let second = 6 + doubled_backslashes(&text[6..]);
+                let low = hex_after(&text[second..], "\\u", 4)?.checked_sub(0xDC00)?;
+                (low < 0x400).then_some((second + 6, 0x10000 + ((high - 0xD800) << 10) + low))?
             }
             code => (6, code),
         },
     };
-    Some((len, char::from_u32(code)?))
+    Some((doubled + len, char::from_u32(code)?))
 }

@@ -5,10 +5,13 @@ import type { Command, Connection, TabEffect } from "../effects.js";
 import { invalid, MaskAgentError, messageOf } from "../errors.js";
 import { CDP_EVENTS } from "../generated.js";
 import { pause, within } from "../waiting.js";
+import { Crashes } from "./crashes.js";
 import { Dialogs } from "./dialogs.js";
 
 const PAGE_TIMEOUT = 30;
 const FRAME_TIMEOUT = 5;
+/** Playwright's `detach` waits for the page, which may have frozen. */
+const DETACH_TIMEOUT = 1;
 const MAX_EVENTS = 10_000;
 /** The libraries report a new tab only once it has begun to load. */
 const TAB_TRIES = 100;
@@ -51,6 +54,7 @@ export class Cdp<P extends Tab> implements Connection<P> {
   /** A tab that the user had open beside the first is never looked into. */
   readonly #seen: WeakSet<object>;
   readonly #dialogs = new Dialogs();
+  readonly #crashes = new Crashes();
   #events: object[] = [];
   /** Counts the effects, so that one that was given up on stops at its next step. */
   #turn = 0;
@@ -99,6 +103,7 @@ export class Cdp<P extends Tab> implements Connection<P> {
         this.#dialogs.hear(method, params.type, session);
       });
     }
+    await this.#crashes.watch(session);
     this.#tabs.set(await targetOf(session), { page, session });
     return session;
   }
@@ -120,7 +125,9 @@ export class Cdp<P extends Tab> implements Connection<P> {
       (target === null ? own : await this.#frame(own, target)).send(method, params);
     if (method === "Page.enable") this.#dialogs.hold(this.page);
     const canBlock = !/^(Target\.|Page\.handleJavaScriptDialog)/.test(method);
-    const result = await (canBlock ? this.#dialogs.unlessBlocked(send) : send());
+    const result = canBlock
+      ? await this.#crashes.unlessCrashed(own, () => this.#dialogs.unlessBlocked(send))
+      : await send();
     if (method === "Page.disable") this.#dialogs.letGo();
     return result;
   }
@@ -162,6 +169,11 @@ export class Cdp<P extends Tab> implements Connection<P> {
     this.#session = undefined;
     this.#frames.clear();
     this.#tabs.clear();
-    await Promise.allSettled(sessions.map((session) => session.detach()));
+    const detach = (session: Session) =>
+      this.#crashes.unlessCrashed(session, () => session.detach());
+    const frozen = () => new MaskAgentError("the page did not answer", "timeout");
+    await Promise.allSettled(
+      sessions.map((session) => within(detach(session), DETACH_TIMEOUT, frozen)),
+    );
   }
 }

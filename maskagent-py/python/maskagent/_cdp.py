@@ -22,6 +22,10 @@ TAB_TRIES = 100
 TAB_PAUSE = 0.1
 # The dialogs that wait for the core's answer.
 HELD = ("confirm", "prompt")
+# Playwright's `detach` first waits, with no limit, for the page to answer this. So it is tried with
+# a limit beforehand, and a page that has frozen or crashed keeps its session until it closes.
+PING = "Runtime.runIfWaitingForDebugger"
+PING_MILLISECONDS = 1000
 
 
 def _timeout(effect: Effect) -> float:
@@ -30,6 +34,10 @@ def _timeout(effect: Effect) -> float:
 
 def blocked() -> MaskAgentError:
     return MaskAgentError("a dialog of the page is waiting for an answer", "dialog")
+
+
+def crashed() -> MaskAgentError:
+    return MaskAgentError("the page has crashed", "page_closed")
 
 
 def no_such_tab() -> MaskAgentError:
@@ -51,6 +59,7 @@ class Connection:
         self._dialog: Any = None
         self._blocked = False
         self._holding: Any = None
+        self._crashed: list[Any] = []
 
     def _on_dialog(self, dialog: Any) -> Any:
         raise NotImplementedError
@@ -59,9 +68,21 @@ class Connection:
         raise NotImplementedError
 
     def _adopt(self, session: Any) -> Any:
+        """Returns the sending of a command, which has Chromium tell of an earlier crash too."""
         for method in CDP_EVENTS:
             session.on(method, self._collector(session, method))
-        return session
+        session.on("Inspector.targetCrashed", lambda _: self._on_crash(session))
+        return session.send("Inspector.enable")
+
+    def _on_crash(self, session: Any) -> None:
+        self._crashed.append(session)
+        self._interrupt()
+
+    def _obstacle(self) -> MaskAgentError | None:
+        """Why the current tab would never answer a command."""
+        if self._sessions.get(None) in self._crashed:
+            return crashed()
+        return blocked() if self._blocked else None
 
     def _collector(self, session: Any, method: str) -> Any:
         def collect(params: Any) -> None:
@@ -80,11 +101,6 @@ class Connection:
         known = [*self._foreign, *self._tabs.values()]
         return [page for page in self.page.context.pages if page not in known]
 
-    def _add_tab(self, page: Any, target: str, session: Any) -> None:
-        self._tabs[target] = page
-        if page is not self.page:
-            self._adopt(session)
-
     def _enter_tab(self, tab: str) -> None:
         if tab not in self._tabs or self._tabs[tab].is_closed():
             raise no_such_tab()
@@ -102,16 +118,16 @@ class Connection:
 
     @contextmanager
     def _sending(self, effect: Effect) -> Iterator[bool]:
-        """Yields whether a dialog would block the command."""
+        """Yields whether a dialog or a crash would block the command."""
         method = effect["method"]
         can_block = not method.startswith(("Target.", "Page.handleJavaScriptDialog"))
-        if can_block and self._blocked:
-            raise blocked()
+        if can_block and (obstacle := self._obstacle()):
+            raise obstacle
         if effect["target"] not in self._sessions:
             raise MaskAgentError("the frame has gone", "browser")
         if method == "Page.enable":
             self._hold_dialogs(True)
-        yield can_block and bool(self._holding)
+        yield can_block
         if method == "Page.disable":
             self._hold_dialogs(False)
 
@@ -119,10 +135,10 @@ class Connection:
         session = self._sessions[effect["target"]]
         return session.send(effect["method"], effect["params"], timeout=_timeout(effect) * 1000)
 
-    def _all_sessions(self) -> list[Any]:
+    def _take_sessions(self) -> list[Any]:
         sessions = list({id(session): session for session in self._sessions.values()}.values())
         self._sessions, self._tabs = {}, {}
-        return sessions
+        return [session for session in sessions if session not in self._crashed]
 
     @contextmanager
     def _as_own_errors(self, effect: Effect) -> Iterator[None]:

@@ -6,7 +6,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from ._cdp import HELD, TAB_PAUSE, TAB_TRIES, Connection, blocked
+from ._cdp import HELD, PING, PING_MILLISECONDS, TAB_PAUSE, TAB_TRIES, Connection, blocked
 from ._lockstep import Effect
 
 
@@ -18,25 +18,24 @@ class AsyncCdp(Connection):
             return self._drain()
         with self._as_own_errors(effect):
             if None not in self._sessions:
-                self._sessions[None] = self._adopt(
-                    await self.page.context.new_cdp_session(self.page)
-                )
+                self._sessions[None] = await self.page.context.new_cdp_session(self.page)
+                await self._adopt(self._sessions[None])
             if effect["effect"] == "cdp_switch":
                 await self._switch(effect["tab"])
                 return None
             if effect["target"] not in self._sessions:
                 await self._attach_frames()
             with self._sending(effect) as can_block:
-                return await (self._send_until_dialog if can_block else self._send)(effect)
+                return await (self._send_unless_blocked if can_block else self._send)(effect)
 
-    async def _send_until_dialog(self, effect: Effect) -> object:
+    async def _send_unless_blocked(self, effect: Effect) -> object:
         sending = asyncio.ensure_future(self._send(effect))
         # Nobody waits for the outcome of a command that was left behind.
         sending.add_done_callback(lambda task: task.cancelled() or task.exception())
         self._waiting = asyncio.get_running_loop().create_future()
         await asyncio.wait([sending, self._waiting], return_when=asyncio.FIRST_COMPLETED)
         if not sending.done():
-            raise blocked()
+            raise self._obstacle() or blocked()
         return sending.result()
 
     def _on_dialog(self, dialog: Any) -> Any:
@@ -44,7 +43,7 @@ class AsyncCdp(Connection):
         return None if dialog.type in HELD else self._quietly(dialog.accept())
 
     def _interrupt(self) -> None:
-        if self._blocked and self._waiting and not self._waiting.done():
+        if self._obstacle() and self._waiting and not self._waiting.done():
             self._waiting.set_result(None)
 
     @staticmethod
@@ -69,11 +68,16 @@ class AsyncCdp(Connection):
             # Only a frame in a process of its own has a session.
             await self._quietly(self._attach(frame))
 
+    async def _add_tab(self, page: Any) -> None:
+        target, session = await self._attach(page)
+        self._tabs[target] = page
+        if page is not self.page:
+            await self._adopt(session)
+
     async def _switch(self, tab: str) -> None:
         for _ in range(TAB_TRIES):
             for page in self._new_pages():
-                if attached := await self._quietly(self._attach(page)):
-                    self._add_tab(page, *attached)
+                await self._quietly(self._add_tab(page))
             if tab in self._tabs:
                 break
             await asyncio.sleep(TAB_PAUSE)
@@ -88,5 +92,6 @@ class AsyncCdp(Connection):
 
     async def close(self) -> None:
         await self.release_dialogs()
-        for session in self._all_sessions():
-            await self._quietly(session.detach())
+        for session in self._take_sessions():
+            if await self._quietly(session.send(PING, timeout=PING_MILLISECONDS)) is not None:
+                await self._quietly(session.detach())

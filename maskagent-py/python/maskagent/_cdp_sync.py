@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ._cdp import HELD, TAB_PAUSE, TAB_TRIES, Connection, blocked
+from ._cdp import HELD, PING, PING_MILLISECONDS, TAB_PAUSE, TAB_TRIES, Connection, blocked
 from ._lockstep import Effect
 
 
@@ -17,16 +17,17 @@ class SyncCdp(Connection):
             return self._drain()
         with self._as_own_errors(effect):
             if None not in self._sessions:
-                self._sessions[None] = self._adopt(self.page.context.new_cdp_session(self.page))
+                self._sessions[None] = self.page.context.new_cdp_session(self.page)
+                self._adopt(self._sessions[None])
             if effect["effect"] == "cdp_switch":
                 self._switch(effect["tab"])
                 return None
             if effect["target"] not in self._sessions:
                 self._attach_frames()
             with self._sending(effect) as can_block:
-                return self._send_until_dialog(effect) if can_block else self._send(effect)
+                return self._send_unless_blocked(effect) if can_block else self._send(effect)
 
-    def _send_until_dialog(self, effect: Effect) -> object:
+    def _send_unless_blocked(self, effect: Effect) -> object:
         """Playwright waits by switching greenlets, so a command in its own can be left waiting."""
         from greenlet import getcurrent, greenlet
 
@@ -42,12 +43,12 @@ class SyncCdp(Connection):
         try:
             greenlet(send).switch()
             # A command that was left waiting earlier also comes back here when it ends.
-            while not outcome and not self._blocked:
+            while not outcome and not self._obstacle():
                 self.page.wait_for_timeout(5)
         finally:
             self._waiting = None
         if not outcome:
-            raise blocked()
+            raise self._obstacle() or blocked()
         if isinstance(outcome[0], Exception):
             raise outcome[0]
         return outcome[0]
@@ -61,7 +62,7 @@ class SyncCdp(Connection):
                 dialog.accept()
 
     def _interrupt(self) -> None:
-        if self._blocked and self._waiting:
+        if self._obstacle() and self._waiting:
             self._waiting.switch()
 
     def _attach(self, owner: Any) -> tuple[str, Any]:
@@ -80,13 +81,19 @@ class SyncCdp(Connection):
             with suppress(Error):
                 self._attach(frame)
 
+    def _add_tab(self, page: Any) -> None:
+        target, session = self._attach(page)
+        self._tabs[target] = page
+        if page is not self.page:
+            self._adopt(session)
+
     def _switch(self, tab: str) -> None:
         from playwright.sync_api import Error
 
         for _ in range(TAB_TRIES):
             for page in self._new_pages():
                 with suppress(Error):
-                    self._add_tab(page, *self._attach(page))
+                    self._add_tab(page)
             if tab in self._tabs:
                 break
             with suppress(Error):
@@ -107,6 +114,7 @@ class SyncCdp(Connection):
         from playwright.sync_api import Error
 
         self.release_dialogs()
-        for session in self._all_sessions():
+        for session in self._take_sessions():
             with suppress(Error):
+                session.send(PING, timeout=PING_MILLISECONDS)
                 session.detach()

@@ -7,11 +7,11 @@ import logging
 import math
 import threading
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ._errors import MaskAgentError
 from ._lockstep import Effect, cancelled
@@ -19,6 +19,7 @@ from ._lockstep import Effect, cancelled
 if TYPE_CHECKING:
     import httpx
 
+T = TypeVar("T")
 
 # httpx logs each address, and that of a fetch or a search can hold a real value.
 _own_request = ContextVar("own_request", default=False)
@@ -37,8 +38,18 @@ class _Patience:
     def hear(self) -> None:
         self._last_heard = time.monotonic()
 
-    def seconds_left(self) -> float:
-        return min(self._last_heard + self._timeout, self._end) - time.monotonic()
+    async def wait_for(self, work: Awaitable[T]) -> T:
+        """Before Python 3.12, `asyncio.wait_for` can swallow a cancellation, and so a Ctrl-C."""
+        seconds = min(self._last_heard + self._timeout, self._end) - time.monotonic()
+        task = asyncio.ensure_future(work)
+        try:
+            if seconds > 0:
+                await asyncio.wait([task], timeout=seconds)
+            if not task.done():
+                raise MaskAgentError("the server did not answer in time", "timeout")
+            return task.result()
+        finally:
+            task.cancel()
 
 
 @contextmanager
@@ -50,8 +61,6 @@ def _as_own_errors() -> Iterator[None]:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         raise MaskAgentError(f"cannot connect: {error}", "model_unreachable") from None
-    except asyncio.TimeoutError:
-        raise MaskAgentError("the server did not answer in time", "timeout") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise MaskAgentError(f"the connection broke: {error}", "model") from None
     finally:
@@ -104,7 +113,7 @@ class AsyncHttp:
             self._clients[key] = httpx.AsyncClient(**settings)
         self._patience = _Patience(request["timeout"], request["deadline"])
         sending = self._clients[key].send(_build(request), stream=True)
-        self._response = await asyncio.wait_for(sending, self._patience.seconds_left())
+        self._response = await self._patience.wait_for(sending)
         self._patience.hear()
         self._body = self._response.aiter_text()
         headers = self._response.headers.multi_items()
@@ -115,7 +124,7 @@ class AsyncHttp:
             return None
         if heard:
             self._patience.hear()
-        return await asyncio.wait_for(anext(self._body, None), self._patience.seconds_left())
+        return await self._patience.wait_for(anext(self._body, None))
 
     async def aclose(self) -> None:
         for client in self._clients.values():

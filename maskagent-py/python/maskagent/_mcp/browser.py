@@ -61,7 +61,7 @@ class MaskedBrowser:
         await self._cleanup.aclose()
 
     async def _open(self) -> AsyncGuard:
-        """A browser that was closed is started anew, and the placeholders stay as they are."""
+        """A browser that was closed or has crashed is started anew, and the placeholders stay as they are."""
         if self._guard is None or self._is_gone(self._guard):
             saved = self._guard and self._guard.save()
             await self.close()
@@ -73,7 +73,7 @@ class MaskedBrowser:
 
     def _is_gone(self, guard: AsyncGuard) -> bool:
         """The guard gets over a pop-up that has closed by itself."""
-        return guard.page.is_closed() and (self._was_lost or not guard.page.context.pages)
+        return self._was_lost or (guard.page.is_closed() and not guard.page.context.pages)
 
     def _shown(self, result: str, view: View | None) -> types.CallToolResult:
         # Not every client passes a server's instructions on, so each view names the data.
