@@ -286,3 +286,19 @@ fn each_of_very_many_spellings_restores() {
     assert!(masked.ends_with("[EMAIL_1~100000]"));
     assert_eq!(redactor.restore(&masked), text);
 }
+
+#[test]
+fn rarer_spellings_of_a_known_value_are_masked() {
+    for (key, value, written) in [
+        ("name", "Zorvan Müllerqx", "M%FCllerqx"),
+        ("name", "Zorvan Müllerqx", "M&#252llerqx"),
+        ("name", "Zorvan Müllerqx", "Zor\u{FE0F}van"),
+        ("email", "kq.zed77@fastpost.org", "kq.zed77&#64fastpost.org"),
+        ("dob", "1987-03-14", "Mar 14 00:00:00 UTC 1987"),
+        ("dob", "1987-03-14", "14 maart 1987"),
+        ("address", "42 Quillon Street, Springfield, IL, 62704", "Quillon Street"),
+    ] {
+        let masked = knowing(key, value).mask(&format!("see {written} here"));
+        assert!(masked.starts_with("see [") && masked.ends_with("] here"), "{masked}");
+    }
+}

@@ -256,7 +256,7 @@ test("restricted pages, a closed tab and a navigation in mid-step each get a cle
   await ui.page.reload();
   await slow.write(JSON.stringify({ type: "CLICK", target }));
   await slow.end();
-  assert.match(await ui.reply(), /Clicking failed: an element is not on the page/);
+  assert.match(await ui.reply(), /Clicking failed: an element is no longer there/);
   assert.deepEqual(site.posted, {});
 
   model.say(slower.reply);

@@ -49,6 +49,19 @@ COMMITS = {
         f"{FORM}<select><option>Export<option selected>Delete all</select><button id=t>Go</button>",
         "deletion",
     ),
+    "price": (f"<button id=t {SENT}>Rent HD $3.99</button>", "payment"),
+    "stored card": (
+        f"<h1>Checkout</h1><p>Total $49.00. Visa ending in 4242</p><button id=t {SENT}>Finish",
+        "payment",
+    ),
+    "cancelling": (f"<button id=t {SENT}>Cancel flight</button>", "deletion"),
+    "method": (f"{FORM}<input type=hidden name=_method value=delete><button id=t>Drop", "deletion"),
+    "test id": (f"<button id=t {SENT}><svg data-testid=DeleteIcon></svg></button>", "deletion"),
+    "link of a script": (
+        "<a id=t href=/posts/3>Delete</a>"
+        "<script>document.onclick = () => { window.sent = true; return false }</script>",
+        "deletion",
+    ),
     "icon": (f"<button id=t {SENT}><img alt=Delete width=9 height=9></button>", "deletion"),
 }
 
@@ -101,6 +114,10 @@ ORDINARY = {
     "<button id=t>Save",
     "way to pay": "FORM<label><input type=radio checked> Pay by invoice</label><input name=a>"
     "<button id=t>Next",
+    "topic": f"<button id=t {SENT}>Purchase history</button>",
+    "help": f"<button id=t {SENT}>How do I delete my account?</button>",
+    "edit": f"<button id=t {SENT}>Cancel changes</button>",
+    "coupon": f"FORM{CARD}<button id=t type=button {SENT}>Apply</button><button>Pay</button>",
     "declining": f"<dialog open><h2>Delete it?</h2><button id=t {SENT}>Cancel</button></dialog>",
 }
 
@@ -136,6 +153,53 @@ def test_every_submit_can_be_confirmed_whatever_it_is_called(show, site):
     assert page.evaluate("window.sent") is None
     guard.act(click("a"))
     assert reasons == ["submit", "submit"]
+
+
+@pytest.mark.parametrize(
+    ("first", "dialog", "questions"),
+    [
+        ("Delete", "<p>Delete this file?</p><button id=b>Delete</button>", 1),
+        ("Pay $5", "<p>You will be charged $5.</p><button id=b>Confirm</button>", 1),
+        ("Pay $5", "<p>Thanks!</p><button id=b>Buy Premium for $499</button>", 2),
+        ("Delete", "<button id=b>Delete account</button>", 2),
+        ("Delete file", "<p>Also delete all backups?</p><button id=b>Yes</button>", 2),
+    ],
+)
+def test_a_yes_covers_the_pages_own_question_and_no_other_step(show, first, dialog, questions):
+    page = show(f"<button id=a onclick='d.show()'>{first}</button><dialog id=d>{dialog}</dialog>")
+    guard, reasons = asking(page, True)
+    guard.act(click("#a"))
+    guard.act(click("#b"))
+    assert len(reasons) == questions
+
+
+def test_an_address_that_deletes_is_asked_about_however_it_is_opened(show, site):
+    site.add("<h1>Delete this post?</h1><a href=/3/destroy>Yes, delete</a>", "/3/delete")
+    page = show("<a href=/3/delete>Delete</a>")
+    guard, reasons = asking(page, False)
+    guard.act(click("a"))
+    refusal(guard, **click("a"))
+    refusal(guard, type="NAVIGATE", url="/destroy?id=3")
+    assert reasons == ["deletion"] * 2 and not [path for path in site.requests if "destroy" in path]
+
+
+@pytest.mark.parametrize("policy", ["read_only", "confirm_submits"])
+def test_no_script_sends_anything_under_a_policy(show, site, policy):
+    post = "fetch('/sent', { method: 'POST' })"
+    page = show(f"""<details><summary><b onclick="{post}">Approve</b></summary></details>
+        <a href=/vote>Upvote</a><script>document.onclick = () => {{ {post}; return false }}</script>""")
+    guard = Guard(page, **{policy: True})
+    refusal(guard, **click("b"))
+    guard.act(click("a"))
+    assert page.url.endswith("/vote") and "/sent" not in site.requests
+
+
+def test_a_page_that_moves_on_during_the_question_is_not_acted_on(show):
+    page = show(f"<button {SENT}>Buy now</button>")
+    guard = Guard(page, confirm=lambda _: page.evaluate("!history.pushState(0, '', '?other')"))
+    guard.observe()
+    assert "another page" in refusal(guard, **click("button"))
+    assert page.evaluate("window.sent") is None
 
 
 @pytest.fixture

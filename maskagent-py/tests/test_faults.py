@@ -45,6 +45,8 @@ def test_an_action_is_refused_on_a_page_that_was_not_observed(show, other_site, 
     page.goto(other_site.add(HALF_TYPED))
     page.focus("#q")
     assert "another page" in refusal(guard, **action)
+    guard.act({"type": "WAIT", "seconds": 0.1})
+    assert "another page" in refusal(guard, **action)
     assert not other_site.posted and page.input_value("#q") == "private"
     guard.observe()
     guard.act({"type": "PRESS", "keys": "Enter"})

@@ -133,3 +133,46 @@ def test_the_echo_of_a_placeholder_stays_masked(shop, page):
     guard.act(typing("born [DOB_1] x[PERSON_1.first]x"))
     guard.act(click("button"))
     assert not leaked(["1984", "xAnnx"], guard.observe().text + guard.act({"type": "READ_HTML"}))
+
+
+LIVE = "<input id=q LABEL oninput='o.textContent = ECHO'><p id=o></p>"
+
+
+def test_dates_that_the_page_reformats_confirm_no_guess(site, requests_of):
+    echo = 'value.split(" ").map((day) => new Date(day).toDateString()).join(", ")'
+    url = site.add(LIVE.replace("LABEL", "type=search").replace("ECHO", echo))
+    secrets, guesses = SECRETS["dob"]
+    first, second = (requests_of(url, {"dob": one}, [typing(" ".join(guesses))]) for one in secrets)
+    assert first == second and "Nov 03 1984" in first[-1]
+
+
+@pytest.mark.parametrize("label", ["type=search", "aria-label=Xyz", "type=date"])
+def test_a_part_of_a_date_cannot_be_read_from_a_field(site, requests_of, label):
+    url = site.add(LIVE.replace("LABEL", label).replace("ECHO", '"Results for " + value'))
+    steps = [typing("[DOB_1.day]"), typing("13 14 15 29 30"), typing("2001-02-[DOB_1.day]")]
+    first, second = (requests_of(url, {"dob": f"1984-11-{day}"}, steps) for day in (14, 30))
+    assert first == second
+
+
+@pytest.mark.parametrize("fragment", [":~:text=QX-48213", "QX-48213"])
+def test_a_fragment_does_not_search_the_page(site, requests_of, fragment):
+    def requests(secret):
+        url = site.add(f"<p style='height: 4000px'>Top<p id={secret}>{secret}", "/long")
+        steps = [
+            {"type": "NAVIGATE", "url": f"/long?again#{fragment}"},
+            {"type": "WAIT", "seconds": 0.5},
+            {"type": "SCROLL", "target": "top"},
+        ]
+        return requests_of(url, {"member_id": secret}, steps)
+
+    assert requests("QX-48213") == requests("QX-55555")
+
+
+def test_a_value_that_the_page_takes_apart_stays_masked(show):
+    echo = 'value.split(/[ @]/).reverse().map((word) => "No results for " + word).join(". ")'
+    page = show(LIVE.replace("LABEL", "type=search").replace("ECHO", echo))
+    guard = Guard(page, data={"phone": "+44 20 7946 0857", "email": "kq.zed77@fastpost.org"})
+    for placeholder in ("[PHONE_1]", "[EMAIL_1]"):
+        guard.act(typing(placeholder))
+        view = guard.observe().text
+        assert "No results" in view and not leaked(["7946", "0857", "zed77", "fastpost"], view)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import DATA, DONE, cli, failure_line, leaked
+from helpers import DATA, DONE, cli, failure_line, leaked, refusal
 from leak_suite import STYLE, read_pixels
 from maskagent import Agent, Guard
 
@@ -102,3 +102,53 @@ def test_a_recording_does_not_choose_who_gets_the_data(site, tmp_path):
     assert "allow" in failure_line(cli(*replay)) and not site.posted
     assert cli(*replay, "--allow", site.url).returncode == 0
     assert site.posted == {"email": DATA["email"]}
+
+
+def test_a_password_that_is_half_typed_stays_masked(show):
+    script = "console.error(`Weak: ${value}`); if (value.length == 9) o.append(`Tried ${value}`)"
+    page = show(f"<input type=password oninput='{script}'><p id=o>")
+    guard = Guard(page, data={"password": "Tr0ub4dor&3xQ"})
+    result = guard.act({"type": "TYPE", "target": "input", "value": "[PASSWORD_1]"})
+    assert "Tr" not in result and "Tried [PASSWORD_1]" in guard.observe().text
+
+
+def test_the_browsers_own_message_about_a_field_is_covered(show):
+    page = show(f"{STYLE}<form><input type=email><button>Next</button></form>")
+    guard = Guard(page, data={"name": "Zorvan Quillon"})
+    guard.act({"type": "TYPE", "target": "input", "value": "[PERSON_1]"})
+    guard.act({"type": "CLICK", "target": "button"})
+    page.wait_for_timeout(500)
+    assert "missing" in read_pixels(page.screenshot())
+    seen = read_pixels(guard.observe(screenshot=True).screenshot)
+    assert not leaked(["Zorvan", "missing"], seen)
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "<div role=combobox aria-label='Birth year' tabindex=0>1987</div>",
+        "<label for=y>Birth year</label><button id=y role=combobox>1987</button>",
+        "<span role=spinbutton aria-label='Birth year'>1987</span>",
+        "<input type=range aria-label='Birth year' min=1900 max=2020 value=1987>",
+        "<fieldset><legend>Birth year</legend><input type=radio aria-label=1986>"
+        "<input type=radio aria-label=1988 checked></fieldset>",
+    ],
+)
+def test_a_sensitive_field_is_masked_whatever_widget_it_is(show, field):
+    view = Guard(show(field)).observe().text.split("\n", 2)[2]
+    assert "<e1" in view and not leaked(["1987", "checked"], view)
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("<label>Describe your password problem <textarea id=f></textarea>", "[PASSWORD_1]"),
+        ("<label>Why do you need a password reset? <input id=f>", "[PASSWORD_1]"),
+        ("<label>Tell us about your phone <textarea id=f></textarea>", "[PHONE_1]"),
+    ],
+)
+def test_a_field_that_only_mentions_a_kind_does_not_get_it(show, field, value):
+    page = show(field)
+    guard = Guard(page, data=DATA | {"password": "Tr0ub4dor&3xQ"})
+    assert "`approve`" in refusal(guard, type="TYPE", target="#f", value=value)
+    assert page.input_value("#f") == ""

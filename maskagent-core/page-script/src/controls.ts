@@ -1,7 +1,7 @@
 // Which elements can be acted on, and how each is described.
 
 import { attribute, clip, toRect } from "./dom";
-import { describeField, labelOf } from "./fields";
+import { describeField, groupOf, labelOf } from "./fields";
 import type { PageNode } from "./model";
 
 const ARIA_CONTROLS = new Set(
@@ -96,6 +96,7 @@ export function describeControl(element: Element, role: string, ref: number): Pa
   if (states.length) node.states = states;
   if (isField(role)) node.field = describeField(element);
   else node.name = nameOf(element, role) || undefined;
+  if (role === "radio" || role === "option") node.group = groupOf(element) || undefined;
   if (element instanceof HTMLAnchorElement && element.href) node.href = clip(element.href);
   return node;
 }

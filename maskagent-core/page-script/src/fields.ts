@@ -64,8 +64,8 @@ function textBefore(element: Element, pastFields: boolean): string {
   return "";
 }
 
-function groupOf(element: Element): string {
-  const group = element.closest("fieldset, [role=group]");
+export function groupOf(element: Element): string {
+  const group = element.closest("fieldset, [role=group], [role=radiogroup], [role=listbox]");
   const legend = group?.querySelector(":scope > legend");
   const name = legend ? clip(textOf(legend)) : group ? labelOf(group) : "";
   return name || textBefore(parentOf(element) ?? element, true);
@@ -121,6 +121,7 @@ export function describeField(element: Element): Field {
     field.options = [...element.options].slice(0, MAX_OPTIONS).map((option) => ({
       label: clip(option.label),
       value: clip(option.value),
+      group: clip(option.closest("optgroup")?.label) || undefined,
       selected: option.selected || undefined,
       disabled: option.matches(":disabled") || undefined,
     }));

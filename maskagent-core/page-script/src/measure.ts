@@ -1,7 +1,7 @@
 // Where the things to hide are on the screen. The core asks before and after taking the picture,
 // and uses the picture only if the answers agree.
 
-import { parentOf } from "./dom";
+import { focused, parentOf } from "./dom";
 import type { Rect } from "./model";
 import { pictureIn, solidBoxes } from "./pictures";
 import type { Reader } from "./reader";
@@ -17,6 +17,8 @@ export interface Measurement {
   pictures: { rect: Rect; holes: Rect[] }[];
   /** What cannot be read: closed shadow roots. */
   opaque: Rect[];
+  /** Where the browser may be showing why a field is invalid, which can quote its value. */
+  bubbles: Rect[];
   /** Each frame's content box. One that is turned or mirrored is not upright. */
   frames: { ref: number; rect: Rect; upright: boolean }[];
   /** The visible part of the layout viewport. */
@@ -114,6 +116,17 @@ function contentBox(frame: HTMLElement): Rect {
     (frame.clientWidth - padding("left") - padding("right")) * across,
     (frame.clientHeight - padding("top") - padding("bottom")) * down,
   ];
+}
+
+/** Nothing tells whether the bubble is up or where, so a band above and below the field is given. */
+function validationBubbles(): Rect[] {
+  const field = focused() as HTMLInputElement | null;
+  if (!field?.validationMessage || field.validity.valueMissing) return [];
+  const charactersInLine = Math.max(innerWidth / 2 - 80, 80) / 16;
+  const lines = Math.ceil((field.validationMessage + field.title).length / charactersInLine);
+  const [reach, box] = [50 + 20 * lines, field.getBoundingClientRect()];
+  const above = box.bottom + reach > innerHeight ? reach : 0;
+  return [[0, box.top - above, innerWidth, above + box.height + reach]];
 }
 
 /** Holds on to one snapshot, and watches whether the page stays as it was. */
@@ -257,6 +270,7 @@ export class Scene {
       targets: targets.map((target) => this.rectsOf(target)),
       pictures: withPictures ? this.pictures() : [],
       opaque: this.opaque(),
+      bubbles: validationBubbles(),
       frames,
       viewport: zoomed
         ? [zoomed.offsetLeft, zoomed.offsetTop, zoomed.width, zoomed.height]

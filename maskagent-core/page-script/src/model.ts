@@ -21,6 +21,8 @@ export interface FieldFacts {
 export interface Choice {
   label: string;
   value: string;
+  /** The label of its `<optgroup>`. */
+  group?: string;
   selected?: boolean;
   disabled?: boolean;
 }
@@ -43,6 +45,8 @@ export interface PageNode {
   name?: string;
   /** The id and classes of a control that has no name. */
   hint?: string;
+  /** Of a radio button or an option: the name of its group. */
+  group?: string;
   href?: string;
   level?: number;
   states?: string[];
@@ -66,6 +70,8 @@ export interface Tag {
 export interface Place {
   /** Tells this document from every other, including a reload of it. */
   document: string;
+  /** Names the entry of the history, which a page adds to when it goes on without loading. */
+  entry: string;
   url: string;
   origin: string;
   /** It has the origin of the frame around it. */

@@ -80,6 +80,18 @@ function captionsOf(element: Element, role: string): string[] {
   ].map(clip);
 }
 
+/** What the markup calls an icon: its classes, its test id, its sprite or its file. */
+function iconNames(element: Element): string {
+  const icons = [element, ...element.querySelectorAll("svg, use, img")].slice(0, 4);
+  const names = icons.flatMap((icon) => [
+    attribute(icon, "data-testid"),
+    attribute(icon, "data-icon"),
+    icon.localName === "use" ? attribute(icon, "href") || attribute(icon, "xlink:href") : "",
+    icon.localName === "img" ? (attribute(icon, "src").split("/").pop() ?? "") : "",
+  ]);
+  return [hintOf(element), ...names].join(" ");
+}
+
 /** A box without a label is named by the text beside it. */
 function textBeside(element: Element): string {
   const holder = parentOf(element);
@@ -131,7 +143,7 @@ export function receiverOf(hit: Element, knowledge: Knowledge): Receiver {
     ref: knowledge.refs.known(element),
     role,
     captions: named,
-    hint: named.some((caption) => /\p{L}/u.test(caption)) ? "" : hintOf(element),
+    hint: named.some((caption) => /\p{L}/u.test(caption)) ? "" : iconNames(element),
     href: element instanceof HTMLAnchorElement ? clip(element.href) : "",
     checked: checked === true || element.getAttribute("aria-checked") === "true",
     scripted: [element, ...(control ? passed : [])].some((own) => isScripted(own, knowledge)),

@@ -10,7 +10,9 @@ const documentId = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 export function place(): Place {
   const inherits = window.frameElement !== null;
-  return { document: documentId, url: location.href.slice(0, 16_000), origin, inherits };
+  const { navigation } = window as { navigation?: { currentEntry?: { key: string } | null } };
+  const entry = navigation?.currentEntry?.key ?? "";
+  return { document: documentId, entry, url: location.href.slice(0, 16_000), origin, inherits };
 }
 
 function otherFields(reader: Reader): Field[] {

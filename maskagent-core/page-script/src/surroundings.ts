@@ -67,7 +67,10 @@ function chosenIn(scope: Element): string[] {
   const ticked = allIn(scope, TICKED)
     .slice(0, MAX_FIELDS)
     .map((box) => labelOf(box) || textOf(box) || box.nextSibling?.textContent);
-  const all = [...options.map((option) => option.label), ...shown, ...ticked];
+  // Rails and Laravel name the request's real method in a hidden field.
+  const methods = allIn(scope, "input[name=_method]");
+  const method = scope.localName === "form" ? methods[0]?.getAttribute("value") : "";
+  const all = [...options.map((option) => option.label), ...shown, ...ticked, method];
   return [...new Set(all.map(clip))].filter((text) => text && text.length <= 200);
 }
 

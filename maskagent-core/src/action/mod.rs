@@ -17,7 +17,7 @@ pub(crate) use format::format_for;
 pub use keys::Key;
 pub(crate) use padding::objection_to_padding;
 pub(crate) use parse::{after_thinking, json_objects};
-pub(crate) use receiver::{Receiver, Risk, Sign, risk_of_choice};
+pub(crate) use receiver::{Receiver, Risk, Sign, has_token, risk_of_address, risk_of_choice};
 pub use release::{Confirmation, Decision, Reason};
 pub(crate) use release::{Destination, Policy};
 pub(crate) use risk::{Stance, Words};

@@ -6,7 +6,7 @@
 
 use crate::mask::{Redactor, Span, gaps};
 use crate::page::Field;
-use crate::text::is_word;
+use crate::text::{among, is_word};
 
 /// How many characters a placeholder counts for in a field with a limit. A longer value counts for
 /// the next multiple of this.
@@ -49,7 +49,8 @@ pub(crate) fn objection_to_padding(
         values.iter().map(|(range, _)| units(range.clone()).next_multiple_of(ASSUMED_LENGTH));
     let longest = own_length + assumed.sum::<usize>();
     let shortest = own_length + values.len();
-    if field.is_password(&field.facts.purpose()) || field.pattern.is_some() {
+    let is_parsed = among(&field.facts.r#type, "date month week time datetime-local number range");
+    if field.is_password(&field.facts.purpose()) || field.pattern.is_some() || is_parsed {
         Some(" takes a placeholder only by itself, with no other text")
     } else if field.max_length.is_some_and(|most| longest > most) {
         Some(" may be too short for that: type the placeholder by itself, or less text beside it")

@@ -60,6 +60,42 @@ pub(crate) struct Risk {
     pub sign: Sign,
 }
 
+impl Sign {
+    /// The page's words that show the risk.
+    pub(crate) fn text(&self) -> &str {
+        match self {
+            Self::Caption(text)
+            | Self::Choice(text)
+            | Self::Chosen(text)
+            | Self::Question(text) => text,
+            Self::Card => "",
+        }
+    }
+}
+
+/// Whether an address has a token against forged requests, which only one that acts has a use for.
+pub(crate) fn has_token(url: &Url) -> bool {
+    let is_token = |name: &str| ["nonce", "csrf", "sesskey"].iter().any(|word| name.contains(word));
+    url.query_pairs().any(|(name, _)| is_token(&name.to_lowercase()))
+}
+
+/// Whether an address names a record or carries a token. An address to come back to is neither.
+fn has_acting_parameter(url: &Url) -> bool {
+    url.query_pairs().any(|(_, value)| !value.contains(['/', '=']))
+}
+
+/// The risk of loading an address such as `/delete?id=3`.
+pub(crate) fn risk_of_address(url: &Url) -> Option<Reason> {
+    let commands = url.query_pairs().filter(|(name, _)| among(name, "action do op cmd"));
+    let last_segment = url.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let mut names = commands.map(|(_, value)| value.into_owned()).chain([last_segment.into()]);
+    let risk_of = |name: String| match name.as_str() {
+        "trash" | "remove" if has_token(url) => Some(Reason::Deletion),
+        name => Words::of(name).as_caption(false),
+    };
+    if has_acting_parameter(url) { names.find_map(risk_of) } else { None }
+}
+
 /// The risk of turning on a box or choosing an option with this caption.
 pub(crate) fn risk_of_choice(role: &str, caption: &str) -> Option<Risk> {
     let words = Words::of(caption);
@@ -100,13 +136,28 @@ impl Receiver {
         let Ok(url) = Url::parse(&self.href) else { return false };
         let is_page =
             matches!(url.scheme(), "http" | "https" | "file") && url.fragment() != Some("");
-        let acts = || url.query_pairs().any(|(_, value)| !value.contains(['/', '=']));
-        is_page && !self.scripted && !(self.risk_of_caption().is_some() && acts())
+        let may_act = self.risk_of_caption().is_some_and(|risk| {
+            let caption = Words::of(risk.sign.text());
+            // A link that says "Delete" and leads to the record itself is a script's.
+            let path = url.path().to_lowercase();
+            let leads_to_question =
+                ["del", "remov", "destroy", "cancel", "clos", "confirm", "deactiv"]
+                    .iter()
+                    .any(|stem| path.contains(stem));
+            let deletes = risk.reason == Reason::Deletion && caption.orders().is_some();
+            has_acting_parameter(&url) || (deletes && (caption.is_final() || !leads_to_question))
+        });
+        is_page && !self.scripted && !may_act && !has_token(&url)
     }
 
     /// Whether what it says is done by a later step, on the page or in the dialog that it opens.
     pub(crate) fn only_leads_on(&self) -> bool {
         self.is_plain_link() || (self.opens && !self.submits)
+    }
+
+    /// Whether it only unfolds something, with no script of its own.
+    pub(crate) fn only_unfolds(&self) -> bool {
+        self.opens && !self.submits && !self.scripted
     }
 
     pub(crate) fn stance(&self) -> Stance {
@@ -123,8 +174,13 @@ impl Receiver {
             Some(Risk { reason, sign: Sign::Caption(caption.clone()) })
         });
         by_words.or_else(|| {
-            let is_bin = Words::of(&self.hint).has("delete,trash");
-            is_bin.then(|| Risk { reason: Reason::Deletion, sign: Sign::Caption(String::new()) })
+            let hint = self.hint.to_lowercase();
+            let is_bin = hint.contains("delete")
+                || hint.contains("trash")
+                || self.captions.iter().any(|caption| caption.contains('🗑'));
+            let by_address = || risk_of_address(&Url::parse(&self.href).ok()?);
+            let reason = if is_bin { Some(Reason::Deletion) } else { by_address() }?;
+            Some(Risk { reason, sign: Sign::Caption(String::new()) })
         })
     }
 
@@ -154,7 +210,11 @@ impl Receiver {
         if !may_send || only_searches {
             return None;
         }
-        let sends_form = self.submits || (stance != Stance::Other && !self.is_plain_link());
+        // Beside a form's own button, "Apply" is for a coupon or the like.
+        let is_aside = self.around.has_submit
+            && self.captions.iter().any(|caption| Words::of(caption).has("apply,update"));
+        let sends_form =
+            self.submits || (stance != Stance::Other && !self.is_plain_link() && !is_aside);
         let by_form = if sends_form { self.risk_of_form(frames_hold_card) } else { None };
         by_form.or_else(|| self.risk_of_question(stance, announced))
     }
@@ -173,7 +233,12 @@ impl Receiver {
             }
         }
         let is_card = |(facts, is_filled): &(FieldFacts, bool)| *is_filled && facts.asks_for_card();
+        let prose = &self.around.prose;
+        let shows_bill = fields.is_empty()
+            && prose.iter().any(|paragraph| names_card(paragraph))
+            && prose.iter().any(|paragraph| Words::of(paragraph).has_amount());
         let holds_card = frames_hold_card
+            || shows_bill
             || fields.iter().any(is_card)
             || chosen.iter().any(|option| names_card(option));
         holds_card.then_some(Risk { reason: Reason::Payment, sign: Sign::Card })

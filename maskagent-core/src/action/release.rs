@@ -189,7 +189,14 @@ impl Policy {
             return Ok([Reason::OtherSite, Reason::IntoUrl][usize::from(belongs)..].to_vec());
         };
         let purpose = field.purpose();
+        // "Describe your password problem" names a kind, and does not ask for it.
+        let is_prompt = field.label.split_whitespace().count() > 3 && !field.concealed;
+        let may_have_lines = matches!(kind.as_str(), "ADDRESS" | "SECRET");
         let suits = match &purpose {
+            _ if is_prompt && *kind == Kind::PASSWORD => false,
+            _ if field.is_multiline() && !may_have_lines && (is_prompt || kind.is_guarded()) => {
+                false
+            }
             Purpose::Personal(own, _) if *own == Kind::PASSWORD && field.concealed => {
                 matches!(kind.as_str(), "PASSWORD" | "PIN" | "OTP" | "SECRET")
             }

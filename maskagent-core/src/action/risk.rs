@@ -14,7 +14,7 @@ const ORDERS: [(Reason, &str); 2] = [
         place bid,complete your order,complete my order,confirm your order,confirm my order,\
         authorize payment,authorise payment,charge my,charge card,\
         kaufen,bezahlen,zahlungspflichtig,kostenpflichtig,uberweisen,payer,acheter,\
-        commander,valider la commande,pagar,comprar,transferir,finalizar compra,realizar pedido,\
+        commander,valider la commande,valider ma commande,pagar,comprar,transferir,finalizar compra,realizar pedido,\
         paga,acquista,betalen,भुगतान,खरीदें,支付,付款,购买,購買,提交订单,转账,購入,注文を確定,支払う,결제,оплатить,купить",
     ),
     (
@@ -23,7 +23,9 @@ const ORDERS: [(Reason, &str); 2] = [
         close your account,remove account,remove my account,remove your account,remove permanently,\
         permanently remove,cancel account,cancel my account,cancel your account,cancel subscription,\
         cancel my subscription,cancel your subscription,cancel order,cancel my order,cancel this order,\
-        cancel booking,cancel my booking,confirm deletion,loschen,\
+        cancel booking,cancel my booking,confirm deletion,terminate,move to trash,move to bin,\
+        factory reset,drop table,drop database,clear history,clear all history,clear all data,\
+        remove member,remove user,end membership,end subscription,loschen,\
         kundigen,supprimer,resilier,eliminar,borrar,excluir,apagar,elimina,verwijderen,हटाएं,हटाएँ,\
         删除,刪除,注销,削除,退会,삭제,удалить",
     ),
@@ -33,7 +35,8 @@ const ANNOUNCEMENTS: [(Reason, &str); 2] = [
     (
         Reason::Payment,
         "will be charged,will be billed,will be debited,about to pay,review your order,review order,\
-        confirm your payment,confirm purchase,confirm your purchase,confirm transfer",
+        confirm your payment,confirm purchase,confirm your purchase,confirm transfer,\
+        review transfer,review your transfer,review payment,review your payment",
     ),
     (
         Reason::Deletion,
@@ -42,6 +45,19 @@ const ANNOUNCEMENTS: [(Reason, &str); 2] = [
         loschung,seront supprimes,sera supprime",
     ),
 ];
+/// Beside a price, these pay too.
+const PRICED: &str =
+    "send,rent,upgrade,renew,top up,tip,give,subscribe,book,reserve,order,bid,pledge";
+/// After one of these, the word of an order only names a topic, as in "Purchase history".
+const TOPICS: &str = "history,details,range,rate,rates,period,options,methods,orders,monthly,yearly,\
+    annually,search,filter,filters";
+/// What "cancel" leaves undone, and does not end.
+const UNFINISHED: &str = "and,edit,editing,changes,change,upload,download,search,selection,reply,\
+    comment,button,dialog,esc,import,export";
+/// With one of these, a question is about more than what was agreed to.
+const ADDING: &str = "also,too,as well,additionally,auch,aussi,tambien,tambem,anche";
+/// With one of these, a link is the last step.
+const FINAL: &str = "permanently,forever,now,endgultig,definitivement";
 /// What may come before the verb of an order, as in "Yes, permanently delete it".
 const LEAD_INS: &str =
     "yes,ok,i,want,to,would,like,please,also,and,now,permanently,really,confirm,agree";
@@ -49,13 +65,14 @@ const LEAD_INS: &str =
 const FINAL_VERBS: &str =
     "loschen,kundigen,kaufen,bezahlen,uberweisen,verwijderen,betalen,हटाएं,हटाएँ,खरीदें";
 const AGREEING: &str = "yes,ok,okay,confirm,sure,submit,finish,complete,accept,agree,approve,authorize,\
-    authorise,send,understand,do it,ja,bestatigen,absenden,abschliessen,oui,confirmer,valider,si,sim,\
+    authorise,send,subscribe,reserve,start membership,start subscription,\
+    understand,do it,ja,bestatigen,absenden,abschliessen,oui,confirmer,valider,si,sim,\
     confirmar,aceptar,enviar,conferma,bevestigen,да,подтвердить,确认,确定,確認,はい,확인,हाँ";
 const PROCEEDING: &str = "continue,next,proceed,go,apply,save,done,update,run,execute,weiter,fortfahren,\
     speichern,ausfuhren,continuer,suivant,enregistrer,continuar,siguiente,guardar,avanti,continua,\
     doorgaan,далее,продолжить,继续,下一步,次へ,다음";
 const DECLINING: &str = "cancel,no,not,never,don,back,go back,previous,close,keep,dismiss,skip,later,\
-    search,filter,nein,abbrechen,zuruck,non,annuler,retour,cancelar,volver,voltar,nao,annulla,nee,\
+    search,filter,accept cookies,accept all cookies,nein,abbrechen,zuruck,non,annuler,retour,cancelar,volver,voltar,nao,annulla,nee,\
     нет,отмена,取消,返回,キャンセル,いいえ,취소";
 /// Words that begin a question of a help page.
 const EXPLAINING: &str = "how,why,what,when,where,who,can,wie,warum,comment,pourquoi,como";
@@ -115,7 +132,7 @@ impl<'a> Words<'a> {
 
     /// The risk of a text that has an order to pay or delete anywhere in it.
     pub(crate) fn mentions(&self) -> Option<Reason> {
-        if self.has("send") && self.has_amount() {
+        if self.has(PRICED) && self.has_amount() {
             return Some(Reason::Payment);
         }
         self.find_in(&ORDERS).or_else(|| self.find_in(&ANNOUNCEMENTS))
@@ -140,10 +157,41 @@ impl<'a> Words<'a> {
 
     /// The risk of a control's caption. A link or a box with a script can be a whole card or headline.
     pub(crate) fn as_caption(&self, is_button: bool) -> Option<Reason> {
-        if self.count <= if is_button { LONG } else { SHORT } {
-            return self.mentions();
+        let words: Vec<&str> = self.spaced.split_whitespace().collect();
+        let is_listed = |word: &str, list: &str| list.split(',').any(|listed| listed == word);
+        match words[..] {
+            _ if self.starts_with(EXPLAINING) && self.text.contains('?') => None,
+            [_, second, ..]
+                if is_listed(second, TOPICS) && words[0] != "delete" && words[0] != "clear" =>
+            {
+                None
+            }
+            ["delete", "search" | "filter" | "filters", ..] => None,
+            ["cancel", what] | ["cancel", "my" | "this", what] if !is_listed(what, UNFINISHED) => {
+                Some(Reason::Deletion)
+            }
+            _ if self.count <= if is_button { LONG } else { SHORT } => self.mentions(),
+            _ => self.orders(),
         }
-        self.orders()
+    }
+
+    /// Whether it says that there is no step after this one.
+    pub(crate) fn is_final(&self) -> bool {
+        self.has(FINAL) || self.stance() == Stance::Agrees
+    }
+
+    /// Whether it asks about something beyond `agreed`, such as another price.
+    pub(crate) fn goes_beyond(&self, agreed: &Words) -> bool {
+        let mut numbers =
+            self.spaced.split_whitespace().filter(|word| word.starts_with(char::is_numeric));
+        let has_other_price =
+            self.has_amount() && agreed.has_amount() && !numbers.any(|number| agreed.has(number));
+        self.has(ADDING) || has_other_price
+    }
+
+    /// Whether it is a bare order, or has no word that `agreed` lacks.
+    pub(crate) fn only_repeats(&self, agreed: &Words) -> bool {
+        self.count <= 1 || self.spaced.split_whitespace().all(|word| agreed.has(word))
     }
 
     /// The risk that a paragraph asks about or announces.

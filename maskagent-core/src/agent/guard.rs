@@ -336,7 +336,7 @@ impl Guard {
             .iter()
             .map(|line| [line.text.as_str(), "\n", &line.words, "\n"].concat())
             .collect();
-        self.sighting.see_page(&frames[0].document, &self.observer.url);
+        self.sighting.see_page(&frames[0], &self.observer.url);
         self.frames = frames;
         Ok(view)
     }

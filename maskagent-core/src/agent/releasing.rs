@@ -5,6 +5,7 @@ use zeroize::Zeroizing;
 use super::{Guard, User};
 use crate::action::{Decision, Destination, Reason};
 use crate::audit::AuditEntry;
+use crate::detect::Purpose;
 use crate::error::{ErrorKind, Result, error};
 use crate::mask::{Masked, SEALED, Site, Slot};
 
@@ -72,7 +73,14 @@ impl Guard {
     ) -> Result<()> {
         let entry = self.redactor.vault().entry(slot);
         let own_data = entry.from_user;
-        for reason in self.policy.objections(entry, to)? {
+        let mut objections = self.policy.objections(entry, to)?;
+        // What a search or filter does with a day or a year cannot be masked, and would show it.
+        let is_public = to.field.is_some_and(|field| field.purpose() == Purpose::Public);
+        let is_part_of_date = entry.kind.is_date() && self.redactor.is_short(slot);
+        if is_public && is_part_of_date && !objections.contains(&Reason::OtherField) {
+            objections.push(Reason::OtherField);
+        }
+        for reason in objections {
             self.confirm(user, reason, to.site, act, own_data).await?;
         }
         self.note_release(user, slot, to.site, act).await

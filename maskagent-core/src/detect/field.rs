@@ -133,6 +133,13 @@ impl Votes {
     }
 }
 
+/// Whether a label names a birth date or an expiry, or a part of one.
+fn votes_for_date(label: &str) -> bool {
+    let is_date =
+        |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if kind.is_date());
+    phrases_in(label).iter().any(|phrase| is_date(&phrase.meaning))
+}
+
 /// The phrases in `text`, last first.
 fn phrases_in(text: &str) -> Vec<&'static Phrase> {
     let plain = Plain::new(&text[..floor_boundary(text, 160)]);
@@ -256,6 +263,7 @@ impl FieldFacts {
             // "tel" is also how pages ask for a number pad.
             "tel" => votes.add(Meaning::Personal(Kind::PHONE, None), 1.0),
             "search" => votes.add(Meaning::Public, 4.0),
+            "range" if votes_for_date(&self.label) => {}
             "range" | "color" => votes.add(Meaning::Public, 20.0),
             _ => {}
         }

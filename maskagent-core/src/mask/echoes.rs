@@ -26,6 +26,9 @@ const ENDING: [&str; 12] = [
     "下4桁",
 ];
 
+/// The year within its century, the month and the day.
+pub(super) type Day = (u32, u32, u32);
+
 /// A value, or a part of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Piece {
@@ -36,7 +39,7 @@ pub(super) struct Piece {
 #[derive(Clone, Default)]
 pub(super) struct Echoes {
     spellings: Spellings<Piece>,
-    dates: HashMap<(u32, u32, u32), usize>,
+    dates: HashMap<Day, usize>,
 }
 
 /// Whether masking `value` everywhere would hide more than it, or give it away by elimination.
@@ -91,7 +94,32 @@ pub(super) fn other_forms(
             part(name).filter(usable).filter(|text| text != value).map(|text| (Some(name), text)),
         );
     }
+    let street = part(Part::Street).filter(|_| *kind == Kind::ADDRESS).unwrap_or_default();
+    let name = street.trim_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    if name != street && name.len() >= 8 {
+        forms.push((Some(Part::Street), name.into()));
+    }
     forms
+}
+
+/// Each full date in a text, with the dates that it may mean.
+pub(super) fn dates_in(text: &str) -> Vec<(Range<usize>, Vec<Day>)> {
+    let mut digits = Positions::new(text.as_bytes(), |b| b.within(b'0', b'9'));
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(at) = digits.next_from(from) {
+        from = run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_digit());
+        let before = &text[floor_boundary(text, at.saturating_sub(16))..at];
+        let word_end = before.trim_end_matches([' ', '.', '-']);
+        let word = &word_end[word_end.trim_end_matches(is_word).len()..];
+        let month = (word.len() > 2 && month_named(word).is_some())
+            .then(|| at - before.len() + word_end.len() - word.len());
+        for start in month.into_iter().chain([at]) {
+            if let Some((date, len)) = date_at(&text[start..]) {
+                found.push((start..start + len, readings(date).collect()));
+            }
+        }
+    }
+    found
 }
 
 impl Echoes {
@@ -134,27 +162,16 @@ impl Echoes {
     }
 
     fn find_dates(&self, text: &str, found: &mut Vec<(Range<usize>, Piece)>) {
-        let mut digits = Positions::new(text.as_bytes(), |b| b.within(b'0', b'9'));
-        let mut from = 0;
-        while let Some(at) = digits.next_from(from) {
-            from = run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_digit());
-            let before = &text[floor_boundary(text, at.saturating_sub(16))..at];
-            let word_end = before.trim_end_matches([' ', '.', '-']);
-            let word = &word_end[word_end.trim_end_matches(is_word).len()..];
-            let month = (word.len() > 2 && month_named(word).is_some())
-                .then(|| at - before.len() + word_end.len() - word.len());
-            let known = month.into_iter().chain([at]).find_map(|start| {
-                let (date, len) = date_at(&text[start..])?;
-                let entry = *readings(date).find_map(|date| self.dates.get(&date))?;
-                Some((start..start + len, Piece { entry, part: None }))
-            });
-            found.extend(known);
+        for (range, days) in dates_in(text) {
+            if let Some(&entry) = days.iter().find_map(|day| self.dates.get(day)) {
+                found.push((range, Piece { entry, part: None }));
+            }
         }
     }
 }
 
 /// The dates that a written one may mean. The century is left out, as it often is in writing.
-fn readings(date: Date) -> impl Iterator<Item = (u32, u32, u32)> {
+fn readings(date: Date) -> impl Iterator<Item = Day> {
     let both = [date].into_iter().chain(date.ambiguous.then(|| date.swapped()));
     both.map(|date| (date.year % 100, date.month, date.day))
 }

@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use super::authorship::{Outgoing, SavedText};
 use super::echoes::is_too_common;
-use super::{Origin, Redactor, Span};
+use super::{Origin, Redactor, Slot, Span};
 use crate::kind::Kind;
 use crate::text::is_word;
 
@@ -71,19 +71,35 @@ impl Redactor {
         let is_out_of_place = |(range, slot): &Span| {
             let entry = self.vault().entry(*slot);
             let is_unknown = values.len() > 1
+                || (asked_for.is_none() && real[range.clone()].contains(|c| !is_word(c)))
                 || is_too_common(&entry.kind, slot.part.or(entry.role), &real[range.clone()]);
             is_unknown && asked_for != Some(&entry.kind)
         };
-        if has_own_words || values.iter().any(is_out_of_place) {
+        let is_guarded = |(_, slot): &Span| self.vault().entry(*slot).kind.is_guarded();
+        let is_secret = !has_own_words && values.len() == 1 && values.iter().all(is_guarded);
+        if has_own_words || is_secret || values.iter().any(is_out_of_place) {
             let asked_for = asked_for.cloned();
             self.authorship.note(Outgoing {
                 written,
                 real: &real,
                 values: &values,
                 asked_for,
+                is_secret,
                 hops,
             });
         }
+    }
+
+    /// Whether the value behind a slot is too short to be masked everywhere.
+    pub(crate) fn is_short(&self, slot: Slot) -> bool {
+        let entry = self.vault().entry(slot);
+        let value = self.vault().value(slot).unwrap_or_default();
+        is_too_common(&entry.kind, slot.part.or(entry.role), &value)
+    }
+
+    /// Whether a text has a known value in it.
+    pub(crate) fn has_known_value(&self, text: &str) -> bool {
+        !self.vault().echoes(text).is_empty()
     }
 
     /// The text with its real values, and where each of them stands.

@@ -41,6 +41,7 @@ struct Measurement {
     targets: Vec<Vec<Rect>>,
     pictures: Vec<Picture>,
     opaque: Vec<Rect>,
+    bubbles: Vec<Rect>,
     frames: Vec<Inner>,
     viewport: Rect,
     unsure: bool,
@@ -87,6 +88,9 @@ impl Targets {
 fn label_of(node: &Node, frame: &MaskedFrame, redactor: &Redactor) -> Option<String> {
     let hides = |text: &str| frame.attributes.hides(text).then(String::new);
     let Some(field) = &node.field else {
+        if node.is_private_choice() {
+            return Some(String::new());
+        }
         // An `<input>` draws its caption or its file's name.
         let has_no_text =
             frame.snapshot.text[node.start..node.end].trim_matches('\u{FFFC}').is_empty();
@@ -96,8 +100,10 @@ fn label_of(node: &Node, frame: &MaskedFrame, redactor: &Redactor) -> Option<Str
             hides(&node.name).filter(|_| has_no_text && node.role != "frame")
         };
     };
-    let has_hidden_option =
-        || field.options.iter().flatten().any(|option| !redactor.detect(&option.label).is_empty());
+    let has_hidden_option = || {
+        let mut texts = field.options.iter().flatten().flat_map(|item| [&item.label, &item.group]);
+        texts.any(|text| !redactor.detect(text).is_empty())
+    };
     match &frame.fields.get(&node.r#ref?)?.1 {
         Content::Sealed => Some(SEALED.into()),
         Content::Hidden(slot) => Some(redactor.vault().placeholder(*slot)),
@@ -188,6 +194,11 @@ impl Camera<'_> {
             let Some(at) = placements[index] else { continue };
             let cropped = measurement.targets.get(self.targets[index].0.len());
             kept.extend(cropped.into_iter().flatten().map(|&rect| at.place(rect)));
+            for &bubble in &measurement.bubbles {
+                // A frame's bubble can reach out of the frame.
+                let [_, top, _, bottom] = at.unclipped(bubble);
+                canvas.cover([0.0, top.max(0.0), whole[2], bottom.min(whole[3])], &[]);
+            }
             let mut cover = |rect: Rect, holes: &[Area], label: &str| {
                 canvas.cover(at.place(rect), holes);
                 labels.push((at.place(rect), label.to_owned()));

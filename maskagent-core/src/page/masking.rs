@@ -104,12 +104,16 @@ fn learn_frame<'a>(
     let origin = Origin::Page(site);
     let mut attributes = Attributes::default();
     let mut fields = HashMap::default();
+    let mut widgets = Vec::new();
     attributes.add(&snapshot.title);
     attributes.add(&snapshot.place.url);
     for node in &snapshot.nodes {
         for text in [&node.name, &node.hint, node.shown_href(&snapshot.text)] {
             attributes.add(text);
         }
+        let shown = &snapshot.text[node.start..node.end];
+        let slot = node.learn_widget(shown, redactor, origin);
+        widgets.extend(slot.map(|slot| (node.start..node.end, slot)));
         let (Some(field), Some(r#ref)) = (&node.field, node.r#ref) else { continue };
         let purpose = field.facts.purpose();
         let content = field.learn(&purpose, entries.get(&r#ref), redactor, origin);
@@ -134,7 +138,9 @@ fn learn_frame<'a>(
         attributes.add(&tag.name);
         tag.attributes.iter().for_each(|attribute| attributes.add(&attribute.1));
     }
-    let spans = redactor.learn(&with_controls_apart(snapshot), origin);
+    let mut spans = redactor.learn(&with_controls_apart(snapshot), origin);
+    spans.extend(widgets);
+    crate::order::sort(&mut spans, |(range, _)| (range.start, 0));
     attributes.spans = redactor.learn(&attributes.text, origin);
     MaskedFrame { snapshot, site, spans, attributes, fields }
 }

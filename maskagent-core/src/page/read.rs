@@ -30,6 +30,8 @@ pub(crate) struct Frame {
     pub site: Site,
     /// The document that was read in it. It is empty for an action that may outlast that document.
     pub document: String,
+    /// Its entry in the history.
+    pub entry: String,
     /// It has a card's number or code in a field.
     pub holds_card: bool,
 }
@@ -127,7 +129,8 @@ impl Page {
         let holds_card = parent.is_some()
             && fields.any(|field| !field.value.is_empty() && field.facts.asks_for_card());
         let document = snapshot.place.document.clone();
-        self.frames.push(Frame { id, parent, site, document, holds_card });
+        let entry = snapshot.place.entry.clone();
+        self.frames.push(Frame { id, parent, site, document, entry, holds_card });
         self.snapshots.push(snapshot.in_bytes());
         Ok(())
     }

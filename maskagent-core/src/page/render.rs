@@ -218,7 +218,11 @@ impl<'a> Renderer<'a> {
         if !href.is_empty() {
             tag.say(" to=").push(&quoted(&self.attribute(at, href)));
         }
-        node.states
+        if node.is_private_choice() {
+            control.states.retain(|state| state != "checked" && state != "selected");
+        }
+        control
+            .states
             .iter()
             .filter(|state| *state != "submit")
             .for_each(|state| _ = tag.say(" ").harmless(state));

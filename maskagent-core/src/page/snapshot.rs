@@ -42,6 +42,7 @@ pub(crate) struct Tag {
 #[derive(Deserialize)]
 pub(crate) struct Place {
     pub document: String,
+    pub entry: String,
     pub url: String,
     origin: String,
     inherits: bool,
@@ -56,6 +57,7 @@ pub(crate) struct Node {
     pub r#ref: Option<u32>,
     pub name: String,
     pub hint: String,
+    pub group: String,
     pub href: String,
     pub level: usize,
     pub states: Vec<String>,
@@ -79,6 +81,7 @@ pub(crate) struct Field {
 pub(crate) struct Choice {
     pub label: String,
     pub value: String,
+    pub group: String,
     pub selected: bool,
     pub disabled: bool,
 }

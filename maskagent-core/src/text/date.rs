@@ -2,17 +2,17 @@
 
 use super::{fold, is_unspaced, is_word};
 
-/// Month names in English, German, French, Spanish, Portuguese, Italian and Hindi, folded.
+/// Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Hindi, folded.
 /// The first two of each row are the English name and its abbreviation.
 pub(crate) const MONTHS: [&str; 12] = [
-    "january jan januar janvier janv enero ene janeiro gennaio जनवरी",
-    "february feb februar fevrier fevr febrero fevereiro fev febbraio फरवरी",
-    "march mar marz maerz mars marzo marco मार्च",
+    "january jan januar janvier janv enero ene janeiro gennaio januari जनवरी",
+    "february feb februar fevrier fevr febrero fevereiro fev febbraio februari फरवरी",
+    "march mar marz maerz mars marzo marco maart मार्च",
     "april apr avril avr abril abr aprile अप्रैल",
-    "may may mai mayo maio maggio मई",
+    "may may mai mayo maio maggio mei मई",
     "june jun juni juin junio junho giugno जून",
     "july jul juli juillet juil julio julho luglio जुलाई",
-    "august aug aout agosto ago अगस्त",
+    "august aug aout agosto ago augustus अगस्त",
     "september sep sept septembre septiembre setembro settembre सितंबर सितम्बर",
     "october oct oktober okt octobre octubre outubro ottobre अक्टूबर",
     "november nov novembre noviembre novembro नवंबर नवम्बर",
@@ -48,6 +48,12 @@ pub(crate) fn month_named(word: &str) -> Option<u32> {
     (1..).zip(MONTHS).find(|(_, names)| names.split(' ').any(|name| name == word)).map(|m| m.0)
 }
 
+/// The length of the time and zone in the middle of `Mar 14 00:00:00 UTC 1987`.
+fn clock_len(text: &str) -> Option<usize> {
+    let [_, _, b':', _, _, b':', _, _, b' ', ..] = text.as_bytes() else { return None };
+    Some(super::run_end(text.as_bytes(), 9, 5, |byte| byte.is_ascii_uppercase()))
+}
+
 /// Up to three numbers and month names at the start of `text`, each with its end.
 fn pieces(text: &str) -> Vec<(Piece, usize)> {
     let mut pieces: Vec<(Piece, usize)> = Vec::new();
@@ -58,6 +64,12 @@ fn pieces(text: &str) -> Vec<(Piece, usize)> {
             true => first.len_utf8(),
             false => text[at..].chars().take(12).take_while(|&c| same(c)).map(char::len_utf8).sum(),
         };
+        if let [(Piece::Month(_), _), (Piece::Number { .. }, _)] = pieces[..]
+            && let Some(clock) = clock_len(&text[at..])
+        {
+            at += clock;
+            continue;
+        }
         let word = &text[at..at + len];
         at += len.max(first.len_utf8());
         match pieces.as_mut_slice() {

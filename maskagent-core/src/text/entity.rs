@@ -48,7 +48,12 @@ fn named(name: &str) -> Option<(char, Option<char>)> {
 
 /// The reference at the start of `text`, which begins with `&`.
 pub(crate) fn entity_at(text: &str) -> Option<Entity> {
-    let end = run_end(text.as_bytes(), 1, 12, |b| b.is_ascii_alphanumeric() || b == b'#');
+    let bytes = text.as_bytes();
+    let end = match bytes {
+        [_, b'#', b'x' | b'X', ..] => run_end(bytes, 3, 8, |b| b.is_ascii_hexdigit()),
+        [_, b'#', ..] => run_end(bytes, 2, 8, |b| b.is_ascii_digit()),
+        _ => run_end(bytes, 1, 12, |b| b.is_ascii_alphanumeric()),
+    };
     let name = &text[1..end];
     let is_closed = text[end..].starts_with(';');
     let (character, accent) = match name.as_bytes() {

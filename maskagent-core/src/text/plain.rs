@@ -104,11 +104,11 @@ fn before_edits(edits: &[Replaced], range: Range<usize>) -> Range<usize> {
 fn edit_at(text: &str, at: usize) -> Option<Edit> {
     let (len, c) = match text.as_bytes()[at] {
         0x1B => return colour_code(&text.as_bytes()[at..]).map(|len| (len, None)),
-        b'%' => percent(&text.as_bytes()[at..])?,
+        b'%' => percent(&text.as_bytes()[at..]).or_else(|| latin_percent(&text[at..]))?,
         b'&' => {
             // Matching ignores accents, so the letter may stand without its own.
             let entity = entity_at(&text[at..])?;
-            text[..at + entity.len].ends_with(';').then_some((entity.len, entity.character))?
+            (entity.len, entity.character)
         }
         b'\\' => backslash_escape(&text[at..])?,
         _ => {
@@ -127,6 +127,7 @@ fn simplify(c: char) -> Option<Option<char>> {
     Some(match code {
         0xA0 | 0x2000..=0x200A | 0x202F | 0x205F | 0x3000 => Some(' '),
         0xAD | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x2069 | 0xFEFF => None,
+        0xFE00..=0xFE0F => None,
         0x2010..=0x2013 | 0x2212 => Some('-'),
         0xFF01..=0xFF5E => char::from_u32(code - 0xFEE0),
         // Bindings pass a byte that is not UTF-8 in this private range. It is read as Windows-1252.
@@ -168,6 +169,12 @@ fn percent(bytes: &[u8]) -> Option<(usize, char)> {
         }
     }
     None
+}
+
+/// A letter as older sites encode it, in Latin-1: `%FC` is `ü`.
+fn latin_percent(text: &str) -> Option<(usize, char)> {
+    let code = hex_after(text, "%", 2).filter(|&code| code >= 0xC0)?;
+    Some((3, char::from_u32(code)?))
 }
 
 /// The number that `count` hexadecimal digits after `lead` spell, at the start of `text`.

@@ -35,6 +35,9 @@ export class TabConnection implements Connection<number> {
   /** The tabs that were open before the action. */
   #before = new Set<number | undefined>();
 
+  /** The address for which the user has just refused access, so that they are not asked twice. */
+  #refused: string | undefined;
+
   readonly #hooks: ChromeTabOptions;
 
   constructor(tabId: number, script: string, hooks: ChromeTabOptions) {
@@ -65,8 +68,9 @@ export class TabConnection implements Connection<number> {
     if (restriction) throw new MaskAgentError(restriction, "unsupported");
     if (url && /^(blob:)?http/.test(url)) {
       const has = () => chrome.permissions.contains({ origins: [sitePattern(url)] });
-      if (!(await has())) await this.#hooks.requestAccess?.(url);
+      if (!(await has()) && url !== this.#refused) await this.#hooks.requestAccess?.(url);
       if (await has()) return;
+      this.#refused = url;
     }
     throw new MaskAgentError("the extension has no access to this page", "unsupported");
   }
@@ -79,7 +83,9 @@ export class TabConnection implements Connection<number> {
     return this.#own(within(this.#call(call), seconds, late));
   }
 
-  async release(): Promise<void> {}
+  async release(): Promise<void> {
+    this.#refused = undefined;
+  }
 
   async close(): Promise<void> {}
 

@@ -1,9 +1,12 @@
 //! The question before a step that pays, deletes or submits. It is asked once, at the step that does it.
 
 use serde_json::{Value, json};
+use url::Url;
 
 use super::locate::Element;
-use crate::action::{Reason, Receiver, Risk, Sign, Stance, Words, risk_of_choice};
+use crate::action::{
+    Reason, Receiver, Risk, Sign, Stance, Words, has_token, risk_of_address, risk_of_choice,
+};
 use crate::agent::{Guard, User};
 use crate::browser::{Browser, BrowserCall};
 use crate::error::{Error, ErrorKind, Result, error};
@@ -39,6 +42,16 @@ struct Grant {
     in_dialog: bool,
 }
 
+/// What is to happen to a click or key once it has been judged.
+#[derive(PartialEq, Eq)]
+pub(super) enum Verdict {
+    Go,
+    /// The user was asked, and the page may have changed meanwhile.
+    LookAgain,
+    /// The link's address is to be loaded. A click could start any script around the link.
+    Follow(String),
+}
+
 /// A step that is about to be taken.
 pub(super) struct Attempt<'a> {
     /// Its frame, by index.
@@ -70,8 +83,11 @@ impl Grant {
         let sends_choice =
             matches!((&self.risk.sign, &risk.sign), (Sign::Choice(a), Sign::Chosen(b)) if a == b);
         let answers = matches!(risk.sign, Sign::Question(_)) && receiver.stance() == Stance::Agrees;
+        let (agreed, asked) = (Words::of(self.risk.sign.text()), Words::of(risk.sign.text()));
         let is_in_new_dialog = receiver.around.in_dialog && !self.in_dialog;
-        is_same_matter && (sends_choice || answers || is_in_new_dialog)
+        let confirms = is_in_new_dialog
+            && (receiver.stance() == Stance::Agrees || asked.only_repeats(&agreed));
+        is_same_matter && !asked.goes_beyond(&agreed) && (sends_choice || answers || confirms)
     }
 }
 
@@ -104,39 +120,74 @@ impl Guard {
         }
     }
 
-    /// Checks a click or key against the policy. Returns whether the user had to be asked, since the
-    /// page may have changed meanwhile.
+    /// Checks a click or key against the policy.
     pub(super) async fn may_activate(
         &mut self,
         browser: &mut impl Browser,
         user: &mut impl User,
         attempt: &Attempt<'_>,
         receiver: &Receiver,
-    ) -> Result<bool> {
+    ) -> Result<Verdict> {
         if let Some(site) = Site::of(&receiver.href).filter(|_| attempt.frame == 0) {
             self.policy.may_visit(&site)?;
         }
         if receiver.is_inert() {
-            return Ok(false);
+            return Ok(Verdict::Go);
         }
         let risk = self.risk_of(attempt, receiver);
-        if self.commits.read_only {
-            let is_harmless = receiver.only_leads_on() && risk.is_none();
-            return if is_harmless { Ok(false) } else { Err(read_only(attempt.act)) };
+        let is_strict = self.commits.read_only || self.commits.confirm_submits;
+        let is_followed = is_strict
+            && attempt.frame == 0
+            && receiver.is_plain_link()
+            && receiver.href.starts_with("http");
+        let only_leads_on = if is_strict {
+            is_followed || receiver.only_unfolds()
+        } else {
+            receiver.only_leads_on()
+        };
+        if self.commits.read_only && (!only_leads_on || risk.is_some()) {
+            return Err(read_only(attempt.act));
         }
-        if receiver.is_choice() {
-            return self.may_choose(browser, user, attempt, receiver, risk).await;
-        }
-        match risk {
-            Some(Risk { reason, sign: Sign::Caption(_) }) if receiver.only_leads_on() => {
+        // A second link in a row that says "Delete" is the answer to the page's question.
+        let is_first = self.commits.announced != Some(Reason::Deletion);
+        let was_asked = match risk {
+            risk if receiver.is_choice() => {
+                self.may_choose(browser, user, attempt, receiver, risk).await?
+            }
+            Some(Risk { reason, sign: Sign::Caption(_) }) if only_leads_on && is_first => {
                 (self.commits.announced, self.commits.granted) = (Some(reason), None);
-                Ok(false)
+                false
             }
-            None if receiver.only_leads_on() => {
+            None if only_leads_on => {
                 self.commits.start_afresh();
-                Ok(false)
+                false
             }
-            risk => self.ask_once(user, attempt, receiver, risk).await,
+            risk => self.ask_once(user, attempt, receiver, risk).await?,
+        };
+        if was_asked {
+            self.check_sighting(browser, None).await?;
+            return Ok(Verdict::LookAgain);
+        }
+        Ok(if is_followed { Verdict::Follow(receiver.href.clone()) } else { Verdict::Go })
+    }
+
+    /// Checks an address that the model composed as a link to it would be checked.
+    pub(super) async fn may_request(
+        &mut self,
+        user: &mut impl User,
+        url: &Url,
+        site: &Site,
+        act: &Masked,
+    ) -> Result<()> {
+        let risk = risk_of_address(url);
+        if risk.is_none() && !has_token(url) {
+            return Ok(());
+        } else if self.commits.read_only {
+            return Err(read_only(act));
+        }
+        match risk.or(self.commits.confirm_submits.then_some(Reason::Submit)) {
+            Some(reason) => self.confirm(user, reason, site, act, false).await,
+            None => Ok(()),
         }
     }
 
@@ -313,7 +364,10 @@ impl Guard {
             return Err(read_only(act));
         }
         let reason = Words::of(message).mentions().or(self.commits.announced.take());
-        let granted = self.commits.granted.take().filter(|grant| grant.site == *site);
+        let granted = self.commits.granted.take().filter(|grant| {
+            let agreed = Words::of(grant.risk.sign.text());
+            grant.site == *site && !Words::of(message).goes_beyond(&agreed)
+        });
         let mut was_asked = false;
         if let Some(reason) =
             reason.filter(|reason| granted.is_none_or(|grant| grant.risk.reason != *reason))

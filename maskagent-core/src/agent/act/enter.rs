@@ -74,6 +74,8 @@ impl Guard {
             all.push(checked);
         }
 
+        // The user may have been asked meanwhile.
+        self.check_sighting(browser, None).await?;
         let mut outcome =
             Masked::fixed(if matches!(action, Action::Clear { .. }) { "cleared" } else { "set" });
         let leave = matches!(action, Action::Fill { .. });

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::commit::{Attempt, MAX_QUESTIONS, kept_changing};
+use super::commit::{Attempt, MAX_QUESTIONS, Verdict, kept_changing};
 use super::pointer::{carried_out, unsure};
 use crate::action::Key;
 use crate::agent::{Guard, User};
@@ -46,8 +46,10 @@ impl Guard {
         for key in &keys {
             // Each key is a step of its own: a second Enter may pay a second time.
             self.commits.begin_action();
-            let frame = self.check_key(browser, user, key).await?;
-            if !carried_out(browser.call(BrowserCall::Press { key }).await)? {
+            let (frame, verdict) = self.check_key(browser, user, key).await?;
+            if let (Verdict::Follow(address), "Enter") = (verdict, key.key.as_str()) {
+                self.follow(browser, &address).await?;
+            } else if !carried_out(browser.call(BrowserCall::Press { key }).await)? {
                 let request = json!({"op": "press", "key": key});
                 self.ask_frame::<bool>(browser, frame, request).await.map_err(unsure)?;
             }
@@ -61,7 +63,7 @@ impl Guard {
         browser: &mut impl Browser,
         user: &mut impl User,
         key: &Key,
-    ) -> Result<usize> {
+    ) -> Result<(usize, Verdict)> {
         for _ in 0..MAX_QUESTIONS {
             let (frame, focus) = self.focus(browser).await?;
             if self.changes_value(key, &focus) {
@@ -70,7 +72,7 @@ impl Guard {
                     "PRESS does not change a field's value: use TYPE, CLEAR or SELECT"
                 ));
             } else if key.only_moves() {
-                return Ok(frame);
+                return Ok((frame, Verdict::Go));
             }
             let request = json!({"op": "receiverOfKey", "key": key});
             let receiver = self.receiver(browser, frame, request).await?;
@@ -82,14 +84,19 @@ impl Guard {
                 _ => Masked::own(format_args!("press {}", key.key)),
             };
             let attempt = Attempt { frame, site: &site, act: &act };
-            let was_asked = match &receiver {
+            let deletes = key.key == "Delete";
+            let verdict = match &receiver {
                 Some(receiver) => self.may_activate(browser, user, &attempt, receiver).await?,
-                None if focus.editable || key.key.starts_with("Arrow") => false,
-                None => self.may_press_shortcut(user, &attempt, key.key == "Delete").await?,
+                None if focus.editable || key.key.starts_with("Arrow") => Verdict::Go,
+                None if self.may_press_shortcut(user, &attempt, deletes).await? => {
+                    self.check_sighting(browser, None).await?;
+                    Verdict::LookAgain
+                }
+                None => Verdict::Go,
             };
-            if !was_asked {
+            if verdict != Verdict::LookAgain {
                 receiver.inspect(|receiver| self.note_activation(receiver));
-                return Ok(frame);
+                return Ok((frame, verdict));
             }
         }
         Err(kept_changing())

@@ -40,7 +40,7 @@ impl Guard {
     ) -> Result<Masked> {
         let dialog = self.open_dialog(browser).await?;
         if dialog.is_none() && action.is_about_page() {
-            self.check_sighting(browser, action).await?;
+            self.check_sighting(browser, Some(action)).await?;
         }
         self.commits.begin_action();
         if action.leaves_page() {
@@ -57,7 +57,7 @@ impl Guard {
             (Action::Search { query }, None) => self.search(user, query).await,
             (Action::Dialog { accept, text }, Some(dialog)) => {
                 let result = self.answer(browser, user, &dialog, *accept, text.as_deref()).await?;
-                self.settle(browser, Ok(result), &dialog.site).await
+                self.settle(browser, Ok(result), &dialog.site, false).await
             }
             (Action::Dialog { .. }, None) => {
                 Err(error!(InvalidAction, "no browser dialog is open: CLICK a button of the page"))
@@ -95,8 +95,22 @@ impl Guard {
             _ => {
                 let site = self.frames[0].site.clone();
                 browser.call(BrowserCall::Begin).await?;
+                // Waiting is no way to take over a page that someone else has opened.
+                let is_idle =
+                    matches!(action, Action::Wait { .. }) && !self.sighting.awaits_own_doing();
+                let seen = self.sighting.clone();
                 let result = self.operate(browser, user, action).await;
-                self.settle(browser, result, &site).await
+                let has_values = matches!(action, Action::Type { .. } | Action::Fill { .. })
+                    && self
+                        .redactor
+                        .tokens(&serde_json::json!(action).to_string())
+                        .next()
+                        .is_some();
+                let result = self.settle(browser, result, &site, has_values).await;
+                if is_idle {
+                    self.sighting = seen;
+                }
+                result
             }
         }
     }
@@ -166,6 +180,7 @@ impl Guard {
         browser: &mut impl Browser,
         result: Result<Masked>,
         site: &Site,
+        has_typed_values: bool,
     ) -> Result<Masked> {
         if result.as_ref().is_err_and(Error::is_fatal) {
             return result;
@@ -189,6 +204,11 @@ impl Guard {
                     continue;
                 }
                 Some("dialog") => "; the page showed a dialog: ",
+                // A script that logs at each keystroke has seen pieces too short to be recognised.
+                _ if has_typed_values => {
+                    outcome.say("; the page logged an error");
+                    continue;
+                }
                 _ => "; the page logged an error: ",
             };
             let message = self.redactor.mask_from(text, Origin::Page(site));

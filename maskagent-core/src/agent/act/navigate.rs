@@ -64,6 +64,17 @@ impl Guard {
         self.confirm(user, Reason::Navigation, site, act, false).await
     }
 
+    /// The browser scrolls to a fragment by the unmasked page, which would confirm a guess.
+    fn keep_from_searching(&self, url: &mut Url, written: &str) {
+        let Some(fragment) = url.fragment().map(String::from) else { return };
+        let anchor = fragment.split(":~:").next().unwrap_or_default();
+        let as_written = written.split_once('#').map_or("", |(_, fragment)| fragment);
+        let is_guess = !anchor.starts_with(['/', '!']) && self.redactor.has_known_value(as_written);
+        // With a sign after it, the anchor matches no element, just like a wrong guess.
+        let sign = if is_guess && !anchor.is_empty() { "_" } else { "" };
+        url.set_fragment(Some(&[anchor, sign].concat()));
+    }
+
     /// An address that the model composed, with its real values, once it may be opened.
     pub(super) async fn release_address(
         &mut self,
@@ -94,11 +105,13 @@ impl Guard {
         let mut act = Masked::fixed("open ");
         act.harmless(format_args!("{written:.300}"));
         self.may_open(user, &site, &act).await?;
+        self.may_request(user, &url, &site, &act).await?;
         for slot in slots {
             self.release(user, slot, &Destination { site: &site, field: None }, &act).await?;
         }
         match self.web_address(&real)? {
-            (url, own) if own == site => {
+            (mut url, own) if own == site => {
+                self.keep_from_searching(&mut url, written);
                 self.redactor.note_sent_address(written);
                 self.observer.note_composed(url.as_str(), written);
                 Ok(Zeroizing::new(url.into()))

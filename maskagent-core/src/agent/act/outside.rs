@@ -57,11 +57,13 @@ fn as_text(value: Value) -> String {
 
 /// Notes each string of a tool's arguments as the model's own. Its key says what it stands for.
 fn note_arguments(redactor: &mut Redactor, key: &str, value: &Value) {
+    // The outermost keys are the tool's own, and those further in may be the model's.
+    let way_of_keys = if key.is_empty() { Way::Earlier } else { Way::Request(None) };
     match value {
         Value::Array(items) => items.iter().for_each(|item| note_arguments(redactor, key, item)),
         Value::Object(map) => {
             for (key, item) in map {
-                redactor.note_sent(key, Way::Earlier);
+                redactor.note_sent(key, way_of_keys);
                 note_arguments(redactor, key, item);
             }
         }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::commit::{Attempt, MAX_QUESTIONS, kept_changing};
+use super::commit::{Attempt, MAX_QUESTIONS, Verdict, kept_changing};
 use super::locate::{Element, stale};
 use crate::action::Reason;
 use crate::agent::{Guard, User};
@@ -79,14 +79,13 @@ impl Guard {
     }
 
     /// Checks a click on whatever is at the point of `aim`, or for an imitated one on the element.
-    /// Returns whether the user had to be asked.
     async fn may_click(
         &mut self,
         browser: &mut impl Browser,
         user: &mut impl User,
         (element, point): (&Element, Option<[f64; 2]>),
         act: &Masked,
-    ) -> Result<bool> {
+    ) -> Result<Verdict> {
         let request = match point {
             Some(point) => json!({"op": "receiverAt", "point": point}),
             None => json!({"op": "receiver", "ref": element.r#ref, "imitated": true}),
@@ -99,11 +98,11 @@ impl Guard {
             );
         }
         let attempt = Attempt { frame: element.frame, site: &element.site, act };
-        let was_asked = self.may_activate(browser, user, &attempt, &receiver).await?;
-        if !was_asked {
+        let verdict = self.may_activate(browser, user, &attempt, &receiver).await?;
+        if verdict != Verdict::LookAgain {
             self.note_activation(&receiver);
         }
-        Ok(was_asked)
+        Ok(verdict)
     }
 
     pub(super) async fn click_target(
@@ -189,8 +188,10 @@ impl Guard {
         let act = element.after("click");
         for _ in 0..MAX_QUESTIONS {
             let aim = self.approach(browser, element).await?;
-            if self.may_click(browser, user, (element, aim.in_frame), &act).await? {
-                continue;
+            match self.may_click(browser, user, (element, aim.in_frame), &act).await? {
+                Verdict::LookAgain => continue,
+                Verdict::Follow(address) => return self.follow(browser, &address).await,
+                Verdict::Go => {}
             }
             return match aim.point {
                 Some([x, y]) => browser.call(BrowserCall::Click { x, y }).await.map(drop),
@@ -245,7 +246,8 @@ impl Guard {
                 points[index] = aim.point.ok_or_else(|| {
                     error!(InvalidAction, "both ends of a drag must fit on the screen")
                 })?;
-                if self.may_click(browser, user, (&ends[index], aim.in_frame), act).await? {
+                let end = (&ends[index], aim.in_frame);
+                if self.may_click(browser, user, end, act).await? == Verdict::LookAgain {
                     continue 'aiming;
                 }
             }

@@ -121,7 +121,12 @@ impl Guard {
         Ok(self.redactor.escape_joined(&listed("matching elements", count, lines)))
     }
 
-    async fn lines_with(&mut self, browser: &mut impl Browser, text: &str) -> Result<Vec<Masked>> {
+    /// The lines, and whether a part of the page could not be searched.
+    async fn lines_with(
+        &mut self,
+        browser: &mut impl Browser,
+        text: &str,
+    ) -> Result<(Vec<Masked>, bool)> {
         let wanted = comparable(text);
         if wanted.is_empty() {
             return Err(error!(InvalidAction, "the text to look for is empty"));
@@ -133,12 +138,24 @@ impl Guard {
             let text = comparable(&line.text);
             text.contains(&wanted) || comparable(&line.without_tags()).contains(&wanted)
         };
-        Ok(view.all_lines().iter().filter(has).map(|line| line.text.clone()).collect())
+        let is_partial = view.all_lines().iter().any(|line| {
+            line.text.starts_with('(') && line.words.is_empty() && line.text.contains("is withheld")
+        });
+        Ok((
+            view.all_lines().iter().filter(has).map(|line| line.text.clone()).collect(),
+            is_partial,
+        ))
     }
 
     pub(super) async fn find(&mut self, browser: &mut impl Browser, text: &str) -> Result<Masked> {
-        let lines = self.lines_with(browser, text).await?;
-        Ok(listed("lines with that text", lines.len(), lines.into_iter()))
+        let (lines, is_partial) = self.lines_with(browser, text).await?;
+        let mut list = listed("lines with that text", lines.len(), lines.into_iter());
+        list.say(if is_partial {
+            "\n(A part of the page is withheld, and was not searched.)"
+        } else {
+            ""
+        });
+        Ok(list)
     }
 
     async fn is_there(
@@ -148,7 +165,7 @@ impl Guard {
         target: Option<&str>,
     ) -> Result<bool> {
         let has_text = match text {
-            Some(text) => !self.lines_with(browser, text).await?.is_empty(),
+            Some(text) => !self.lines_with(browser, text).await?.0.is_empty(),
             None => true,
         };
         // What is waited for may come with another document.

@@ -9,8 +9,8 @@ use crate::action::Action;
 use crate::agent::Guard;
 use crate::browser::Browser;
 use crate::error::{ErrorKind, Result, error};
-use crate::page::Place;
 use crate::page::script::ask;
+use crate::page::{Frame, Place};
 
 /// What the model knows to be in the tab. Before the first observation it knows of nothing, and its
 /// caller answers for where an action goes.
@@ -19,35 +19,43 @@ pub(in crate::agent) struct Sighting {
     page: Option<Screen>,
     /// The message of the browser dialog that it was last told of.
     dialog: Option<String>,
+    /// The model has acted since it last looked, so a page that is still to come is its own doing.
+    has_acted: bool,
 }
 
 /// A document, and the route within it of an application that changes its address without loading.
 #[derive(Clone, PartialEq, Eq)]
 struct Screen {
     document: String,
+    entry: String,
     route: String,
 }
 
 impl Screen {
-    /// Pages rewrite their query and their fragment as they are used, so only a path counts.
-    fn of(document: &str, address: &str) -> Self {
+    /// Pages rewrite their query and fragment as they are used, which counts only with a new entry.
+    fn of(document: &str, entry: &str, address: &str) -> Self {
         let route = Url::parse(address).map_or(String::new(), |url| {
             let inner = url.fragment().filter(|fragment| fragment.starts_with(['/', '!']));
             let inner = inner.and_then(|fragment| fragment.split('?').next());
             [url.path(), inner.unwrap_or_default()].concat()
         });
-        Self { document: document.into(), route }
+        Self { document: document.into(), entry: entry.into(), route }
     }
 
     async fn current(browser: &mut impl Browser) -> Result<Self> {
         let place: Place = ask(browser, None, json!({"op": "place"})).await?;
-        Ok(Self::of(&place.document, &place.url))
+        Ok(Self::of(&place.document, &place.entry, &place.url))
     }
 }
 
 impl Sighting {
-    pub(in crate::agent) fn see_page(&mut self, document: &str, address: &str) {
-        *self = Self { page: Some(Screen::of(document, address)), dialog: None };
+    pub(in crate::agent) fn see_page(&mut self, top: &Frame, address: &str) {
+        let page = Some(Screen::of(&top.document, &top.entry, address));
+        *self = Self { page, ..Self::default() };
+    }
+
+    pub(super) fn awaits_own_doing(&self) -> bool {
+        self.has_acted || self.page.is_none()
     }
 
     pub(in crate::agent) fn see_dialog(&mut self, message: &str) {
@@ -72,7 +80,7 @@ impl Guard {
     pub(super) async fn check_sighting(
         &self,
         browser: &mut impl Browser,
-        action: &Action,
+        action: Option<&Action>,
     ) -> Result<()> {
         let Some(seen) = &self.sighting.page else { return Ok(()) };
         if Screen::current(browser).await? == *seen {
@@ -96,6 +104,7 @@ impl Guard {
         if self.sighting.page.is_none() {
             return Ok(());
         }
+        self.sighting.has_acted = true;
         match Screen::current(browser).await {
             Ok(screen) => self.sighting.page = Some(screen),
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

@@ -18,13 +18,14 @@ mod sent;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use self::letters::{Letters, letters_of};
 use self::places::{Place, Places};
 use self::sent::{Run, Sent};
+use super::echoes::{Day, dates_in};
 use super::{Slot, Span};
 use crate::kind::Kind;
 
@@ -62,6 +63,8 @@ pub(crate) struct Outgoing<'a> {
     /// Where each of them stands in `real`.
     pub values: &'a [Span],
     pub asked_for: Option<Kind>,
+    /// It is one password, card or the like.
+    pub is_secret: bool,
     /// How many clicks or keys may follow before a page echoes it.
     pub hops: u8,
 }
@@ -71,6 +74,7 @@ pub(crate) struct Incoming<'a> {
     text: &'a str,
     /// They are worked out only if the text has something of the model's in it.
     letters: OnceCell<Letters>,
+    days: OnceCell<HashSet<Day>>,
     /// The last echo that was found, with the index of its text. A list of guesses has thousands of
     /// values in one echo.
     last_echo: Option<(usize, Run)>,
@@ -78,7 +82,7 @@ pub(crate) struct Incoming<'a> {
 
 impl<'a> Incoming<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, letters: OnceCell::new(), last_echo: None }
+        Self { text, letters: OnceCell::new(), days: OnceCell::new(), last_echo: None }
     }
 
     fn letters(&self) -> &Letters {
@@ -92,6 +96,18 @@ pub(crate) struct SavedText {
     pub written: String,
     page_places: Vec<Place>,
     echo_places: Vec<Place>,
+}
+
+/// The dates of a text. One that begins inside the one before is made of two others' pieces.
+fn days_in(text: &str) -> HashSet<Day> {
+    let (mut days, mut end) = (HashSet::default(), 0);
+    for (range, readings) in dates_in(text) {
+        if range.start >= end {
+            days.extend(readings);
+            end = range.end;
+        }
+    }
+    days
 }
 
 /// A field as a line of text, so that it has a place like any other.
@@ -110,8 +126,10 @@ impl Authorship {
         let values = text.values.iter().map(|(range, slot)| (letters.within(range), *slot));
         let values: Vec<(Range<usize>, Slot)> =
             values.filter(|value| !value.0.is_empty()).collect();
-        let Outgoing { written, asked_for, hops, .. } = text;
-        let sent = Sent { written: written.into(), letters, values, asked_for, hops };
+        let Outgoing { written, asked_for, is_secret, hops, .. } = text;
+        let dates = days_in(written);
+        let sent =
+            Sent { written: written.into(), letters, values, dates, is_secret, asked_for, hops };
         if !sent.values.is_empty() && sent.letters.bytes.len() < LEAST_DISTINCT {
             self.note_chance_matches(&sent);
         }
@@ -206,8 +224,10 @@ impl Authorship {
 
     /// Whether the model has written this out itself.
     pub(crate) fn has_spelled_out(&self, text: &str) -> bool {
-        let letters = letters_of(text);
-        !letters.is_empty() && self.sent.iter().any(|sent| sent.spells_out(letters.as_bytes()))
+        let (letters, days) = (letters_of(text), days_in(text));
+        let has_it =
+            |sent: &Sent| sent.spells_out(letters.as_bytes()) || !sent.dates.is_disjoint(&days);
+        !letters.is_empty() && self.sent.iter().any(has_it)
     }
 
     /// [`judge`](Self::judge) for all that a field, or a key of a document, holds.
@@ -242,6 +262,10 @@ impl Authorship {
         let place = Place::of(incoming.text, range);
         let Some((index, run)) = self.find_echo(incoming, range, value.as_bytes(), &place, label)
         else {
+            if self.is_reformatted_date(incoming, range, value.as_bytes(), &place, label) {
+                self.echo_places.remember(value.as_bytes(), place);
+                return Some(Vec::new());
+            }
             self.page_places.remember(value.as_bytes(), place);
             return None;
         };
@@ -250,6 +274,36 @@ impl Authorship {
         let values = self.sent[index].values_in(&run, &page.within(range), page);
         incoming.last_echo = Some((index, run));
         Some(values)
+    }
+
+    /// Whether a value is a date of the model's in another format, along with most of its others.
+    fn is_reformatted_date(
+        &self,
+        incoming: &Incoming,
+        range: &Range<usize>,
+        letters: &[u8],
+        place: &Place,
+        label: Option<&Kind>,
+    ) -> bool {
+        let mut with_dates = self.sent.iter().filter(|sent| !sent.dates.is_empty()).peekable();
+        if with_dates.peek().is_none() || self.page_places.has(letters, place, [0, 0]) {
+            return false;
+        }
+        let value = days_in(&incoming.text[range.clone()]);
+        let was_echo = self.echo_places.has(letters, place, [0, 0]);
+        with_dates.filter(|sent| !sent.dates.is_disjoint(&value)).any(|sent| {
+            let suits_label = label.is_none_or(|kind| sent.asked_for.as_ref() == Some(kind));
+            let on_page = incoming.days.get_or_init(|| days_in(incoming.text));
+            let repeated = sent.dates.intersection(on_page).count();
+            let rivals =
+                self.sent.iter().filter(|other| other.is_fresh() && !other.dates.is_empty());
+            let ignored = rivals.filter(|other| other.dates.is_disjoint(on_page)).count();
+            was_echo
+                || (sent.is_fresh()
+                    && suits_label
+                    && 2 * repeated >= sent.dates.len()
+                    && ignored <= 3)
+        })
     }
 
     /// The sent text that a value is an echo of, by its index, and how much of it is repeated.
@@ -299,9 +353,24 @@ impl Authorship {
     /// short by the page, or too short to be masked everywhere.
     pub(crate) fn repeated_values(&mut self, incoming: &Incoming) -> Vec<Span> {
         let mut spans = Vec::new();
-        for sent in self.sent.iter().filter(|sent| !sent.values.is_empty()) {
+        for (index, sent) in self.sent.iter().enumerate() {
+            if sent.values.is_empty() {
+                continue;
+            }
             let page = incoming.letters();
+            if sent.asked_for.is_none() {
+                spans.extend(sent.scattered_words(page));
+            }
             for run in sent.runs_into_values(page) {
+                // A later list of guesses has the same letters somewhere among its others.
+                let is_guess = self.sent[index + 1..].iter().any(|later| {
+                    let runs = later.runs_around(page, &run.page);
+                    let is_listed = |around: &Run| around.page.len() > run.page.len();
+                    later.values.is_empty() && runs.iter().any(is_listed)
+                });
+                if is_guess && run.page.len() < LEAST_DISTINCT {
+                    continue;
+                }
                 let letters = &page.bytes[run.page.clone()];
                 let place = Place::of(incoming.text, &page.source(run.page.clone()));
                 let is_echo = letters.len() >= LEAST_DISTINCT

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use memchr::memmem;
 
 use super::letters::{Letters, common_end, common_start};
 use crate::kind::Kind;
+use crate::mask::echoes::Day;
 use crate::mask::{Slot, Span};
 
 /// A value that the model repeats more often than this is not lined up at every repetition.
@@ -22,6 +24,10 @@ pub(super) struct Sent {
     pub letters: Letters,
     /// The letters that came from each placeholder.
     pub values: Vec<(Range<usize>, Slot)>,
+    /// The dates that the model wrote out, which a page may repeat in another format.
+    pub dates: HashSet<Day>,
+    /// It is one password, card or the like, of which a page must not show even the start.
+    pub is_secret: bool,
     /// What the field that it went into asks for.
     pub asked_for: Option<Kind>,
     /// How many more clicks or keys may carry it to the page that echoes it. It is fresh until 0.
@@ -104,7 +110,13 @@ impl Sent {
         const LEAST_LEAD: usize = 8;
         let sent = &self.letters.bytes;
         let Some((first, _)) = self.values.first() else { return Vec::new() };
-        let least = if first.start >= LEAST_LEAD { first.start + 1 } else { sent.len() };
+        let least = if first.start >= LEAST_LEAD {
+            first.start + 1
+        } else if self.is_secret {
+            sent.len().min(super::LEAST_DISTINCT)
+        } else {
+            sent.len()
+        };
         let mut runs = Vec::new();
         for start in memmem::find_iter(&page.bytes, &sent[..least]) {
             let end = start + common_start(sent, &page.bytes[start..]);
@@ -113,6 +125,36 @@ impl Sent {
             }
         }
         runs
+    }
+
+    /// The words of each value that a page has taken apart, as a search for each word does.
+    pub(super) fn scattered_words(&self, page: &Letters) -> Vec<Span> {
+        /// The pieces of a shorter value, such as a date, stand on many pages by chance.
+        const LEAST_LETTERS: usize = 10;
+        let mut spans = Vec::new();
+        for (value, slot) in self.values.iter().filter(|(value, _)| value.len() >= LEAST_LETTERS) {
+            let whole = &self.letters.bytes[value.clone()];
+            let wholes: Vec<usize> = memmem::find_iter(&page.bytes, whole).collect();
+            let stands_apart = |word: &Range<usize>| {
+                let last_whole = wholes[..wholes.partition_point(|&at| at <= word.start)].last();
+                page.is_edge(word.start)
+                    && page.is_edge(word.end)
+                    && last_whole.is_none_or(|at| at + whole.len() < word.end)
+            };
+            let mut edges: Vec<usize> =
+                value.clone().filter(|&at| self.letters.is_edge(at)).collect();
+            edges.push(value.end);
+            let places_of = |edges: &[usize]| -> Vec<Range<usize>> {
+                let word = &self.letters.bytes[edges[0]..edges[1]];
+                let places = memmem::find_iter(&page.bytes, word).map(|at| at..at + word.len());
+                places.filter(stands_apart).collect()
+            };
+            let places: Vec<_> = edges.windows(2).map(places_of).collect();
+            if places.len() > 1 && places.iter().all(|of_word| !of_word.is_empty()) {
+                spans.extend(places.into_iter().flatten().map(|word| (page.source(word), *slot)));
+            }
+        }
+        spans
     }
 
     /// Where the placeholders' values stand in the page's text, among the page's letters `within`.
