@@ -30,7 +30,11 @@ def asking(page, answer, **options):
 
 COMMITS = {
     "span in a button": (f"<button {SENT}><span id=t>➤</span> Pay now</button>", "payment"),
-    "wrapper": (f"<div id=t style='width: fit-content'><button {SENT}>Pay now</button>", "payment"),
+    "wrapper": (
+        "<div id=t style='display: grid; grid: auto / 1fr 1fr 1fr'><p>A mug of blue clay, made by hand"
+        f"</p><button {SENT}>Pay now</button><p>It leaves our shop within a week</p></div>",
+        "payment",
+    ),
     "label": (f"<label id=t for=b>Help</label> <button id=b {SENT}>Pay now</button>", "payment"),
     "long caption": (
         f"<button id=t {SENT}>Pay $1,299.00 now with Visa ending in 4242</button>",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -108,8 +109,8 @@ def test_files_that_others_could_read_become_private(site, ollama, tmp_path):
 
 
 @contextmanager
-def trickling():
-    """A model server that answers a chat with blank lines for ever.
+def trickling(line=b"\n"):
+    """A model server that answers a chat with this line for ever.
 
     Yields its address, and events for the start of that answer and for the client's hanging up.
     """
@@ -123,8 +124,12 @@ def trickling():
             connection.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
             asked.set()
             try:
-                while not hung_up.wait(0.05):
-                    connection.sendall(b"\n")
+                while not hung_up.is_set():
+                    connection.sendall(line)
+                    if select.select([connection], [], [], 0.05)[0] and not connection.recv(
+                        1 << 20
+                    ):
+                        break
             finally:
                 hung_up.set()
 
@@ -153,7 +158,7 @@ def test_blank_lines_do_not_outlast_the_timeout(show, site):
 
 
 def test_cancelling_closes_the_connection(show):
-    with trickling() as (url, asked, hung_up):
+    with trickling(b"") as (url, asked, hung_up):
         agent = Agent(show("<p>Hi"), OpenAI("big", base_url=url))
         threading.Thread(target=lambda: asked.wait() and agent.cancel(), daemon=True).start()
         assert agent.run("Go").status == "cancelled"

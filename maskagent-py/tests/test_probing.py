@@ -154,12 +154,12 @@ def test_a_part_of_a_date_cannot_be_read_from_a_field(site, requests_of, label):
     assert first == second
 
 
-@pytest.mark.parametrize("fragment", [":~:text=QX-48213", "QX-48213"])
+@pytest.mark.parametrize("fragment", [":~:text=48213", "QX-48213"])
 def test_a_fragment_does_not_search_the_page(site, requests_of, fragment):
     def requests(secret):
         url = site.add(f"<p style='height: 4000px'>Top<p id={secret}>{secret}", "/long")
         steps = [
-            {"type": "NAVIGATE", "url": f"/long?again#{fragment}"},
+            {"type": "NAVIGATE", "url": f"/long#{fragment}"},
             {"type": "WAIT", "seconds": 0.5},
             {"type": "SCROLL", "target": "top"},
         ]
