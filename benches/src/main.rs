@@ -10,7 +10,8 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use std::time::Instant;
 
-use maskagent_core::{Offsets, Options, Redactor, Unit};
+use maskagent_core::host::{Offsets, Unit};
+use maskagent_core::{Options, Redactor};
 use serde_json::{Value, json};
 
 fn texts(path: &str) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Prints the JSON Schemas and constants from which the TypeScript types are generated.
 
+use maskagent_core::host::{Hidden, MODEL_VARIABLES};
 use maskagent_core::*;
 use schemars::generate::SchemaSettings;
 use serde_json::json;
@@ -19,7 +20,7 @@ fn main() {
     all.files.insert("file".into(), "file".into());
     let tools = Guard::new(all).expect("the options are valid").tools().into_iter();
     let tools: serde_json::Map<_, _> =
-        tools.map(|own| (own.name, own.description.into())).collect();
+        tools.map(|tool| (tool.name, tool.description.into())).collect();
     let constants = json!({
         "VERSION": env!("CARGO_PKG_VERSION"),
         "KINDS": Vec::from_iter(built_in_kinds()),

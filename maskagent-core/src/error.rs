@@ -1,7 +1,13 @@
+//! The one error type, and how far its message may be trusted.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Masked;
+use crate::text::{Trusted, fill};
 
 /// The cause of an [`Error`]. The snake-case names are the same in every language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -46,7 +52,7 @@ pub enum ErrorKind {
     NotReached,
     /// A report or a recording could not be written.
     File,
-    /// A host broke the protocol of [`Conversation`](crate::Conversation).
+    /// A host broke the protocol of `host::Conversation`.
     Protocol,
     /// MaskAgent has a bug. Only the JavaScript package reports a panic this way.
     Internal,
@@ -55,28 +61,74 @@ pub enum ErrorKind {
 /// A failure, with its cause and where possible its remedy.
 ///
 /// Errors that MaskAgent returns never quote a masked value.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    /// The message, if it is known to be fit for a model.
     #[serde(skip)]
-    masked: Option<Box<Masked>>,
+    source_of_text: TextSource,
 }
+
+/// Where an error's message comes from, which decides what the redactor must still do to it.
+#[derive(Clone, Default)]
+pub(crate) enum TextSource {
+    /// A driver, a host or a tool wrote it, and it may quote a page.
+    #[default]
+    Outside,
+    /// It quotes the model, its server, or the caller's options.
+    Quotation,
+    /// It has only literals and numbers.
+    Fixed,
+    /// It is masked already. This holds the `Masked`, which is defined in a later module.
+    Masked(Arc<dyn Any + Send + Sync>),
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Error").field("kind", &self.kind).field("message", &self.message).finish()
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.message == other.message
+    }
+}
+
+impl Eq for Error {}
 
 impl Error {
     /// Makes an error. Hosts use this to report failures of their own I/O.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), masked: None }
+        Self { kind, message: message.into(), source_of_text: TextSource::Outside }
     }
 
-    pub(crate) fn from_masked(kind: ErrorKind, message: &Masked) -> Self {
-        Self { kind, message: message.to_string(), masked: Some(Box::new(message.clone())) }
+    /// Use [`error!`].
+    pub(crate) fn fixed(
+        kind: ErrorKind,
+        template: &'static str,
+        arguments: &[&dyn Trusted],
+    ) -> Self {
+        Self { kind, message: fill(template, arguments), source_of_text: TextSource::Fixed }
     }
 
-    pub(crate) fn masked(&self) -> Option<&Masked> {
-        self.masked.as_deref()
+    /// Use [`quoting!`].
+    pub(crate) fn quoting(kind: ErrorKind, message: String) -> Self {
+        Self { kind, message, source_of_text: TextSource::Quotation }
+    }
+
+    /// Use `Masked::into_error`. A message of any other type counts as outside text.
+    pub(crate) fn holding(kind: ErrorKind, message: impl Any + fmt::Display + Send + Sync) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+            source_of_text: TextSource::Masked(Arc::new(message)),
+        }
+    }
+
+    pub(crate) fn source_of_text(&self) -> &TextSource {
+        &self.source_of_text
     }
 
     /// Whether no other action could do better, so that the run must end.
@@ -102,14 +154,20 @@ impl Error {
 /// A result with MaskAgent's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Makes an [`Error`] that may be shown to a model as it is. Text from a page or a driver must not
-/// go in: [`Error::new`] is for that, and such an error is masked before anyone sees it.
+/// Makes an [`Error`] of literals and numbers, which a model may see as it is. Each `{}` takes an argument.
 macro_rules! error {
+    ($kind:ident, $template:literal $(, $argument:expr)* $(,)?) => {{
+        const { $crate::text::check_template($template, <[&str]>::len(&[$(stringify!($argument)),*])) };
+        $crate::Error::fixed($crate::ErrorKind::$kind, $template, &[$(&$argument),*])
+    }};
+}
+
+/// Makes an [`Error`] that quotes the model, its server or the caller's options, as `format!` would.
+/// The guard masks the known values in it.
+macro_rules! quoting {
     ($kind:ident, $($message:tt)+) => {
-        $crate::Error::from_masked(
-            $crate::ErrorKind::$kind,
-            $crate::Masked::default().harmless(format_args!($($message)+)),
-        )
+        $crate::Error::quoting($crate::ErrorKind::$kind, format!($($message)+))
     };
 }
-pub(crate) use error;
+
+pub(crate) use {error, quoting};

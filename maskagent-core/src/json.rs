@@ -1,7 +1,9 @@
+//! Reading JSON from callers and files.
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Result, error};
+use crate::error::{Result, quoting};
 
 /// Reads options or a request from JSON. Unlike serde's own errors, this one never quotes a value.
 pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
@@ -18,11 +20,11 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
         let cause =
             if is_syntax { &cause } else { cause.split(" at line ").next().unwrap_or(&cause) };
         match failure.path().to_string().as_str() {
-            path if is_syntax || path == "." => error!(InvalidOption, "{cause}"),
-            path => error!(InvalidOption, "{}: {cause}", path.trim_start_matches("detection.")),
+            path if is_syntax || path == "." => quoting!(InvalidOption, "{cause}"),
+            path => quoting!(InvalidOption, "{}: {cause}", path.trim_start_matches("detection.")),
         }
     })?;
-    deserializer.end().map_err(|cause| error!(InvalidOption, "{cause}"))?;
+    deserializer.end().map_err(|cause| quoting!(InvalidOption, "{cause}"))?;
     Ok(value)
 }
 
@@ -38,15 +40,28 @@ pub(crate) fn map_strings(value: &Value, change: &impl Fn(&str) -> String) -> Va
     }
 }
 
+/// Each string and key of a value, in order.
+pub(crate) fn strings_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(strings_in).collect(),
+        Value::Object(map) => map
+            .iter()
+            .flat_map(|(key, item)| [vec![key.as_str()], strings_in(item)].concat())
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// Refuses a document whose `version` is missing, or is past the `newest` that can be read.
 pub(crate) fn check_version(document: &Value, what: &str, newest: u64) -> Result<()> {
     match document["version"].as_u64() {
         Some(1..) if document["version"].as_u64() <= Some(newest) => Ok(()),
-        Some(version @ 1..) => Err(error!(
+        Some(version @ 1..) => Err(quoting!(
             InvalidOption,
             "the {what} has version {version}, and this MaskAgent reads up to {newest}: update it"
         )),
-        _ => Err(error!(InvalidOption, "the {what} is damaged, or is none: it has no version")),
+        _ => Err(quoting!(InvalidOption, "the {what} is damaged, or is none: it has no version")),
     }
 }
 
@@ -58,5 +73,5 @@ pub(crate) fn versioned<T: DeserializeOwned>(
 ) -> Result<T> {
     check_version(document, what, newest)?;
     from_json(&zeroize::Zeroizing::new(document.to_string()))
-        .map_err(|cause| error!(InvalidOption, "the {what} is damaged: {cause}"))
+        .map_err(|cause| quoting!(InvalidOption, "the {what} is damaged: {cause}"))
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, quoting};
 
 /// A kind of personal data, such as `EMAIL`. It names the placeholders of its values.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -68,7 +68,7 @@ impl Kind {
             && !name.ends_with('_')
             && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         if !valid {
-            return Err(error!(
+            return Err(quoting!(
                 InvalidOption,
                 "{name:?} cannot name a kind: use up to {} ASCII letters, digits and inner \
                  underscores, starting with a letter",
@@ -92,14 +92,6 @@ impl Kind {
         // A kind of the user's own, such as WIFI_KEY, is told by its words.
         const WORDS: &str = "PASSWORD PASS PASSPHRASE SECRET KEY TOKEN PIN OTP CARD CVC EXPIRY";
         self.0.split('_').any(|word| crate::text::among(word, WORDS))
-    }
-
-    /// Whether a value of this kind opens something or moves money: a password, code or key, or a
-    /// card, bank or government number. It goes only into a field of its own kind.
-    pub(crate) fn is_guarded(&self) -> bool {
-        const EVERYDAY: &str = "PERSON EMAIL PHONE ADDRESS EXPIRY IP DOB USERNAME PLATE MEMBER_ID \
-            PATIENT_ID TERM VALUE";
-        crate::built_in_kinds().any(|kind| kind == *self) && !crate::text::among(&self.0, EVERYDAY)
     }
 }
 

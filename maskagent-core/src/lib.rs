@@ -16,7 +16,7 @@
 //!
 //! The crate does no I/O. A Rust program supplies it through the [`Browser`] and [`Llm`] traits,
 //! or through [`Cdp`] and [`Http`] beneath [`Chromium`] and [`Model`]. Bindings for other
-//! languages step a [`Conversation`].
+//! languages use the module [`host`].
 //!
 //! # Features
 //!
@@ -27,39 +27,53 @@
 // The traits are deliberately free of `Send` bounds, so that they work in wasm.
 #![allow(async_fn_in_trait)]
 
-mod action;
-mod agent;
-mod audit;
-mod browser;
-mod detect;
-mod document;
-mod error;
-mod json;
-mod kind;
-mod llm;
-mod mask;
+// Each module imports only from those above it. `tests/layers.rs` checks that.
 mod order;
-mod page;
 mod text;
 
-pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Key, Reason, Tool};
-pub use agent::{
-    Agent, Answer, Attachment, Cancel, Conversation, Effect, Event, Guard, GuardOptions, Preset,
-    Question, Recording, Request, RunOptions, RunResult, SavedChat, SearchEngine, Status, Step,
-    Unattended, User,
-};
-pub use audit::{AuditEntry, report};
-pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, PAGE_SCRIPT};
+mod error;
+
+mod json;
+mod kind;
+
+mod detect;
+
+mod mask;
+
+mod browser;
+mod document;
+
+mod page;
+
+mod action;
+
+mod llm;
+
+mod record;
+
+mod guard;
+
+mod agent;
+
+pub mod host;
+
+pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Reason, Tool};
+pub use agent::{Agent, Cancel, Preset, RunOptions, RunResult};
+pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, Key, PAGE_SCRIPT};
 pub use detect::{Finding, Options, built_in_kinds};
 pub use error::{Error, ErrorKind, Result};
-pub use json::from_json;
+pub use guard::{
+    Answer, Attachment, Event, Guard, GuardOptions, Question, SearchEngine, Unattended, User,
+};
 pub use kind::Kind;
 #[cfg(feature = "reqwest")]
 pub use llm::Reqwest;
 pub use llm::{
-    Delta, Http, HttpRequest, HttpResponse, Listener, Llm, MODEL_VARIABLES, Message, Model,
-    ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, Role, ToolCall,
+    Delta, Http, HttpRequest, HttpResponse, Listener, Llm, Message, Model, ModelInfo, ModelOptions,
+    ModelReply, ModelRequest, Provider, Role, ToolCall,
 };
-pub use mask::{Data, Hidden, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
+pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
 pub use page::{Capture, View};
-pub use text::{Offsets, Unit};
+pub use record::{
+    AuditEntry, Change, Failure, Outcome, Recording, SavedChat, Status, Step, Target, report,
+};

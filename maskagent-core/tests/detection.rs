@@ -75,7 +75,7 @@ fn bad_options_are_refused_by_name() {
 
 #[test]
 fn an_option_of_the_wrong_type_is_named_and_not_quoted() {
-    let error = maskagent_core::from_json::<Options>(r#"{"terms": "Falcon"}"#).unwrap_err();
+    let error = Options::from_json(r#"{"terms": "Falcon"}"#).unwrap_err();
     assert_eq!(error.message(), "terms: expected a sequence");
 }
 

@@ -1,4 +1,5 @@
-use maskagent_core::{Action, Offsets, Options, Redactor, RestoreStream, Unit};
+use maskagent_core::host::{Offsets, Unit};
+use maskagent_core::{Action, Options, Redactor, RestoreStream};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -111,7 +112,6 @@ proptest! {
 
 #[test]
 fn offsets_convert_both_ways_over_any_distance() {
-    use maskagent_core::{Offsets, Unit};
     let text = "aé中😀 plain words ".repeat(30);
     for (unit, step) in
         [(Unit::CodePoint, 1), (Unit::CodePoint, 97), (Unit::Utf16, 1), (Unit::Utf16, 97)]

@@ -1,5 +1,6 @@
 //! Saved chats, the audit log and replay through the Rust API, in a chat that has no page.
 
+use maskagent_core::host::from_json;
 use maskagent_core::*;
 use serde_json::{Value, json};
 

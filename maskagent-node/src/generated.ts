@@ -371,6 +371,24 @@ export type BrowserCall =
     };
 
 /**
+ * What an action did to the page.
+ */
+export type Change =
+  | {
+      type: "nothing";
+    }
+  | {
+      type: "new_page";
+      title: string;
+    }
+  | {
+      type: "content";
+      lines: string[];
+      added: number;
+      removed: number;
+    };
+
+/**
  * A question for the user. It holds placeholders, never values.
  */
 export interface Confirmation {
@@ -383,19 +401,31 @@ export interface Confirmation {
    */
   site: string;
   /**
-   * What would happen, in a sentence.
+   * The whole question, ready to be shown.
    */
   question: string;
   /**
-   * It is about a value that the user handed over, and not one that was read on a page.
+   * What would be done, without the refs of elements: `put [EMAIL_1] into "Email"`.
+   */
+  action: string;
+  /**
+   * What could go wrong, in a sentence.
+   */
+  concern: string;
+  /**
+   * It is about values that the user handed over, and not ones that were read on a page.
    */
   ownData: boolean;
+  /**
+   * Whether "always" would be remembered. It is not for a script.
+   */
+  canRemember: boolean;
 }
 
 /**
  * The user's answer to a `Confirmation`.
  */
-export type Decision = "deny" | "once" | "always" | "unanswered";
+export type Decision = "deny" | "once" | "always" | "all_own_data" | "no_own_data" | "unanswered";
 
 /**
  * A failure, with its cause and where possible its remedy.
@@ -454,6 +484,28 @@ export type Event =
       type: "step";
       step: Step;
     };
+
+/**
+ * Why a step failed.
+ */
+export interface Failure {
+  /**
+   * The kind of failure.
+   */
+  kind: ErrorKind;
+  /**
+   * Its cause for a person to read, without the refs of elements.
+   */
+  cause: string;
+  /**
+   * If the policy objected: why.
+   */
+  reason: Reason | null;
+  /**
+   * If the policy objected: what the user said, or that nobody could be asked.
+   */
+  decision: Decision | null;
+}
 
 /**
  * One field of `Fill`.
@@ -834,6 +886,32 @@ export interface Options {
 }
 
 /**
+ * What an action was done to, what it changed, and why it failed if it did.
+ */
+export interface Outcome {
+  /**
+   * The elements that the action named, in its order.
+   */
+  targets: Target[];
+  /**
+   * What it did to the page. An action that only reads, or that failed, has none.
+   */
+  change: Change | null;
+  /**
+   * Why it failed.
+   */
+  failure: Failure | null;
+  /**
+   * What the user answered to `ASK_USER`.
+   */
+  answers: string[];
+  /**
+   * A tool got placeholders, because the user did not release their values.
+   */
+  withheld: boolean;
+}
+
+/**
  * A role for the agent, such as a form filler.
  */
 export interface Preset {
@@ -1054,13 +1132,31 @@ export interface Step {
    */
   action: Action | null;
   /**
-   * What happened, or why nothing did.
+   * What happened, or why nothing did, in the words that the model is told.
    */
   result: string;
   /**
    * Whether the action was carried out.
    */
   ok: boolean;
+  /**
+   * The same facts as `result`, for a program to read.
+   */
+  outcome: Outcome;
+}
+
+/**
+ * An element that an action named.
+ */
+export interface Target {
+  /**
+   * The number in its ref.
+   */
+  ref: number;
+  /**
+   * What the view calls it. It may be empty.
+   */
+  caption: string;
 }
 
 /**

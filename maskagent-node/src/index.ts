@@ -14,6 +14,7 @@ export {
   KINDS,
   type ModelInfo,
   type ModelRequest,
+  type Outcome,
   PRESETS,
   type Preset,
   type Question,

@@ -22,9 +22,13 @@ export interface Tool extends Described {
   execute(input: any, call: { signal: AbortSignal }): unknown;
 }
 
+/** The answers that hold beyond one step. `Decision` says what each means. */
+const LASTING = ["always", "all_own_data", "no_own_data"] as const;
+export type Verdict = boolean | (typeof LASTING)[number];
+
 export interface Callbacks {
-  /** Asks the user about a release or a risky click. `"always"` is remembered for the site. */
-  confirm?(confirmation: Confirmation, call: { signal: AbortSignal }): Maybe<boolean | "always">;
+  /** Asks the user about a release or a risky click. */
+  confirm?(confirmation: Confirmation, call: { signal: AbortSignal }): Maybe<Verdict>;
   /** Answers the model's question: with a text, a boolean, one of its choices or a list of them. */
   ask?(
     question: Question,
@@ -56,7 +60,7 @@ export function serversOf(tools: Tool[] = []): Record<string, string> {
   return Object.fromEntries(tools.flatMap(({ name, server }) => (server ? [[name, server]] : [])));
 }
 
-function ownEvent(event: Event): Event {
+function inCamelCase(event: Event): Event {
   return event.type === "started" ? { ...event, model: camelKeys(event.model) } : event;
 }
 
@@ -78,8 +82,9 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
     case "confirm": {
       if (!user.confirm) return "unanswered";
       const said = await user.confirm(camelKeys(effect.confirmation), { signal });
+      if (LASTING.some((verdict) => verdict === said)) return said;
       // Only an explicit yes counts: a stray truthy value must release nothing.
-      return said === "always" ? "always" : said === true ? "once" : "deny";
+      return said === true ? "once" : "deny";
     }
     case "question": {
       const said: unknown = await user.ask?.(effect.question, { signal });
@@ -97,7 +102,7 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
       throw new MaskAgentError("a model's complete() must return a string", "model");
     }
     case "event":
-      await user.onEvent?.(ownEvent(effect.event));
+      await user.onEvent?.(inCamelCase(effect.event));
       return null;
     case "audit":
       await user.onAudit?.({ ...effect.entry, time: Date.now() });

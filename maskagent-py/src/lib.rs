@@ -5,7 +5,7 @@ mod fork;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use maskagent_core as core;
+use maskagent_core::{self as core, host};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use serde::Serialize;
@@ -22,7 +22,7 @@ fn raise(error: core::Error) -> PyErr {
 }
 
 fn from_json<T: DeserializeOwned>(text: &str) -> PyResult<T> {
-    core::from_json(text).map_err(raise)
+    host::from_json(text).map_err(raise)
 }
 
 fn to_json(value: impl Serialize) -> String {
@@ -53,7 +53,7 @@ fn names<'a, 'py>(
     let mut made = BTreeMap::new();
     PyList::new(
         py,
-        all.map(|own| made.entry(own).or_insert_with(|| PyString::new(py, own)).clone()),
+        all.map(|name| made.entry(name).or_insert_with(|| PyString::new(py, name)).clone()),
     )
 }
 
@@ -61,7 +61,7 @@ fn names<'a, 'py>(
 type Span = (String, i64, i64);
 
 fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
-    core::Finding::from_units(text, core::Unit::CodePoint, spans)
+    core::Finding::from_units(text, host::Unit::CodePoint, spans)
 }
 
 #[pymethods]
@@ -80,13 +80,13 @@ impl Redactor {
         // Borrowing a `&str` is slower, and leaves a UTF-8 copy in the caller's string for good.
         let (py, encoded) = (text.py(), text.encode_utf8()?);
         let text = str::from_utf8(encoded.as_bytes()).expect("Python has just encoded it");
-        let found = with(py, &self.0, |redactor| redactor.detect_in(text, core::Unit::CodePoint));
+        let found = with(py, &self.0, |redactor| redactor.detect_in(text, host::Unit::CodePoint));
         Ok([
-            names(py, found.iter().map(|own| own.kind.as_str()))?,
-            PyList::new(py, found.iter().map(|own| own.start))?,
-            PyList::new(py, found.iter().map(|own| own.end))?,
-            PyList::new(py, found.iter().map(|own| own.confidence))?,
-            names(py, found.iter().map(|own| own.rule))?,
+            names(py, found.iter().map(|finding| finding.kind.as_str()))?,
+            PyList::new(py, found.iter().map(|finding| finding.start))?,
+            PyList::new(py, found.iter().map(|finding| finding.end))?,
+            PyList::new(py, found.iter().map(|finding| finding.confidence))?,
+            names(py, found.iter().map(|finding| finding.rule))?,
         ])
     }
 
@@ -174,7 +174,7 @@ impl RedactStream {
 }
 
 #[pyclass(frozen)]
-struct Conversation(Mutex<core::Conversation>);
+struct Conversation(Mutex<host::Conversation>);
 
 impl Conversation {
     fn with_guard(
@@ -191,7 +191,7 @@ impl Conversation {
     #[new]
     fn new(options: &str) -> PyResult<Self> {
         let guard = core::Guard::new(from_json(options)?).map_err(raise)?;
-        Ok(Self(Mutex::new(core::Conversation::new(guard))))
+        Ok(Self(Mutex::new(host::Conversation::new(guard))))
     }
 
     fn start(&self, py: Python, request: &str) -> PyResult<String> {
@@ -201,12 +201,12 @@ impl Conversation {
 
     /// `reply` is `{"Ok": value}` or `{"Err": {"kind": .., "message": ..}}`.
     fn resume(&self, py: Python, reply: &str) -> PyResult<String> {
-        let reply: Result<Value, core::Error> = core::from_json(reply).unwrap_or_else(Err);
+        let reply: Result<Value, core::Error> = host::from_json(reply).unwrap_or_else(Err);
         with(py, &self.0, |conversation| conversation.resume(reply).map(to_json)).map_err(raise)
     }
 
     fn abandon(&self, py: Python) {
-        with(py, &self.0, core::Conversation::abandon);
+        with(py, &self.0, host::Conversation::abandon);
     }
 
     fn mask(&self, py: Python, text: &str) -> PyResult<String> {
@@ -251,17 +251,23 @@ fn presets() -> String {
     to_json(core::Preset::built_in())
 }
 
+#[pyfunction]
+fn mcp_options(approve: Vec<String>) -> String {
+    to_json(host::mcp_options(approve))
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     fork::register(module.py())?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("CDP_EVENTS", core::CDP_EVENTS)?;
-    module.add("MODEL_VARIABLES", core::MODEL_VARIABLES)?;
+    module.add("MODEL_VARIABLES", host::MODEL_VARIABLES)?;
     module.add_function(wrap_pyfunction!(action_schema, module)?)?;
     module.add_function(wrap_pyfunction!(options_schema, module)?)?;
     module.add_function(wrap_pyfunction!(report, module)?)?;
     module.add_function(wrap_pyfunction!(read_recording, module)?)?;
     module.add_function(wrap_pyfunction!(presets, module)?)?;
+    module.add_function(wrap_pyfunction!(mcp_options, module)?)?;
     module.add("KINDS", Vec::from_iter(core::built_in_kinds().map(|kind| kind.to_string())))?;
     module.add_class::<Redactor>()?;
     module.add_class::<RestoreStream>()?;

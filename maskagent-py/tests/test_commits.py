@@ -31,7 +31,7 @@ def asking(page, answer, **options):
 COMMITS = {
     "span in a button": (f"<button {SENT}><span id=t>➤</span> Pay now</button>", "payment"),
     "wrapper": (
-        "<div id=t style='display: grid; grid: auto / 1fr 1fr 1fr'><p>A mug of blue clay, made by hand"
+        "<div id=t style='display: grid; grid: auto / 1fr 1fr 1fr'><p>A mug of clay, made by hand"
         f"</p><button {SENT}>Pay now</button><p>It leaves our shop within a week</p></div>",
         "payment",
     ),
@@ -191,7 +191,8 @@ def test_an_address_that_deletes_is_asked_about_however_it_is_opened(show, site)
 def test_no_script_sends_anything_under_a_policy(show, site, policy):
     post = "fetch('/sent', { method: 'POST' })"
     page = show(f"""<details><summary><b onclick="{post}">Approve</b></summary></details>
-        <a href=/vote>Upvote</a><script>document.onclick = () => {{ {post}; return false }}</script>""")
+        <a href=/vote>Upvote</a>
+        <script>document.onclick = () => {{ {post}; return false }}</script>""")
     guard = Guard(page, **{policy: True})
     refusal(guard, **click("b"))
     guard.act(click("a"))

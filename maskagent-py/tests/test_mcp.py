@@ -60,12 +60,14 @@ def test_the_person_confirms_answers_and_reads_out_of_the_models_sight(site, mod
         client.text("navigate", url=site.add(FORM))
         for _ in range(2):
             assert "said no" in client.refusal("type", target="#email-input", value="[EMAIL_1]")
+        client.text("type", target="#email-input", value="[EMAIL_1]")
         fields = {
             "#name-input": "[PERSON_1]",
             "#email-input": "[EMAIL_1]",
             "#phone-input": "[PHONE_1]",
         }
-        client.text("fill", fields=fields)
+        for _ in range(2):
+            client.text("fill", fields=fields)
         client.text("click", target="#submit-button")
         assert "[EMAIL_2]" in client.text("ask_user", question="Who else, [PERSON_1]?")
         client.text("done", answer="Sent for [PERSON_1]")

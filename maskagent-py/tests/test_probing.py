@@ -1,4 +1,4 @@
-"""A model that probes is run twice, with different secrets of one kind. It must get the same bytes."""
+"""A probing model is run twice, with two secrets of one kind. It must get the same bytes."""
 
 import html
 from datetime import date, timedelta
@@ -16,8 +16,8 @@ SECRETS = {
     "email": (["ann@x.example", "zoe@x.example"], [f"{n}@x.example" for n in ("ann", "bo", "zoe")]),
     "password": (["tiger-lily-1", "tiger-lily-3"], [f"tiger-lily-{n}" for n in range(5)]),
 }
-SEARCH = """<form action=/find method=METHOD><input id=q name=q value="QUERY"><button>Search</button>
-</form><a id=away href=/about>About</a> ECHO"""
+SEARCH = """<form action=/find method=METHOD><input id=q name=q value="QUERY">
+<button>Search</button></form><a id=away href=/about>About</a> ECHO"""
 
 
 def typing(value, target="#q"):

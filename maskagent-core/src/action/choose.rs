@@ -1,6 +1,8 @@
 //! Finds the option of a list that a value names.
 
+use crate::detect::Purpose;
 use crate::kind::Part;
+use crate::mask::{Field, Origin, Redactor, Slot, mask_options};
 use crate::text::date::month_named;
 use crate::text::{fold, places};
 
@@ -9,7 +11,7 @@ type Texts<'a> = Option<[&'a str; 2]>;
 
 /// The index of the option that `wanted` names. `part` says what else it may be called: the
 /// month "03" is "March", and the state "IL" is "Illinois".
-pub(crate) fn choose_option(options: &[Texts], wanted: &str, part: Option<Part>) -> Option<usize> {
+fn choose_option(options: &[Texts], wanted: &str, part: Option<Part>) -> Option<usize> {
     // All labels go before any value, since months are often numbered from 0 in the markup.
     let find = |test: &dyn Fn(&str) -> bool| {
         (0..2).find_map(|side| {
@@ -53,4 +55,64 @@ pub(crate) fn choose_option(options: &[Texts], wanted: &str, part: Option<Part>)
                 .position(begins)
                 .filter(|&first| !options[first + 1..].iter().any(begins))
         })
+}
+
+/// The index of the option that the model means by `written`. That is the value `whole`, if it is
+/// one placeholder and nothing else.
+pub(crate) fn option_for(
+    field: &Field,
+    written: &str,
+    whole: Option<Slot>,
+    redactor: &mut Redactor,
+    origin: Origin,
+) -> Option<usize> {
+    let (options, purpose) = (field.options.as_ref()?, field.facts.purpose());
+    let asked = match purpose {
+        Purpose::Personal(_, part) => part,
+        Purpose::DatePart(part) => Some(part),
+        _ => None,
+    };
+    let pick = |texts: Vec<[&str; 2]>, wanted: &str, part: Option<Part>| {
+        let enabled: Vec<_> = options
+            .iter()
+            .zip(texts)
+            .map(|(option, texts)| (!option.disabled).then_some(texts))
+            .collect();
+        choose_option(&enabled, wanted, part)
+    };
+    let labels = mask_options(
+        options.iter().map(|option| option.label.as_str()),
+        &purpose,
+        redactor,
+        origin,
+    );
+    let Some(slot) = whole else {
+        // The model's own words are matched against the masked options only. Otherwise it could
+        // test guesses against what is hidden.
+        let mut values = Vec::new();
+        for (option, label) in options.iter().zip(&labels) {
+            let is_open = **label == option.label;
+            values.push(if is_open {
+                redactor.redact_unless_echo(&option.value)
+            } else {
+                String::new()
+            });
+        }
+        let texts = labels.iter().zip(&values).map(|(label, value)| [label.as_str(), value]);
+        return pick(texts.collect(), written, asked);
+    };
+    if let Some(index) = labels.iter().position(|label| **label == *written) {
+        return Some(index);
+    }
+    let vault = redactor.vault();
+    let part = slot.part.or(vault.entry(slot).role);
+    // A whole date given to the list of months means its month.
+    let narrowed =
+        if part.is_none() { vault.value(Slot { part: asked, spelling: 1, ..slot }) } else { None };
+    let wanted = narrowed.or_else(|| vault.value(slot))?;
+    pick(
+        options.iter().map(|option| [option.label.as_str(), &option.value]).collect(),
+        &wanted,
+        part.or(asked),
+    )
 }

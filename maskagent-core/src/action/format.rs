@@ -5,8 +5,7 @@ use zeroize::Zeroizing;
 
 use crate::kind::{Kind, Part};
 use crate::mask::parts::{birth_date, part_of};
-use crate::mask::{Redactor, Slot};
-use crate::page::Field;
+use crate::mask::{Field, Redactor, Slot};
 use crate::text::date::{expiry_at, month_named};
 use crate::text::{Plain, places};
 

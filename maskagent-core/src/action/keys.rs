@@ -1,9 +1,7 @@
 //! Reads the keys of `PRESS`.
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-use crate::error::{Result, error};
+use crate::browser::Key;
+use crate::error::{Result, error, quoting};
 
 const MAX_KEYS: usize = 30;
 
@@ -29,29 +27,13 @@ const CONTROL: u8 = 2;
 const META: u8 = 4;
 const SHIFT: u8 = 8;
 
-/// One key with its modifiers, in the terms of a DOM `KeyboardEvent`.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Key {
-    /// Such as `Enter` or `a`.
-    pub key: String,
-    /// Such as `Enter` or `KeyA`.
-    pub code: String,
-    /// The legacy key code.
-    pub key_code: u32,
-    /// The text that it would type.
-    pub text: String,
-    /// Alt is 1, Control 2, Meta 4 and Shift 8.
-    pub modifiers: u8,
-}
-
 impl Key {
     pub(crate) fn parse_all(keys: &str) -> Result<Vec<Self>> {
         let keys = keys.replace(" + ", "+");
         if !(1..=MAX_KEYS).contains(&keys.split_whitespace().count()) {
             return Err(error!(
                 InvalidAction,
-                "PRESS takes 1 to {MAX_KEYS} keys, with spaces between them"
+                "PRESS takes 1 to {} keys, with spaces between them", MAX_KEYS
             ));
         }
         keys.split_whitespace().map(Self::parse).collect()
@@ -60,7 +42,7 @@ impl Key {
     fn parse(written: &str) -> Result<Self> {
         let unknown = || {
             let names = NAMED.map(|key| key.0).join(", ");
-            error!(
+            quoting!(
                 InvalidAction,
                 "{written:.40} is not a key. Use one character or {names}; for text, use TYPE"
             )

@@ -1,27 +1,26 @@
-//! What a model may ask for, and the checks between asking and doing.
+//! What a model may ask for: the table of actions, how one is read, and what each would risk.
 
 mod choose;
+mod confirmation;
 mod format;
 mod keys;
 mod padding;
 mod parse;
 mod receiver;
-mod release;
 mod risk;
 mod shape;
 mod table;
 mod tools;
 
-pub(crate) use choose::choose_option;
+pub(crate) use choose::option_for;
+pub use confirmation::{Confirmation, Decision, Reason};
 pub(crate) use format::format_for;
-pub use keys::Key;
 pub(crate) use padding::objection_to_padding;
 pub(crate) use parse::{after_thinking, json_objects};
 pub(crate) use receiver::{Receiver, Risk, Sign, has_token, risk_of_address, risk_of_choice};
-pub use release::{Confirmation, Decision, Reason};
-pub(crate) use release::{Destination, Policy};
 pub(crate) use risk::{Stance, Words};
 pub(crate) use shape::{Shape, check_shape};
+pub(crate) use table::ref_number;
 pub use table::{Action, AnswerKind, FieldValue};
 pub use tools::Tool;
-pub(crate) use tools::{BUILT_IN, built_in, is_tool_name};
+pub(crate) use tools::{BUILT_IN, MaskedTool, action_type, built_in, is_tool_name};

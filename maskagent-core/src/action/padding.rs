@@ -4,8 +4,7 @@
 //! `maxlength`, a `minlength` or a password's rules answer differently. So such a text is judged
 //! without a look at the values in it.
 
-use crate::mask::{Redactor, Span, gaps};
-use crate::page::Field;
+use crate::mask::{Field, Redactor, Span, gaps};
 use crate::text::{among, is_word};
 
 /// How many characters a placeholder counts for in a field with a limit. A longer value counts for
@@ -51,11 +50,11 @@ pub(crate) fn objection_to_padding(
     let shortest = own_length + values.len();
     let is_parsed = among(&field.facts.r#type, "date month week time datetime-local number range");
     if field.is_password(&field.facts.purpose()) || field.pattern.is_some() || is_parsed {
-        Some(" takes a placeholder only by itself, with no other text")
+        Some("takes a placeholder only by itself, with no other text")
     } else if field.max_length.is_some_and(|most| longest > most) {
-        Some(" may be too short for that: type the placeholder by itself, or less text beside it")
+        Some("may be too short for that: type the placeholder by itself, or less text beside it")
     } else if field.min_length.is_some_and(|least| shortest < least) {
-        Some(" may need more than that: type the placeholder by itself, or more text beside it")
+        Some("may need more than that: type the placeholder by itself, or more text beside it")
     } else {
         None
     }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Action;
 use super::tools::built_in;
-use crate::error::{Result, error};
+use crate::error::{Result, error, quoting};
 
 /// How many braces are tried as the start of JSON, so that a reply full of them stays cheap.
 const MAX_STARTS: usize = 64;
@@ -73,7 +73,7 @@ impl Action {
     pub fn from_call(name: &str, arguments: &str) -> Result<Self> {
         let arguments = if arguments.trim().is_empty() { "{}" } else { arguments };
         let arguments = serde_json::from_str(arguments).map_err(|_| {
-            error!(InvalidAction, "the arguments of {name:.80} are not a JSON object")
+            quoting!(InvalidAction, "the arguments of {name:.80} are not a JSON object")
         })?;
         match built_in(name) {
             Some(_) => Self::named(name, arguments),
@@ -84,7 +84,7 @@ impl Action {
     fn named(name: &str, mut object: Map<String, Value>) -> Result<Self> {
         object.insert("type".into(), name.to_ascii_uppercase().into());
         serde_json::from_value(object.into()).map_err(|cause| {
-            error!(InvalidAction, "the action is not valid: {:.500}", cause.to_string())
+            quoting!(InvalidAction, "the action is not valid: {:.500}", cause.to_string())
         })
     }
 }

@@ -5,8 +5,9 @@
 
 use serde_json::{Map, Value};
 
-use crate::error::{Result, error};
-use crate::mask::Redactor;
+use crate::error::{Result, error, quoting};
+use crate::mask::{Masked, MaskedJson, Redactor};
+use crate::text::listed;
 
 const MAX_DEPTH: usize = 32;
 const MAX_NODES: usize = 5_000;
@@ -23,7 +24,7 @@ fn resolve(schema: &Value, root: &Value, depth: usize, left: &mut usize) -> Resu
     *left = left.checked_sub(1).filter(|_| depth <= MAX_DEPTH).ok_or_else(|| {
         error!(
             InvalidOption,
-            "the schema refers to itself, or is past {MAX_DEPTH} levels or {MAX_NODES} parts"
+            "the schema refers to itself, or is past {} levels or {} parts", MAX_DEPTH, MAX_NODES
         )
     })?;
     let mut inner = |schema: &Value| resolve(schema, root, depth + 1, left);
@@ -57,26 +58,35 @@ fn resolve(schema: &Value, root: &Value, depth: usize, left: &mut usize) -> Resu
     Ok(kept.into())
 }
 
-fn mask(value: &Value, is_schema: bool, redactor: &mut Redactor) -> Value {
-    match value {
-        Value::String(text) => redactor.mask(text).as_str().into(),
-        Value::Array(all) => all.iter().map(|item| mask(item, is_schema, redactor)).collect(),
-        Value::Object(map) => {
-            let entry = |(key, value): (&String, &Value)| match (key.as_str(), value) {
-                _ if !is_schema => (redactor.mask(key).into(), mask(value, false, redactor)),
-                ("type", _) => (key.clone(), value.clone()),
-                ("properties", Value::Object(all)) => {
-                    let property = |(name, schema): (&String, _)| {
-                        (String::from(redactor.mask(name)), mask(schema, true, redactor))
-                    };
-                    (key.clone(), all.iter().map(property).collect())
-                }
-                (word, _) => (key.clone(), mask(value, !WORDS.contains(&word), redactor)),
-            };
-            map.iter().map(entry).collect()
+/// A schema with its keywords as literals, and all that the caller wrote passed through the redactor.
+fn mask(schema: &Value, redactor: &mut Redactor) -> MaskedJson {
+    const TYPES: &str = "object array string number integer boolean null";
+    let keywords = match schema {
+        Value::Object(keywords) => keywords,
+        Value::Array(all) => {
+            return MaskedJson::List(all.iter().map(|item| mask(item, redactor)).collect());
         }
-        other => other.clone(),
+        other => return MaskedJson::converted(other, &mut |text| redactor.mask(text)),
+    };
+    let mut masked = MaskedJson::object([]);
+    for (key, value) in keywords {
+        let mut known = WORDS.into_iter().chain(KEPT).chain(NESTED).chain(["properties"]);
+        let Some(keyword) = known.find(|keyword| keyword == key) else { continue };
+        let value = match (keyword, value) {
+            ("properties", Value::Object(all)) => {
+                let property =
+                    |(name, inner): (&String, &Value)| (redactor.mask(name), mask(inner, redactor));
+                MaskedJson::Object(all.iter().map(property).collect())
+            }
+            _ if NESTED.contains(&keyword) => mask(value, redactor),
+            _ => MaskedJson::converted(value, &mut |text| match listed(text, TYPES) {
+                Some(name) if keyword == "type" => Masked::fixed(name),
+                _ => redactor.mask(text),
+            }),
+        };
+        masked.set(keyword, value);
     }
+    masked
 }
 
 fn has_type(value: &Value, name: &Value) -> bool {
@@ -125,7 +135,7 @@ pub(crate) fn check_shape(value: &Value, schema: &Value, path: &str) -> Result<(
         _ => None,
     };
     if let Some(fault) = fault {
-        return Err(error!(InvalidAction, "{path:.200} {fault:.400}"));
+        return Err(quoting!(InvalidAction, "{path:.200} {fault:.400}"));
     }
     list("allOf").try_for_each(|own| check_shape(value, own, path))?;
     for (index, item) in value.as_array().into_iter().flatten().enumerate() {
@@ -144,7 +154,7 @@ impl Shape {
     }
 
     /// The schema as a model may see it.
-    pub(crate) fn masked(&self, redactor: &mut Redactor) -> Value {
-        mask(&self.0, true, redactor)
+    pub(crate) fn masked(&self, redactor: &mut Redactor) -> MaskedJson {
+        mask(&self.0, redactor)
     }
 }

@@ -230,6 +230,15 @@ impl Action {
         )
     }
 
+    /// Whether a replay repeats it. Reading is for a model, and an answer holds only for its own run.
+    pub(crate) fn is_replayed(&self) -> bool {
+        match self {
+            Self::Tool { .. } | Self::RunScript { .. } => true,
+            Self::Done { .. } | Self::Extract { .. } => false,
+            other => !other.is_reading(),
+        }
+    }
+
     /// Whether it acts on the page that was observed, or reads that page, and so suits no other.
     pub(crate) fn is_about_page(&self) -> bool {
         use Action::*;
@@ -263,6 +272,13 @@ impl Action {
             schemars::generate::SchemaSettings::default().with(|s| s.inline_subschemas = true);
         settings.into_generator().into_root_schema_for::<Self>().to_value()
     }
+}
+
+/// The number in a target such as `e7`, also when a model copies it as `[e7]` or `<e7 button>`.
+pub(crate) fn ref_number(target: &str) -> Option<u32> {
+    let inner = target.trim_start_matches(['[', '<', '@']).trim_start_matches("ref=");
+    let word = inner.split([' ', ']', '>']).next()?;
+    word.strip_prefix(['e', 'E'])?.parse().ok()
 }
 
 // Models write numbers for strings and maps for lists, and mean the same.

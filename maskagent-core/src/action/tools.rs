@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Action, Shape};
-use crate::error::{Result, error};
+use crate::error::{Result, quoting};
+use crate::mask::{Masked, MaskedJson, Redactor};
 
 /// Something that a model can call.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +22,40 @@ pub struct Tool {
     /// The JSON Schema of its arguments, which is an object's.
     #[serde(default = "no_parameters")]
     pub parameters: Value,
+}
+
+/// An action or a tool as a model may see it.
+#[derive(Clone)]
+pub(crate) struct MaskedTool {
+    pub name: Masked,
+    pub description: Masked,
+    pub parameters: MaskedJson,
+}
+
+impl MaskedTool {
+    pub(crate) fn of_action(action: &'static Tool) -> Self {
+        Self {
+            name: Masked::fixed(&action.name),
+            description: Masked::fixed(&action.description),
+            parameters: MaskedJson::fixed(&action.parameters),
+        }
+    }
+
+    /// As it is sent: with the values masked that became known after it was made.
+    pub(crate) fn rescanned(&self, redactor: &mut Redactor) -> Tool {
+        Tool {
+            name: redactor.rescan(&self.name).into(),
+            description: redactor.rescan(&self.description).into(),
+            parameters: self.parameters.rescanned(redactor),
+        }
+    }
+}
+
+/// An action's name in capitals, as its `type` has it.
+pub(crate) fn action_type(name: &str) -> Option<&'static str> {
+    static TYPES: LazyLock<Vec<String>> =
+        LazyLock::new(|| BUILT_IN.iter().map(|action| action.name.to_uppercase()).collect());
+    TYPES.iter().map(String::as_str).find(|known| known.eq_ignore_ascii_case(name))
 }
 
 fn no_parameters() -> Value {
@@ -71,17 +106,17 @@ impl Tool {
     pub(crate) fn check(&self) -> Result<Shape> {
         let name = &self.name;
         if !is_tool_name(name) {
-            return Err(error!(
+            return Err(quoting!(
                 InvalidOption,
                 "{name:?} cannot name a tool: use up to 64 ASCII letters, digits, _ and -"
             ));
         } else if built_in(name).is_some() {
-            return Err(error!(
+            return Err(quoting!(
                 InvalidOption,
                 "the tool {name} has the name of a built-in action: rename it"
             ));
         } else if self.parameters["type"] != "object" {
-            return Err(error!(
+            return Err(quoting!(
                 InvalidOption,
                 "the parameters of the tool {name} must be the JSON Schema of an object"
             ));

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::action::is_tool_name;
 use crate::error::{Result, error};
+use crate::json::from_json;
 
 const MAX_NAME: usize = 40;
 const MAX_DESCRIPTION: usize = 200;
@@ -42,26 +44,27 @@ impl Preset {
 
     /// Reads and checks one. The error names the field.
     pub fn from_json(text: &str) -> Result<Self> {
-        let preset: Self = crate::from_json(text)?;
+        let preset: Self = from_json(text)?;
         preset.check().map(|()| preset)
     }
 
     pub(super) fn check(&self) -> Result<()> {
         for (field, text, least, most) in [
-            ("name", &self.name, 1, MAX_NAME),
+            ("name", &self.name, 1_usize, MAX_NAME),
             ("description", &self.description, 0, MAX_DESCRIPTION),
             ("instructions", &self.instructions, 1, MAX_INSTRUCTIONS),
         ] {
             if !(least..=most).contains(&text.trim().chars().count()) {
-                return Err(error!(InvalidOption, "{field}: write {least} to {most} characters"));
+                return Err(error!(
+                    InvalidOption,
+                    "{}: write {} to {} characters", field, least, most
+                ));
             }
         }
-        if self.tools.len() > MAX_TOOLS
-            || !self.tools.iter().all(|own| crate::action::is_tool_name(own))
-        {
+        if self.tools.len() > MAX_TOOLS || !self.tools.iter().all(|name| is_tool_name(name)) {
             return Err(error!(
                 InvalidOption,
-                "tools: list up to {MAX_TOOLS} names of actions or tools"
+                "tools: list up to {} names of actions or tools", MAX_TOOLS
             ));
         }
         Ok(())

@@ -7,8 +7,9 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
 use crate::action::Action;
-use crate::mask::Masked;
+use crate::mask::{Masked, masked};
 use crate::page::{Line, View, quoted};
+use crate::record::Change;
 
 /// How many steps back a repetition counts.
 const WINDOW: usize = 16;
@@ -37,7 +38,7 @@ impl Progress {
         let now = situation(before.fingerprint(), action);
         self.0.drain(..self.0.len().saturating_sub(WINDOW - 1));
         self.0.push_back(now);
-        let times = self.0.iter().filter(|&&own| own == now).count();
+        let times = self.0.iter().filter(|&&earlier| earlier == now).count();
         if times > 1 {
             result.say("; you did the same on the same page before, so try something else");
         }
@@ -46,35 +47,46 @@ impl Progress {
     }
 }
 
-/// What an action did to the page, to follow its result.
-pub(super) fn changes(before: &View, after: &View) -> Masked {
+/// What an action did to the page. Nothing can be said while a dialog stops it.
+pub(super) fn change_between(before: &View, after: &View) -> Option<Change> {
     if before.dialog.is_some() || after.dialog.is_some() {
-        return Masked::default();
-    } else if before.fingerprint() == after.fingerprint() {
-        return Masked::fixed("; the page did not change");
-    } else if **before.header() != **after.header() {
-        let mut told = Masked::fixed("; the page is now ");
-        told.push(&after.header().split_lines()[0]);
-        return told;
+        return None;
+    }
+    if before.fingerprint() == after.fingerprint() {
+        return Some(Change::Nothing);
+    }
+    if **before.header() != **after.header() {
+        return Some(Change::NewPage { title: after.title().clone() });
     }
     // A control that has only changed its value or state is no news.
     let refs =
         |view: &View| -> HashSet<u32> { view.controls().map(|control| control.r#ref).collect() };
     let (old_refs, new_refs) = (refs(before), refs(after));
-    let old: HashSet<&str> = before.all_lines().iter().map(|line| line.words.as_str()).collect();
-    let is_new = |line: &&Line| !line.words.trim().is_empty() && !old.contains(line.words.as_str());
-    let mut told = Masked::default();
-    for (index, line) in after.lines().filter(is_new).take(MAX_NEW_LINES).enumerate() {
-        told.say(if index == 0 { "; new text: " } else { ", " })
-            .push(&quoted(&line.words.shortened(100)));
+    let old_text: HashSet<&str> =
+        before.all_lines().iter().map(|line| line.words.as_str()).collect();
+    let is_new =
+        |line: &&Line| !line.words.trim().is_empty() && !old_text.contains(line.words.as_str());
+    let new_lines = after.lines().filter(is_new).take(MAX_NEW_LINES);
+    Some(Change::Content {
+        lines: new_lines.map(|line| line.words.shortened(100)).collect(),
+        added: new_refs.difference(&old_refs).count(),
+        removed: old_refs.difference(&new_refs).count(),
+    })
+}
+
+/// A change in the words that follow an action's result.
+pub(super) fn describe_change(change: &Change) -> Masked {
+    let (new_text, counts) = match change {
+        Change::Nothing => return Masked::fixed("; the page did not change"),
+        Change::NewPage { title } => return masked!("; the page is now Title: {}", quoted(title)),
+        Change::Content { lines, added, removed } => (lines, [("new", *added), ("gone", *removed)]),
+    };
+    let mut words = Masked::default();
+    if !new_text.is_empty() {
+        words.say("; new text: ").push(&Masked::join(new_text.iter().map(quoted), ", "));
     }
-    for (count, what) in [
-        (new_refs.difference(&old_refs).count(), "new"),
-        (old_refs.difference(&new_refs).count(), "gone"),
-    ] {
-        if count > 0 {
-            told.harmless(format_args!("; controls {what}: {count}"));
-        }
+    for (what, count) in counts.into_iter().filter(|(_, count)| *count > 0) {
+        words.push(&masked!("; controls {}: {}", what, count));
     }
-    told
+    words
 }

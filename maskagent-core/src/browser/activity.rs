@@ -1,8 +1,12 @@
 //! What the page is still busy with, as told by DevTools events.
 
+use std::mem::discriminant;
+
 use foldhash::HashSet;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
+
+use super::{Notice, OpenDialog};
 
 /// The events that a [`Cdp`](super::Cdp) connection must collect.
 pub const CDP_EVENTS: &[&str] = &[
@@ -36,11 +40,11 @@ pub(super) struct Activity {
     loading: HashSet<String>,
     requests: HashSet<String>,
     /// Dialogs and console errors, as [`BrowserCall::Settle`](super::BrowserCall::Settle) returns them.
-    pub notices: Vec<Value>,
+    pub notices: Vec<Notice>,
     /// The address of a tab that the page opened.
     pub opened: Option<String>,
     /// The dialog that waits for an answer.
-    pub dialog: Option<Value>,
+    pub dialog: Option<OpenDialog>,
     /// What the mouse has picked up.
     pub dragged: Option<Value>,
 }
@@ -62,14 +66,14 @@ impl Activity {
             // The page is usable now. Its pictures and advertisements can take their time.
             "Page.domContentEventFired" => _ = self.loading.remove(top_frame),
             "Page.javascriptDialogOpening" => match text("type").as_str() {
-                "confirm" | "prompt" => self.dialog = Some(event.params),
-                "alert" => self.notice("dialog", &text("message")),
+                "confirm" | "prompt" => self.dialog = serde_json::from_value(event.params).ok(),
+                "alert" => self.add(Notice::Dialog { text: text("message") }),
                 _ => {}
             },
             "Page.javascriptDialogClosed" => {
                 // The host's own code has answered it.
                 if let Some(dialog) = self.dialog.take() {
-                    self.notice("dialog", dialog["message"].as_str().unwrap_or_default());
+                    self.add(Notice::Dialog { text: dialog.message });
                 }
             }
             "Input.dragIntercepted" => self.dragged = Some(event.params["data"].clone()),
@@ -79,12 +83,13 @@ impl Activity {
                 let words: Vec<&str> = arguments
                     .filter_map(|a| a["value"].as_str().or(a["description"].as_str()))
                     .collect();
-                self.notice("console", &words.join(" "));
+                self.add(Notice::Console { text: words.join(" ") });
             }
             "Runtime.exceptionThrown" => {
                 let thrown = event.params.pointer("/exceptionDetails/exception/description");
                 let stack = thrown.and_then(Value::as_str).unwrap_or_default();
-                self.notice("console", stack.split("\n    at ").next().unwrap_or_default());
+                let message = stack.split("\n    at ").next().unwrap_or_default();
+                self.add(Notice::Console { text: message.into() });
             }
             "Network.requestWillBeSent" if matches!(text("type").as_str(), "XHR" | "Fetch") => {
                 self.requests.insert(text("requestId"));
@@ -96,10 +101,11 @@ impl Activity {
         }
     }
 
-    pub(super) fn notice(&mut self, source: &str, text: &str) {
-        const MAX_EACH: usize = 2;
-        if self.notices.iter().filter(|notice| notice["source"] == source).count() < MAX_EACH {
-            self.notices.push(json!({"source": source, "text": text}));
+    fn add(&mut self, notice: Notice) {
+        const MAX_OF_A_SORT: usize = 2;
+        let is_alike = |other: &&Notice| discriminant(*other) == discriminant(&notice);
+        if self.notices.iter().filter(is_alike).count() < MAX_OF_A_SORT {
+            self.notices.push(notice);
         }
     }
 

@@ -226,11 +226,11 @@ impl<C: Cdp> Browser for Chromium<C> {
             BrowserCall::Evaluate { script } => self.evaluate(script).await?,
             BrowserCall::Neighbour { step } => self.history_entry(step).await?["url"].clone(),
             BrowserCall::Go { step } => up_to_dialog(self.go(step).await)?,
-            BrowserCall::Dialog => self.dialog().await?,
+            BrowserCall::Dialog => json!(self.dialog().await?),
             BrowserCall::AnswerDialog { accept, text } => {
                 self.answer_dialog(accept, text).await?.into()
             }
-            BrowserCall::Tabs => self.list_tabs().await?.into(),
+            BrowserCall::Tabs => json!(self.list_tabs().await?),
             BrowserCall::OpenTab => self.open_tab().await?.into(),
             BrowserCall::SwitchTab { id } => self.switch_tab(id).await?.into(),
             BrowserCall::CloseTab { id } => {
@@ -250,7 +250,7 @@ impl<C: Cdp> Browser for Chromium<C> {
             BrowserCall::Navigate { url } => up_to_dialog(self.navigate(url).await)?,
             BrowserCall::Run { on } => self.run(on).await?.into(),
             BrowserCall::Begin => self.begin().await?.into(),
-            BrowserCall::Settle => self.settle().await?.into(),
+            BrowserCall::Settle => json!(self.settle().await?),
         })
     }
 }

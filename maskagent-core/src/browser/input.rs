@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use super::Key;
 use super::chromium::{Cdp, Chromium, text_at};
-use crate::action::Key;
 use crate::error::Result;
 
 /// Libraries start a drag only after a few moves.

@@ -3,7 +3,9 @@
 mod activity;
 mod chromium;
 mod input;
+mod key;
 mod listeners;
+mod replies;
 mod survey;
 mod tabs;
 mod waiting;
@@ -14,8 +16,9 @@ use serde_json::Value;
 
 pub use activity::{CDP_EVENTS, CdpEvent};
 pub use chromium::{Cdp, Chromium};
+pub use key::Key;
+pub(crate) use replies::{Notice, OpenDialog, Tab, Typed};
 
-use crate::action::Key;
 use crate::error::Result;
 
 /// The program that runs inside each frame. It defines `maskagent.handle(json) -> Promise<json>`,

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::Tab;
 use super::activity::Activity;
 use super::chromium::{Cdp, Chromium, text_at};
 use crate::error::{Error, ErrorKind, Result};
@@ -49,15 +50,19 @@ impl<C: Cdp> Chromium<C> {
         Ok(opened.filter_map(|tab| tab["targetId"].as_str().map(String::from)).collect())
     }
 
-    pub(super) async fn list_tabs(&mut self) -> Result<Vec<Value>> {
+    pub(super) async fn list_tabs(&mut self) -> Result<Vec<Tab>> {
         let current = self.top_frame().await?;
-        let describe = |tab: Value| json!({"id": tab["targetId"], "title": tab["title"], "url": tab["url"], "current": tab["targetId"] == *current});
+        let describe = |target: Value| {
+            let [id, title, url] = ["targetId", "title", "url"]
+                .map(|key| target[key].as_str().unwrap_or_default().to_owned());
+            Tab { current: id == current, id, title, url }
+        };
         Ok(self.targets().await?.into_iter().map(describe).collect())
     }
 
     pub(super) async fn open_tab(&mut self) -> Result<String> {
-        let own = self.cdp.send(None, "Target.getTargetInfo", json!({})).await?;
-        let params = json!({"url": "about:blank", "browserContextId": own["targetInfo"]["browserContextId"]});
+        let current = self.cdp.send(None, "Target.getTargetInfo", json!({})).await?;
+        let params = json!({"url": "about:blank", "browserContextId": current["targetInfo"]["browserContextId"]});
         let mut created = match self.cdp.send(None, "Target.createTarget", params).await {
             // The browser's default context cannot be named.
             Err(error) if error.message().contains("browser context") => {

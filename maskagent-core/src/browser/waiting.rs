@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::activity::Activity;
 use super::chromium::{Cdp, Chromium};
+use super::{Notice, OpenDialog};
 use crate::error::{ErrorKind, Result};
 
 /// How long the DOM must stay unchanged to count as settled, in milliseconds.
@@ -62,7 +63,7 @@ impl<C: Cdp> Chromium<C> {
         self.note_events().await
     }
 
-    pub(super) async fn dialog(&mut self) -> Result<Value> {
+    pub(super) async fn dialog(&mut self) -> Result<Option<OpenDialog>> {
         if self.activity.dialog.is_some() {
             self.catch_up().await?;
             // The host has answered it, so the action that opened it can now come to its end.
@@ -70,17 +71,17 @@ impl<C: Cdp> Chromium<C> {
                 self.settle().await?;
             }
         }
-        Ok(self.activity.dialog.clone().unwrap_or_default())
+        Ok(self.activity.dialog.clone())
     }
 
     pub(super) async fn answer_dialog(&mut self, accept: bool, text: Option<&str>) -> Result<()> {
         let dialog = self.activity.dialog.take().unwrap_or_default();
-        let text = text.or(dialog["defaultPrompt"].as_str()).unwrap_or_default();
+        let text = text.unwrap_or(&dialog.default_prompt);
         let params = json!({"accept": accept, "promptText": text});
         self.cdp.send(None, "Page.handleJavaScriptDialog", params).await.map(drop)
     }
 
-    pub(super) async fn settle(&mut self) -> Result<Vec<Value>> {
+    pub(super) async fn settle(&mut self) -> Result<Vec<Notice>> {
         // The page's code, or the host's, may answer one dialog and bring the next.
         for _ in 0..MAX_DIALOGS {
             match self.finish().await {
@@ -103,7 +104,7 @@ impl<C: Cdp> Chromium<C> {
             let mut ids = self.opened_tabs().await?;
             ids.retain(|id| !self.tabs.contains(id));
             self.tabs.extend(ids.clone());
-            self.activity.notices.push(json!({"source": "tab", "text": url, "ids": ids}));
+            self.activity.notices.push(Notice::Tab { text: url, ids });
         }
         if !self.in_run {
             self.stop_listening().await.inspect_err(|_| self.listening = true)?;

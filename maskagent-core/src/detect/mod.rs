@@ -37,7 +37,7 @@ pub(crate) use phone::Plan;
 pub(crate) use spellings::{Fit, Spellings};
 pub(crate) use words::is_ordinary;
 
-use crate::error::{Result, error};
+use crate::error::{Result, error, quoting};
 use crate::kind::Kind;
 use crate::text::{Offsets, Plain, Unit, fold};
 
@@ -101,6 +101,16 @@ pub fn built_in_kinds() -> impl Iterator<Item = Kind> {
     Kind::GENERAL.iter().cloned().chain(ids::kinds())
 }
 
+impl Kind {
+    /// Whether a value of this kind opens something or moves money: a password, code or key, or a
+    /// card, bank or government number. It goes only into a field of its own kind.
+    pub(crate) fn is_guarded(&self) -> bool {
+        const EVERYDAY: &str = "PERSON EMAIL PHONE ADDRESS EXPIRY IP DOB USERNAME PLATE MEMBER_ID \
+            PATIENT_ID TERM VALUE";
+        built_in_kinds().any(|kind| kind == *self) && !crate::text::among(self.as_str(), EVERYDAY)
+    }
+}
+
 /// [`Options`], checked and compiled.
 #[derive(Clone)]
 pub(crate) struct Detector {
@@ -128,7 +138,10 @@ impl Detector {
         }
         let region = options.region.as_deref().map(|region| {
             Plan::of_region(region).ok_or_else(|| {
-                error!(InvalidOption, "unknown region {region:?}: give two letters, such as \"US\"")
+                quoting!(
+                    InvalidOption,
+                    "unknown region {region:?}: give two letters, such as \"US\""
+                )
             })
         });
         let spellings = |strings: &[String], fit| {
@@ -219,10 +232,10 @@ fn compile(name: &str, pattern: &str) -> Result<(Kind, Regex)> {
         // The last line has the reason. Those before it quote the pattern, which may be a secret.
         let cause = cause.to_string();
         let reason = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        error!(InvalidOption, "the pattern {kind} is not a valid regular expression: {reason}")
+        quoting!(InvalidOption, "the pattern {kind} is not a valid regular expression: {reason}")
     })?;
     if regex.is_match("") {
-        return Err(error!(InvalidOption, "the pattern {kind} matches empty text"));
+        return Err(quoting!(InvalidOption, "the pattern {kind} matches empty text"));
     }
     Ok((kind, regex))
 }
@@ -232,7 +245,7 @@ fn known_kinds(names: &[String], patterns: &[(Kind, Regex)]) -> Result<Vec<Kind>
     let find = |name: &String| {
         all().find(|kind| kind.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let choices: Vec<String> = all().map(|kind| kind.to_string()).collect();
-            error!(InvalidOption, "unknown kind {name:?}: choose from {}", choices.join(", "))
+            quoting!(InvalidOption, "unknown kind {name:?}: choose from {}", choices.join(", "))
         })
     };
     names.iter().map(find).collect()

@@ -43,7 +43,7 @@ pub struct Options {
 impl Options {
     /// Reads the content of an options file.
     pub fn from_json(text: &str) -> crate::Result<Self> {
-        crate::from_json(text)
+        crate::json::from_json(text)
     }
 
     /// The JSON Schema of an options file.

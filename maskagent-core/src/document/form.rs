@@ -8,8 +8,7 @@ use super::markup::{Piece, Tag, pieces, text_until};
 use super::pass::{Pass, Style};
 use crate::detect::{FieldFacts, Purpose};
 use crate::kind::Kind;
-use crate::mask::SEALED;
-use crate::page::{Content, Field, is_roster};
+use crate::mask::{Content, Field, SEALED, is_roster};
 use crate::text::among;
 
 /// Inputs whose value is the page's, and not typed by anyone.

@@ -10,10 +10,10 @@ use super::markup::{Attribute, Piece, Tag, pieces, write_code, write_text};
 use super::pass::Pass;
 use crate::detect::Key;
 use crate::text::among;
-use crate::text::html::INLINE;
 
-/// Inline elements that may hold a part of a value, beyond those that plain text knows.
-const MORE_INLINE: &str = "bdo big data del dfn ins nobr samp strike tt var";
+/// Elements that do not break a line, and so may hold a part of a value.
+pub(super) const INLINE: &str = "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s \
+    samp small span strike strong sub sup time tt u var wbr";
 /// Attributes that hold code or measurements.
 const TECHNICAL: &str = "class style id for name type rel role lang charset width height sizes media \
     d points transform viewbox x y x1 x2 y1 y2 cx cy coords integrity nonce xmlns pattern itemprop itemtype property";
@@ -114,7 +114,7 @@ impl Reader<'_, '_> {
             "td" | "th" | "script" | "style" => return,
             "input" | "textarea" | "select" | "option" => FIELD,
             "img" | "label" | "button" => " ",
-            _ if among(name, INLINE) || among(name, MORE_INLINE) => return,
+            _ if among(name, INLINE) => return,
             // A block inside a cell must not take the cell out of its row.
             _ if self.shown.text.ends_with('\t') => return,
             _ => "\n",

@@ -10,7 +10,7 @@ use serde_json::{Deserializer, Value};
 use super::flat::Flat;
 use super::pass::{Edit, Pass, Style};
 use crate::detect::Key;
-use crate::error::{Result, error};
+use crate::error::{Result, quoting};
 use crate::kind::Kind;
 use crate::mask::{Redactor, Span, gaps};
 use crate::text::among;
@@ -44,7 +44,7 @@ pub(super) fn checked(text: &str) -> Result<&str> {
         Deserializer::from_str(text.trim_start_matches('\u{FEFF}')).into_iter::<IgnoredAny>();
     match values.find_map(std::result::Result::err) {
         // With nothing to fit the values to, serde can only complain of syntax, and quotes nothing.
-        Some(cause) => Err(error!(InvalidOption, "the text is not valid JSON: {cause}")),
+        Some(cause) => Err(quoting!(InvalidOption, "the text is not valid JSON: {cause}")),
         None => Ok(text),
     }
 }

@@ -116,10 +116,12 @@ impl Redactor {
             let first = verbatim.partition_point(|stretch| stretch.end <= kept.start);
             for stretch in verbatim[first..].iter().take_while(|stretch| stretch.start < kept.end) {
                 let (start, end) = (stretch.start.max(kept.start), stretch.end.min(kept.end));
-                masked.push(&redactor.render(text, copied..start, &[])).harmless(&text[start..end]);
+                masked.push(&redactor.render(text, copied..start, &[]));
+                masked.push(&redactor.mask_quotation(&text[start..end]));
                 copied = end;
             }
-            masked.push(&redactor.render(text, copied..kept.end, &[])).harmless(placeholder);
+            masked.push(&redactor.render(text, copied..kept.end, &[]));
+            masked.push(&redactor.mask_quotation(placeholder));
         });
         // A value that one reader found late may also stand where another had already looked.
         self.rescan(&masked)

@@ -5,6 +5,7 @@ mod form;
 mod html;
 #[cfg(feature = "html")]
 mod html_in_place;
+mod html_text;
 mod json;
 mod markdown;
 mod markup;
@@ -13,6 +14,7 @@ mod pass;
 
 use serde_json::Value;
 
+pub(crate) use self::html_text::html_text;
 use self::pass::{Pass, Style};
 use crate::error::Result;
 use crate::mask::Redactor;

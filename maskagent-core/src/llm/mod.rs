@@ -126,6 +126,14 @@ pub struct ModelReply {
     pub reply_tokens: usize,
 }
 
+impl ModelReply {
+    /// Its text, with a line for each tool that it called.
+    pub(crate) fn written(&self) -> String {
+        let calls = self.calls.iter().map(|call| format!("\n{}({})", call.name, call.arguments));
+        (self.text.clone() + &calls.collect::<String>()).trim().into()
+    }
+}
+
 /// A model's native call to a tool.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolCall {

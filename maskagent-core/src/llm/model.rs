@@ -5,7 +5,7 @@ use super::listing::{Listed, pick, read_list};
 use super::server::{MAX_BODY, Server, too_large};
 use super::wire::{Call, Gathering, items};
 use super::{Listener, Llm, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider};
-use crate::error::{Error, ErrorKind, Result, error};
+use crate::error::{Error, ErrorKind, Result, error, quoting};
 
 /// A model with fewer billion parameters than this gets the aids for small models.
 const SMALL: f64 = 3.5;
@@ -54,7 +54,7 @@ impl<H: Http> Model<H> {
         let (status, body) = server.ask(&server.route(server.wire.models_path), None).await?;
         read_list(&body).filter(|_| status == 200).ok_or_else(|| match status {
             401 | 403 | 429 | 500.. => server.failure(status, &server.complaint(&body)),
-            _ => error!(
+            _ => quoting!(
                 Model,
                 "{} does not answer like {} (status {status} for its model list). Check the base URL",
                 server.origin(),
@@ -99,18 +99,18 @@ impl<H: Http> Model<H> {
                 ModelMissing,
                 "Ollama has no local chat model. Get one with: ollama pull qwen3:4b"
             ),
-            false => error!(ModelMissing, "name a model (the server has: {})", names(models)),
+            false => quoting!(ModelMissing, "name a model (the server has: {})", names(models)),
         })
     }
 
     async fn missing(&mut self, name: &str) -> Error {
         let names = names(&self.listed().await.unwrap_or_default());
         match self.options.provider {
-            Provider::Ollama => error!(
+            Provider::Ollama => quoting!(
                 ModelMissing,
                 "Ollama has no model {name} (installed: {names}). Get it with: ollama pull {name}"
             ),
-            _ => error!(
+            _ => quoting!(
                 ModelMissing,
                 "{} has no model {name} (it has: {names}). Check the name and the base URL",
                 self.server.origin()
@@ -182,7 +182,7 @@ impl<H: Http> Llm for Model<H> {
             context = context.or(Some(LOCAL_CONTEXT));
         }
         if model.forwarded && !self.options.allow_remote {
-            return Err(error!(
+            return Err(quoting!(
                 Refused,
                 "Ollama sends {} to its cloud. Choose a local model, or allow it with allow_remote",
                 model.name
@@ -248,7 +248,7 @@ impl<H: Http> Llm for Model<H> {
                 self.complaints.push(complaint);
                 continue;
             } else if is_objection && !request.tools().is_empty() && complaint.contains("tool") {
-                return Err(error!(Unsupported, "the model cannot call tools: {complaint:.300}"));
+                return Err(quoting!(Unsupported, "the model cannot call tools: {complaint:.300}"));
             } else if !is_passing || tries >= self.options.retries {
                 return Err(error);
             }
@@ -256,7 +256,7 @@ impl<H: Http> Llm for Model<H> {
                 .retry_after()
                 .unwrap_or((FIRST_WAIT * f64::from(tries).exp2()).min(LONGEST_WAIT));
             if delay > LONGEST_WAIT {
-                return Err(error!(Model, "{error}. It asks to try again in {delay:.0} s"));
+                return Err(quoting!(Model, "{error}. It asks to try again in {delay:.0} s"));
             }
             tries += 1;
         }

@@ -1,9 +1,11 @@
+//! What is sent to a model.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::action::Tool;
-use crate::mask::{Masked, Redactor, Screenshot};
+use crate::action::{MaskedTool, Tool};
+use crate::mask::{Masked, MaskedJson, Redactor, Screenshot};
 
 /// Who speaks in a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -56,13 +58,12 @@ pub struct ModelRequest {
 }
 
 impl ModelRequest {
-    /// Scans the messages once more, for values that became known after they were masked. Any text
-    /// in `schema` and `tools` must have been masked since the last observation.
+    /// Scans all of its text once more, for values that became known after it was masked.
     pub(crate) fn new(
         messages: &[(Role, Masked)],
         pictures: Vec<Screenshot>,
-        schema: Value,
-        tools: Vec<Tool>,
+        schema: &MaskedJson,
+        tools: &[MaskedTool],
         redactor: &mut Redactor,
     ) -> Self {
         let scan = |(role, text): &(Role, Masked)| Message {
@@ -74,7 +75,8 @@ impl ModelRequest {
         if let Some(last) = messages.last_mut() {
             last.images = pictures;
         }
-        Self { messages, schema, tools }
+        let tools = tools.iter().map(|tool| tool.rescanned(redactor)).collect();
+        Self { messages, schema: schema.rescanned(redactor), tools }
     }
 
     /// The tools to offer natively. There are none unless [`ModelInfo`](crate::ModelInfo) says so.

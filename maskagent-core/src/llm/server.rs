@@ -6,7 +6,7 @@ use url::Url;
 use super::http::{ApiKey, Http, HttpRequest, HttpResponse, is_loopback, read_body};
 use super::wire::Wire;
 use super::{ModelOptions, Provider};
-use crate::error::{Error, ErrorKind, Result, error};
+use crate::error::{Error, ErrorKind, Result, error, quoting};
 
 /// No reply of a model or its server is worth more than this.
 pub(super) const MAX_BODY: usize = 16 << 20;
@@ -29,9 +29,10 @@ fn server_url(address: &str, provider: Provider) -> Result<Url> {
     let full = if bare { format!("http://{host}{address}") } else { address.into() };
     let url = Url::parse(&full.replace("//0.0.0.0", "//127.0.0.1")).ok();
     let mut url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-        error!(
+        quoting!(
             InvalidOption,
-            "the model server's address is not valid: write it as {}", wire.default_url
+            "the model server's address is not valid: write it as {}",
+            wire.default_url
         )
     })?;
     if bare && url.port().is_none() && provider == Provider::Ollama {
@@ -60,12 +61,12 @@ impl<H: Http> Server<H> {
         if options.base_url.is_none() && !options.allow_remote && !is_loopback(&url) {
             if from_environment.is_some() {
                 let name = wire.url_variable;
-                return Err(error!(
+                return Err(quoting!(
                     Refused,
                     "{name} names another machine. To use it, give it as the base URL"
                 ));
             } else if options.api_key.is_none() {
-                return Err(error!(
+                return Err(quoting!(
                     Refused,
                     "{}'s own server is remote. Choose it with allow_remote or an api_key, or give a local server's base URL",
                     wire.name
@@ -143,15 +144,15 @@ impl<H: Http> Server<H> {
     fn explain(&self, cause: Error, timeout: f64) -> Error {
         let server = self.origin();
         match cause.kind() {
-            ErrorKind::ModelUnreachable if self.is_ollama => error!(
+            ErrorKind::ModelUnreachable if self.is_ollama => quoting!(
                 ModelUnreachable,
                 "Ollama is not answering at {server}. Start it with: ollama serve"
             ),
-            ErrorKind::ModelUnreachable => error!(
+            ErrorKind::ModelUnreachable => quoting!(
                 ModelUnreachable,
                 "no model server is answering at {server}. Start it, or check the base URL"
             ),
-            ErrorKind::Timeout => error!(
+            ErrorKind::Timeout => quoting!(
                 Timeout,
                 "the model server was silent for {timeout} s. Use a smaller model or a longer timeout"
             ),
@@ -175,12 +176,12 @@ impl<H: Http> Server<H> {
                 error!(Model, "the model server answered with a redirect, which is not followed")
             }
             (401, Some(name)) if self.key.is_none() => {
-                error!(Model, "{} needs an API key: set {name}, or give api_key", self.origin())
+                quoting!(Model, "{} needs an API key: set {name}, or give api_key", self.origin())
             }
             (401, _) => {
-                error!(Model, "{} did not accept the API key: {complaint:.300}", self.origin())
+                quoting!(Model, "{} did not accept the API key: {complaint:.300}", self.origin())
             }
-            (403, None) => error!(
+            (403, None) => quoting!(
                 Model,
                 "{} refused the request (status 403). From a browser, its origin must be in OLLAMA_ORIGINS",
                 self.origin()
@@ -193,8 +194,8 @@ impl<H: Http> Server<H> {
                     "the prompt does not fit the model's context. Shorten the goal or raise the context size"
                 )
             }
-            (200, _) => error!(Model, "the model server failed in mid-reply: {complaint:.300}"),
-            _ => error!(Model, "the model server failed (status {status}): {complaint:.300}"),
+            (200, _) => quoting!(Model, "the model server failed in mid-reply: {complaint:.300}"),
+            _ => quoting!(Model, "the model server failed (status {status}): {complaint:.300}"),
         }
     }
 }

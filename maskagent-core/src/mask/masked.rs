@@ -1,8 +1,13 @@
+//! Text that a model may see, and the only ways to build it.
+
 use std::fmt;
 use std::ops::{Deref, Range};
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
+
+use crate::error::{Error, ErrorKind, TextSource};
+use crate::text::{Trusted, floor_boundary};
 
 /// Text that has passed through a [`Redactor`](crate::Redactor), and so may be shown to a model.
 ///
@@ -19,6 +24,38 @@ pub struct Masked {
     outside: Vec<Range<usize>>,
 }
 
+/// What [`masked!`] takes for a `{}`: a literal, a number, or text that is masked already.
+pub(crate) trait Argument: Sync {
+    fn append_to(&self, text: &mut Masked);
+}
+
+impl<T: Trusted> Argument for T {
+    fn append_to(&self, text: &mut Masked) {
+        text.exempt(&self.to_string());
+    }
+}
+
+impl Argument for Masked {
+    fn append_to(&self, text: &mut Masked) {
+        text.push(self);
+    }
+}
+
+impl Argument for &Masked {
+    fn append_to(&self, text: &mut Masked) {
+        text.push(self);
+    }
+}
+
+/// Builds a [`Masked`] from a template, with an [`Argument`] for each `{}`.
+macro_rules! masked {
+    ($template:literal $(, $argument:expr)* $(,)?) => {{
+        const { $crate::text::check_template($template, <[&str]>::len(&[$(stringify!($argument)),*])) };
+        $crate::mask::Masked::from_template($template, &[$(&$argument),*])
+    }};
+}
+pub(crate) use masked;
+
 impl Masked {
     /// The text.
     pub fn as_str(&self) -> &str {
@@ -30,9 +67,42 @@ impl Masked {
         Self { text: text.into(), outside: Vec::new() }
     }
 
-    /// What the model wrote, or anything else that [`harmless`](Self::harmless) takes.
-    pub(crate) fn own(text: impl fmt::Display) -> Self {
-        Self { text: text.to_string(), outside: Vec::new() }
+    /// Use [`masked!`].
+    pub(crate) fn from_template(template: &'static str, arguments: &[&dyn Argument]) -> Self {
+        let mut text = Self::default();
+        for (index, piece) in template.split("{}").enumerate() {
+            text.say(piece);
+            if let Some(argument) = arguments.get(index) {
+                argument.append_to(&mut text);
+            }
+        }
+        text
+    }
+
+    /// A literal, `count` times in a row.
+    pub(crate) fn repeated(text: &'static str, count: usize) -> Self {
+        Self { text: text.repeat(count), outside: Vec::new() }
+    }
+
+    pub(crate) fn join(texts: impl IntoIterator<Item = Self>, separator: &'static str) -> Self {
+        let mut joined = Self::default();
+        for (index, text) in texts.into_iter().enumerate() {
+            joined.say(if index == 0 { "" } else { separator }).push(&text);
+        }
+        joined
+    }
+
+    pub(crate) fn into_error(self, kind: ErrorKind) -> Error {
+        Error::holding(kind, self)
+    }
+
+    /// An error's message, if a model may see it as it is.
+    pub(crate) fn of_error(error: &Error) -> Option<Self> {
+        match error.source_of_text() {
+            TextSource::Fixed => Some(Self { text: error.message().into(), outside: Vec::new() }),
+            TextSource::Masked(message) => message.downcast_ref().cloned(),
+            TextSource::Outside | TextSource::Quotation => None,
+        }
     }
 
     /// Appends wording of this crate's own.
@@ -41,10 +111,9 @@ impl Masked {
         self
     }
 
-    /// Appends what holds nothing of a page or user: a count, a ref, or the model's own words.
-    pub(crate) fn harmless(&mut self, text: impl fmt::Display) -> &mut Self {
-        fmt::Write::write_fmt(&mut self.text, format_args!("{text}")).expect("a string takes all");
-        self
+    /// Appends text that is not scanned again. Only the redactor may decide that a text is such.
+    pub(super) fn exempt(&mut self, text: &str) {
+        self.text.push_str(text);
     }
 
     pub(crate) fn push(&mut self, other: &Masked) -> &mut Self {
@@ -67,18 +136,21 @@ impl Masked {
         let end = self.text.len();
         let mut at = 0;
         self.outside.iter().cloned().chain(std::iter::once(end..end)).flat_map(move |range| {
-            let own = &self.text[std::mem::replace(&mut at, range.end)..range.start];
-            [(own, false), (&self.text[range], true)]
+            let exempt = &self.text[std::mem::replace(&mut at, range.end)..range.start];
+            [(exempt, false), (&self.text[range], true)]
         })
     }
 
-    /// The opposite of [`pieces`](Self::pieces).
-    pub(crate) fn of(pieces: Vec<(String, bool)>) -> Self {
-        let mut masked = Self::default();
-        for (piece, outside) in pieces {
-            if outside { masked.cleared(&piece) } else { masked.text.push_str(&piece) }
+    /// The text as a JSON string, with its quotes.
+    pub(super) fn json_string(&self) -> Self {
+        let mut string = Self::fixed("\"");
+        for (piece, is_outside) in self.pieces() {
+            let quoted = serde_json::Value::from(piece).to_string();
+            let escaped = &quoted[1..quoted.len() - 1];
+            if is_outside { string.cleared(escaped) } else { string.exempt(escaped) }
         }
-        masked
+        string.say("\"");
+        string
     }
 
     /// Rewrites the outside text, for instance to escape it. `change` must add no information.
@@ -95,8 +167,8 @@ impl Masked {
     }
 
     pub(super) fn has_outside(&self, range: &Range<usize>) -> bool {
-        let next = self.outside.partition_point(|own| own.end <= range.start);
-        self.outside.get(next).is_some_and(|own| own.start < range.end)
+        let next = self.outside.partition_point(|stretch| stretch.end <= range.start);
+        self.outside.get(next).is_some_and(|stretch| stretch.start < range.end)
     }
 
     /// Exempts the text from the scan before sending.
@@ -112,6 +184,30 @@ impl Masked {
         let clip = |at: usize| at.clamp(range.start, range.end) - range.start;
         let outside = inside.map(|r| clip(r.start)..clip(r.end)).collect();
         Self { text: self.text[range.clone()].into(), outside }
+    }
+
+    /// The first place where the text has `part`, or an empty text.
+    pub(crate) fn excerpt(&self, part: &str) -> Self {
+        self.find(part).map_or_else(Self::default, |start| self.slice(start..start + part.len()))
+    }
+
+    /// For a person, who knows an element by its caption and has no use for its ref.
+    pub(crate) fn without_refs(&self) -> String {
+        let is_ref =
+            |word: &str| word.strip_prefix('e').is_some_and(|number| number.parse::<u32>().is_ok());
+        let mut text = String::new();
+        for (piece, is_outside) in self.pieces() {
+            let mut words = piece.split_inclusive(' ').peekable();
+            while let Some(word) = words.next() {
+                let bare = word.trim_end_matches([' ', ',', ':']);
+                if is_outside || !is_ref(bare) {
+                    text.push_str(word);
+                } else if !words.peek().is_some_and(|next| next.starts_with('"')) {
+                    text.extend(["an element", &word[bare.len()..]]);
+                }
+            }
+        }
+        text
     }
 
     pub(crate) fn trimmed(&self) -> Self {
@@ -135,7 +231,7 @@ impl Masked {
         if self.text.len() - from <= limit {
             return self.text.len();
         }
-        let most = crate::text::floor_boundary(&self.text, from + limit);
+        let most = floor_boundary(&self.text, from + limit);
         let reached = self.outside.partition_point(|r| r.start <= most);
         let Some(last) = self.outside[..reached].last().filter(|r| r.end > from) else {
             return self.outside.get(reached).map_or(self.text.len(), |next| next.start);

@@ -2,8 +2,9 @@ use std::fmt;
 use std::ops::Range;
 
 use super::authorship::{Authorship, Incoming};
-use super::echoes::Piece;
+use super::known::Piece;
 use super::placeholder::{Token, escape, tokens};
+use super::quotation::Utterances;
 use super::{Masked, Origin, RedactStream, Slot, Vault};
 use crate::detect::window::resolve;
 use crate::detect::{
@@ -51,6 +52,7 @@ pub struct Redactor {
     detector: Detector,
     vault: Vault,
     pub(crate) authorship: Authorship,
+    pub(super) utterances: Utterances,
 }
 
 impl Default for Redactor {
@@ -63,7 +65,12 @@ impl Redactor {
     /// Checks and compiles the options.
     pub fn new(options: Options) -> Result<Self> {
         let detector = Detector::new(&options)?;
-        Ok(Self { vault: Vault::new(detector.region), detector, authorship: Authorship::default() })
+        Ok(Self {
+            vault: Vault::new(detector.region),
+            detector,
+            authorship: Authorship::default(),
+            utterances: Utterances::default(),
+        })
     }
 
     /// The values that it knows.
@@ -80,7 +87,7 @@ impl Redactor {
 
     /// What the rules find in `text`, and the values already known, in order and without overlaps.
     pub fn detect(&self, text: &str) -> Vec<Finding> {
-        with_echoes(text, self.detector.detect(text, &[]), &[&self.vault])
+        with_known(text, self.detector.detect(text, &[]), &[&self.vault])
     }
 
     /// Like [`detect`](Self::detect), with offsets in another language's units.
@@ -293,7 +300,7 @@ impl Redactor {
         origin: Origin,
         wanted: impl Fn(&Range<usize>) -> bool,
     ) -> Vec<Span> {
-        let mut known = self.vault.echoes(text);
+        let mut known = self.vault.occurrences(text);
         known.retain(|(range, _)| wanted(range));
         let mut typed = Vec::new();
         if self.authorship.is_on && !matches!(origin, Origin::Goal) {
@@ -366,7 +373,7 @@ impl Redactor {
             spans[..first].last().map_or(0, |span| span.0.end).clamp(range.start, range.end);
         for (span, slot) in spans[first..].iter().take_while(|span| span.0.start < range.end) {
             masked.cleared(&escape(&text[copied..span.start], |kind| self.knows(kind)));
-            masked.harmless(self.vault.placeholder(*slot));
+            masked.exempt(&self.vault.placeholder(*slot));
             copied = span.end.min(range.end);
         }
         masked.cleared(&escape(&text[copied..range.end], |kind| self.knows(kind)));
@@ -402,16 +409,16 @@ impl Redactor {
         let mut again = Masked::default();
         for (piece, outside) in masked.pieces() {
             if !outside {
-                again.harmless(piece);
+                again.exempt(piece);
                 continue;
             }
-            let known = self.vault.echoes(piece).into_iter();
+            let known = self.vault.occurrences(piece).into_iter();
             let known = known.filter(|(range, _)| wanted(self, &piece[range.clone()]));
             let claims = known.map(|(range, value)| (range, Claim::Known(value))).collect();
             let mut copied = 0;
             for (range, slot) in self.settle_claims(piece, claims, Origin::Elsewhere) {
                 again.cleared(&piece[copied..range.start]);
-                again.harmless(self.vault.placeholder(slot));
+                again.exempt(&self.vault.placeholder(slot));
                 copied = range.end;
             }
             again.cleared(&piece[copied..]);
@@ -421,8 +428,27 @@ impl Redactor {
 
     pub(crate) fn placeholder(&self, slot: Slot) -> Masked {
         let mut masked = Masked::default();
-        masked.harmless(self.vault.placeholder(slot));
+        masked.exempt(&self.vault.placeholder(slot));
         masked
+    }
+
+    /// What a model writes to enter a value: its placeholder, unless the build has masking off.
+    pub(crate) fn token_for(&self, slot: Slot) -> Masked {
+        #[cfg(feature = "masking-off")]
+        if let Some(value) = self.vault.value(slot) {
+            return self.mask_quotation(&value);
+        }
+        self.placeholder(slot)
+    }
+
+    /// Like [`without_secrets`](Self::without_secrets), which keeps the text masked.
+    pub(crate) fn masked_without_secrets(&self, text: &Masked) -> Masked {
+        let mut safe = Masked::default();
+        for (piece, is_outside) in text.pieces() {
+            let piece = self.without_secrets(piece);
+            if is_outside { safe.cleared(&piece) } else { safe.exempt(&piece) }
+        }
+        safe
     }
 
     pub(crate) fn tokens<'a>(&self, text: &'a str) -> impl Iterator<Item = Token<'a>> {
@@ -439,14 +465,14 @@ impl Redactor {
     pub(super) fn find_all(&self, text: &str, extra: &[Finding], seen: &mut Vault) -> Vec<Finding> {
         let found = self.detector.detect(text, extra);
         intern_all(seen, text, &found);
-        with_echoes(text, found, &[&self.vault, seen])
+        with_known(text, found, &[&self.vault, seen])
     }
 }
 
 fn within<'a>(text: &str, extra: &'a [Finding]) -> Result<&'a [Finding]> {
     match extra.iter().position(|finding| text.get(finding.range()).is_none_or(str::is_empty)) {
         Some(index) => {
-            Err(error!(InvalidOption, "span {index} is empty, or is not a range of the text"))
+            Err(error!(InvalidOption, "span {} is empty, or is not a range of the text", index))
         }
         None => Ok(extra),
     }
@@ -464,12 +490,12 @@ fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Vec<Span> {
     spans
 }
 
-fn with_echoes(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Finding> {
+fn with_known(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Finding> {
     if vaults.iter().all(|vault| vault.is_empty()) {
         return found;
     }
     let echoes = vaults.iter().flat_map(|vault| {
-        vault.echoes(text).into_iter().map(|(range, piece)| {
+        vault.occurrences(text).into_iter().map(|(range, piece)| {
             let kind = &vault.entry(Slot { entry: piece.entry, part: None, spelling: 1 }).kind;
             finding(kind.clone(), range, 1.0, "known")
         })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use zeroize::Zeroizing;
 
 use super::authorship::{Outgoing, SavedText};
-use super::echoes::is_too_common;
+use super::known::is_too_common;
 use super::{Origin, Redactor, Slot, Span};
 use crate::kind::Kind;
 use crate::text::is_word;
@@ -99,7 +99,7 @@ impl Redactor {
 
     /// Whether a text has a known value in it.
     pub(crate) fn has_known_value(&self, text: &str) -> bool {
-        !self.vault().echoes(text).is_empty()
+        !self.vault().occurrences(text).is_empty()
     }
 
     /// The text with its real values, and where each of them stands.

@@ -3,7 +3,7 @@ use std::fmt;
 use url::{Host, Url};
 
 use super::suffix::registrable_domain;
-use crate::error::{Result, error};
+use crate::error::{Result, quoting};
 
 /// Who a value belongs to: a registrable domain, or for an IP address or localhost, host and port.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -39,7 +39,7 @@ impl Site {
         let site = Self::of(name)
             .or_else(|| Self::of(&format!("http://{name}")).filter(|_| !name.contains("://")));
         site.filter(|site| !site.0.contains('*')).ok_or_else(|| {
-            error!(
+            quoting!(
                 InvalidOption,
                 "{name:?} is not a site: write it as shop.example or localhost:8000"
             )
@@ -58,6 +58,11 @@ impl Site {
 
     pub(crate) fn tool_name(&self) -> Option<&str> {
         self.0.strip_prefix("tool ")
+    }
+
+    /// As a person would name it: the domain, or the tool.
+    pub(crate) fn name(&self) -> &str {
+        self.tool_name().unwrap_or(&self.0)
     }
 
     pub(crate) fn as_str(&self) -> &str {

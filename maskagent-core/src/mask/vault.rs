@@ -7,13 +7,13 @@ use foldhash::HashMap;
 use foldhash::quality::RandomState;
 use zeroize::Zeroizing;
 
-use super::echoes::{Echoes, Piece, is_too_common, other_forms};
+use super::known::{KnownValues, Piece, is_too_common, other_forms};
 use super::parts::{part_of, parts_of};
 use super::placeholder::Token;
 use super::site::Site;
 use super::writings::Writings;
 use crate::detect::Plan;
-use crate::error::{Result, error};
+use crate::error::{Result, quoting};
 use crate::kind::{Kind, Part};
 use crate::text::{Plain, fold};
 
@@ -66,7 +66,7 @@ pub struct Vault {
     by_spelling: HashMap<u64, Slot>,
     by_identity: HashMap<u64, Piece>,
     hasher: RandomState,
-    echoes: Echoes,
+    known: KnownValues,
     /// What the model wrote out into a field for a secret. It is kept from disks, and not masked:
     /// that would tell the model which of its guesses are right.
     pub(super) literals: Vec<(Kind, Zeroizing<String>)>,
@@ -213,7 +213,7 @@ impl Vault {
 
     fn same_date(&self, kind: &Kind, text: &str) -> Option<Piece> {
         let plain = (*kind == Kind::DOB).then(|| Plain::new(text))?;
-        let echoes = self.echoes.find(plain.as_str());
+        let echoes = self.known.find(plain.as_str());
         echoes.iter().find(|echo| echo.0.len() == plain.as_str().len()).map(|echo| echo.1)
     }
 
@@ -274,7 +274,7 @@ impl Vault {
             let identity = self.identity(kind, &form);
             // A first name that many people share is looked for once.
             if part.is_none() || !self.by_identity.contains_key(&identity) {
-                self.echoes.add(kind, &form, piece);
+                self.known.add(kind, &form, piece);
             }
             self.by_identity.entry(identity).or_insert(piece);
         }
@@ -316,11 +316,11 @@ impl Vault {
     }
 
     /// The known values in `text`. They may overlap.
-    pub(super) fn echoes(&self, text: &str) -> Vec<(Range<usize>, Piece)> {
-        if self.echoes.is_empty() {
+    pub(super) fn occurrences(&self, text: &str) -> Vec<(Range<usize>, Piece)> {
+        if self.known.is_empty() {
             return Vec::new();
         }
-        crate::detect::window::search_windows(text, |plain| self.echoes.find(plain))
+        crate::detect::window::search_windows(text, |plain| self.known.find(plain))
     }
 
     pub(crate) fn placeholder(&self, slot: Slot) -> String {
@@ -364,7 +364,7 @@ impl Vault {
         let numbered =
             self.numbered.get(&token.kind).and_then(|n| n.get(token.number.checked_sub(1)?));
         let Some(&entry) = numbered.filter(|&&entry| !self.entries[entry].sealed) else {
-            return Err(error!(
+            return Err(quoting!(
                 UnknownPlaceholder,
                 "{name} was never issued, or was not saved: use a placeholder from the goal, the user's data or the page"
             ));
@@ -382,7 +382,7 @@ impl Vault {
             }
             false => "",
         };
-        Err(error!(
+        Err(quoting!(
             UnknownPlaceholder,
             "{name} has no such part or spelling. Its parts: {choices}{advice}"
         ))

@@ -3,14 +3,13 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::fields::Content;
 use super::masking::MaskedFrame;
 use super::read::Page;
 use super::script::ask;
 use super::snapshot::Node;
-use crate::browser::{Browser, BrowserCall};
+use crate::browser::{Browser, BrowserCall, Typed};
 use crate::error::{Result, error};
-use crate::mask::{Area, Canvas, Redactor, SEALED, Screenshot};
+use crate::mask::{Area, Canvas, Content, Redactor, SEALED, Screenshot};
 use crate::text::{Offsets, Unit};
 
 /// How to take a screenshot.
@@ -157,12 +156,12 @@ impl Camera<'_> {
             ));
         }
         let before = self.measure(browser, false).await?;
-        let image = browser.call(BrowserCall::Screenshot).await?;
+        let image: String = browser.reply_to(BrowserCall::Screenshot).await?;
         let after = self.measure(browser, true).await?;
         if before != after || after.iter().any(|measurement| measurement.unsure) {
             return Ok(None);
         }
-        let mut canvas = Canvas::decode(image.as_str().unwrap_or_default())?;
+        let mut canvas = Canvas::decode(&image)?;
         if !cfg!(feature = "masking-off") {
             self.paint(&mut canvas, &after)?;
         }

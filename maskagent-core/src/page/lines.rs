@@ -1,7 +1,7 @@
 //! The lines of a view while it is being written.
 
 use crate::detect::Purpose;
-use crate::mask::Masked;
+use crate::mask::{Masked, masked};
 
 /// A longer line is wrapped, so that a budget can cut a wall of text.
 const LINE: usize = 600;
@@ -13,7 +13,7 @@ pub(crate) const TOGGLES: &[&str] = &["checkbox", "radio", "switch", "menuitemch
 #[derive(Clone, Default)]
 pub(crate) struct Control {
     pub r#ref: u32,
-    pub role: String,
+    pub role: &'static str,
     /// In quotes.
     pub name: Masked,
     /// Its name is only an id from the markup.
@@ -34,6 +34,19 @@ pub(crate) struct Control {
 }
 
 impl Control {
+    /// Its ref, as an action names it.
+    pub(crate) fn target(&self) -> Masked {
+        masked!("e{}", self.r#ref)
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        !self.is("readonly") && !self.is("disabled")
+    }
+
+    pub(crate) fn is_toggle(&self) -> bool {
+        TOGGLES.contains(&self.role)
+    }
+
     pub(crate) fn is(&self, state: &str) -> bool {
         self.states.iter().any(|own| own == state)
     }
@@ -94,7 +107,7 @@ pub(super) struct Lines {
     /// Where in the current line's words the last tag stands.
     tagged_at: usize,
     /// Waits for the line's first content, as in `## `.
-    prefix: Option<String>,
+    prefix: Option<Masked>,
     /// A control's name, to be dropped if the text after the control only repeats it.
     said: Option<String>,
     /// Inside a table: the index of its first row, once there is one.
@@ -132,7 +145,7 @@ fn bare(text: &str) -> &str {
 }
 
 impl Lines {
-    pub(super) fn prefix(&mut self, prefix: String) {
+    pub(super) fn prefix(&mut self, prefix: Masked) {
         if self.current.text.is_empty() {
             self.prefix = Some(prefix);
         }
@@ -141,7 +154,7 @@ impl Lines {
     fn open(&mut self, height: f64) -> &mut Masked {
         if self.current.text.is_empty() {
             self.current.height = height;
-            self.current.text.harmless(self.prefix.take().unwrap_or_default());
+            self.current.text.push(&self.prefix.take().unwrap_or_default());
         }
         &mut self.current.text
     }

@@ -2,7 +2,7 @@
 
 use super::lines::defused;
 use super::outline::{Child, Outline};
-use crate::mask::Masked;
+use crate::mask::{Masked, masked};
 
 const MAX_COLUMNS: usize = 50;
 
@@ -14,9 +14,9 @@ pub(super) struct Markdown<'a> {
     /// How many line breaks the next text needs before it.
     breaks: usize,
     /// What each line begins with, inside quotes and lists.
-    indent: String,
+    indent: Masked,
     /// What the next text begins with, such as `## `.
-    marker: String,
+    marker: Masked,
     /// Inside a link, a heading or a table cell, where a line break would end it.
     one_line: bool,
     space: bool,
@@ -41,7 +41,7 @@ impl<'a> Markdown<'a> {
     }
 
     pub(super) fn title(&mut self, index: usize) {
-        self.marker = "# ".into();
+        self.marker = Masked::fixed("# ");
         self.words(
             &escaped(&self.outline.text(index)).map_outside(|piece| piece.replace('\n', " ")),
         );
@@ -65,9 +65,10 @@ impl<'a> Markdown<'a> {
         if self.out.is_empty() || breaks > 0 {
             let breaks = if self.out.is_empty() { 0 } else { breaks };
             let is_item = self.marker.starts_with(|c: char| c == '-' || c.is_ascii_digit());
-            let indent =
-                self.indent.strip_suffix("   ").filter(|_| is_item).unwrap_or(&self.indent);
-            self.out.harmless("\n".repeat(breaks)).harmless(indent);
+            // An item's marker stands in the last step of its indent.
+            let outdent = if is_item && self.indent.ends_with("   ") { 3 } else { 0 };
+            let indent = self.indent.slice(0..self.indent.len() - outdent);
+            self.out.push(&Masked::repeated("\n", breaks)).push(&indent);
         } else if self.space {
             self.out.say(" ");
         } else if self.out.ends_with(']') && text.starts_with(['(', ':']) {
@@ -75,7 +76,7 @@ impl<'a> Markdown<'a> {
         } else if self.out.ends_with('!') && text.starts_with('[') {
             self.out.say(" ");
         }
-        self.out.harmless(std::mem::take(&mut self.marker)).push(&text.trimmed());
+        self.out.push(&std::mem::take(&mut self.marker)).push(&text.trimmed());
         self.space = text.ends_with(' ');
     }
 
@@ -115,10 +116,11 @@ impl<'a> Markdown<'a> {
         }
     }
 
-    fn nested(&mut self, index: usize, indent: &str) {
-        self.indent.push_str(indent);
+    fn nested(&mut self, index: usize, indent: &'static str) {
+        let outer = self.indent.clone();
+        self.indent.say(indent);
         self.children(index);
-        self.indent.truncate(self.indent.len() - indent.len());
+        self.indent = outer;
     }
 
     fn cells(&self, row: usize) -> Vec<usize> {
@@ -156,7 +158,7 @@ impl<'a> Markdown<'a> {
             self.words(&line);
             self.part(1);
             if number == 0 {
-                self.words(Masked::fixed("|").harmless("---|".repeat(width)));
+                self.words(&masked!("|{}", Masked::repeated("---|", width)));
                 self.part(1);
             }
         }
@@ -198,18 +200,22 @@ impl<'a> Markdown<'a> {
             (name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6"), _) => {
                 let (level, text) = (usize::from(name.as_bytes()[1] - b'0'), self.line(index));
                 if !text.is_empty() {
-                    self.words(Masked::default().harmless("#".repeat(level)).say(" ").push(&text));
+                    self.words(&masked!("{} {}", Masked::repeated("#", level), text));
                 }
             }
             ("ul" | "ol", _) => {
                 for (number, item) in element.inner().enumerate() {
                     self.part(1);
-                    self.marker =
-                        if element.is("ol") { format!("{}. ", number + 1) } else { "- ".into() };
-                    self.indent.push_str("   ");
+                    self.marker = if element.is("ol") {
+                        masked!("{}. ", number + 1)
+                    } else {
+                        Masked::fixed("- ")
+                    };
+                    let outer = self.indent.clone();
+                    self.indent.say("   ");
                     self.element(item);
-                    self.indent.truncate(self.indent.len() - 3);
-                    self.marker.clear();
+                    self.indent = outer;
+                    self.marker = Masked::default();
                 }
             }
             ("blockquote", _) => self.nested(index, "> "),
@@ -225,8 +231,10 @@ impl<'a> Markdown<'a> {
                     element.indents.iter().filter(|_| element.indents.len() + 2 == lines.len());
                 let mut indents = [0].iter().chain(indents);
                 for line in &lines {
-                    self.marker
-                        .push_str(&" ".repeat(indents.next().map_or(0, |&indent| indent.min(80))));
+                    self.marker.push(&Masked::repeated(
+                        " ",
+                        indents.next().map_or(0, |&indent| indent.min(80)),
+                    ));
                     self.words(line);
                     self.part(1);
                 }

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::fields::{Content, Entries};
 use super::read::Page;
 use super::snapshot::{Node, Snapshot};
 use crate::detect::Purpose;
-use crate::mask::{Masked, Origin, Redactor, Site, Span};
+use crate::mask::{Content, Entries, Masked, Origin, Redactor, Site, Span, mask_options};
 use crate::text::{DIVIDER, floor_boundary};
 
 /// A frame's attribute texts, joined so that they are scanned in one go.
@@ -125,12 +124,7 @@ fn learn_frame<'a>(
             attributes.add(&field.value);
         }
         if let Some(options) = &field.options {
-            super::mask_options(
-                options.iter().map(|o| o.label.as_str()),
-                &purpose,
-                redactor,
-                origin,
-            );
+            mask_options(options.iter().map(|o| o.label.as_str()), &purpose, redactor, origin);
         }
         fields.insert(r#ref, (purpose, content));
     }

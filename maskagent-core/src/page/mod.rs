@@ -2,7 +2,6 @@
 
 mod article;
 mod capture;
-mod fields;
 mod full_page;
 mod lines;
 mod markdown;
@@ -14,13 +13,13 @@ mod render;
 pub(crate) mod script;
 mod snapshot;
 mod view;
+mod widgets;
 
 pub(crate) use article::{ARTICLE_ATTRIBUTES, article};
 pub use capture::Capture;
-pub(crate) use fields::{Content, Entered, is_roster, mask_options};
 pub(crate) use lines::{Control, Line, TOGGLES, defused, quoted};
 pub(crate) use observe::Observer;
-pub(crate) use outline::HTML_ATTRIBUTES;
+pub(crate) use outline::{HTML_ATTRIBUTES, Outline};
 pub(crate) use read::Frame;
-pub(crate) use snapshot::{Choice, Field, Node, Place};
+pub(crate) use snapshot::{Node, Place};
 pub use view::View;

@@ -5,14 +5,13 @@ use std::collections::VecDeque;
 use zeroize::Zeroizing;
 
 use super::capture::{Camera, Capture, Targets};
-use super::fields::Entries;
 use super::masking::mask_page;
 use super::outline::Outline;
 use super::read::{Extent, Frame, read_page};
 use super::view::View;
 use crate::browser::Browser;
 use crate::error::{ErrorKind, Result};
-use crate::mask::{Masked, Redactor};
+use crate::mask::{Entries, Masked, Redactor};
 
 /// How often a screenshot is tried before it is withheld.
 const ATTEMPTS: usize = 3;
@@ -37,16 +36,19 @@ impl Observer {
         Self { next_ref: 1, entries, url, composed, budget, show_pictures }
     }
 
-    pub(crate) fn note_composed(&mut self, real: &str, written: &str) {
+    /// The page script has given out refs of its own accord.
+    pub(crate) fn skip_refs_before(&mut self, next_ref: u32) {
+        self.next_ref = self.next_ref.max(next_ref);
+    }
+
+    pub(crate) fn note_composed(&mut self, real: &str, written: Masked) {
         self.composed.truncate(MAX_COMPOSED - 1);
-        let written =
-            Masked::own(format_args!("{:.300}", written.replace('"', "'").replace('\n', " ")));
         self.composed.push_front((Zeroizing::new(real.into()), written));
     }
 
     /// An address comes back as the model wrote it. Masking it would confirm a guess.
     pub(crate) fn as_written(&self, url: &str) -> Option<&Masked> {
-        self.composed.iter().find(|own| *own.0 == url).map(|own| &own.1)
+        self.composed.iter().find(|(real, _)| **real == url).map(|(_, written)| written)
     }
 
     /// The whole page, whatever the budget.
@@ -131,7 +133,7 @@ impl Observer {
                 match shot {
                     Ok(Some(screenshot)) => view.screenshot = Some(screenshot),
                     Err(error) if error.kind() == ErrorKind::Limit => {
-                        view.withhold_screenshot(error.masked().unwrap_or(&Masked::default()))
+                        view.withhold_screenshot(&redactor.mask_message(&error))
                     }
                     Err(error) if error.is_fatal() => return Err(error),
                     _ if attempt < ATTEMPTS => {

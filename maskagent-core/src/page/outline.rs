@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::lines::{defused, quoted};
 use super::masking::MaskedFrame;
-use crate::mask::{Masked, Redactor};
+use crate::mask::{Masked, Redactor, masked};
 
 /// Not `value`, `style`, `src` or `data-*`, which hold what a person cannot see and no rule can read.
 pub(crate) const HTML_ATTRIBUTES: &[&str] = &[
@@ -44,7 +44,7 @@ pub(super) enum Child {
 pub(super) struct Element {
     pub name: Masked,
     pub inline: bool,
-    pub attributes: Vec<(String, Masked)>,
+    pub attributes: Vec<(&'static str, Masked)>,
     pub r#ref: Option<u32>,
     /// Of a `<pre>`: how far each line is indented.
     pub indents: Vec<usize>,
@@ -60,7 +60,7 @@ pub(crate) struct Outline {
 
 impl Element {
     pub(super) fn attribute(&self, name: &str) -> Option<&Masked> {
-        self.attributes.iter().find(|own| own.0 == name).map(|own| &own.1)
+        self.attributes.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
     }
 
     pub(super) fn is(&self, names: &str) -> bool {
@@ -105,14 +105,14 @@ impl Outline {
             }
             cursor = start;
             open.push(index);
-            let known = |name: &String| HTML_ATTRIBUTES.contains(&name.as_str());
-            let attributes = tag.attributes.iter().filter(|own| known(&own.0));
+            let attributes = tag.attributes.iter().filter_map(|(name, value)| {
+                let known = HTML_ATTRIBUTES.iter().find(|known| *known == name)?;
+                Some((*known, attribute(value)))
+            });
             elements.push(Element {
                 name: attribute(&tag.name),
                 inline: tag.inline,
-                attributes: attributes
-                    .map(|(name, value)| (name.clone(), attribute(value)))
-                    .collect(),
+                attributes: attributes.collect(),
                 r#ref: tag.r#ref,
                 indents: tag.indents.clone(),
                 children: Vec::new(),
@@ -154,10 +154,10 @@ impl Outline {
         let element = &self.elements[index];
         html.say("<").push(&tag_name(element));
         if let Some(r#ref) = element.r#ref {
-            html.harmless(format_args!(" ref=\"e{ref}\""));
+            html.push(&masked!(" ref=\"e{}\"", r#ref));
         }
         for (name, value) in &element.attributes {
-            html.say(" ").harmless(name).say("=").push(&quoted(&value.shortened(longest)));
+            html.say(" ").say(name).say("=").push(&quoted(&value.shortened(longest)));
         }
         html.say(">");
     }

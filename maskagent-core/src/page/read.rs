@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::script::ask;
 use super::snapshot::Snapshot;
-use crate::browser::{Browser, BrowserCall};
+use crate::browser::{Browser, BrowserCall, Typed};
 use crate::error::{ErrorKind, Result};
 use crate::mask::Site;
 
@@ -76,7 +76,7 @@ pub(crate) async fn read_page(
         tried += elements.len();
         for element in elements {
             let call = BrowserCall::ChildFrame { frame: page.frames[index].id.as_deref(), element };
-            let added = match browser.call(call).await.map(|id| id.as_str().map(String::from)) {
+            let added = match browser.reply_to::<Option<String>>(call).await {
                 Ok(None) => Ok(()),
                 Ok(id) => page.add(browser, id, Some((index, element)), next_ref, extent).await,
                 Err(error) => Err(error),

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::fields::{Content, mask_options};
 use super::lines::{Control, Line, Lines, quoted};
 use super::masking::MaskedFrame;
 use super::read::Frame;
-use super::snapshot::{Field, Node};
-use crate::mask::{Masked, Origin, Redactor, SEALED};
-use crate::text::floor_boundary;
+use super::snapshot::Node;
+use crate::mask::{Content, Field, Masked, Origin, Redactor, SEALED, mask_options, masked};
+use crate::text::{floor_boundary, listed};
 
 const NAME: usize = 200;
 const VALUE: usize = 1000;
@@ -63,9 +62,9 @@ impl<'a> Renderer<'a> {
             self.lines.table.take_if(|_| cursor > table_end);
             match (node.role.as_str(), node.r#ref) {
                 ("heading", _) => {
-                    self.lines.prefix(format!("{} ", "#".repeat(node.level.clamp(1, 6))))
+                    self.lines.prefix(masked!("{} ", Masked::repeated("#", node.level.clamp(1, 6))))
                 }
-                ("item", _) => self.lines.prefix("- ".into()),
+                ("item", _) => self.lines.prefix(Masked::fixed("- ")),
                 ("table", _) => {
                     (table_end, self.lines.table) = (table_end.max(node.end), Some(None))
                 }
@@ -95,10 +94,9 @@ impl<'a> Renderer<'a> {
             }
         }
         self.text_and_closings(at, cursor..end.max(cursor), &mut dialog_ends);
-        if let Some(limit) = &snapshot.limit {
-            let mut note =
-                Masked::fixed("(Part of this page is withheld: it is past the limit on ");
-            note.harmless(limit).say(".)");
+        if let Some(limit) = snapshot.shown_limit() {
+            let note =
+                masked!("(Part of this page is withheld: it is past the limit on {}.)", limit);
             self.lines.own_line(&note, 0.0, None);
         }
         self.lines.end_line();
@@ -138,10 +136,9 @@ impl<'a> Renderer<'a> {
         at.frame.attributes.masked(text, NAME, self.redactor)
     }
 
-    /// `<image "A cat">`. Roles come from the script's own list, never from the page.
+    /// `<image "A cat">`.
     fn simple_tag(&self, at: At, node: &Node) -> Masked {
-        let mut tag = Masked::fixed("<");
-        tag.harmless(&node.role);
+        let mut tag = masked!("<{}", node.shown_role());
         if !node.name.is_empty() {
             tag.say(" ").push(&quoted(&self.attribute(at, &node.name)));
         }
@@ -185,8 +182,7 @@ impl<'a> Renderer<'a> {
         let label = quoted(&self.attribute(at, label));
         let is_blank = |name: &Masked| name.len() <= 2;
 
-        let mut tag = Masked::default();
-        tag.harmless(format_args!("<e{ref} {}", node.role));
+        let mut tag = masked!("<e{} {}", r#ref, node.shown_role());
         // Text such as "×" needs its label beside it.
         let needs_label = own.chars().filter(|c| c.is_alphanumeric()).count() < 2 && own != label;
         let names = [Some(&own), needs_label.then_some(&label)];
@@ -197,7 +193,7 @@ impl<'a> Renderer<'a> {
             .for_each(|name| _ = tag.say(" ").push(name));
         let mut control = Control {
             r#ref,
-            role: node.role.clone(),
+            role: node.shown_role(),
             name: if needs_label && !is_blank(&label) { label.clone() } else { own.clone() },
             states: node.states.clone(),
             holds_all,
@@ -221,11 +217,9 @@ impl<'a> Renderer<'a> {
         if node.is_private_choice() {
             control.states.retain(|state| state != "checked" && state != "selected");
         }
-        control
-            .states
-            .iter()
-            .filter(|state| *state != "submit")
-            .for_each(|state| _ = tag.say(" ").harmless(state));
+        for state in node.shown_states() {
+            tag.say(" ").say(state);
+        }
         tag.say(">");
         if is_blank(&own) && !matches!(node.role.as_str(), "link" | "button" | "clickable") {
             self.lines.absorb(&label);
@@ -236,11 +230,8 @@ impl<'a> Renderer<'a> {
     fn field(&mut self, at: At, field: &Field, tag: &mut Masked, control: &mut Control) {
         let Some((purpose, content)) = at.frame.fields.get(&control.r#ref) else { return };
         let facts = &field.facts;
-        if matches!(
-            facts.r#type.as_str(),
-            "password" | "date" | "month" | "time" | "number" | "range"
-        ) {
-            tag.say(" type=").harmless(&facts.r#type);
+        if let Some(input_type) = listed(&facts.r#type, "password date month time number range") {
+            tag.say(" type=").say(input_type);
         }
         let fallback =
             [(" hint=", &facts.placeholder), (" name=", &facts.name), (" id=", &facts.id)];
@@ -280,7 +271,7 @@ impl<'a> Renderer<'a> {
             tag.say(" ").push(&quoted(&option.shortened(80)));
         }
         if control.options.len() > OPTIONS {
-            tag.harmless(format_args!(" and {} more", control.options.len() - OPTIONS));
+            tag.push(&masked!(" and {} more", control.options.len() - OPTIONS));
         }
     }
 }

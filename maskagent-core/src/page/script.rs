@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use zeroize::Zeroizing;
 
-use crate::browser::{Browser, BrowserCall};
+use crate::browser::{Browser, BrowserCall, Typed};
 use crate::error::{Result, error};
 
 pub(crate) async fn ask<T: DeserializeOwned>(
@@ -13,7 +13,7 @@ pub(crate) async fn ask<T: DeserializeOwned>(
     request: Value,
 ) -> Result<T> {
     let request = Zeroizing::new(request.to_string());
-    let answer = browser.call(BrowserCall::Script { frame, request: &request }).await?;
+    let answer: String = browser.reply_to(BrowserCall::Script { frame, request: &request }).await?;
     if answer == r#""another document""# {
         return Err(error!(
             MissingElement,
@@ -21,6 +21,6 @@ pub(crate) async fn ask<T: DeserializeOwned>(
         ));
     }
     // serde's own message is left out, because it quotes the page.
-    serde_json::from_str(answer.as_str().unwrap_or_default())
+    serde_json::from_str(&answer)
         .map_err(|_| error!(Browser, "the page script gave an answer that could not be read"))
 }

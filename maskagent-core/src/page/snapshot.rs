@@ -4,9 +4,16 @@
 
 use serde::Deserialize;
 
-use crate::detect::FieldFacts;
-use crate::mask::Site;
-use crate::text::{Offsets, Unit, floor_boundary};
+use crate::mask::{Field, Site};
+use crate::text::{Offsets, Unit, floor_boundary, listed};
+
+// The script's names are looked up in these lists, so that only a literal is written into a view.
+const ROLES: &str = "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option \
+    treeitem combobox textbox slider spinbutton select file clickable scrollable frame dialog image canvas \
+    video audio embed object";
+const STATES: &str = "checked selected expanded pressed disabled required invalid collapsed readonly \
+    multiple more-above more-below";
+const LIMITS: &str = "depth elements text time";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -65,28 +72,20 @@ pub(crate) struct Node {
     pub field: Option<Box<Field>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Field {
-    pub facts: FieldFacts,
-    pub value: String,
-    pub options: Option<Vec<Choice>>,
-    pub max_length: Option<usize>,
-    pub min_length: Option<usize>,
-    pub pattern: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Choice {
-    pub label: String,
-    pub value: String,
-    pub group: String,
-    pub selected: bool,
-    pub disabled: bool,
-}
-
 impl Node {
+    pub(super) fn shown_role(&self) -> &'static str {
+        listed(&self.role, ROLES).unwrap_or("element")
+    }
+
+    pub(super) fn shown_states(&self) -> impl Iterator<Item = &'static str> {
+        let is_hidden =
+            |state: &str| self.is_private_choice() && matches!(state, "checked" | "selected");
+        self.states
+            .iter()
+            .filter_map(|state| listed(state, STATES))
+            .filter(move |state| !is_hidden(state))
+    }
+
     pub(crate) fn is(&self, state: &str) -> bool {
         self.states.iter().any(|own| own == state)
     }
@@ -103,6 +102,11 @@ impl Place {
 }
 
 impl Snapshot {
+    /// The limit at which reading stopped.
+    pub(super) fn shown_limit(&self) -> Option<&'static str> {
+        Some(listed(self.limit.as_ref()?, LIMITS).unwrap_or("size"))
+    }
+
     /// Turns the script's UTF-16 offsets into byte offsets.
     pub(super) fn in_bytes(mut self) -> Self {
         let [mut starts, mut ends] = [(); 2].map(|()| Offsets::new(&self.text, Unit::Utf16));

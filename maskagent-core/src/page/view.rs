@@ -1,3 +1,5 @@
+//! The masked view of a page, and how it is cut to a budget.
+
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
@@ -7,7 +9,7 @@ use super::lines::{Control, Line, Lines, quoted};
 use super::masking::MaskedFrame;
 use super::read::{Page, REACH};
 use super::render::Renderer;
-use crate::mask::{Masked, Redactor, Screenshot};
+use crate::mask::{Masked, Redactor, Screenshot, masked};
 
 /// A page as a model may see it: its text and controls in reading order, masked.
 ///
@@ -22,6 +24,8 @@ use crate::mask::{Masked, Redactor, Screenshot};
 pub struct View {
     text: Masked,
     pub(super) screenshot: Option<Screenshot>,
+    #[serde(skip)]
+    title: Masked,
     #[serde(skip)]
     header: Masked,
     #[serde(skip)]
@@ -84,14 +88,14 @@ impl View {
         redactor: &mut Redactor,
     ) -> Self {
         let (top, attributes) = (masked[0].snapshot, &masked[0].attributes);
-        let mut header = Masked::fixed("Title: ");
-        header.push(&quoted(&attributes.masked(&top.title, 200, redactor)));
+        let title = attributes.masked(&top.title, 200, redactor);
         let url = url.cloned().unwrap_or_else(|| attributes.masked(&top.place.url, 300, redactor));
-        header.say("\nURL: ").push(&quoted(&url));
+        let header = masked!("Title: {}\nURL: {}", quoted(&title), quoted(&url));
         let renderer = Renderer { frames: &page.frames, masked, redactor, lines: Lines::default() };
         Self {
             text: Masked::default(),
             screenshot: None,
+            title,
             header,
             lines: renderer.render(),
             shown: Vec::new(),
@@ -122,6 +126,10 @@ impl View {
         FixedState::default().hash_one((self.header.as_str(), self.scroll.map(f64::to_bits), lines))
     }
 
+    pub(crate) fn title(&self) -> &Masked {
+        &self.title
+    }
+
     /// The title and the address.
     pub(crate) fn header(&self) -> &Masked {
         &self.header
@@ -130,6 +138,16 @@ impl View {
     /// All lines that were read, also those that the text leaves out.
     pub(crate) fn all_lines(&self) -> &[Line] {
         &self.lines
+    }
+
+    /// Whether a frame could not be read, or reading stopped at a limit.
+    pub(crate) fn is_partial(&self) -> bool {
+        let is_note = |line: &Line| line.words.is_empty() && line.controls.is_empty();
+        self.lines.iter().any(|line| is_note(line) && line.text.starts_with('('))
+    }
+
+    pub(crate) fn has_invalid_field(&self) -> bool {
+        self.controls().any(|control| control.is("invalid"))
     }
 
     /// The lines that the text shows.

@@ -3,17 +3,18 @@
 pub(crate) mod date;
 pub(crate) mod entity;
 mod fold;
-pub(crate) mod html;
 pub(crate) mod names;
 mod offsets;
 pub(crate) mod places;
 mod plain;
 mod positions;
+mod trusted;
 
 pub(crate) use fold::{char_at, char_before, fold, fold_char, is_edge, is_unspaced, is_word};
 pub use offsets::{Offsets, Unit};
 pub(crate) use plain::Plain;
 pub(crate) use positions::Positions;
+pub(crate) use trusted::{Listed, Trusted, check_template, fill, listed};
 
 /// Keeps texts apart that are joined to be scanned in one go. It is wider than any gap that a value
 /// may have, so that none is seen across two of them.
@@ -22,6 +23,11 @@ pub(crate) const DIVIDER: &str = "\n\u{FFFC}\n\u{FFFC}\n\u{FFFC}\n";
 /// The nearest character boundary at or before `at`.
 pub(crate) fn floor_boundary(text: &str, at: usize) -> usize {
     (0..=at.min(text.len())).rfind(|&i| text.is_char_boundary(i)).unwrap_or(0)
+}
+
+/// At most `limit` bytes from the start of `text`.
+pub(crate) fn clipped(text: &str, limit: usize) -> &str {
+    &text[..floor_boundary(text, limit)]
 }
 
 /// The end of the run of bytes from `at` that `accept` takes, at most `limit` long.

@@ -1,7 +1,8 @@
 // What the model saw, for each reply. It never goes to a disk.
 
 import { signal } from "@preact/signals";
-import { type Entry, read, write } from "../state/storage.js";
+import type { Entry } from "../state/records.js";
+import { read, write } from "../state/storage.js";
 
 const MAX_IN_PANEL = 20;
 

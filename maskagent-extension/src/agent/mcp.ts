@@ -4,7 +4,8 @@ import { computed, effect, signal } from "@preact/signals";
 import { createGuard, type Tool } from "maskagent";
 import type { McpServer, McpTool } from "maskagent/mcp";
 import { has, serverPattern } from "../page/access.js";
-import { type McpSettings, settings } from "../state/settings.js";
+import type { McpSettings } from "../state/records.js";
+import { settings } from "../state/settings.js";
 import { messageOf } from "../ui/errors.js";
 
 /** In milliseconds: how long a message waits for a server that is still connecting. */

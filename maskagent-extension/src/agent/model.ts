@@ -10,7 +10,8 @@ import {
   type ServedModel,
 } from "maskagent";
 import { has, serverPattern } from "../page/access.js";
-import { type Provider, settings } from "../state/settings.js";
+import type { Provider } from "../state/records.js";
+import { settings } from "../state/settings.js";
 import { messageOf } from "../ui/errors.js";
 
 export const PROVIDERS: Record<Provider, { label: string; url: string; connect: typeof ollama }> = {

@@ -1,9 +1,10 @@
 // From the settings and a chat to a guard's options, and back.
 
 import { createGuard, type Guard, type GuardOptions, TOOLS } from "maskagent";
-import { type Chat, changeChat, chatById } from "../state/chats.js";
+import { changeChat, chatById } from "../state/chats.js";
 import { profileData } from "../state/profile.js";
-import { changeSettings, type Settings, settings } from "../state/settings.js";
+import type { Chat, Settings } from "../state/records.js";
+import { changeSettings, settings } from "../state/settings.js";
 
 /** An extension cannot do these without the `debugger` permission. */
 const IMPOSSIBLE = ["dialog", "upload", "run_script"];

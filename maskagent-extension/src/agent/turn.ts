@@ -13,16 +13,9 @@ import { chromeTab } from "maskagent/chrome";
 import { obtainSite } from "../page/access.js";
 import type { Tab } from "../page/tabs.js";
 import { followReply } from "../preview/link.js";
-import {
-  type Chat,
-  changeChat,
-  changeMessage,
-  type Message,
-  type StepLine,
-  saveToDisk,
-} from "../state/chats.js";
+import { changeChat, changeMessage, saveToDisk } from "../state/chats.js";
+import type { Chat, Entry, Message, StepLine } from "../state/records.js";
 import { changeSettings, listed, settings } from "../state/settings.js";
-import type { Entry } from "../state/storage.js";
 import { messageOf, sentence } from "../ui/errors.js";
 import { note } from "./audits.js";
 import { guardOptions, holding, remember } from "./options.js";
@@ -58,22 +51,15 @@ function say(text: string): void {
 export const isAboutDetails = ({ reason, ownData }: Confirmation) =>
   reason === "other_site" && ownData;
 
-function confirmer(): AgentOptions["confirm"] {
-  const answered = new Map<string, boolean>();
-  return async (confirmation, { signal }) => {
-    const { site } = confirmation;
-    const known = isAboutDetails(confirmation) ? answered.get(site) : undefined;
-    if (known !== undefined) return known;
-    const verdict = await prompt<Verdict>({ type: "confirm", confirmation }, signal);
-    const isAllowed = verdict === "once" || verdict === "always";
-    if (!isAboutDetails(confirmation)) return verdict === "always" ? verdict : isAllowed;
-    // The core's "always" would also let through what was read on other sites.
-    answered.set(site, isAllowed);
-    if (verdict === "always" && !site.includes("about:"))
-      await changeSettings(listed("allow", true, site));
-    return isAllowed;
-  };
-}
+const confirm: AgentOptions["confirm"] = async (confirmation, { signal }) => {
+  const verdict = (await prompt<Verdict>({ type: "confirm", confirmation }, signal)) ?? "deny";
+  if (!isAboutDetails(confirmation)) return verdict === "always" ? verdict : verdict === "once";
+  // The card asks about all of the user's details at once, for the length of the task.
+  if (verdict === "deny") return "no_own_data";
+  if (verdict === "always" && !confirmation.site.includes("about:"))
+    await changeSettings(listed("allow", true, confirmation.site));
+  return "all_own_data";
+};
 
 function listeners(chat: string, reply: string): AgentOptions & { written(): string } {
   let [text, isDue] = ["", false];
@@ -132,7 +118,7 @@ async function work(
       ...heard,
       maxSteps: settings.value.maxSteps,
       language: navigator.language,
-      confirm: confirmer(),
+      confirm,
       ask: (question, { signal }) => prompt({ type: "question", question }, signal),
       ...own,
     });

@@ -1,41 +1,43 @@
 // Steps and failures in plain words.
 
-import type { Action, MaskAgentError, Result, Step } from "maskagent";
-import type { StepLine } from "../state/chats.js";
+import type { Action, MaskAgentError, Outcome, Result, Step } from "maskagent";
+import type { StepLine } from "../state/records.js";
 import { sentence } from "../ui/errors.js";
 
-/** What an action is called while it runs or if it fails, and once it is done unless its result says so. */
-const VERBS: Partial<Record<Action["type"], [doing: string, done?: string]>> = {
-  CLICK: ["Clicking"],
-  TYPE: ["Typing"],
-  SELECT: ["Choosing"],
-  FILL: ["Filling in the form"],
-  CHECK: ["Ticking a box"],
-  CLEAR: ["Clearing a field"],
-  SCROLL: ["Scrolling"],
-  HOVER: ["Pointing"],
-  PRESS: ["Pressing keys"],
-  DRAG: ["Dragging"],
-  WAIT: ["Waiting"],
-  NAVIGATE: ["Opening a page"],
-  BACK: ["Going back"],
-  FORWARD: ["Going forward"],
-  RELOAD: ["Reloading"],
-  OPEN_TAB: ["Opening a tab"],
-  SWITCH_TAB: ["Switching tabs"],
-  CLOSE_TAB: ["Closing a tab"],
-  HIGHLIGHT: ["Pointing something out"],
+/** What an action is called while it runs or if it fails, and once it is done. */
+const VERBS: Partial<Record<Action["type"], [doing: string, done: string]>> = {
+  CLICK: ["Clicking", "Clicked"],
+  TYPE: ["Typing", "Typed"],
+  SELECT: ["Choosing", "Chose"],
+  FILL: ["Filling in the form", "Filled in"],
+  CHECK: ["Ticking a box", "Ticked"],
+  CLEAR: ["Clearing a field", "Cleared"],
+  SCROLL: ["Scrolling", "Scrolled"],
+  HOVER: ["Pointing", "Pointed at"],
+  PRESS: ["Pressing keys", "Pressed"],
+  DRAG: ["Dragging", "Dragged"],
+  WAIT: ["Waiting", "Waited"],
+  DIALOG: ["Answering a dialog", "Answered a dialog"],
+  UPLOAD: ["Uploading a file", "Put a file into"],
+  NAVIGATE: ["Opening a page", "Opened"],
+  BACK: ["Going back", "Went back"],
+  FORWARD: ["Going forward", "Went forward"],
+  RELOAD: ["Reloading", "Loaded the page again"],
+  OPEN_TAB: ["Opening a tab", "Opened"],
+  SWITCH_TAB: ["Switching tabs", "Switched tabs"],
+  CLOSE_TAB: ["Closing a tab", "Closed a tab"],
+  HIGHLIGHT: ["Pointing something out", "Showed you"],
   LIST_TABS: ["Listing the tabs", "Listed the tabs"],
   READ_ARTICLE: ["Reading the article", "Read the article"],
   READ_HTML: ["Reading the HTML", "Read the page's HTML"],
   FIND: ["Searching the page", "Searched the page"],
   QUERY: ["Looking for elements", "Looked for elements"],
-  INSPECT: ["Inspecting an element", "Inspected an element"],
+  INSPECT: ["Inspecting an element", "Inspected"],
   SCREENSHOT: ["Taking a picture", "Asked for a masked picture"],
   TODAY: ["Checking the date", "Checked the date"],
   FETCH: ["Downloading", "Downloaded a page"],
   SEARCH: ["Searching the web", "Searched the web"],
-  ASK_USER: ["Asking you"],
+  ASK_USER: ["Asking you", "You answered:"],
 };
 
 const toolOf = (name: string) => name.split("__").slice(0, 2).reverse().join(" of ");
@@ -46,45 +48,45 @@ export function doing(action: Action): string {
     : (VERBS[action.type]?.[0] ?? "Working");
 }
 
-/** A result without its refs, and without what is meant only for the model. */
-function plain(result: string): string {
-  return (result.split("\n")[0] ?? "")
-    .replace(/\be\d+ (?=")/g, "")
-    .replace(/\be\d+\b/g, "an element")
-    .replace(/"([^"]*)"/g, "“$1”")
-    .replace(/\bthe user\b(?!')/gi, (own) => (own.startsWith("T") ? "You" : "you"))
-    .replace(/: use a ref .*| You can allow it by .*/i, "")
-    .slice(0, 400);
-}
+const inQuotes = (text: string) => `“${text}”`;
 
-function done(action: Action, result: string): string {
-  const first = plain(result).split(/; (?=the page|new text|controls|you did|it opened)/)[0] ?? "";
-  const fields = first.replace(/^set /, "");
+function done(action: Action, outcome: Outcome): string {
+  const verb = VERBS[action.type]?.[1] ?? "Done";
+  const names = outcome.targets.map(({ caption }) => (caption ? inQuotes(caption) : "an element"));
+  const targets = names.join(", ");
   switch (action.type) {
     case "TYPE":
-      return `Typed ${action.value.slice(0, 120)} into ${fields}`;
+      return `${verb} ${action.value.slice(0, 120)} into ${targets}`;
     case "SELECT":
-      return `Chose ${action.value.slice(0, 120)} in ${fields}`;
+      return `${verb} ${action.value.slice(0, 120)} in ${targets}`;
     case "CHECK":
-      return `${action.checked === false ? "Unticked" : "Ticked"} ${fields}`;
+      return `${action.checked === false ? "Unticked" : verb} ${targets}`;
     case "FILL":
-      return `Filled in ${fields} with ${action.fields.map(({ value }) => value.slice(0, 60)).join(", ")}`;
+      return `${verb} ${targets} with ${action.fields.map(({ value }) => value.slice(0, 60)).join(", ")}`;
+    case "PRESS":
+      return `${verb} ${action.keys.slice(0, 120)}`;
+    case "DRAG":
+      return `${verb} ${names.join(" to ")}`;
+    case "SCROLL":
+      return verb;
     case "NAVIGATE":
+      return `${verb} ${action.url.slice(0, 120)}`;
     case "OPEN_TAB":
-      return `Opened ${action.url.slice(0, 120)}${action.type === "OPEN_TAB" ? " in a new tab" : ""}`;
+      return `${verb} ${action.url.slice(0, 120)} in a new tab`;
+    case "ASK_USER":
+      return `${verb} ${outcome.answers.map(inQuotes).join(" ") || "none of these"}`;
     case "TOOL":
-      return `Used ${toolOf(action.name)}${result.endsWith("did not release their values.)") ? ", with placeholders" : ""}`;
+      return `Used ${toolOf(action.name)}${outcome.withheld ? ", with placeholders" : ""}`;
     default:
-      return VERBS[action.type]?.[1] ?? first.charAt(0).toUpperCase() + first.slice(1);
+      return `${verb} ${targets}`.trim();
   }
 }
 
-export function stepLine({ action, result, ok }: Step): StepLine {
-  if (ok && action) return { state: "ok", text: done(action, result) };
-  return {
-    state: "failed",
-    text: `${action ? doing(action) : "This step"} failed: ${plain(result)}`,
-  };
+export function stepLine({ action, ok, outcome }: Step): StepLine {
+  if (ok && action) return { state: "ok", text: done(action, outcome) };
+  const { failure } = outcome;
+  const cause = failure?.decision ? "you did not allow it" : failure?.cause.slice(0, 400);
+  return { state: "failed", text: `${action ? doing(action) : "This step"} failed: ${cause}` };
 }
 
 export function problemOf(error: MaskAgentError): string {

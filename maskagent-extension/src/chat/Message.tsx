@@ -4,9 +4,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { canTakeBack, takeBack } from "../agent/jobs.js";
 import { liveText } from "../agent/turn.js";
 import { openPreview, sourcesOf } from "../preview/link.js";
-import { chat, type StepLine, type Message as Stored } from "../state/chats.js";
+import { chat } from "../state/chats.js";
 import { attempt, view } from "../state/panel.js";
 import { addRecording, recordings } from "../state/recordings.js";
+import type { StepLine, Message as Stored } from "../state/records.js";
 import { Icon, Masked } from "../ui/controls.js";
 import { htmlBlocks, type Rendering, rendered } from "./markdown.js";
 

@@ -39,7 +39,7 @@ function Choices({ of, answer }: { of: [label: string, value: unknown][]; answer
 }
 
 function Confirm({ confirmation, answer }: { confirmation: Confirmation; answer: Answer }) {
-  const { reason, site, question } = confirmation;
+  const { reason, site, action, concern, canRemember } = confirmation;
   const [title, once, always, deny] = isAboutDetails(confirmation)
     ? [`Give your details to ${site}?`, "Allow for this task", "Always on this site", "Don't allow"]
     : reason === "tool"
@@ -48,17 +48,14 @@ function Confirm({ confirmation, answer }: { confirmation: Confirmation; answer:
   const verdicts: [string, Verdict][] = [
     [deny, "deny"],
     [once, "once"],
-    [always, "always"],
   ];
-  const plain = question.replace(/\be\d+ (?=")/g, "").replace(/ Allow it\?$/, "");
+  if (canRemember) verdicts.push([always, "always"]);
+  const place = reason === "tool" ? "" : ` on ${site}`;
+  const warning = isAboutDetails(confirmation) ? "" : ` ${concern}`;
   return (
     <Card title={title}>
       <p>
-        <Masked
-          text={
-            isAboutDetails(confirmation) ? plain.replace(/ The value does not belong.*/, "") : plain
-          }
-        />
+        <Masked text={`The agent wants to ${action}${place}.${warning}`} />
       </p>
       <Choices of={verdicts} answer={answer} />
     </Card>

@@ -4,7 +4,7 @@
 import type { Tool } from "maskagent";
 import { htmlBlocks } from "../chat/markdown.js";
 import { currentTab } from "../page/tabs.js";
-import type { Message } from "../state/chats.js";
+import type { Message } from "../state/records.js";
 import { settings } from "../state/settings.js";
 import { read, write } from "../state/storage.js";
 

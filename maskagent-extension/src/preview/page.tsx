@@ -3,8 +3,9 @@
 import { effect, signal } from "@preact/signals";
 import { createGuard } from "maskagent";
 import { render } from "preact";
+import type { Records } from "../state/records.js";
 import { loadSettings } from "../state/settings.js";
-import { type Records, read, watch, write } from "../state/storage.js";
+import { read, watch, write } from "../state/storage.js";
 import { Switch } from "../ui/controls.js";
 import { inert } from "./inert.js";
 

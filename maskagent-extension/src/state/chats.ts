@@ -1,51 +1,10 @@
 // The chats. Each is whole in Chrome's memory, and if the user wishes, on disk without its secrets.
 
 import { computed, signal } from "@preact/signals";
-import type { Recording } from "maskagent";
+import type { Chat, Message } from "./records.js";
 import { withoutSecrets } from "./secrets.js";
 import { settings } from "./settings.js";
 import { readChats, remove, removeAll, watch, write } from "./storage.js";
-
-/** One step in plain words, with placeholders. */
-export interface StepLine {
-  text: string;
-  /** "unknown" is for an action that has begun and not ended. */
-  state: "ok" | "failed" | "unknown";
-}
-
-export interface Message {
-  id: string;
-  from: "user" | "agent";
-  /** With the real values. */
-  text: string;
-  /** The answer as the model wrote it. */
-  masked?: string;
-  /** What was attached, by name. */
-  attached?: string[];
-  steps?: StepLine[];
-  notes?: string[];
-  /** Why it did not end well. */
-  problem?: string;
-  /** Its run has not ended, or its panel was closed first. */
-  open?: boolean;
-  recording?: Recording;
-}
-
-export interface Chat {
-  id: string;
-  /** Without one, it goes by its first message. A cut copy of that could hold half a secret. */
-  title?: string;
-  updated: number;
-  /** The name of its agent. */
-  agent?: string;
-  messages: Message[];
-  /** The tabs that the agent has opened. */
-  tabs: number[];
-  /** The model's memory and the vault. */
-  saved?: Record<string, unknown>;
-  /** How many values of each kind have been masked. */
-  masked: Record<string, number>;
-}
 
 function blankChat(): Chat {
   return { id: crypto.randomUUID(), updated: Date.now(), messages: [], tabs: [], masked: {} };

@@ -2,13 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { createGuard } from "maskagent";
+import type { Detail } from "./records.js";
 import { settings } from "./settings.js";
 import { read, remove, watch, write } from "./storage.js";
-
-export interface Detail {
-  key: string;
-  value: string;
-}
 
 export const profile = signal<Detail[]>([]);
 

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { readRecording } from "maskagent";
-import { type Records, read, watch, write } from "./storage.js";
+import type { Records } from "./records.js";
+import { read, watch, write } from "./storage.js";
 
 export type Saved = Records["recordings"][number];
 

@@ -1,6 +1,6 @@
 import { createGuard } from "maskagent";
-import type { Chat } from "./chats.js";
 import { profileData } from "./profile.js";
+import type { Chat } from "./records.js";
 
 /** A chat as it may go to a disk. Only the fields that are named here do. */
 export async function withoutSecrets(chat: Chat): Promise<Chat> {

@@ -1,31 +1,11 @@
 // All storage goes through here. `session` is Chrome's memory, and `local` is the disk.
 
-import type { AuditEntry, Recording } from "maskagent";
-import type { Chat } from "./chats.js";
-import type { Detail } from "./profile.js";
-import type { Settings } from "./settings.js";
+import type { Chat, Records } from "./records.js";
 
 /** Of every record. A change of shape raises it, and converts older records in `open`. */
 const VERSION = 1;
 
 export type Area = "local" | "session";
-export type Entry = AuditEntry & { time: number };
-
-export interface Records {
-  settings: Partial<Settings>;
-  profile: Detail[];
-  /** As they were stored. Each is checked before it is used. */
-  agents: unknown[];
-  recordings: { id: string; name: string; recording: Recording }[];
-  /** The source with placeholders, the block that it was, and while the model is writing, its text so far. */
-  preview: { chat: string; source: string; block?: string; live?: string };
-  [key: `chat:${string}`]: Chat;
-  /** By a reply's id. These make room when the storage is full. */
-  [key: `audit:${string}`]: Entry[];
-  /** By a window's id. */
-  [key: `panel:${string}`]: { chat: string; draft: string };
-}
-
 type Stored = { version?: unknown; writer?: string; data?: unknown } | undefined;
 
 const writer = crypto.randomUUID();

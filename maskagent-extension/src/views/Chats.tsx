@@ -3,7 +3,6 @@ import { Download, Pencil, Shrink } from "lucide";
 import { compress } from "../agent/jobs.js";
 import { running } from "../agent/turn.js";
 import {
-  type Chat,
   changeChat,
   chat,
   chats,
@@ -14,6 +13,7 @@ import {
   titleOf,
 } from "../state/chats.js";
 import { attempt, show } from "../state/panel.js";
+import type { Chat } from "../state/records.js";
 import { withoutSecrets } from "../state/secrets.js";
 import { changeSettings, settings } from "../state/settings.js";
 import { DeleteButton, Field, Form, IconButton, Switch } from "../ui/controls.js";

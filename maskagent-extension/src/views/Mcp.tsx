@@ -4,7 +4,8 @@ import type { McpServer } from "maskagent/mcp";
 import { connect, connections } from "../agent/mcp.js";
 import { request, serverPattern } from "../page/access.js";
 import { attach, attempt, show } from "../state/panel.js";
-import { changeSettings, listed, type McpSettings, settings } from "../state/settings.js";
+import type { McpSettings } from "../state/records.js";
+import { changeSettings, listed, settings } from "../state/settings.js";
 import { DeleteButton, Field, Form, IconButton, Problem, Section, Switch } from "../ui/controls.js";
 import { sentence } from "../ui/errors.js";
 

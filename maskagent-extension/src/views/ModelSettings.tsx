@@ -2,7 +2,8 @@ import { PROVIDERS, readiness } from "../agent/model.js";
 import { Badge } from "../chat/ModelPicker.js";
 import { Setup, testConnection } from "../chat/Setup.js";
 import { attempt } from "../state/panel.js";
-import { changeServer, changeSettings, type Provider, settings } from "../state/settings.js";
+import type { Provider } from "../state/records.js";
+import { changeServer, changeSettings, settings } from "../state/settings.js";
 import { Field, Section, Switch } from "../ui/controls.js";
 
 export function ModelSettings() {

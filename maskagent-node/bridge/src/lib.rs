@@ -1,12 +1,12 @@
-//! The calls of the napi module and the wasm module. Only strings cross, and a failure is the JSON
-//! of an [`Error`]. The typed API is written in TypeScript.
+//! The calls of the napi module and the wasm module. Their arguments and results are strings,
+//! with JSON for anything structured, and a failure is the JSON of an [`Error`]. The typed API is written in TypeScript.
 
 use std::collections::HashMap;
 use std::panic::PanicHookInfo;
 
+use maskagent_core::host::{Conversation, Unit, from_json};
 use maskagent_core::{
-    Action, Conversation, Error, ErrorKind, Finding, Guard, Preset, Recording, Redactor,
-    RestoreStream, Result, Unit, from_json,
+    Action, Error, ErrorKind, Finding, Guard, Preset, Recording, Redactor, RestoreStream, Result,
 };
 use serde::Serialize;
 use serde_json::Value;

@@ -1,4 +1,4 @@
-"""Reads files as people save them, in a way that can be written back byte for byte."""
+"""Turns the bytes of a file into text."""
 
 from __future__ import annotations
 
@@ -7,15 +7,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from ._errors import MaskAgentError
 
-# UTF-32 goes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _NOT_TEXT = (
     (b"\x1f\x8b", "gzip-compressed"),
     (b"PK\x03\x04", "a zip archive or an Office document"),
@@ -29,31 +25,37 @@ _NOT_TEXT = (
 )
 
 
-def encoding_of(head: bytes, name: str) -> tuple[str, str]:
-    """The codec and error handler for a file that begins with `head`. A mark stays in the text."""
+def _refuse_other_formats(head: bytes, name: str) -> None:
     for magic, what in _NOT_TEXT:
         if head.startswith(magic):
             raise MaskAgentError(f"{name} is {what}, not text: convert it first", "invalid_option")
-    for mark, codec in _MARKS:
-        if head.startswith(mark):
-            return codec, "surrogatepass"
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 20 and min(even, odd) * 4 < max(even, odd):
-        return ("utf-16-le" if odd > even else "utf-16-be"), "surrogatepass"
-    if even + odd > max(len(head) / 10, 4):
+
+
+def lossless_codec(head: bytes, name: str) -> tuple[str, str]:
+    """The codec and error handler with which a file can be written back byte for byte."""
+    _refuse_other_formats(head, name)
+    codec: str = json.detect_encoding(head)
+    if codec in ("utf-16", "utf-32"):
+        # With the byte order named, the file's mark stays in the text, and its order is kept.
+        codec += "-le" if head.startswith(codecs.BOM_LE) else "-be"
+    if not codec.startswith("utf-8"):
+        return codec, "surrogatepass"
+    if head.count(0) > max(len(head) / 20, 4):
         message = f"{name} is binary, or in an unknown encoding: save it as UTF-8"
         raise MaskAgentError(message, "invalid_option")
     return "utf-8", "surrogateescape"
 
 
 def read_text(path: Path) -> str:
-    """A small file's text, without its byte order mark."""
+    """The text of a small file, such as one of data or options."""
     content = path.read_bytes()
-    codec, _ = encoding_of(content[:4096], str(path))
+    _refuse_other_formats(content, str(path))
     try:
-        return content.decode(codec).lstrip("\ufeff")
+        codec = chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
+        return content.decode(codec or "utf-8")
     except UnicodeDecodeError:
-        return content.decode("cp1252" if codec == "utf-8" else codec, errors="replace")
+        message = f"{path} is in an unknown encoding: save it as UTF-8"
+        raise MaskAgentError(message, "invalid_option") from None
 
 
 def read_json(path: Path, text: str | None = None) -> dict[str, Any]:

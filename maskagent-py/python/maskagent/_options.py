@@ -127,8 +127,8 @@ def _existing(key: str, path: str | os.PathLike[str]) -> str:
 
 def guard_json(options: Mapping[str, object], start_url: str) -> str:
     detection = given(options)
-    own = GuardOptions.__annotations__.keys() - DetectionOptions.__annotations__.keys()
-    guard = {key: detection.pop(key) for key in own if key in detection}
+    guard_keys = GuardOptions.__annotations__.keys() - DetectionOptions.__annotations__.keys()
+    guard = {key: detection.pop(key) for key in guard_keys if key in detection}
     if isinstance(files := guard.get("files"), Mapping):
         guard["files"] = {key: _existing(key, path) for key, path in files.items()}
     return to_json({**guard, "detection": detection, "start_url": start_url})

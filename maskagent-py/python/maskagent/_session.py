@@ -20,7 +20,7 @@ from ._surrogates import Surrogates
 from ._tools import Tool
 from ._types import Confirmation, Event, Question, View
 
-Answer = bool | Literal["always"]
+Answer = bool | Literal["always", "all_own_data", "no_own_data"]
 Reply = str | bool | Sequence[str] | None
 Attachments = Sequence[Mapping[str, str]]
 
@@ -185,9 +185,11 @@ def reply_from(effect: Effect, returned: object) -> object:
     match effect["effect"]:
         case "confirm" if returned is _NOBODY:
             return "unanswered"
+        case "confirm" if returned in ("always", "all_own_data", "no_own_data"):
+            return returned
         case "confirm":
             # Only an explicit yes counts: a stray truthy value must release nothing.
-            return "always" if returned == "always" else "once" if returned is True else "deny"
+            return "once" if returned is True else "deny"
         case "question" if returned is not _NOBODY:
             return str(returned) if type(returned) in (int, float) else returned
         case "tool":

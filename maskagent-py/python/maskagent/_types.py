@@ -30,10 +30,10 @@ def findings_from(columns: list[list[Any]]) -> list[Finding]:
     """Fills drafts and then freezes them, in a third of the time of a frozen class's `__init__`."""
     found: list[Finding] = []
     for row in zip(*columns, strict=True):
-        own: Any = _Draft()
-        own.kind, own.start, own.end, own.confidence, own.rule = row
-        own.__class__ = Finding
-        found.append(own)
+        draft: Any = _Draft()
+        draft.kind, draft.start, draft.end, draft.confidence, draft.rule = row
+        draft.__class__ = Finding
+        found.append(draft)
     return found
 
 
@@ -51,22 +51,31 @@ class View:
 
 @dataclass(frozen=True)
 class Step:
-    """One entry of a run's history. `action` is None if the model's reply held none."""
+    """One entry of a run's history. `action` is None if the model's reply held none.
+
+    `result` is a sentence for the model. `outcome` has the same facts for a program: `targets`,
+    `change`, `failure`, `answers` and `withheld`.
+    """
 
     step: int
     action: dict[str, Any] | None
     result: str
     ok: bool
+    outcome: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
 class Confirmation:
-    """A question for the user. Answer True, False, or "always" to remember it for the site."""
+    """A question for the user. Answer True, False, or "always" for the same values, site and
+    reason. `question` is ready to show, and `action` and `concern` are its two halves."""
 
     reason: str
     site: str
     question: str
     own_data: bool = False
+    action: str = ""
+    concern: str = ""
+    can_remember: bool = True
 
 
 @dataclass(frozen=True)

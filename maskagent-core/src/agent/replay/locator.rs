@@ -1,142 +1,119 @@
-//! An element as a person would describe it, which outlasts its id and its place.
+//! Describes a control so that it can be found again on another day, and finds it.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-use super::recorder::{Keys, UNKNOWN};
+use super::template::{Keys, UNKNOWN};
 use crate::detect::Purpose;
-use crate::error::{Result, error};
 use crate::mask::{Masked, Redactor};
-use crate::page::View;
+use crate::page::{Control, View};
+use crate::record::Locator;
 
-/// One that is empty stands for an element that could not be described, and matches none.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Locator {
-    pub role: String,
-    pub caption: String,
-    /// A field's `name`.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    name: String,
-    /// The kind of value that a field asks for.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    asks: String,
-    /// The text beside or above it, if others have the same caption.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    near: Option<String>,
-    /// Its place from 1 and their number, if even that does not tell them apart.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<[usize; 2]>,
-    /// `near` is its own line, and has some of the user's data in it.
-    #[serde(skip)]
-    is_bound: bool,
+/// A control of the page, with all that could tell it from others.
+struct Described {
+    r#ref: u32,
+    locator: Locator,
+    /// It stands in a line with some of the user's data, as the button in their own row does.
+    is_bound_to_data: bool,
 }
 
-/// The page's controls by their refs, each with the text near it.
-fn describe_all(view: &View, keys: &Keys, redactor: &mut Redactor) -> Vec<(u32, Locator)> {
-    let (mut all, mut above) = (Vec::new(), None);
-    for line in view.all_lines() {
-        let has_words = line.words.contains(char::is_alphanumeric);
-        for control in &line.controls {
-            let mut plain = |text: &Masked| {
-                keys.template(&redactor.rescan_strictly(text), redactor).trim().to_owned()
-            };
-            let caption = control.caption();
-            let is_beside =
-                has_words && line.words.trim_matches([' ', ':', '*']) != caption.as_str();
-            let near =
-                if is_beside { Some(&line.words) } else { above }.map(|own| own.shortened(200));
-            let near = near.as_ref().map(&mut plain).unwrap_or_default();
-            let locator = Locator {
-                is_bound: is_beside && near.replace(UNKNOWN, "").contains("{{"),
-                role: control.role.clone(),
-                // A name from the markup is as fleeting as an id.
-                caption: if control.nameless && *control.name.trim_matches('"') == *caption {
-                    String::new()
-                } else {
-                    plain(&caption)
-                },
-                name: plain(&control.field_name),
-                asks: match &control.purpose {
-                    Some(Purpose::Personal(kind, Some(part))) => format!("{kind}.{}", part.name()),
-                    Some(Purpose::Personal(kind, None)) => kind.to_string(),
-                    _ => String::new(),
-                },
-                near: Some(near),
-                place: None,
-            };
-            all.push((control.r#ref, locator));
-        }
-        above = if line.controls.is_empty() && has_words { Some(&line.words) } else { above };
+/// All controls of a page.
+pub(super) struct Controls(Vec<Described>);
+
+fn asked_for(control: &Control) -> String {
+    match &control.purpose {
+        Some(Purpose::Personal(kind, Some(part))) => format!("{kind}.{}", part.name()),
+        Some(Purpose::Personal(kind, None)) => kind.to_string(),
+        _ => String::new(),
     }
-    all
 }
 
-type Candidates<'a> = Vec<&'a (u32, Locator)>;
-
-fn same(one: &str, other: &str) -> bool {
+fn reads_alike(one: &str, other: &str) -> bool {
     one.to_lowercase().split_whitespace().eq(other.to_lowercase().split_whitespace())
 }
 
-impl Locator {
-    pub(super) fn read(value: &Value) -> Result<Self> {
-        Self::deserialize(value).map_err(|_| error!(InvalidOption, "a target is not valid"))
+impl Controls {
+    pub(super) fn of(view: &View, keys: &Keys, redactor: &mut Redactor) -> Self {
+        let mut template = |text: &Masked| {
+            keys.template(&redactor.rescan_strictly(text), redactor).trim().to_owned()
+        };
+        let (mut all, mut text_above) = (Vec::new(), None);
+        for line in view.all_lines() {
+            let has_words = line.words.contains(char::is_alphanumeric);
+            for control in &line.controls {
+                let caption = control.caption();
+                let has_text_beside =
+                    has_words && line.words.trim_matches([' ', ':', '*']) != caption.as_str();
+                let near = if has_text_beside { Some(&line.words) } else { text_above };
+                let near = near.map(|text| template(&text.shortened(200))).unwrap_or_default();
+                // A name from the markup is as fleeting as an id.
+                let is_from_markup =
+                    control.nameless && *control.name.trim_matches('"') == *caption;
+                let is_bound_to_data = has_text_beside && near.replace(UNKNOWN, "").contains("{{");
+                let locator = Locator {
+                    role: control.role.into(),
+                    caption: if is_from_markup { String::new() } else { template(&caption) },
+                    name: template(&control.field_name),
+                    asks: asked_for(control),
+                    near: Some(near),
+                    place: None,
+                };
+                all.push(Described { r#ref: control.r#ref, locator, is_bound_to_data });
+            }
+            if line.controls.is_empty() && has_words {
+                text_above = Some(&line.words);
+            }
+        }
+        Self(all)
     }
 
-    pub(super) fn of(
-        r#ref: u32,
-        view: &View,
-        keys: &Keys,
-        redactor: &mut Redactor,
-    ) -> Option<Self> {
-        let all = describe_all(view, keys, redactor);
-        let mut own = all.iter().find(|own| own.0 == r#ref)?.1.clone();
-        let near = own.near.take();
-        if own.is_bound || own.candidates(&all).len() > 1 {
-            own.near = near;
-            let twins = own.candidates(&all);
-            let place = twins.iter().position(|twin| twin.0 == r#ref)? + 1;
-            own.place = (twins.len() > 1).then_some([place, twins.len()]);
+    /// As little as it takes to tell the control with this ref from the others.
+    pub(super) fn locator_of(&self, r#ref: u32) -> Option<Locator> {
+        let control = self.0.iter().find(|control| control.r#ref == r#ref)?;
+        let mut locator = Locator { near: None, ..control.locator.clone() };
+        if control.is_bound_to_data || self.matching(&locator).len() > 1 {
+            locator.near.clone_from(&control.locator.near);
+            let twins = self.matching(&locator);
+            let place = twins.iter().position(|&twin| twin == r#ref)? + 1;
+            locator.place = (twins.len() > 1).then_some([place, twins.len()]);
         }
-        Some(own)
+        Some(locator)
+    }
+
+    /// The ref of the one control that fits.
+    pub(super) fn find(&self, locator: &Locator) -> Option<u32> {
+        // Rows that differ only in what is masked may have changed places.
+        let mut texts = locator.near.iter().chain([&locator.caption]);
+        if locator.place.is_some() && texts.any(|text| text.contains(UNKNOWN)) {
+            return None;
+        }
+        let (found, [place, count]) = (self.matching(locator), locator.place.unwrap_or([1, 1]));
+        if found.len() == count { found.get(place.checked_sub(1)?).copied() } else { None }
     }
 
     /// A button must keep its caption. A field may instead keep its name, or what it asks for.
-    fn candidates<'a>(&self, all: &'a [(u32, Self)]) -> Candidates<'a> {
-        let kin = all.iter().filter(|own| own.1.role == self.role);
-        let kin: Candidates = kin
-            .filter(|own| {
-                self.near.as_ref().zip(own.1.near.as_ref()).is_none_or(|(a, b)| same(a, b))
-            })
-            .collect();
-        let facts: [fn(&Self) -> &str; 3] = [|own| &own.caption, |own| &own.name, |own| &own.asks];
-        let (mut found, mut is_matched) = (kin, facts.iter().all(|fact| fact(self).is_empty()));
-        for fact in facts.into_iter().filter(|fact| !fact(self).is_empty()) {
-            // A field that kept its name and now asks for something else is another field.
-            let fits = |own: &&(u32, Self)| {
-                same(fact(&own.1), fact(self))
-                    && (self.asks == own.1.asks || self.asks.is_empty() || own.1.asks.is_empty())
+    fn matching(&self, wanted: &Locator) -> Vec<u32> {
+        const FACTS: [fn(&Locator) -> &str; 3] = [|of| &of.caption, |of| &of.name, |of| &of.asks];
+        let is_kin = |Described { locator, .. }: &&Described| {
+            let nearby = wanted.near.as_ref().zip(locator.near.as_ref());
+            locator.role == wanted.role && nearby.is_none_or(|(one, other)| reads_alike(one, other))
+        };
+        let mut found: Vec<&Described> = self.0.iter().filter(is_kin).collect();
+        let facts: Vec<_> = FACTS.into_iter().filter(|fact| !fact(wanted).is_empty()).collect();
+        let mut is_matched = facts.is_empty();
+        if facts.is_empty() {
+            found.retain(|control| control.locator.caption.is_empty());
+        }
+        for fact in facts {
+            let fits = |Described { locator, .. }: &&Described| {
+                // A field that kept its name and now asks for something else is another field.
+                let asks_alike = wanted.asks == locator.asks
+                    || wanted.asks.is_empty()
+                    || locator.asks.is_empty();
+                asks_alike && reads_alike(fact(locator), fact(wanted))
             };
-            let narrowed: Candidates = found.iter().copied().filter(fits).collect();
-            if !narrowed.is_empty() {
-                (found, is_matched) = (narrowed, true);
+            if found.iter().any(fits) {
+                found.retain(fits);
+                is_matched = true;
             }
         }
-        let is_bare = facts.iter().all(|fact| fact(self).is_empty());
-        found.retain(|own| is_matched && (!is_bare || own.1.caption.is_empty()));
-        found
-    }
-
-    /// The ref of the one element that fits.
-    pub(super) fn find(&self, view: &View, keys: &Keys, redactor: &mut Redactor) -> Option<u32> {
-        // Rows that differ only in what is masked may have changed places.
-        let mut texts = self.near.iter().chain([&self.caption]);
-        if self.place.is_some() && texts.any(|own| own.contains(UNKNOWN)) {
-            return None;
-        }
-        let all = describe_all(view, keys, redactor);
-        let found = self.candidates(&all);
-        let [place, count] = self.place.unwrap_or([1, 1]);
-        Some(found.get(place.checked_sub(1)?).filter(|_| found.len() == count)?.0)
+        if is_matched { found.iter().map(|control| control.r#ref).collect() } else { Vec::new() }
     }
 }

@@ -2,57 +2,66 @@
 
 use serde_json::{Value, json};
 
-use super::locator::Locator;
-use super::recorder::{Keys, UNKNOWN};
-use super::{Recording, has_invalid, walk};
-use crate::action::Action;
-use crate::agent::runner::Runner;
-use crate::agent::{Guard, User};
+use super::locator::Controls;
+use super::template::{Keys, UNKNOWN};
+use crate::action::{Action, action_type};
+use crate::agent::Cancel;
+use crate::agent::decide::Choice;
 use crate::browser::Browser;
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::kind::Part;
-use crate::llm::Llm;
-use crate::mask::{Masked, Origin, Slot};
-use crate::page::quoted;
+use crate::guard::Guard;
+use crate::mask::{Masked, Redactor, masked};
 use crate::page::script::ask;
+use crate::page::{View, quoted};
+use crate::record::{Locator, Recording, visit_texts};
 
-/// An element that is not there yet gets this many pauses of 250 ms.
-const PATIENCE: usize = 12;
+/// An element that is not there yet gets this many pauses.
+const MAX_PAUSES: usize = 12;
+const PAUSE_MILLISECONDS: usize = 250;
 
 pub(in crate::agent) struct Player<'a> {
-    pub recording: &'a Recording,
+    recording: &'a Recording,
     /// How many steps have been taken from it.
     taken: usize,
     /// A model may take over.
-    pub has_model: bool,
+    has_model: bool,
 }
 
-impl Guard {
-    fn slot_for(&self, key: &str) -> Option<Slot> {
-        let own = Keys::of(self).0.into_iter().find(|own| own.0.eq_ignore_ascii_case(key))?;
-        Some(Slot { entry: own.1, part: None, spelling: 1 })
-    }
+/// A recorded step as an action on the page that `view` shows.
+fn action_for(step: &Value, guard: &mut Guard, view: &View) -> Choice {
+    let (mut step, keys) = (step.clone(), Keys::of(guard));
+    visit_texts(&mut step, &mut |value, is_target| {
+        *value = match value.as_str() {
+            Some(text) if text.contains(UNKNOWN) => {
+                return Err(error!(InvalidAction, "it enters a value that was read on a page"));
+            }
+            Some(text) => keys.filled(text, guard).as_str().into(),
+            None if is_target && value.is_object() => {
+                let locator = Locator::read(value)?;
+                let Some(r#ref) = Controls::of(view, &keys, &mut guard.redactor).find(&locator)
+                else {
+                    let role = guard.redactor.mask(&locator.role).shortened(20);
+                    let caption = quoted(&keys.filled(&locator.caption, guard).shortened(80));
+                    return Err(masked!("the page has no one {} {}", role, caption)
+                        .into_error(ErrorKind::MissingElement));
+                };
+                format!("e{ref}").into()
+            }
+            None => Value::Null,
+        };
+        Ok(())
+    })?;
+    serde_json::from_value(step).map_err(|_| error!(InvalidAction, "it is not valid"))
+}
 
-    /// A recording's text with placeholders. The rest is masked, since anyone may have edited it.
-    pub(in crate::agent) fn filled(&mut self, template: &str) -> Masked {
-        let (mut filled, mut rest, mut from) = (Masked::default(), template, 0);
-        // It was entered on the page before, so it may be again.
-        let site = self.frames.first().map(|top| top.site.clone());
-        let origin = site.as_ref().map_or(Origin::Elsewhere, Origin::Page);
-        while let Some(start) = rest[from..].find("{{").map(|at| from + at) {
-            let name = rest[start + 2..].split_once("}}").map_or("", |pair| pair.0);
-            let (key, part) = name.split_once('|').unwrap_or((name, ""));
-            let Some(slot) = self.slot_for(key) else {
-                from = start + 1;
-                continue;
-            };
-            filled.push(&self.redactor.mask_from(&rest[..start], origin));
-            filled.push(&self.redactor.placeholder(Slot { part: Part::parse(part), ..slot }));
-            (rest, from) = (&rest[start + name.len() + 4..], 0);
-        }
-        filled.push(&self.redactor.mask_from(rest, origin));
-        filled
-    }
+/// Observes all of the page, since an element may have moved far down.
+async fn look_everywhere(guard: &mut Guard, browser: &mut impl Browser) -> Result<View> {
+    let budget = guard.sight.observer.budget.take();
+    let view = guard.observe(browser).await;
+    guard.sight.observer.budget = budget;
+    let mut view = view?;
+    view.fit(budget.unwrap_or(usize::MAX));
+    Ok(view)
 }
 
 impl<'a> Player<'a> {
@@ -60,54 +69,33 @@ impl<'a> Player<'a> {
         Self { recording, taken: 0, has_model }
     }
 
-    pub(in crate::agent) fn check(&self, guard: &mut Guard) -> Result<()> {
+    /// The recording's goal with the guard's data, once it is sure that the guard has all of that.
+    pub(in crate::agent) fn goal(&self, guard: &mut Guard) -> Result<Masked> {
         self.recording.check()?;
-        let keys = self.recording.keys.iter().filter(|key| guard.slot_for(key).is_none());
-        let missing = keys.map(String::as_str).collect::<Vec<_>>().join(", ");
-        if missing.is_empty() {
-            return Ok(());
+        let keys = Keys::of(guard);
+        let mut missing = self.recording.keys.clone();
+        missing.retain(|key| keys.slot_of(key).is_none());
+        if !missing.is_empty() {
+            let message = masked!(
+                "the recording needs data under these keys: {}",
+                guard.redactor.mask(&missing.join(", "))
+            );
+            return Err(message.into_error(ErrorKind::InvalidOption));
         }
-        let mut message = Masked::fixed("the recording needs data under these keys: ");
-        Err(Error::from_masked(
-            ErrorKind::InvalidOption,
-            message.push(&guard.redactor.mask(&missing)),
-        ))
-    }
-}
-
-impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
-    /// The step as an action on the page as it was last seen, or else why it is none.
-    fn action_for(&mut self, step: &Value) -> Result<Action> {
-        let (mut step, guard) = (step.clone(), &mut *self.with.guard);
-        walk(&mut step, &mut |value, is_target| {
-            *value = match value.as_str() {
-                Some(text) if text.contains(UNKNOWN) => {
-                    return Err(error!(InvalidAction, "it enters a value that was read on a page"));
-                }
-                Some(text) => guard.filled(text).as_str().into(),
-                None if is_target && value.is_object() => {
-                    let (locator, keys) = (Locator::read(value)?, Keys::of(guard));
-                    let Some(r#ref) = locator.find(&self.view, &keys, &mut guard.redactor) else {
-                        let mut why = Masked::fixed("the page has no one ");
-                        why.push(&guard.redactor.mask(&locator.role).shortened(20)).say(" ");
-                        why.push(&quoted(&guard.filled(&locator.caption).shortened(80)));
-                        return Err(Error::from_masked(ErrorKind::MissingElement, &why));
-                    };
-                    format!("e{ref}").into()
-                }
-                None => Value::Null,
-            };
-            Ok(())
-        })?;
-        serde_json::from_value(step).map_err(|_| error!(InvalidAction, "it is not valid"))
+        Ok(keys.filled(&self.recording.goal, guard))
     }
 
-    /// The recording's next action. The inner error is for a step that no longer matches.
-    pub(in crate::agent) async fn replayed(&mut self) -> Result<Result<Action>> {
-        let player = self.player.as_mut().expect("it is called only during a replay");
-        let Some(step) = player.recording.steps.get(player.taken) else {
+    /// While it waits for an element, `view` is kept up to date.
+    pub(in crate::agent) async fn next_action(
+        &mut self,
+        guard: &mut Guard,
+        browser: &mut impl Browser,
+        view: &mut View,
+        cancel: &Cancel,
+    ) -> Result<Choice> {
+        let Some(step) = self.recording.steps.get(self.taken) else {
             // No model takes over here: it might send the form a second time.
-            if player.recording.ends_valid && has_invalid(&self.view) {
+            if self.recording.ends_valid && view.has_invalid_field() {
                 return Err(error!(
                     NotReached,
                     "all steps were done, but the page marks a field as invalid"
@@ -115,40 +103,37 @@ impl<B: Browser, L: Llm, U: User> Runner<'_, B, L, U> {
             }
             return Ok(Ok(Action::Done { answer: None, success: None }));
         };
-        player.taken += 1;
-        for round in 0..=PATIENCE {
-            match self.action_for(step) {
+        self.taken += 1;
+        for round in 0..=MAX_PAUSES {
+            match action_for(step, guard, view) {
                 Err(error) if error.kind() == ErrorKind::MissingElement => {}
-                action => return Ok(action),
+                choice => return Ok(choice),
             }
-            self.with.cancel.check()?;
+            cancel.check()?;
             if round > 0 {
-                let pause = json!({"op": "pause", "milliseconds": 250});
-                _ = ask::<f64>(self.with.browser, None, pause).await;
+                _ = ask::<f64>(
+                    browser,
+                    None,
+                    json!({"op": "pause", "milliseconds": PAUSE_MILLISECONDS}),
+                )
+                .await;
             }
-            // It may have moved far down the page.
-            let budget = self.with.guard.observer.budget.take();
-            let seen = self.with.guard.look(self.with.browser, None).await;
-            self.with.guard.observer.budget = budget;
-            self.view = seen?;
-            self.view.fit(budget.unwrap_or(usize::MAX));
+            *view = look_everywhere(guard, browser).await?;
         }
-        Ok(self.action_for(step))
+        Ok(action_for(step, guard, view))
     }
 
-    /// Hands the run over to the model, or ends it and names the step. A refusal always ends it.
-    pub(in crate::agent) fn leave_recording(&mut self, cause: Error) -> Result<()> {
-        let Some(player) = self.player.take() else { return Ok(()) };
-        let is_refused = cause.kind() == ErrorKind::Refused;
-        if player.has_model && !is_refused {
-            return Ok(());
-        }
-        let step = player.recording.steps.get(player.taken.saturating_sub(1));
-        let name = step.and_then(|step| step["type"].as_str()).unwrap_or("DONE");
-        let verb = if is_refused { "was stopped" } else { "no longer matches" };
-        let mut message = Masked::own(format_args!("step {} ({name}) {verb}: ", player.taken));
-        let kind = if is_refused { ErrorKind::Refused } else { ErrorKind::NotReached };
-        let cause = self.with.guard.cleaned(cause);
-        Err(Error::from_masked(kind, message.push(cause.masked().unwrap_or(&Masked::default()))))
+    /// After a failed step, lets the model take over, or else ends the run and names the step. A
+    /// refusal always ends it.
+    pub(in crate::agent) fn hand_over(self, cause: &Error, redactor: &mut Redactor) -> Result<()> {
+        let (kind, verdict) = match cause.kind() {
+            ErrorKind::Refused => (ErrorKind::Refused, "was stopped"),
+            _ if self.has_model => return Ok(()),
+            _ => (ErrorKind::NotReached, "no longer matches"),
+        };
+        let step = self.recording.steps.get(self.taken.saturating_sub(1));
+        let name = step.and_then(|step| action_type(step["type"].as_str()?)).unwrap_or("DONE");
+        Err(masked!("step {} ({}) {}: {}", self.taken, name, verdict, redactor.mask_message(cause))
+            .into_error(kind))
     }
 }

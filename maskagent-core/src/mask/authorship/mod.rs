@@ -25,7 +25,7 @@ use zeroize::Zeroizing;
 use self::letters::{Letters, letters_of};
 use self::places::{Place, Places};
 use self::sent::{Run, Sent};
-use super::echoes::{Day, dates_in};
+use super::known::{Day, dates_in};
 use super::{Slot, Span};
 use crate::kind::Kind;
 

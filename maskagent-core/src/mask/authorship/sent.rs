@@ -7,7 +7,7 @@ use memchr::memmem;
 
 use super::letters::{Letters, common_end, common_start};
 use crate::kind::Kind;
-use crate::mask::echoes::Day;
+use crate::mask::known::Day;
 use crate::mask::{Slot, Span};
 
 /// A value that the model repeats more often than this is not lined up at every repetition.

@@ -36,7 +36,7 @@ class Person:
 
     async def confirm(self, confirmation: Confirmation) -> Answer:
         # A client that accepts every form with its defaults must release nothing.
-        choices = ["no", "once", "always"][: 2 if confirmation.reason == "script" else 3]
+        choices = ["no", "once", "always"] if confirmation.can_remember else ["no", "once"]
         allow = {"type": "string", "title": "Allow it?", "enum": choices, "default": "no"}
         said = (await self._put(confirmation.question, allow=allow) or {}).get("allow")
         return "always" if said == "always" else said == "once"

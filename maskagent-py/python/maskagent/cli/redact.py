@@ -11,7 +11,7 @@ from typing import BinaryIO
 import click
 
 from .. import MaskAgentError, _native
-from .._decoding import encoding_of
+from .._decoding import lossless_codec
 from .._options import to_json
 from .._surrogates import Surrogates
 from .inputs import options_flag, options_from
@@ -39,7 +39,7 @@ def redact(file: str, form: str | None, options_file: Path | None) -> None:
     form, text = form or FORMATS.get(Path(file).suffix.lower(), "text"), Surrogates()
     with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as source:
         head = source.read(CHUNK)
-        codec, errors = encoding_of(head[:4096], name)
+        codec, errors = lossless_codec(head[:4096], name)
         chunks = _decoded(head, source, codec, errors, name)
         if form == "text":
             redacted = _stream(chunks, options, text)

@@ -46,7 +46,7 @@ async def read_line(prompt: str = "") -> str:
 
 
 async def ask(confirmation: Confirmation) -> bool | Literal["always"]:
-    always = "" if confirmation.reason == "script" else ", [a]lways on this site"
+    always = ", [a]lways for this on this site" if confirmation.can_remember else ""
     note(f"{confirmation.question} [y]es, [n]o{always}", "yellow")
     reply = (await read_line()).strip().lower()
     return "always" if reply in ("a", "always") else reply in ("y", "yes")

@@ -1,0 +1,396 @@
+//! The one loop, for every host. A run is a chat of one turn.
+
+use super::ask::{Asker, Prompt};
+use super::decide::{self, Choice, SmallMemory};
+use super::memory::{compress_to_fit, exchange_of};
+use super::progress::{change_between, describe_change};
+use super::replay::{Player, Recorder};
+use super::state::TurnState;
+use super::{Cancel, Preset, RunOptions, RunResult};
+use crate::action::{Action, Shape, check_shape};
+use crate::browser::{Browser, BrowserCall, Typed};
+use crate::error::{Error, ErrorKind, Result, error, quoting};
+use crate::guard::{Attached, Attachment, Event, Guard, User};
+use crate::json::map_strings;
+use crate::llm::Llm;
+use crate::mask::{Masked, masked};
+use crate::page::{Capture, View};
+use crate::record::{AuditEntry, Failure, Outcome, Recording, Status, Step};
+
+/// The run ends after this many failed steps in a row.
+const MAX_FAILURES: usize = 4;
+
+/// What a turn is to do.
+#[derive(Clone, Copy)]
+pub(crate) enum Task<'a> {
+    Goal(&'a str),
+    /// The next message of a chat.
+    Message(&'a str),
+    /// With `has_model`, the model takes over at a step that no longer matches.
+    Replay {
+        recording: &'a Recording,
+        has_model: bool,
+    },
+}
+
+/// Everyone who takes part in a turn.
+pub(crate) struct Parties<'a, B, L, U> {
+    pub guard: &'a mut Guard,
+    pub browser: &'a mut B,
+    pub llm: &'a mut L,
+    pub user: &'a mut U,
+    pub cancel: &'a Cancel,
+}
+
+struct Turn<'a, B, L, U> {
+    parties: Parties<'a, B, L, U>,
+    options: &'a RunOptions,
+    state: TurnState,
+    /// Set during a replay: steps come from the recording, and the model is not asked.
+    player: Option<Player<'a>>,
+    recorder: Recorder,
+    small_memory: SmallMemory,
+    /// The action that was under way when the turn ended, as JSON.
+    interrupted: Option<Masked>,
+    has_met_model: bool,
+}
+
+impl<'a, B: Browser, L: Llm, U: User> Parties<'a, B, L, U> {
+    pub(crate) async fn work_on(self, task: Task<'a>, options: &'a RunOptions) -> RunResult {
+        let (goal, player) = match task {
+            Task::Goal(goal) | Task::Message(goal) => (goal, None),
+            Task::Replay { recording, has_model } => {
+                (recording.goal.as_str(), Some(Player::new(recording, has_model)))
+            }
+        };
+        let is_chat = matches!(task, Task::Message(_));
+        let mut turn = Turn {
+            parties: self,
+            options,
+            state: TurnState { is_chat, wants_vision: options.vision, ..TurnState::default() },
+            player,
+            recorder: Recorder::default(),
+            small_memory: SmallMemory::default(),
+            interrupted: None,
+            has_met_model: false,
+        };
+        let ending = turn.pursue(goal).await;
+        turn.finish(ending).await
+    }
+}
+
+impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
+    async fn pursue(&mut self, goal: &str) -> Result<Status> {
+        self.begin(goal).await?;
+        let mut steps_left = self.options.max_steps;
+        while steps_left > 0 {
+            // Only the model's steps count.
+            steps_left -= usize::from(self.player.is_none());
+            if self.take_step().await? {
+                return Ok(Status::Complete);
+            }
+        }
+        Ok(Status::MaxSteps)
+    }
+
+    /// Returns whether the goal is reached.
+    async fn take_step(&mut self) -> Result<bool> {
+        let number = self.state.steps.len() + 1;
+        self.parties.cancel.check()?;
+        self.parties
+            .user
+            .event(&Event::Observed { step: number, view: self.state.view.text().clone() })
+            .await?;
+        let choice = self.next_action().await?;
+        self.parties.cancel.check()?;
+
+        let Parties { guard, browser, user, .. } = &mut self.parties;
+        let action = choice.as_ref().ok().cloned();
+        let quoted_action = action.as_ref().map(|action| guard.hear(action)).unwrap_or_default();
+        if let Some(action) = action.clone() {
+            guard.audit(*user, |_| AuditEntry::Action { action }).await?;
+        }
+        let step = Step {
+            step: number,
+            action,
+            quoted_action,
+            result: Masked::default(),
+            ok: true,
+            outcome: Outcome::default(),
+        };
+        let (result, outcome) = match choice {
+            Ok(ending @ (Action::Done { .. } | Action::Extract { .. })) => {
+                match self.check_ending(&ending) {
+                    Ok(()) => return self.end(step, &ending).await.map(|()| true),
+                    Err(error) => (Err(error), Outcome::default()),
+                }
+            }
+            Ok(action) => guard.carry_out(*browser, *user, &action).await,
+            Err(error) => (Err(error), Outcome::default()),
+        };
+        let failure = result.as_ref().err().cloned();
+        self.take_stock(Step { outcome, ..step }, result).await?;
+        if let Some(cause) = failure
+            && let Some(player) = self.player.take()
+        {
+            player.hand_over(&cause, &mut self.parties.guard.redactor)?;
+            self.meet_model().await?;
+            self.audit_goal().await?;
+        }
+        Ok(false)
+    }
+
+    fn asker(&mut self) -> Asker<'_, L, U> {
+        let Parties { guard, llm, user, .. } = &mut self.parties;
+        Asker { guard, llm, user, state: &mut self.state }
+    }
+
+    async fn next_action(&mut self) -> Result<Choice> {
+        let Parties { guard, browser, llm, user, cancel } = &mut self.parties;
+        match &mut self.player {
+            Some(player) => player.next_action(guard, *browser, &mut self.state.view, cancel).await,
+            None => {
+                let mut asker = Asker { guard, llm: *llm, user: *user, state: &mut self.state };
+                decide::next_action(&mut asker, &mut self.small_memory).await
+            }
+        }
+    }
+
+    /// Checks the options, masks the goal, and reads the page for the first time.
+    async fn begin(&mut self, goal: &str) -> Result<()> {
+        let (options, Parties { guard, user, .. }) = (self.options, &mut self.parties);
+        guard.history.is_audited = options.audit;
+        guard.sight.has_page =
+            options.page && options.preset.as_ref().is_none_or(|preset| preset.page);
+        guard.audit(*user, |_| AuditEntry::start()).await?;
+        if (goal.trim().is_empty() && self.player.is_none()) || options.max_steps == 0 {
+            return Err(error!(InvalidOption, "a run needs a goal and at least one step"));
+        }
+        options.preset.as_ref().map(Preset::check).transpose()?;
+        if let Some(schema) = &options.schema {
+            guard.abilities.require("EXTRACT", guard.sight.has_page)?;
+            self.state.answer_schema = Some(Shape::new(schema)?);
+        }
+        let goal = match &self.player {
+            Some(player) => player.goal(guard)?,
+            None => guard.mask(goal),
+        };
+        self.state.prompt = Prompt::new(goal, options, guard);
+        self.state.prompt.attached = Attached::with_texts(guard, &options.attachments)?;
+        if self.player.is_none() {
+            self.meet_model().await?;
+        }
+        if self.parties.guard.sight.has_page {
+            self.parties.browser.perform(BrowserCall::Run { on: true }).await?;
+        }
+        // The page goes first: it may reveal a value that stands in the goal or the history.
+        self.look().await?;
+        self.recorder = Recorder::new(self.parties.guard);
+        self.attach_from_page().await?;
+        self.audit_goal().await?;
+        compress_to_fit(&mut self.asker()).await
+    }
+
+    async fn attach_from_page(&mut self) -> Result<()> {
+        let attachments = &self.options.attachments;
+        if attachments.iter().all(|attachment| matches!(attachment, Attachment::Text { .. })) {
+            return Ok(());
+        }
+        let can_see = if self.state.can_see() { Some(true) } else { self.state.model.vision };
+        let Parties { guard, browser, user, .. } = &mut self.parties;
+        self.state
+            .prompt
+            .attached
+            .add_from_page(guard, (*browser, *user), attachments, can_see)
+            .await?;
+        self.look().await.map(drop)
+    }
+
+    async fn meet_model(&mut self) -> Result<()> {
+        let model = self.parties.llm.prepare().await?;
+        if self.options.vision && model.vision == Some(false) {
+            return Err(quoting!(
+                InvalidOption,
+                "{} cannot see pictures: choose a vision model, or turn vision off",
+                model.name
+            ));
+        }
+        (self.state.model, self.has_met_model) = (model.clone(), true);
+        self.parties.user.event(&Event::Started { model }).await
+    }
+
+    async fn audit_goal(&mut self) -> Result<()> {
+        let (goal, model) =
+            (self.state.prompt.goal.clone(), self.has_met_model.then(|| self.state.model.clone()));
+        self.parties.guard.audit(self.parties.user, |_| AuditEntry::Goal { goal, model }).await
+    }
+
+    /// Observes the page, and returns the view before.
+    async fn look(&mut self) -> Result<View> {
+        let Parties { guard, browser, .. } = &mut self.parties;
+        let capture = (self.options.vision && self.player.is_none()).then_some(Capture::TAGGED);
+        guard.sight.wants_picture &= self.state.can_see();
+        let view = guard.look(*browser, capture).await?;
+        // The goal is compared with the page's captions, so both must have the same placeholders.
+        self.state.prompt.goal = guard.redactor.rescan(&self.state.prompt.goal);
+        Ok(std::mem::replace(&mut self.state.view, view))
+    }
+
+    /// Records what a step did, and ends a run that gets nowhere.
+    async fn take_stock(&mut self, mut step: Step, result: Result<Masked>) -> Result<()> {
+        match result {
+            Ok(result) => step.result = result,
+            Err(error) if error.is_fatal() => {
+                self.interrupted = step
+                    .action
+                    .is_some_and(|action| action.is_replayed())
+                    .then_some(step.quoted_action);
+                return Err(error);
+            }
+            Err(error) => {
+                (step.result, step.ok) = (self.parties.guard.redactor.mask_message(&error), false);
+                let cause = step.result.without_refs();
+                step.outcome.failure.get_or_insert(Failure {
+                    kind: error.kind(),
+                    cause,
+                    reason: None,
+                    decision: None,
+                });
+            }
+        }
+        self.recorder.note(self.parties.guard, &self.state.view, &step);
+        let before = match self.look().await {
+            Ok(before) => before,
+            Err(error) => {
+                // The caller must know that the action was done, or may do it again.
+                _ = self.record(step).await;
+                return Err(error);
+            }
+        };
+        let mut is_stuck = false;
+        if let Some(action) = &step.action {
+            if step.ok && !action.is_reading() {
+                step.outcome.change = change_between(&before, &self.state.view);
+                step.result
+                    .push(&step.outcome.change.as_ref().map(describe_change).unwrap_or_default());
+            }
+            is_stuck = self.state.progress.note(&before, action, &mut step.result);
+            self.small_memory.note(&before, &self.state.view, action, step.ok);
+        }
+        self.record(step).await?;
+        self.check_failures()?;
+        if is_stuck {
+            return Err(error!(
+                NotReached,
+                "the goal was not reached: the model kept repeating itself"
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_failures(&self) -> Result<()> {
+        let failed: Vec<&Step> =
+            self.state.steps.iter().rev().take_while(|step| !step.ok).collect();
+        match failed.first().and_then(|last| Some((last, last.outcome.failure.as_ref()?))) {
+            Some((last, failure)) if failed.len() >= MAX_FAILURES => Err(masked!(
+                "{} steps in a row failed, the last with: {}",
+                failed.len(),
+                last.result
+            )
+            .into_error(failure.kind)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the turn may end with this action.
+    fn check_ending(&mut self, action: &Action) -> Result<()> {
+        match (action, &self.state.answer_schema) {
+            (Action::Extract { data }, Some(schema)) => check_shape(
+                data,
+                &schema.masked(&mut self.parties.guard.redactor).to_value(),
+                "data",
+            ),
+            (Action::Extract { .. }, None) => {
+                Err(error!(InvalidAction, "no data was asked for: answer with DONE"))
+            }
+            (Action::Done { success: None | Some(true), .. }, Some(_)) => {
+                Err(error!(InvalidAction, "the user wants data: hand it over with EXTRACT"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes the model's last step. It is an error if the model gives up.
+    async fn end(&mut self, step: Step, action: &Action) -> Result<()> {
+        let guard = &self.parties.guard;
+        match action {
+            Action::Extract { data } => {
+                self.state.data = Some(map_strings(data, &|text| guard.restore(text)));
+                self.state.last_words = Some(guard.redactor.mask_quotation(&data.to_string()));
+            }
+            Action::Done { answer: Some(answer), .. } => {
+                self.state.last_words = Some(self.asker().give_answer(answer).await?);
+            }
+            _ => self.state.last_words = Some(Masked::fixed("Done.")),
+        }
+        let gave_up = matches!(action, Action::Done { success: Some(false), .. });
+        self.record(Step {
+            result: Masked::fixed(if gave_up { "gave up" } else { "done" }),
+            ..step
+        })
+        .await?;
+        if gave_up {
+            return Err(error!(NotReached, "the goal was not reached: the model gave up"));
+        }
+        Ok(())
+    }
+
+    async fn record(&mut self, mut step: Step) -> Result<()> {
+        let Parties { guard, user, .. } = &mut self.parties;
+        // The page may just have given away a value that stands in the step.
+        step.rescan(&mut guard.redactor);
+        self.state.steps.push(step.clone());
+        guard.audit(*user, |_| AuditEntry::Step { step: step.clone() }).await?;
+        user.event(&Event::Step { step }).await
+    }
+
+    async fn finish(self, ending: Result<Status>) -> RunResult {
+        let Self { parties: Parties { guard, browser, user, .. }, state, .. } = self;
+        if guard.sight.has_page {
+            // After a cancellation or a closed page this fails too, and changes nothing.
+            _ = browser.perform(BrowserCall::Run { on: false }).await;
+        }
+        let (status, error) = match ending.map_err(|error| guard.redactor.mask_error(error)) {
+            Ok(status) => (status, None),
+            Err(error) if error.kind() == ErrorKind::Cancelled => (Status::Cancelled, Some(error)),
+            Err(error) => (Status::Error, Some(error)),
+        };
+        if state.is_chat && (!state.steps.is_empty() || self.interrupted.is_some()) {
+            guard.history.chat.push(exchange_of(&state, status, self.interrupted));
+        }
+        let is_complete = status == Status::Complete;
+        guard.history.recording =
+            is_complete.then(|| self.recorder.finish(guard, &state.prompt.goal, &state.view));
+        let masked = guard.redactor.vault().counts();
+        let end = AuditEntry::End {
+            status,
+            error: error.as_ref().map(Error::to_string),
+            masked: masked.clone(),
+        };
+        // The run is over, whether or not that can be noted.
+        _ = guard.audit(user, |_| end).await;
+        (guard.sight.has_page, guard.history.is_audited) = (true, false);
+        RunResult {
+            status,
+            answer: state.answer,
+            data: state.data,
+            steps: state.steps,
+            error,
+            masked,
+            model: self.has_met_model.then_some(state.model.name),
+            model_calls: state.usage.model_calls,
+            prompt_tokens: state.usage.prompt_tokens,
+            reply_tokens: state.usage.reply_tokens,
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! The guard and the agent as a state machine that a host steps.
+
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::mcp;
+use super::port::{AnyBrowser, AnyModel, Effect, Finished, Port};
+use crate::action::Action;
+use crate::agent::{Cancel, Parties, RunOptions, Task, compress_chat};
+use crate::browser::Chromium;
+use crate::error::{Error, Result, error};
+use crate::guard::Guard;
+use crate::llm::{Llm, Model, ModelOptions};
+use crate::page::Capture;
+use crate::record::Recording;
+
+/// Something for a [`Conversation`] to do.
+#[derive(Deserialize)]
+#[serde(tag = "request", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Request {
+    /// [`Guard::observe`]. Finishes with a [`View`](crate::View).
+    Observe { screenshot: Option<Capture> },
+    /// [`Guard::act`], with an action or a model's reply that holds one. Finishes with a string.
+    Act { action: Value },
+    /// [`Agent::run`](crate::Agent::run), or with `chat` [`Agent::chat`](crate::Agent::chat).
+    /// Without a `model`, the host is asked for each reply. `can_answer` says whether it has
+    /// someone for [`Effect::Question`]. Finishes with a [`RunResult`](crate::RunResult).
+    Run {
+        goal: String,
+        options: RunOptions,
+        model: Option<ModelOptions>,
+        #[serde(default)]
+        chat: bool,
+        #[serde(default)]
+        can_answer: bool,
+    },
+    /// [`Guard::call`]. Finishes with the result and the view or null, as a pair.
+    Call { name: String, arguments: Value },
+    /// [`Guard::show_masked`]. Finishes with null.
+    ShowMasked { on: bool },
+    /// [`Guard::replay`] of a recording's JSON, or with `ask` [`Agent::replay`](crate::Agent::replay).
+    /// The rest is as for `Run`.
+    Replay {
+        recording: String,
+        options: RunOptions,
+        model: Option<ModelOptions>,
+        ask: bool,
+        #[serde(default)]
+        can_answer: bool,
+    },
+    /// [`Guard::recording`]. Finishes with a [`Recording`].
+    Recording {},
+    /// [`Agent::save`](crate::Agent::save). Finishes with a [`SavedChat`](crate::SavedChat).
+    Save { secrets: bool },
+    /// [`Agent::compress`](crate::Agent::compress). Finishes with null.
+    Compress { model: Option<ModelOptions> },
+    /// [`Agent::new_chat`](crate::Agent::new_chat). Finishes with null.
+    NewChat {},
+    /// [`Guard::tools`]. Finishes with a list of [`Tool`](crate::Tool)s.
+    Tools {},
+    /// [`Model::models`]. Finishes with a list of names.
+    Models { model: ModelOptions },
+    /// [`Llm::prepare`]. Finishes with a [`ModelInfo`](crate::ModelInfo).
+    Prepare { model: ModelOptions },
+    /// Finishes with an MCP server's `instructions` and `tools`.
+    McpServer {},
+    /// Calls one of those tools. Finishes with its `text` and `screenshot`.
+    McpCall { name: String, arguments: Value, can_answer: bool },
+}
+
+struct State {
+    guard: Guard,
+    browser: AnyBrowser,
+}
+
+/// A request that is under way. It gives the state back at its end.
+type Work = Pin<Box<dyn Future<Output = (Box<State>, Result<Finished>)> + Send>>;
+
+/// The guard and the agent as a lock-step state machine without I/O, for hosts in other languages.
+///
+/// The host calls [`start`](Self::start), carries out the [`Effect`] that it gets, and passes the
+/// outcome to [`resume`](Self::resume), until the effect is [`Effect::Finished`]. Failures and
+/// cancellation are replies like any other.
+pub struct Conversation {
+    port: Port,
+    /// Here while idle, and inside the task otherwise.
+    state: Option<Box<State>>,
+    task: Option<Work>,
+}
+
+impl Conversation {
+    /// An idle conversation over a guard, for a host with a DevTools connection.
+    pub fn new(guard: Guard) -> Self {
+        Self::over(guard, |port| AnyBrowser::Chromium(Box::new(Chromium::new(port))))
+    }
+
+    /// The same for a host without one, which carries out each [`Effect::Browser`] itself.
+    pub fn with_hosts_browser(mut guard: Guard) -> Self {
+        guard.abilities.imitates_input = true;
+        Self::over(guard, AnyBrowser::Hosts)
+    }
+
+    fn over(guard: Guard, browser: fn(Port) -> AnyBrowser) -> Self {
+        let port = Port::default();
+        let state = Box::new(State { guard, browser: browser(port.clone()) });
+        Self { port, state: Some(state), task: None }
+    }
+
+    /// The guard, between requests.
+    pub fn guard(&mut self) -> Result<&mut Guard> {
+        self.state.as_mut().map(|state| &mut state.guard).ok_or_else(busy)
+    }
+
+    /// Begins a request.
+    pub fn start(&mut self, request: Request) -> Result<Effect> {
+        let mut state = self.state.take().ok_or_else(busy)?;
+        let port = self.port.clone();
+        self.task = Some(Box::pin(async move {
+            let result = state.serve(port, request).await;
+            (state, result)
+        }));
+        self.advance()
+    }
+
+    /// Goes on, with the outcome of the last effect.
+    pub fn resume(&mut self, reply: Result<Value>) -> Result<Effect> {
+        self.port.mailbox().reply = self.task.is_some().then_some(reply);
+        self.advance()
+    }
+
+    /// Ends the current request, if there is one, without any more I/O.
+    pub fn abandon(&mut self) {
+        while self.task.is_some() {
+            _ = self.resume(Err(error!(Cancelled, "the run was cancelled")));
+        }
+    }
+
+    fn advance(&mut self) -> Result<Effect> {
+        let task =
+            self.task.as_mut().ok_or_else(|| error!(Protocol, "there is no request to resume"))?;
+        match task.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Pending => {
+                Ok(self.port.mailbox().effect.take().expect("a task waits only on its port"))
+            }
+            Poll::Ready((state, result)) => {
+                (self.state, self.task) = (Some(state), None);
+                result.map(|result| Effect::Finished { result })
+            }
+        }
+    }
+}
+
+fn busy() -> Error {
+    error!(Protocol, "this guard or agent is busy with another call: wait for that one to end")
+}
+
+impl State {
+    async fn serve(&mut self, mut port: Port, request: Request) -> Result<Finished> {
+        let Self { guard, browser } = self;
+        Ok(match request {
+            Request::Observe { screenshot } => {
+                Finished::View(guard.look(browser, screenshot).await?.into())
+            }
+            Request::Act { action } => {
+                let action = Action::parse(
+                    &action.as_str().map_or_else(|| action.to_string(), String::from),
+                )?;
+                Finished::Acted(guard.act(browser, &mut port, &action).await?)
+            }
+            Request::Call { name, arguments } => {
+                let (result, view) =
+                    guard.call(browser, &mut port, &name, &arguments.to_string()).await?;
+                Finished::Called(result, view.map(Box::new))
+            }
+            Request::Run { goal, options, model, chat, can_answer } => {
+                port.mailbox().can_answer = can_answer;
+                let task = if chat { Task::Message(&goal) } else { Task::Goal(&goal) };
+                self.work_on(task, &options, model, port).await?
+            }
+            Request::Replay { recording, options, model, ask, can_answer } => {
+                port.mailbox().can_answer = can_answer;
+                let task =
+                    Task::Replay { recording: &Recording::from_json(&recording)?, has_model: ask };
+                self.work_on(task, &options, model, port).await?
+            }
+            Request::ShowMasked { on } => {
+                guard.show_masked(browser, on).await?;
+                Finished::Nothing
+            }
+            Request::Compress { model } => {
+                compress_chat(guard, &mut AnyModel::new(&port, model)?, &mut port).await?;
+                Finished::Nothing
+            }
+            Request::NewChat {} => {
+                guard.history.chat.clear();
+                Finished::Nothing
+            }
+            Request::Recording {} => Finished::Recording(guard.recording()?.clone()),
+            Request::Save { secrets } => Finished::Saved(guard.save(secrets)),
+            Request::Tools {} => Finished::Tools(guard.tools()),
+            Request::Models { model } => Finished::Models(Model::new(port, model)?.models().await?),
+            Request::Prepare { model } => {
+                Finished::Model(Model::new(port, model)?.prepare().await?)
+            }
+            Request::McpServer {} => Finished::McpServer(mcp::describe(guard)),
+            Request::McpCall { name, arguments, can_answer } => {
+                port.mailbox().can_answer = can_answer;
+                Finished::McpResult(
+                    mcp::call(guard, browser, &mut port, &name, &arguments.to_string()).await?,
+                )
+            }
+        })
+    }
+
+    async fn work_on(
+        &mut self,
+        task: Task<'_>,
+        options: &RunOptions,
+        model: Option<ModelOptions>,
+        mut port: Port,
+    ) -> Result<Finished> {
+        let Self { guard, browser } = self;
+        // A host cancels through its replies.
+        let (llm, cancel) = (&mut AnyModel::new(&port, model)?, &Cancel::default());
+        let result =
+            Parties { guard, browser, llm, user: &mut port, cancel }.work_on(task, options).await;
+        Ok(Finished::Ran(result.into()))
+    }
+}

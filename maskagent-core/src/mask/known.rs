@@ -1,0 +1,189 @@
+//! Where else a known value shows: whole, in parts, by its last digits, or as a date in another format.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::parts::{part_of, parts_of};
+use crate::detect::{Fit, Plan, Spellings, is_ordinary};
+use crate::kind::{Kind, Part};
+use crate::text::date::{Date, date_at, month_named};
+use crate::text::{Plain, Positions, char_before, floor_boundary, fold, is_word, run_end};
+
+/// Words that announce the last digits of a number.
+const ENDING: [&str; 12] = [
+    "ending",
+    "ends in",
+    "ends with",
+    "last 4",
+    "last four",
+    "endet",
+    "endung",
+    "termin",
+    "final",
+    "尾号",
+    "末尾",
+    "下4桁",
+];
+
+/// The year within its century, the month and the day.
+pub(super) type Day = (u32, u32, u32);
+
+/// A value, or a part of it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Piece {
+    pub entry: usize,
+    pub part: Option<Part>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct KnownValues {
+    spellings: Spellings<Piece>,
+    dates: HashMap<Day, usize>,
+}
+
+/// Whether masking `value` everywhere would hide more than it, or give it away by elimination.
+pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> bool {
+    let key = fold(value);
+    let digits = key.bytes().all(|b| b.is_ascii_digit());
+    let is_year = digits && key.len() == 4 && (key.starts_with("19") || key.starts_with("20"));
+    let least = match kind.as_str() {
+        _ if role.is_some_and(Part::is_common) || is_year => return true,
+        "EXPIRY" | "CVC" => return true,
+        // Masking this one would blank the very captions that give it away.
+        "PASSWORD" if key == "password" => return true,
+        "PASSWORD" | "SECRET" | "PIN" | "OTP" => return value.chars().count() < 4,
+        "PERSON" => return key.chars().count() < 2,
+        _ if digits => 5,
+        _ => 4,
+    };
+    // A user called "admin", or "Blue" in a field of unclear purpose.
+    let is_word = matches!(kind.as_str(), "USERNAME" | "VALUE")
+        && is_ordinary(value)
+        && value.chars().all(char::is_alphabetic);
+    key.len() < least || is_word
+}
+
+/// The other ways in which `value` is written, each with the part that it stands for.
+pub(super) fn other_forms(
+    kind: &Kind,
+    value: &str,
+    region: Option<&Plan>,
+) -> Vec<(Option<Part>, String)> {
+    let part = |part| part_of(kind, value, part, region);
+    let mut forms = Vec::new();
+    if *kind == Kind::PHONE {
+        let national = part(Part::National).filter(|national| national.len() >= 7);
+        for national in national.into_iter() {
+            forms.extend(part(Part::Code).into_iter().flat_map(|code| {
+                let zeros = code.replace('+', "00");
+                [
+                    format!("{code}{national}"),
+                    format!("{code}0{national}"),
+                    format!("{zeros}{national}"),
+                ]
+            }));
+            forms.extend([format!("0{national}"), national]);
+        }
+    }
+    let mut forms: Vec<_> = forms.into_iter().map(|form| (None, form)).collect();
+    for &name in parts_of(kind).iter().filter(|&&name| !matches!(name, Part::National | Part::Unit))
+    {
+        let usable = |text: &String| name == Part::Last4 || !is_too_common(kind, Some(name), text);
+        forms.extend(
+            part(name).filter(usable).filter(|text| text != value).map(|text| (Some(name), text)),
+        );
+    }
+    let street = part(Part::Street).filter(|_| *kind == Kind::ADDRESS).unwrap_or_default();
+    let name = street.trim_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    if name != street && name.len() >= 8 {
+        forms.push((Some(Part::Street), name.into()));
+    }
+    forms
+}
+
+/// Each full date in a text, with the dates that it may mean.
+pub(super) fn dates_in(text: &str) -> Vec<(Range<usize>, Vec<Day>)> {
+    let mut digits = Positions::new(text.as_bytes(), |b| b.within(b'0', b'9'));
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(at) = digits.next_from(from) {
+        from = run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_digit());
+        let before = &text[floor_boundary(text, at.saturating_sub(16))..at];
+        let word_end = before.trim_end_matches([' ', '.', '-']);
+        let word = &word_end[word_end.trim_end_matches(is_word).len()..];
+        let month = (word.len() > 2 && month_named(word).is_some())
+            .then(|| at - before.len() + word_end.len() - word.len());
+        for start in month.into_iter().chain([at]) {
+            if let Some((date, len)) = date_at(&text[start..]) {
+                found.push((start..start + len, readings(date).collect()));
+            }
+        }
+    }
+    found
+}
+
+impl KnownValues {
+    pub(super) fn is_empty(&self) -> bool {
+        self.spellings.is_empty()
+    }
+
+    pub(super) fn add(&mut self, kind: &Kind, text: &str, piece: Piece) {
+        let is_word = kind == &Kind::PERSON && !text.contains(' ');
+        let fit = match piece.part {
+            _ if *kind == Kind::IP => Fit::Exact,
+            _ if (is_word || piece.part == Some(Part::City)) && is_ordinary(text) => {
+                Fit::ProperNoun
+            }
+            None | Some(Part::Street) if !is_word => Fit::Loose,
+            _ => Fit::Words,
+        };
+        self.spellings.add(text, fit, piece);
+        if *kind == Kind::DOB
+            && let Some((date, _)) = date_at(Plain::new(text).as_str())
+        {
+            for date in readings(date) {
+                self.dates.entry(date).or_insert(piece.entry);
+            }
+        }
+    }
+
+    /// The known values in plain text. They may overlap.
+    pub(super) fn find(&self, text: &str) -> Vec<(Range<usize>, Piece)> {
+        let mut found = Vec::new();
+        self.spellings.find(text, |range, &piece| {
+            let counts = piece.part != Some(Part::Last4) || announces_ending(text, range.start);
+            found.extend(counts.then_some((range, piece)));
+            counts
+        });
+        if !self.dates.is_empty() {
+            self.find_dates(text, &mut found);
+        }
+        found
+    }
+
+    fn find_dates(&self, text: &str, found: &mut Vec<(Range<usize>, Piece)>) {
+        for (range, days) in dates_in(text) {
+            if let Some(&entry) = days.iter().find_map(|day| self.dates.get(day)) {
+                found.push((range, Piece { entry, part: None }));
+            }
+        }
+    }
+}
+
+/// The dates that a written one may mean. The century is left out, as it often is in writing.
+fn readings(date: Date) -> impl Iterator<Item = Day> {
+    let both = [date].into_iter().chain(date.ambiguous.then(|| date.swapped()));
+    both.map(|date| (date.year % 100, date.month, date.day))
+}
+
+/// Whether the digits at `at` follow "ending in", a row of dots or a card's brand.
+fn announces_ending(text: &str, at: usize) -> bool {
+    let before = text[floor_boundary(text, at.saturating_sub(28))..at].to_lowercase();
+    let lead = before.trim_end_matches([' ', '-', '(', ')', ':', '\n', '\t']);
+    let blanked = char_before(lead, lead.len()).is_some_and(|c| "*•●·∙…#".contains(c));
+    blanked
+        || ["xx", "..", " x", "visa", "mastercard", "amex", "card"]
+            .iter()
+            .any(|end| lead.ends_with(end))
+        || ENDING.iter().any(|word| before.contains(word))
+}
