@@ -126,7 +126,7 @@ def play(player: str, args: argparse.Namespace) -> dict[str, Tally]:
 
 def report(results: dict[str, dict[str, Tally]], args: argparse.Namespace) -> None:
     wins = [
-        [task, *(own[task].wins if task in own else "-" for own in results.values())]
+        [task, *(tallies[task].wins if task in tallies else "-" for tallies in results.values())]
         for task in args.tasks
     ]
     table(f"Wins of {len(args.seeds)}", ["task", *map(PLAYERS.__getitem__, results)], wins)

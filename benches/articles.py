@@ -29,17 +29,17 @@ def main(data: Path) -> None:
             with Guard(page) as guard:
                 try:
                     guard.act({"type": "READ_ARTICLE"})
-                    own = words(re.sub(r"\]\(http\S*\)", "]", guard.restore("[PAGE_TEXT_1]")))
+                    ours = words(re.sub(r"\]\(http\S*\)", "]", guard.restore("[PAGE_TEXT_1]")))
                 except MaskAgentError:
-                    own = Counter()
+                    ours = Counter()
             script = f"() => {{ {READABILITY.read_text()}; {PARSE} }}"
             theirs = words(page.evaluate(script))
-            shared = (own & theirs).total()
-            scores[path.stem] = (shared / theirs.total(), shared / max(own.total(), 1))
+            shared = (ours & theirs).total()
+            scores[path.stem] = (shared / theirs.total(), shared / max(ours.total(), 1))
     recall, precision = ([100 * score[side] for score in scores.values()] for side in (0, 1))
     rows = [
-        [name, f"{statistics.mean(own):.1f}", f"{statistics.median(own):.1f}"]
-        for name, own in (("recall", recall), ("precision", precision))
+        [name, f"{statistics.mean(values):.1f}", f"{statistics.median(values):.1f}"]
+        for name, values in (("recall", recall), ("precision", precision))
     ]
     table(
         f"Words of {len(scores)} articles, against Readability's, in %",

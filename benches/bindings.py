@@ -46,7 +46,7 @@ def throughput(file: Path) -> None:
         "wasm": [*NODE, "rounds", "maskagent/wasm", str(file)],
     }
     hosts = ["Rust", "Python", "napi", "wasm"]
-    times: dict[tuple[str, str], list[float]] = {(own, job): [] for job in JOBS for own in hosts}
+    times: dict[tuple[str, str], list[float]] = {(host, job): [] for job in JOBS for host in hosts}
     with ExitStack() as stack:
         pipe = subprocess.PIPE
         running = {
@@ -60,7 +60,9 @@ def throughput(file: Path) -> None:
                 print(job, file=process.stdin, flush=True)
                 times[host, job].append(float(process.stdout.readline()))
     megabytes = sum(len(text.encode()) for text in texts) / 1e6
-    speed = {key: megabytes / statistics.median(own[WARM_UP:]) for key, own in times.items()}
+    speed = {
+        key: megabytes / statistics.median(seconds[WARM_UP:]) for key, seconds in times.items()
+    }
 
     def cell(host: str, job: str) -> str:
         return f"{speed[host, job]:.1f} ({percent(speed[host, job], speed['Rust', job])}%)"
@@ -84,7 +86,7 @@ def start_in_chromium(entry: str) -> str:
                 page.goto(url)
                 page.wait_for_timeout(500)
                 times.append(page.evaluate(START_IN_PAGE, entry))
-    return " + ".join(f"{statistics.median(own):.0f}" for own in zip(*times, strict=True))
+    return " + ".join(f"{statistics.median(column):.0f}" for column in zip(*times, strict=True))
 
 
 def start_in_node(package: str) -> float:

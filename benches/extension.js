@@ -3,7 +3,9 @@
 import { setTimeout } from "node:timers/promises";
 import { launch, stream } from "../maskagent-extension/tests/harness.js";
 
-const [OPENINGS, MESSAGES, FRAMES] = [11, 500, 300];
+const OPENINGS = 11;
+const MESSAGES = 500;
+const FRAMES = 300;
 const ANSWER = `## Findings
 
 The page lists **three** offers, and \`code\` is not needed.
@@ -51,8 +53,10 @@ const { ui } = await launch({ after: cleanups.push.bind(cleanups) }, { replies: 
 
 /** @param {string} what */
 async function openings(what) {
-  /** @type {number[][]} */
-  const [whole, own] = [[], []];
+  /** @type {number[]} */
+  const whole = [];
+  /** @type {number[]} */
+  const inPage = [];
   while (whole.length < OPENINGS) {
     await ui.closePanel();
     await setTimeout(1000);
@@ -62,10 +66,10 @@ async function openings(what) {
       performance.getEntriesByName("ready")[0].startTime,
     ]);
     whole.push(began + ready - ui.clicked);
-    own.push(ready);
+    inPage.push(ready);
   }
   row(`from the click on the icon to ready, ${what}`, whole);
-  row("of which in the panel's own page", own);
+  row("of which in the panel's own page", inPage);
 }
 
 try {

@@ -53,7 +53,7 @@ def screenshot_times(page: Page) -> tuple[float, float, float] | None:
             return None
         painting = time.perf_counter() - stamps[-1][2]
     capture, measure = (
-        sum(end - began for own, began, end in stamps if own == name)
+        sum(end - began for method, began, end in stamps if method == name)
         for name in ("Page.captureScreenshot", "measure")
     )
     return capture * 1e3, measure * 1e3, painting * 1e3
@@ -80,8 +80,8 @@ def main(data: Path) -> None:
     ]
     cases.append(("10,000-row table", big[3:]))
     rows = [
-        [name, f"{own[0]:.0f}", *(f"{t:.0f} ({own[0] / t:.1f}x)" for t in own[1:])]
-        for name, own in cases
+        [name, f"{timings[0]:.0f}", *(f"{t:.0f} ({timings[0] / t:.1f}x)" for t in timings[1:])]
+        for name, timings in cases
     ]
     table(
         "Milliseconds to observe",

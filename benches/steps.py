@@ -87,13 +87,17 @@ def main() -> None:
 
     times = [1000 * (end - start) for start, end in pairwise(marks)]
     kinds = {
-        "TYPE": [own for at, own in enumerate(times) if at % 4 != 3],
+        "TYPE": [elapsed for at, elapsed in enumerate(times) if at % 4 != 3],
         "CLICK": times[3::4],
         "all": times,
     }
     rows = [
-        [kind, f"{statistics.median(own):.1f}", f"{statistics.quantiles(own, n=20)[-1]:.1f}"]
-        for kind, own in kinds.items()
+        [
+            kind,
+            f"{statistics.median(durations):.1f}",
+            f"{statistics.quantiles(durations, n=20)[-1]:.1f}",
+        ]
+        for kind, durations in kinds.items()
     ]
     table("Own time for a step, in ms", ["action", "median", "95th percentile"], rows)
     table("Memory in MB", ["after step", "Python and the core", "the page's heap"], memory)

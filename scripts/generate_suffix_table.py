@@ -16,7 +16,7 @@ TARGET = ROOT / "maskagent-core/src/mask/suffixes.txt"
 def in_ascii(rule: str) -> str:
     labels = rule.split(".")
     return ".".join(
-        own if own.isascii() else "xn--" + own.encode("punycode").decode() for own in labels
+        label if label.isascii() else "xn--" + label.encode("punycode").decode() for label in labels
     )
 
 

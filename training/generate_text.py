@@ -54,9 +54,9 @@ def frequent(items: list[str]) -> str:
 
 @cache
 def locales(language: str) -> list[tuple[list[str], list[str]]]:
-    own = [lists for locale, lists in faker_names().items() if locale.startswith(language)]
+    native = [lists for locale, lists in faker_names().items() if locale.startswith(language)]
     latin = [lists for lists in faker_names().values() if lists[0][0][0] < "\u0250"]
-    return latin if language == "en" else own
+    return latin if language == "en" else native
 
 
 def name(form: str, language: str = "en") -> str:
@@ -157,7 +157,14 @@ def from_labelled(example: Example) -> Pieces:
 
 
 def renamed(pieces: Pieces) -> Pieces:
-    return [(name("P" if " " in t else chance.choice("FL")) if n else t, n) for t, n in pieces]
+    result: Pieces = []
+    for text, is_name in pieces:
+        if is_name:
+            form = "P" if " " in text else chance.choice("FL")
+            result.append((name(form), is_name))
+        else:
+            result.append((text, is_name))
+    return result
 
 
 def recased(pieces: Pieces) -> Pieces:

@@ -46,7 +46,12 @@ class Vectors:
         for rank, (key, row) in enumerate(vocabulary.vectors.key2row.items()):
             word = vocabulary.strings[key]
             if WORD.fullmatch(word):
-                case = "lower" if word.islower() else "upper" if word.isupper() else "title"
+                if word.islower():
+                    case = "lower"
+                elif word.isupper():
+                    case = "upper"
+                else:
+                    case = "title"
                 self.rows.setdefault(word.lower(), row)
                 self.ranks.setdefault((word.lower(), case), rank)
 
@@ -131,7 +136,9 @@ def main() -> None:
             )
             capitals = vectors.capitals(word)
         else:
-            person = (2 if often else 6) if word in given or word in family else 0
+            person = 0
+            if word in given or word in family:
+                person = 2 if often else 6
             first, place, thing, capitals = 3 * (word in given), 3 * (word in towns), 0, 7
         grades = person | first << 3 | place << 5 | thing << 7 | capitals << 9 | often << 12
         return grades | (word in given) << 14 | (word in family) << 15
@@ -139,7 +146,11 @@ def main() -> None:
     def usefulness(word: str) -> float:
         rank = vectors.rank(word, "lower", "title", "upper") if word in shares else 1e6
         is_person = word in shares and shares[word][GIVEN] + shares[word][FAMILY] > 0.5
-        listed = 3.2 if word in given else 2.4 if word in family or word in towns else 0
+        listed = 0.0
+        if word in given:
+            listed = 3.2
+        elif word in family or word in towns:
+            listed = 2.4
         return max(frequency.get(word, 0), listed, 7.4 - math.log10(rank) + 0.5 * is_person)
 
     words = sorted(

@@ -61,8 +61,11 @@ def main() -> None:
         offsets = inputs.pop("offset_mapping").tolist()
         with torch.inference_mode():
             best = model(**inputs).logits.argmax(-1).tolist()
-        for text, own, ids in zip(batch, offsets, best, strict=True):
-            print(to_json(spans(text, own, [model.config.id2label[i] for i in ids])), flush=True)
+        for text, token_offsets, ids in zip(batch, offsets, best, strict=True):
+            print(
+                to_json(spans(text, token_offsets, [model.config.id2label[i] for i in ids])),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ addEventListener("keydown", ({ key, defaultPrevented, target }) => {
   if (view.value.name !== "chat" && !(target as Element).closest("form, input")) show("chat");
 });
 
-// These load the wasm module, so they come after the first picture.
+// These load the wasm module, so they wait until the panel has been drawn once.
 await Promise.allSettled([dropOrigin(), keepFromPages()]);
 followModel();
 followServers();

@@ -62,15 +62,15 @@ export async function until(check, what = check) {
 export function stream() {
   let start;
   const started = new Promise((resolve) => (start = resolve));
-  const own = {
+  const streamed = {
     isClosed: false,
     started,
-    reply: (response) => start(response.on("close", () => (own.isClosed = true))),
+    reply: (response) => start(response.on("close", () => (streamed.isClosed = true))),
     write: async (content) =>
       (await started).write(`${JSON.stringify({ message: { content } })}\n`),
     end: async () => (await started).end('{"done":true}\n'),
   };
-  return own;
+  return streamed;
 }
 
 export class Chrome {
@@ -107,7 +107,7 @@ export class Chrome {
   /** Each start installs the extension anew, and Chrome drops a click that nothing listens for yet. */
   async #listening() {
     const script = `chrome-extension://${this.extension.id}/background.js`;
-    const target = await this.browser.waitForTarget((own) => own.url() === script);
+    const target = await this.browser.waitForTarget((candidate) => candidate.url() === script);
     const session = await target.createCDPSession();
     const expression = "self.chrome?.action?.onClicked.hasListeners()";
     await until(async () => (await session.send("Runtime.evaluate", { expression })).result.value);
@@ -140,11 +140,11 @@ export class Chrome {
   async agree(...patterns) {
     const page = await this.browser.newPage({ background: true });
     await page.goto("chrome://extensions");
-    for (const own of patterns)
+    for (const pattern of patterns)
       await page.evaluate(
         (...all) => chrome.developerPrivate.addHostPermission(...all),
         this.extension.id,
-        own,
+        pattern,
       );
     await page.close();
   }
@@ -162,7 +162,7 @@ export class Chrome {
     await this.extension.triggerAction(this.page);
     await setTimeout(undisturbed);
     const target = await this.browser.waitForTarget(
-      (own) => own.url().endsWith("/panel.html") && !before.includes(own),
+      (candidate) => candidate.url().endsWith("/panel.html") && !before.includes(candidate),
     );
     this.panel = await target.asPage();
     this.panel.on("pageerror", (error) => this.errors.push(error));
@@ -171,7 +171,9 @@ export class Chrome {
 
   async closePanel() {
     await this.panel.evaluate(() => void setTimeout(close));
-    await until(() => !this.browser.targets().some((own) => own.url().endsWith("/panel.html")));
+    await until(
+      () => !this.browser.targets().some((candidate) => candidate.url().endsWith("/panel.html")),
+    );
   }
 
   text() {
@@ -189,13 +191,13 @@ export class Chrome {
   /** The last control with this accessible name. */
   async control(name, page = this.panel) {
     const find = async () => {
-      for (const own of (await page.$$(`aria/${name}`)).reverse()) {
+      for (const handle of (await page.$$(`aria/${name}`)).reverse()) {
         if (
-          await own.evaluate((element) =>
+          await handle.evaluate((element) =>
             element.matches?.("button, input, textarea, select, summary, a"),
           )
         )
-          return own;
+          return handle;
       }
     };
     return until(find, async () => `a control "${name}" in:\n${await this.text()}`);
@@ -207,7 +209,7 @@ export class Chrome {
 
   async fill(values) {
     for (const [name, value] of Object.entries(values)) {
-      await (await this.control(name)).evaluate((own) => own.focus() ?? own.select());
+      await (await this.control(name)).evaluate((field) => field.focus() ?? field.select());
       await this.panel.keyboard.press("Backspace");
       await this.panel.keyboard.sendCharacter(value);
       await this.panel.keyboard.press("Tab");
@@ -282,7 +284,9 @@ export class Chrome {
       );
     }
     const wide = await page.$$eval("html, .page, .transcript, .composer", (all) =>
-      all.filter((own) => own.scrollWidth > own.clientWidth).map((own) => own.className),
+      all
+        .filter((element) => element.scrollWidth > element.clientWidth)
+        .map((element) => element.className),
     );
     assert.deepEqual(wide, [], name);
   }
@@ -305,11 +309,9 @@ export async function launch(
   t,
   { html = FORM, replies = [done("Fine.")], settings, details, grant = [], baseUrl } = {},
 ) {
-  const [ui, site, model] = [
-    new Chrome(),
-    await website(t, "localhost"),
-    await scripted(t, ...replies),
-  ];
+  const ui = new Chrome();
+  const site = await website(t, "localhost");
+  const model = await scripted(t, ...replies);
   await ui.start();
   t.after(async () => {
     await ui.close();

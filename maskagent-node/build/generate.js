@@ -39,17 +39,17 @@ function converted(schema, rename) {
   if (Object.keys(rest).length === 0) rest.tsType = "unknown";
   // Beside a description, a reference would be written out anew.
   const only = rest.allOf?.length === 1 ? rest.allOf[0].$ref : rest.$ref;
-  const own = only ? { tsType: only.split("/").pop() } : rest;
-  if (description) own.description = reworded(description);
-  if (required) own.required = required.map(rename);
+  const result = only ? { tsType: only.split("/").pop() } : rest;
+  if (description) result.description = reworded(description);
+  if (required) result.required = required.map(rename);
   if (properties) {
     const named = Object.entries(properties).filter(([name]) => name !== "$schema");
-    own.properties = Object.fromEntries(
+    result.properties = Object.fromEntries(
       named.map(([name, value]) => [rename(name), converted(value, rename)]),
     );
-    own.additionalProperties = false;
+    result.additionalProperties = false;
   }
-  return own;
+  return result;
 }
 
 /**

@@ -1,3 +1,5 @@
+// Runs cargo and other programs for the build, and finds a Rust that can build wasm.
+
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";

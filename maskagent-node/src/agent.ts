@@ -1,3 +1,5 @@
+// `Agent`: a guard that also asks a model for each step.
+
 import type { Page, TabOf } from "./adapters/pages.js";
 import { invalid } from "./errors.js";
 import { asJson } from "./formats.js";
@@ -107,7 +109,7 @@ export async function createAgent<P extends Page | null>(
   const guard = camelKeys<Record<string, unknown>>(rest);
   const run = take(
     guard,
-    OPTION_NAMES.RunOptions.filter((name) => !PER_TURN.some((own) => own === name)),
+    OPTION_NAMES.RunOptions.filter((name) => !PER_TURN.some((perTurn) => perTurn === name)),
   );
   const settings = {
     ...modelSettings(model ?? ollama()),

@@ -1,3 +1,5 @@
+// Decodes Base64 in Node and in browsers alike.
+
 type Decoder = { fromBase64?(text: string): Uint8Array<ArrayBuffer> };
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {

@@ -1,3 +1,5 @@
+// Loads the Rust core, and wraps its handles so that failures become `MaskAgentError`s.
+
 import { platform } from "#platform";
 import type { Engine, Handle } from "./engine.js";
 import { invalid, MaskAgentError } from "./errors.js";
@@ -39,9 +41,9 @@ export class Core {
   #handle: Handle | MaskAgentError;
   #carries = false;
 
-  constructor(own: Engine, of: string, options: string) {
-    this.engine = own;
-    this.#handle = this.#guarded(() => new own.Handle(of, this.#into(options)));
+  constructor(loaded: Engine, of: string, options: string) {
+    this.engine = loaded;
+    this.#handle = this.#guarded(() => new loaded.Handle(of, this.#into(options)));
   }
 
   #guarded<T>(work: () => T): T {

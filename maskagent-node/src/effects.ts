@@ -1,3 +1,5 @@
+// The types of what the core asks its host to do.
+
 import type {
   AuditEntry,
   BrowserCall,

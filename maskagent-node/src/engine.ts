@@ -1,3 +1,5 @@
+// The interfaces behind which Node and browsers, and the addon and wasm, differ.
+
 /** An object in the core. `bridge/src/lib.rs` has its methods. */
 export interface Handle {
   call(method: string, text: string, extra: string, checked: boolean): string | null | undefined;

@@ -1,3 +1,5 @@
+// The package's one error class, and helpers that make it.
+
 import type { ErrorKind } from "./generated.js";
 
 const BRAND = Symbol.for("maskagent.error");

@@ -1,3 +1,5 @@
+// `Guard`: masks what a model sees of a page, and checks what it does there.
+
 import type { Page, TabOf } from "./adapters/pages.js";
 import { fromBase64 } from "./base64.js";
 import { string } from "./core.js";

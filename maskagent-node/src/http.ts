@@ -38,10 +38,10 @@ export class Http {
   #patiently<T>(work: Promise<T>, failure: (cause: string) => MaskAgentError): Promise<T> {
     const end = Math.min(this.#lastHeard + this.#timeout * 1000, this.#deadline);
     const seconds = (end - Date.now()) / 1000;
-    const own = work.catch((error) => Promise.reject(failure(causeOf(error))));
-    if (seconds > 0) return within(own, seconds, silent);
+    const explained = work.catch((error) => Promise.reject(failure(causeOf(error))));
+    if (seconds > 0) return within(explained, seconds, silent);
     // A server that never pauses would win each race against a timer.
-    own.catch(() => {});
+    explained.catch(() => {});
     return Promise.reject(silent());
   }
 
@@ -67,7 +67,8 @@ export class Http {
       (cause) => new MaskAgentError(`cannot connect: ${cause}`, "model_unreachable"),
     );
     this.#lastHeard = Date.now();
-    [this.#body, this.#decoder] = [response.body?.getReader(), new TextDecoder()];
+    this.#body = response.body?.getReader();
+    this.#decoder = new TextDecoder();
     // A browser tells nothing of a redirect but that there was one.
     const status = response.type === "opaqueredirect" ? 307 : response.status;
     return { status, headers: [...response.headers] };

@@ -1,3 +1,5 @@
+// The public exports of the package.
+
 export type { Page } from "./adapters/pages.js";
 export { type Agent, type AgentOptions, createAgent, type TurnOptions } from "./agent.js";
 export { MaskAgentError } from "./errors.js";

@@ -47,17 +47,17 @@ function plain(value: unknown): unknown {
 /** `JSON.stringify` writes a lone surrogate as an escape, which Rust refuses. */
 export function wellFormed(json: string, carry: (lone: string) => string = () => "\ufffd"): string {
   if (!json.includes("\\ud")) return json;
-  return json.replace(/\\\\|\\ud[89a-f]../g, (own) =>
-    own.length > 2 ? carry(JSON.parse(`"${own}"`)) : own,
+  return json.replace(/\\\\|\\ud[89a-f]../g, (sequence) =>
+    sequence.length > 2 ? carry(JSON.parse(`"${sequence}"`)) : sequence,
   );
 }
 
 /** JSON of the user's values, with lone surrogates as they are. */
 export function toJson(value: unknown, dates: "days" | "times" = "times"): string {
   function replace(this: Record<string, unknown>, key: string, converted: unknown): unknown {
-    const own = this[key];
-    if (own instanceof Date && dates === "days") return dayOf(own);
-    return own instanceof Uint8Array ? plain(own) : plain(converted);
+    const original = this[key];
+    if (original instanceof Date && dates === "days") return dayOf(original);
+    return original instanceof Uint8Array ? plain(original) : plain(converted);
   }
   try {
     return wellFormed(JSON.stringify(value, replace) ?? "null", (lone) => lone);

@@ -1,3 +1,5 @@
+// The models that an agent can use: one on a server, or the user's own.
+
 import { platform } from "#platform";
 import { Core, engine } from "./core.js";
 import {

@@ -1,3 +1,5 @@
+// `Redactor`: masks and restores text, JSON and HTML, with no browser.
+
 import { Core, engine, string } from "./core.js";
 import { invalid } from "./errors.js";
 import type { Finding, Options } from "./generated.js";
@@ -61,11 +63,11 @@ export class Redactor {
   detect(text: string): Finding[] {
     const found: Row[] = JSON.parse(this.#core.call("detect", string(text)));
     const carried = this.#core.carries ? new Carried(text) : undefined;
-    const own = (offset: number) => carried?.fromCore(offset) ?? offset;
+    const inText = (offset: number) => carried?.fromCore(offset) ?? offset;
     return found.map(([kind, start, end, confidence, rule]) => ({
       kind,
-      start: own(start),
-      end: own(end),
+      start: inText(start),
+      end: inText(end),
       confidence,
       rule,
     }));

@@ -1,3 +1,5 @@
+// Writes a run's audit log and HTML report to files.
+
 import { platform } from "#platform";
 import type { Files, OpenFile } from "./engine.js";
 import { invalid, MaskAgentError, messageOf } from "./errors.js";
@@ -61,7 +63,7 @@ class Reports {
     for (const [path, log] of this.#logs) await this.#noteFailure(path, log.close());
     if (!this.#lines) return;
     const page = await renderReport(this.#lines);
-    for (const path of this.#paths.filter((own) => !isLog(own))) {
+    for (const path of this.#paths.filter((path) => !isLog(path))) {
       await this.#noteFailure(path, this.#files.write(path, page));
     }
   }
@@ -82,14 +84,14 @@ class Reports {
   }
 }
 
-/** Runs `work` with a listener that fills the files and calls `own`, if there is any need for one. */
+/** Runs `work` with a listener that fills the files and calls `userListener`, if there is any need for one. */
 export async function reporting(
   report: Reported["report"],
-  own: Audit,
+  userListener: Audit,
   work: (onAudit: Audit) => Promise<Outcome>,
 ): Promise<Outcome> {
   const paths = [report ?? []].flat();
-  if (paths.length === 0) return work(own);
+  if (paths.length === 0) return work(userListener);
   const { files } = platform;
   if (!files) throw invalid("report: a browser has no files. Use onAudit and renderReport");
   for (const path of paths) {
@@ -100,7 +102,7 @@ export async function reporting(
   const reports = new Reports(files, paths);
   const result = await work(async (entry) => {
     await reports.add(`${JSON.stringify(entry)}\n`);
-    await own?.(entry);
+    await userListener?.(entry);
   }).finally(() => reports.close());
   return reports.withFailures(result);
 }

@@ -1,3 +1,5 @@
+// `Run`: a promise of a result that can also be iterated for events and text.
+
 import { MaskAgentError } from "./errors.js";
 import type { Event, RunResult } from "./generated.js";
 import { camelKeys, withOwnNames } from "./json.js";
@@ -66,22 +68,20 @@ class Channel<T> {
 
 /** `start` gets the listeners to call, and a signal for the end of a loop. */
 export function startRun(
-  own: Listeners,
+  userListeners: Listeners,
   start: (listeners: Listeners, left: AbortSignal) => Promise<object>,
 ): Run {
-  const [events, texts, stop] = [
-    new Channel<Event>(),
-    new Channel<string>(),
-    new AbortController(),
-  ];
+  const events = new Channel<Event>();
+  const texts = new Channel<string>();
+  const stop = new AbortController();
   const listeners: Listeners = {
     onEvent(event) {
       events.push(event);
-      return own.onEvent?.(event);
+      return userListeners.onEvent?.(event);
     },
     onText(text) {
       texts.push(text);
-      return own.onText?.(text);
+      return userListeners.onText?.(text);
     },
   };
   const result = start(listeners, stop.signal).then(ownResult);

@@ -17,9 +17,10 @@ export class Carried {
     });
   }
 
-  /** How many of the first places `holds` for. */
+  /** Counts the leading places for which `holds` is true, by binary search. */
   #count(holds: (place: number, index: number) => boolean): number {
-    let [low, high] = [0, this.#places.length];
+    let low = 0;
+    let high = this.#places.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (holds(this.#places[middle] ?? 0, middle)) low = middle + 1;
@@ -38,5 +39,7 @@ export class Carried {
 }
 
 export function uncarry(text: string): string {
-  return text.replace(STAND_IN, (own) => String.fromCharCode((own.codePointAt(0) ?? 0) - SHIFT));
+  return text.replace(STAND_IN, (standIn) =>
+    String.fromCharCode((standIn.codePointAt(0) ?? 0) - SHIFT),
+  );
 }

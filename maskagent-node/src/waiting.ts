@@ -1,3 +1,5 @@
+// Races a promise against a timer, an abort signal or another failure.
+
 import { cancelled, type MaskAgentError } from "./errors.js";
 
 export function pause(milliseconds: number): Promise<void> {

@@ -51,9 +51,9 @@ async function extension(folder) {
 
 export const LAUNCHERS = {
   async puppeteer({ width, height, scale }) {
-    const own = process.getuid?.() === 0 ? [...args, "--no-sandbox"] : args;
+    const launchArgs = process.getuid?.() === 0 ? [...args, "--no-sandbox"] : args;
     const defaultViewport = { width, height, deviceScaleFactor: scale };
-    const browser = await puppeteer.launch({ executablePath, args: own, defaultViewport });
+    const browser = await puppeteer.launch({ executablePath, args: launchArgs, defaultViewport });
     return here(browser, await browser.newPage());
   },
 

@@ -16,7 +16,8 @@ export function attribute(element: Element, name: string): string {
 /** The parent as rendered: a slot, an element or a shadow host. */
 export function parentOf(node: Element | Text): Element | null {
   const parent = node.assignedSlot ?? node.parentNode;
-  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
 }
 
 export function isInside(node: Element | null, ancestor: Element): boolean {

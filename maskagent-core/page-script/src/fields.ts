@@ -67,7 +67,9 @@ function textBefore(element: Element, pastFields: boolean): string {
 export function groupOf(element: Element): string {
   const group = element.closest("fieldset, [role=group], [role=radiogroup], [role=listbox]");
   const legend = group?.querySelector(":scope > legend");
-  const name = legend ? clip(textOf(legend)) : group ? labelOf(group) : "";
+  let name = "";
+  if (legend) name = clip(textOf(legend));
+  else if (group) name = labelOf(group);
   return name || textBefore(parentOf(element) ?? element, true);
 }
 

@@ -43,7 +43,8 @@ export function focusOf(refs: Refs): Focus {
     getSelection()?.selectAllChildren(element);
     getSelection()?.collapseToEnd();
   }
-  // What cannot take the focus itself has it on behalf of a closed shadow root.
+  // An element that cannot take the focus is reported as focused only when the real focus is inside
+  // its closed shadow root, where a text field may be.
   const opaque = element.tabIndex < 0 && !element.hasAttribute("tabindex");
   const input = element instanceof HTMLInputElement ? element : undefined;
   return {

@@ -49,11 +49,12 @@ function point(element: Element, type: string, init: MouseEventInit): boolean {
 }
 
 export function hover(element: Element): void {
-  const [from, to] = [hovered, innermost(element)];
-  const cross = (own: Element, other: Element | undefined, over: string, enter: string) => {
+  const from = hovered;
+  const to = innermost(element);
+  const cross = (crossed: Element, other: Element | undefined, over: string, enter: string) => {
     const init = { ...middleOf(to), relatedTarget: other };
-    point(own, over, init);
-    for (let at: Element | null = own; at && !isInside(other ?? null, at); at = parentOf(at)) {
+    point(crossed, over, init);
+    for (let at: Element | null = crossed; at && !isInside(other ?? null, at); at = parentOf(at)) {
       point(at, enter, { ...init, bubbles: false });
     }
   };
@@ -64,7 +65,8 @@ export function hover(element: Element): void {
 }
 
 export function click(element: Element): void {
-  const [target, init] = [innermost(element), { ...middleOf(element), detail: 1 }];
+  const target = innermost(element);
+  const init = { ...middleOf(element), detail: 1 };
   if (point(target, "down", { ...init, buttons: 1 })) {
     const before = focused();
     (element as HTMLElement).focus?.();
@@ -75,7 +77,8 @@ export function click(element: Element): void {
 }
 
 export async function drag(from: Element, to: Element): Promise<void> {
-  const [start, end] = [middleOf(from), middleOf(to)];
+  const start = middleOf(from);
+  const end = middleOf(to);
   point(from, "down", { ...start, buttons: 1 });
   const source = from.closest("[draggable=true]");
   const dataTransfer = new DataTransfer();

@@ -235,9 +235,9 @@ export function note(...nodes: Node[]): void {
 /** Whether events of the element with this ref reach any of the nodes. */
 export function isInsideAny(ref: number, nodes: Node[]): boolean {
   const element = refs.element(ref) ?? null;
-  return nodes.some((own) =>
-    own instanceof Element
-      ? isInside(element, own)
-      : own === element?.getRootNode() || own === document,
+  return nodes.some((listener) =>
+    listener instanceof Element
+      ? isInside(element, listener)
+      : listener === element?.getRootNode() || listener === document,
   );
 }

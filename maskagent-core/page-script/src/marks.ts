@@ -24,7 +24,7 @@ export function showMasked(places: (Range | Element)[]): true {
   const ranges = places.filter((place) => place instanceof Range);
   sheet ??= new CSSStyleSheet();
   sheet.replaceSync(`::highlight(${NAME}) { background: ${TINT} }`);
-  const others = document.adoptedStyleSheets.filter((own) => own !== sheet);
+  const others = document.adoptedStyleSheets.filter((adopted) => adopted !== sheet);
   document.adoptedStyleSheets = ranges.length > 0 ? [...others, sheet] : others;
   const tinted = new Highlight();
   for (const range of ranges) tinted.add(range);

@@ -51,7 +51,10 @@ function rawOffset(data: string, collapsed: string, offset: number): number {
 
 /** Cuts a box down to the panes that clip it, so that it hides nothing beside them. */
 function clipped(rect: Rect, element: Element | null): Rect {
-  let [left, top, right, bottom] = [rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3]];
+  let left = rect[0];
+  let top = rect[1];
+  let right = rect[0] + rect[2];
+  let bottom = rect[1] + rect[3];
   for (
     let at = element;
     at && at !== document.body && at !== document.documentElement;
@@ -62,8 +65,10 @@ function clipped(rect: Rect, element: Element | null): Rect {
       style.overflowX !== "visible" && style.overflowY !== "visible" && style.overflow !== "clip";
     if (clips && at instanceof HTMLElement && /block|flex|grid/.test(style.display)) {
       const box = at.getBoundingClientRect();
-      [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
-      [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
+      left = Math.max(left, box.left);
+      top = Math.max(top, box.top);
+      right = Math.min(right, box.right);
+      bottom = Math.min(bottom, box.bottom);
     }
     // From here up, an ancestor's clipping may not apply.
     if (style.position === "absolute" || style.position === "fixed") break;
@@ -107,8 +112,10 @@ function isUpright(element: Element): boolean {
 }
 
 function contentBox(frame: HTMLElement): Rect {
-  const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
-  const [across, down] = [box.width / frame.offsetWidth, box.height / frame.offsetHeight];
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const across = box.width / frame.offsetWidth;
+  const down = box.height / frame.offsetHeight;
   const padding = (side: string) => Number.parseFloat(style.getPropertyValue(`padding-${side}`));
   return [
     box.x + (frame.clientLeft + padding("left")) * across,
@@ -124,7 +131,8 @@ function validationBubbles(): Rect[] {
   if (!field?.validationMessage || field.validity.valueMissing) return [];
   const charactersInLine = Math.max(innerWidth / 2 - 80, 80) / 16;
   const lines = Math.ceil((field.validationMessage + field.title).length / charactersInLine);
-  const [reach, box] = [50 + 20 * lines, field.getBoundingClientRect()];
+  const reach = 50 + 20 * lines;
+  const box = field.getBoundingClientRect();
   const above = box.bottom + reach > innerHeight ? reach : 0;
   return [[0, box.top - above, innerWidth, above + box.height + reach]];
 }
@@ -134,7 +142,10 @@ export class Scene {
   private readonly text: string;
   private readonly observer = new MutationObserver(() => this.disturb());
   private readonly values: string;
-  /** What each element was judged to be. The page is unchanged, or the picture is not used. */
+  /**
+   * Each element's kind is cached, which is safe because a picture is dropped if the page
+   * changes.
+   */
   private readonly kinds = new Map<Element, ReturnType<typeof pictureIn>>();
   private unsure = false;
 
@@ -221,7 +232,8 @@ export class Scene {
 
   private segmentsIn(start: number, end: number): Segment[] {
     const { segments } = this.reader.writer;
-    let [low, high] = [0, segments.length];
+    let low = 0;
+    let high = segments.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((segments[middle]?.end ?? 0) <= start) low = middle + 1;
@@ -235,7 +247,7 @@ export class Scene {
     const pictures: Measurement["pictures"] = [];
     for (const element of this.reader.roots.flatMap((root) => [...root.querySelectorAll("*")])) {
       const box = element.getBoundingClientRect();
-      // The background of these two fills the window.
+      // The background of <html> or <body> fills the whole window, whatever the element's size.
       const isCanvas = element === document.body || element === document.documentElement;
       const rect: Rect = isCanvas ? [0, 0, innerWidth, innerHeight] : exact(box);
       if (!isOnScreen(rect) || !element.checkVisibility({ checkOpacity: true })) continue;

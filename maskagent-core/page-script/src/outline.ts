@@ -42,7 +42,7 @@ export function stylesOf(element: Element): string {
   return STYLES.map((name) => `${name}: ${style.getPropertyValue(name)};`).join(" ");
 }
 
-/** Others can hold a token. */
+/** Only these <meta> names are read, because others can hold a token. */
 const METAS = "description keywords robots viewport og:title og:description og:type".split(" ");
 
 /** What the page says about itself to search engines, as names and contents. */

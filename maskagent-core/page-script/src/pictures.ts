@@ -18,7 +18,8 @@ function isAvatar(element: Element, style: CSSStyleDeclaration): boolean {
   const words = ["class", "id", "alt", "src"].map((name) =>
     element.getAttribute(name)?.slice(0, 300),
   );
-  const isRound = (own: CSSStyleDeclaration) => Number.parseFloat(own.borderTopLeftRadius) >= 12;
+  const isRound = (boxStyle: CSSStyleDeclaration) =>
+    Number.parseFloat(boxStyle.borderTopLeftRadius) >= 12;
   const framed =
     holder !== null && holder.clientWidth <= 2 * ICON && isRound(getComputedStyle(holder));
   const isDrawing = element.localName === "svg";
@@ -51,7 +52,8 @@ export function pictureIn(element: Element, box: DOMRect): "content" | "backgrou
   const isContent = element.matches(PICTURES);
   if (!isContent && (!hasImage(style) || isOrnament(style))) return undefined;
   const isIcon = box.width <= ICON && box.height <= ICON && !isAvatar(element, style);
-  return isIcon ? undefined : isContent ? "content" : "background";
+  if (isIcon) return undefined;
+  return isContent ? "content" : "background";
 }
 
 /** The boxes inside `element` that hide its background behind a solid colour of their own. */

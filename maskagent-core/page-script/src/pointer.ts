@@ -23,8 +23,10 @@ export async function staysDisabled(element: Element): Promise<boolean> {
 function tryToHit(targets: Element[]): Aim {
   let cover: Element | null = null;
   for (const box of targets.flatMap((target) => [...target.getClientRects()].slice(0, 4))) {
-    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
-    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+    const left = Math.max(box.left, 0);
+    const right = Math.min(box.right, innerWidth);
+    const top = Math.max(box.top, 0);
+    const bottom = Math.min(box.bottom, innerHeight);
     if (right - left < 1 || bottom - top < 1) continue;
     for (const share of [0.5, 0.15, 0.85]) {
       const point: Point = [left + (right - left) * share, top + (bottom - top) * share];

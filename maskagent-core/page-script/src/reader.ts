@@ -116,7 +116,8 @@ export class Reader {
     const inline = display.startsWith("inline") || display === "contents" || display === "ruby";
     const svgText = tag === "text" && element instanceof SVGElement;
     const flows = (inline || isCell || tag === "tspan") && !svgText;
-    const edge = flows ? Break.None : outer.row ? Break.Beside : Break.Line;
+    let edge = Break.None;
+    if (!flows) edge = outer.row ? Break.Beside : Break.Line;
     this.writer.separate(edge);
     if (!inline && box.height > 0) this.top = box.top;
 
@@ -181,7 +182,8 @@ export class Reader {
       const title = tag === "svg" ? clip(element.querySelector(":scope > title")?.textContent) : "";
       const name = attribute(element, "alt") || labelOf(element) || title;
       const isPicture = tag === "img" || tag === "svg";
-      return name || !isPicture ? part(isPicture ? "image" : tag, { name }) : undefined;
+      if (isPicture && !name) return undefined;
+      return part(isPicture ? "image" : tag, { name });
     }
     if (/^h[1-6]$/.test(tag) || aria === "heading") {
       return part("heading", { level: Number(element.getAttribute("aria-level") ?? tag[1]) || 2 });
@@ -266,12 +268,15 @@ export class Reader {
 
   /** The text of a list item's marker. */
   private marker(element: Element, style: CSSStyleDeclaration, mayHaveContent: boolean): void {
-    const own = mayHaveContent ? contentStrings(getComputedStyle(element, "::marker")) : "";
-    const text = own || markerStrings(style);
+    const content = mayHaveContent ? contentStrings(getComputedStyle(element, "::marker")) : "";
+    const text = content || markerStrings(style);
     if (text) this.writeGenerated(element, style, `${text} `);
   }
 
-  /** Icon fonts and ornaments say nothing. */
+  /**
+   * Skips text without a letter, digit or `@`, because icon fonts and ornaments carry no
+   * meaning.
+   */
   private writeGenerated(element: Element, style: CSSStyleDeclaration, text: string): void {
     if (/[\p{L}\p{N}@]/u.test(text) && style.visibility === "visible" && style.opacity !== "0") {
       this.write(element, text, false);
@@ -315,7 +320,10 @@ export class Reader {
   }
 }
 
-/** A dialog is often a child of something that lies far down the page. */
+/**
+ * These are read even when out of reach, because a visible dialog's parent may lie far down the
+ * page.
+ */
 function ancestorsOfWhatShows(): Set<Element> {
   const shown: (Element | null)[] = [...document.querySelectorAll("dialog[open], [role*=dialog]")];
   for (const across of [0.1, 0.5, 0.9]) {

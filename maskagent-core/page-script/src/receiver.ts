@@ -59,7 +59,9 @@ function ownText(element: Element): string {
 }
 
 function generatedText(element: Element): string {
-  const contents = ["::before", "::after"].map((own) => getComputedStyle(element, own).content);
+  const contents = ["::before", "::after"].map(
+    (pseudo) => getComputedStyle(element, pseudo).content,
+  );
   return contents.filter((content) => content.startsWith('"')).join(" ");
 }
 
@@ -76,7 +78,7 @@ function captionsOf(element: Element, role: string): string[] {
     generatedText(element),
     ...["alt", "title"].map((name) => attribute(element, name)),
     ...labels.map(textOf),
-    ...inner.map((own) => attribute(own, "alt") || labelOf(own) || own.textContent),
+    ...inner.map((picture) => attribute(picture, "alt") || labelOf(picture) || picture.textContent),
   ].map(clip);
 }
 
@@ -131,7 +133,7 @@ export function receiverOf(hit: Element, knowledge: Knowledge): Receiver {
   const role = hit.matches("iframe, frame") ? "frame" : (controlRole(element) ?? "clickable");
   const captions = control
     ? captionsOf(control, role)
-    : likelyButtons(passed, knowledge).flatMap((own) => captionsOf(own, role));
+    : likelyButtons(passed, knowledge).flatMap((button) => captionsOf(button, role));
   // The text of a control inside a button is the button's too, and both get the click.
   const outer = control?.parentElement?.closest("button, [role=button]");
   if (outer) captions.push(clip(ownText(outer)));
@@ -146,7 +148,7 @@ export function receiverOf(hit: Element, knowledge: Knowledge): Receiver {
     hint: named.some((caption) => /\p{L}/u.test(caption)) ? "" : iconNames(element),
     href: element instanceof HTMLAnchorElement ? clip(element.href) : "",
     checked: checked === true || element.getAttribute("aria-checked") === "true",
-    scripted: [element, ...(control ? passed : [])].some((own) => isScripted(own, knowledge)),
+    scripted: [element, ...(control ? passed : [])].some((onPath) => isScripted(onPath, knowledge)),
     opens: element.matches(OPENERS),
     submits: (type === "submit" || type === "image") && formOf(element) !== null,
     opaque: !control && !hit.shadowRoot && (hit.localName.includes("-") || !hit.hasChildNodes()),
@@ -157,8 +159,8 @@ export function receiverOf(hit: Element, knowledge: Knowledge): Receiver {
 /** The radio button that an arrow key would choose. */
 function nextRadio(radio: HTMLInputElement, step: number): Element | undefined {
   const all = (radio.getRootNode() as ParentNode).querySelectorAll("input[type=radio]:enabled");
-  const group = [...all].filter((own) => {
-    const { name, form } = own as HTMLInputElement;
+  const group = [...all].filter((input) => {
+    const { name, form } = input as HTMLInputElement;
     return name === radio.name && form === radio.form;
   });
   return group.at((group.indexOf(radio) + step) % group.length);

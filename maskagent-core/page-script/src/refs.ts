@@ -1,3 +1,5 @@
+// Gives elements the numbers by which the core and the model name them.
+
 /** Numbers for elements. The core hands out the range, so that no two frames share a number. */
 export class Refs {
   next = 1;

@@ -1,3 +1,5 @@
+// Waits for a page to come to rest after an action.
+
 /** Waits until the document has not changed for `quiet` milliseconds, or `most` have passed. */
 export function settle(quiet: number, most: number): Promise<{ calm: boolean; waited: number }> {
   const began = performance.now();

@@ -1,3 +1,5 @@
+// Assembles what a reader has gathered into the snapshot that the core receives.
+
 import { clip } from "./dom";
 import { describeField } from "./fields";
 import type { Field, Place, Snapshot } from "./model";

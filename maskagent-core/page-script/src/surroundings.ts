@@ -89,7 +89,8 @@ function blocksFrom(start: Node, step: "nextNode" | "previousNode", stop: Elemen
     while (block.parentElement && getComputedStyle(block).display === "inline") {
       block = block.parentElement;
     }
-    const [before, text] = [blocks.get(block) ?? "", node.textContent ?? ""];
+    const before = blocks.get(block) ?? "";
+    const text = node.textContent ?? "";
     blocks.set(block, step === "nextNode" ? before + text : text + before);
     length += text.trim().length;
   }
@@ -100,11 +101,13 @@ function headingsAbove(element: Element, within: Element): Element[] {
   // A position can only be compared within one tree, so a shadow root's host stands for its content.
   const isAbove = (heading: Element) => {
     const root = heading.getRootNode();
-    const own =
+    const standIn =
       element.getRootNode() === root
         ? element
         : closest(element, (at) => at.getRootNode() === root);
-    return Boolean(own && heading.compareDocumentPosition(own) & Node.DOCUMENT_POSITION_FOLLOWING);
+    return Boolean(
+      standIn && heading.compareDocumentPosition(standIn) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
   };
   const above = allIn(within, HEADINGS).filter(isAbove).filter(isRendered);
   const main = above.filter((heading) => heading.localName === "h1").at(-1) ?? above[0];

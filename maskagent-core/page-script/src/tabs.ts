@@ -1,7 +1,9 @@
+// Keeps a click from opening a new tab.
+
 /** For the next click, makes a link or form that would open a new tab stay in this one. */
 export function stayInTab(): void {
-  const opensTab = (own: string) => {
-    const target = own || document.querySelector("base")?.target || "";
+  const opensTab = (declared: string) => {
+    const target = declared || document.querySelector("base")?.target || "";
     const isFrame = document.querySelector(`iframe[name="${CSS.escape(target)}"]`) !== null;
     return !/^(|_self|_top|_parent)$/.test(target) && !isFrame && window === window.top;
   };

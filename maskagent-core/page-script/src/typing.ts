@@ -22,7 +22,8 @@ function fire(element: Element, type: string): void {
 
 function key(element: Element, type: string, name: string): boolean {
   const typed = name.length === 1;
-  const down = typed ? (/\w/.test(name) ? name.toUpperCase().charCodeAt(0) : 229) : 8;
+  let down = 8; // Backspace
+  if (typed) down = /\w/.test(name) ? name.toUpperCase().charCodeAt(0) : 229;
   const keyCode = type === "keypress" ? name.charCodeAt(0) : down;
   const charCode = type === "keypress" ? keyCode : 0;
   const init = { key: name, keyCode, which: keyCode, charCode, cancelable: true };
@@ -56,15 +57,17 @@ function commit(element: Input): void {
   const value = element.value;
   // The browser fires none for a value that ends as it began, so the last listener may still wait.
   swallowing?.abort();
-  const own = new AbortController();
-  swallowing = own;
+  const controller = new AbortController();
+  swallowing = controller;
   const swallow = (event: Event) => {
     if (event.target !== element || !event.isTrusted) return;
-    own.abort();
+    controller.abort();
     if (element.value === value) event.stopImmediatePropagation();
   };
   fire(element, "change");
-  element.getRootNode().addEventListener("change", swallow, { capture: true, signal: own.signal });
+  element
+    .getRootNode()
+    .addEventListener("change", swallow, { capture: true, signal: controller.signal });
 }
 
 /** What a person means who types into a picker: it takes dates in the browser's own order. */
@@ -73,7 +76,9 @@ function forPicker(type: string, text: string): string {
   const clock = /^(\d{1,2}):(\d\d) ?(?:([ap])\.?m\.?)?$/i.exec(text);
   if (type === "time" && clock) {
     const [, hour, minute, half] = clock;
-    return `${two(half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : hour)}:${minute}`;
+    if (!half) return `${two(hour)}:${minute}`;
+    const afternoon = /p/i.test(half) ? 12 : 0;
+    return `${two((Number(hour) % 12) + afternoon)}:${minute}`;
   }
   const date = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text);
   if (type !== "date" || !date) return text;
@@ -135,8 +140,8 @@ export function choose(element: Element, index: number): boolean {
 
 /** The file input that an element is, labels, or stands in for. Pages often hide the real one. */
 export function fileInputFor(element: Element): Element | undefined {
-  const own = element instanceof HTMLLabelElement ? element.control : element;
-  if (own?.matches("input[type=file]")) return own;
+  const control = element instanceof HTMLLabelElement ? element.control : element;
+  if (control?.matches("input[type=file]")) return control;
   let around: Element | null = element;
   for (let level = 0; around && level < 4; level++, around = around.parentElement) {
     const inputs = around.querySelectorAll("input[type=file]");

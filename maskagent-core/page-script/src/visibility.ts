@@ -4,7 +4,10 @@ import { parentOf } from "./dom";
 
 const OFTEN_RESTYLED = "input[type=checkbox], input[type=radio], input[type=file], select";
 
-/** Whether nothing in an element can be seen. When in doubt it can, so that it gets masked. */
+/**
+ * Whether nothing in an element can be seen. A doubtful one counts as visible, so that it gets
+ * masked.
+ */
 export function isConcealed(
   element: Element,
   style: CSSStyleDeclaration,

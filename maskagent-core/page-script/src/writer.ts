@@ -27,7 +27,8 @@ function boxesOf(node: Text): DOMRectList {
 /** The space between two text nodes on one line, or undefined if they are on different lines. */
 function distance(before: Text, after: Text): number | undefined {
   const boxes = boxesOf(before);
-  const [left, right] = [boxes[boxes.length - 1], boxesOf(after)[0]];
+  const left = boxes[boxes.length - 1];
+  const right = boxesOf(after)[0];
   if (!left || !right || right.top >= left.bottom || left.top >= right.bottom) return undefined;
   return Math.max(right.left - left.right, left.left - right.right);
 }
@@ -110,7 +111,7 @@ export class Writer {
       const spaced = /\s$/.test(last.data) || /^\s/.test(node.data);
       this.pending = spaced ? Break.Space : Break.None;
     } else if (gap !== undefined) {
-      this.pending = gap < 9 ? Break.Space : this.inCell ? Break.Space : Break.Beside;
+      this.pending = gap < 9 || this.inCell ? Break.Space : Break.Beside;
     } else if (!touching) {
       this.pending = Break.Line;
     }

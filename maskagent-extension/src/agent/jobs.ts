@@ -51,20 +51,23 @@ function interrupted({ messages }: Chat): Attachment[] {
 }
 
 export async function send(): Promise<void> {
-  const [{ id, agent }, text, own] = [chat.value, draft.value.trim(), attached.value];
+  const { id, agent } = chat.value;
+  const text = draft.value.trim();
+  const items = attached.value;
   if (!text) return;
   await Promise.all([endMode(), refreshTabs()]);
-  const [preset, tab] = [agents.value.find(({ name }) => name === agent), currentTab.value];
-  const stale = own.find(({ from }) => from && (from.id !== tab?.id || from.url !== tab.url));
+  const preset = agents.value.find(({ name }) => name === agent);
+  const tab = currentTab.value;
+  const stale = items.find(({ from }) => from && (from.id !== tab?.id || from.url !== tab.url));
   if (stale)
     throw new Error(`“${stale.label}” is from another page: go back to it, or remove that`);
   const restriction = tab && restrictionOf(tab.url);
   const hasPage = tab && !restriction && preset?.page !== false;
-  const attachments = [...interrupted(chat.value), ...own.map(({ attachment }) => attachment)];
+  const attachments = [...interrupted(chat.value), ...items.map(({ attachment }) => attachment)];
   await turn(
     id,
     {
-      said: { text, attached: own.map(({ label }) => label) },
+      said: { text, attached: items.map(({ label }) => label) },
       tab: hasPage ? tab : undefined,
       async prepare({ id }, notes, signal) {
         if (agent && !preset)
@@ -84,7 +87,7 @@ export async function send(): Promise<void> {
       start: (agent, signal) => agent.chat(text, { attachments, signal }),
     },
     (reply) => {
-      sentWith.set(reply, own);
+      sentWith.set(reply, items);
       if (draft.value.trim() === text) draft.value = "";
       attached.value = [];
     },

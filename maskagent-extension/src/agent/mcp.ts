@@ -1,4 +1,4 @@
-// The connections to the user's MCP servers. What goes wrong with one stays with it.
+// The connections to the user's MCP servers. A server that fails affects neither the others nor the chat.
 
 import { computed, effect, signal } from "@preact/signals";
 import { createGuard, type Tool } from "maskagent";
@@ -23,7 +23,8 @@ export const connections = signal<Record<string, Connection>>({});
 
 /** Leaves out each tool that the core would refuse, and says why. */
 async function withUsableTools(server: McpServer): Promise<McpServer> {
-  const [tools, problems]: [McpTool[], string[]] = [[], [...server.problems]];
+  const tools: McpTool[] = [];
+  const problems: string[] = [...server.problems];
   for (const tool of server.tools) {
     await createGuard(null, { tools: [tool] }).then(
       (guard) => guard.close().then(() => tools.push(tool)),
@@ -34,35 +35,37 @@ async function withUsableTools(server: McpServer): Promise<McpServer> {
   return { ...server, tools, problems };
 }
 
-async function open(own: McpSettings): Promise<McpServer> {
-  if (!(await has(serverPattern(own.url))))
+async function open(config: McpSettings): Promise<McpServer> {
+  if (!(await has(serverPattern(config.url))))
     throw new Error("MaskAgent has no access to its address");
   const { connectMcp } = await import("maskagent/mcp");
-  return withUsableTools(await connectMcp(own));
+  return withUsableTools(await connectMcp(config));
 }
 
-export function connect(own: McpSettings): void {
-  void connections.peek()[own.name]?.server?.close();
+export function connect(config: McpSettings): void {
+  void connections.peek()[config.name]?.server?.close();
   const settle = (outcome: Partial<Connection>) => {
-    if (connections.value[own.name] !== pending) return void outcome.server?.close();
-    connections.value = { ...connections.value, [own.name]: { ...pending, ...outcome } };
+    if (connections.value[config.name] !== pending) return void outcome.server?.close();
+    connections.value = { ...connections.value, [config.name]: { ...pending, ...outcome } };
   };
-  const done = open(own).then(
+  const done = open(config).then(
     (server) => settle({ server }),
     (error) => settle({ problem: messageOf(error).replace(/^the MCP server .*? failed: /, "") }),
   );
-  const pending: Connection = { made: JSON.stringify(own), done };
-  connections.value = { ...connections.peek(), [own.name]: pending };
+  const pending: Connection = { made: JSON.stringify(config), done };
+  connections.value = { ...connections.peek(), [config.name]: pending };
 }
 
 export function followServers(): void {
   const wanted = computed(() => settings.value.mcp);
   effect(() => {
     const all = Object.entries(connections.peek());
-    const isWanted = (made: string) => wanted.value.some((own) => JSON.stringify(own) === made);
+    const isWanted = (made: string) =>
+      wanted.value.some((config) => JSON.stringify(config) === made);
     for (const [, { made, server }] of all) if (!isWanted(made)) void server?.close();
     connections.value = Object.fromEntries(all.filter(([, { made }]) => isWanted(made)));
-    for (const own of wanted.value) if (!Object.hasOwn(connections.peek(), own.name)) connect(own);
+    for (const config of wanted.value)
+      if (!Object.hasOwn(connections.peek(), config.name)) connect(config);
   });
 }
 

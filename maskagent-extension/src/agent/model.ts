@@ -47,17 +47,16 @@ export function servedModel(): ServedModel {
 function stateOf(error: unknown): Readiness["state"] {
   if (!(error instanceof MaskAgentError)) return "failed";
   if (error.message.includes("OLLAMA_ORIGINS")) return "forbidden";
-  return error.kind === "model_unreachable"
-    ? "down"
-    : error.kind === "model_missing"
-      ? "no model"
-      : "failed";
+  if (error.kind === "model_unreachable") return "down";
+  if (error.kind === "model_missing") return "no model";
+  return "failed";
 }
 
 let latest = 0;
 
 export async function checkModel(): Promise<void> {
-  const [own, found]: [number, Readiness] = [++latest, { state: "ready", models: [] }];
+  const thisCheck = ++latest;
+  const found: Readiness = { state: "ready", models: [] };
   readiness.value = { state: "checking", models: readiness.peek().models };
   try {
     if (await has(serverPattern(serverUrl()))) {
@@ -71,9 +70,10 @@ export async function checkModel(): Promise<void> {
       found.state = "no access";
     }
   } catch (error) {
-    [found.state, found.message] = [stateOf(error), messageOf(error)];
+    found.state = stateOf(error);
+    found.message = messageOf(error);
   }
-  if (own === latest) readiness.value = found;
+  if (thisCheck === latest) readiness.value = found;
 }
 
 export function followModel(): void {
@@ -82,7 +82,7 @@ export function followModel(): void {
     return JSON.stringify([provider, servers[provider], allowCloud]);
   });
   effect(() => void (choice.value && queueMicrotask(checkModel)));
-  // The user may have gone off to start Ollama.
+  // Check again when the panel regains the focus, since the user may have left to start Ollama.
   addEventListener(
     "focus",
     () => ["down", "no model", "forbidden"].includes(readiness.value.state) && checkModel(),

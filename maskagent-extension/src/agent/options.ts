@@ -14,8 +14,8 @@ export const ACTIONS = Object.entries(TOOLS).filter(
   ([name]) => name !== "done" && !IMPOSSIBLE.includes(name),
 );
 
-export function guardOptions(chat?: Chat, own: Settings = settings.value): GuardOptions {
-  const { exclude, patterns, terms, keep, allow, maxTabs, off, searchUrl } = own;
+export function guardOptions(chat?: Chat, chosen: Settings = settings.value): GuardOptions {
+  const { exclude, patterns, terms, keep, allow, maxTabs, off, searchUrl } = chosen;
   return {
     exclude,
     patterns,
@@ -23,8 +23,8 @@ export function guardOptions(chat?: Chat, own: Settings = settings.value): Guard
     keep,
     allow,
     maxTabs,
-    readOnly: own.readOnly,
-    confirmSubmits: own.confirmSubmits,
+    readOnly: chosen.readOnly,
+    confirmSubmits: chosen.confirmSubmits,
     data: profileData(),
     storedProfile: true,
     enable: ["fetch", "highlight"],

@@ -13,14 +13,14 @@ export type Open = Prompt & { id: string; answer(value: unknown): void };
 export const prompts = signal<Open[]>([]);
 
 /** Resolves to the answer, or to nothing once the signal is aborted. */
-export function prompt<T>(own: Prompt, stop?: AbortSignal): Promise<T | undefined> {
+export function prompt<T>(asked: Prompt, stop?: AbortSignal): Promise<T | undefined> {
   return new Promise((resolve) => {
     const id = crypto.randomUUID();
     const answer = (value?: unknown) => {
       prompts.value = prompts.value.filter((other) => other.id !== id);
       resolve(value as T | undefined);
     };
-    prompts.value = [...prompts.value, { ...own, id, answer }];
+    prompts.value = [...prompts.value, { ...asked, id, answer }];
     stop?.addEventListener("abort", () => answer());
     if (stop?.aborted) answer();
   });

@@ -62,10 +62,11 @@ const confirm: AgentOptions["confirm"] = async (confirmation, { signal }) => {
 };
 
 function listeners(chat: string, reply: string): AgentOptions & { written(): string } {
-  let [text, isDue] = ["", false];
+  let text = "";
+  let isDue = false;
   const steps = (change: (ended: StepLine[]) => StepLine[]) =>
-    changeMessage(chat, reply, (own) => ({
-      steps: change(own.steps?.filter(({ state }) => state !== "unknown") ?? []),
+    changeMessage(chat, reply, (message) => ({
+      steps: change(message.steps?.filter(({ state }) => state !== "unknown") ?? []),
     }));
   return {
     written: () => text,
@@ -102,10 +103,11 @@ async function work(
   job: Job,
   signal: AbortSignal,
 ): Promise<Partial<Message>> {
-  const [notes, { written, ...heard }] = [[] as string[], listeners(chat.id, reply)];
+  const notes: string[] = [];
+  const { written, ...heard } = listeners(chat.id, reply);
   let agent: Agent | undefined;
   try {
-    const own = await job.prepare(chat, notes, signal);
+    const prepared = await job.prepare(chat, notes, signal);
     await changeMessage(chat.id, reply, () => ({ notes }));
     const page =
       job.tab &&
@@ -120,7 +122,7 @@ async function work(
       language: navigator.language,
       confirm,
       ask: (question, { signal }) => prompt({ type: "question", question }, signal),
-      ...own,
+      ...prepared,
     });
     const result = await job.start(agent, signal);
     if (typeof result === "string") return { notes: [...notes, result] };
@@ -143,7 +145,8 @@ async function work(
 /** `began` is called once the message is in the chat. */
 export async function turn(id: string, job: Job, began?: (reply: string) => void): Promise<void> {
   if (running.value) throw new Error("Another run is under way: stop it first");
-  const [reply, stop] = [crypto.randomUUID(), new AbortController()];
+  const reply = crypto.randomUUID();
+  const stop = new AbortController();
   running.value = { chat: id, reply, tab: job.tab, stop: () => stop.abort() };
   try {
     await holding(id, async (chat) => {

@@ -1,3 +1,5 @@
+// The chat page: the agent's tabs, the transcript, the status line and the message box.
+
 import { useSignal } from "@preact/signals";
 import { Globe, LoaderCircle, Lock, X } from "lucide";
 import { restrictionOf } from "maskagent/chrome";
@@ -13,13 +15,13 @@ import { Composer } from "./Composer.js";
 import { Transcript } from "./Transcript.js";
 
 function TabsBar() {
-  const own = tabs.value.filter(({ id }) => chat.value.tabs.includes(id));
-  if (own.length === 0) return null;
+  const agentTabs = tabs.value.filter(({ id }) => chat.value.tabs.includes(id));
+  if (agentTabs.length === 0) return null;
   const close = (...ids: number[]) => attempt(chrome.tabs.remove(ids));
   return (
     <section class="tabs" aria-label="Tabs that the agent opened">
       <ul class="chips">
-        {own.map(({ id, title, url, isCurrent }) => (
+        {agentTabs.map(({ id, title, url, isCurrent }) => (
           <li key={id} class="chip">
             <button
               type="button"
@@ -38,7 +40,7 @@ function TabsBar() {
           </li>
         ))}
       </ul>
-      <button type="button" class="small" onClick={() => close(...own.map(({ id }) => id))}>
+      <button type="button" class="small" onClick={() => close(...agentTabs.map(({ id }) => id))}>
         Close all
       </button>
     </section>
@@ -65,17 +67,21 @@ function idleText(): string {
 }
 
 function Status() {
-  const [run, { text, since }, tab] = [running.value, status.value, currentTab.value];
+  const run = running.value;
+  const { text, since } = status.value;
+  const tab = currentTab.value;
   const isAway = run?.tab && run.tab.id !== tab?.id && !chat.value.tabs.includes(tab?.id ?? -1);
-  const where =
-    run && run.chat !== chat.value.id ? " in another chat" : isAway ? " in its own tab" : "";
-  const icon = run ? LoaderCircle : tab && !restrictionOf(tab.url) ? Globe : Lock;
+  let where = "";
+  if (run && run.chat !== chat.value.id) where = " in another chat";
+  else if (isAway) where = " in its own tab";
+  let icon = Lock;
+  if (run) icon = LoaderCircle;
+  else if (tab && !restrictionOf(tab.url)) icon = Globe;
+  const runText = prompts.value.length > 0 ? "Waiting for you" : text + where;
   return (
     <div class={`status ${run && prompts.value.length === 0 ? "busy" : ""}`}>
       <Icon of={icon} />
-      <span role="status">
-        {run ? (prompts.value.length > 0 ? "Waiting for you" : text + where) : idleText()}
-      </span>
+      <span role="status">{run ? runText : idleText()}</span>
       {run && prompts.value.length === 0 && <Seconds since={since} />}
     </div>
   );
@@ -83,11 +89,12 @@ function Status() {
 
 /** A stream would be read out in scraps, so a screen reader gets each reply once it is whole. */
 function Announcer() {
-  const [heard, run] = [useSignal(""), running.value];
+  const heard = useSignal("");
+  const run = running.value;
   useEffect(
     () => () => {
-      const own = chat.value.messages.find(({ id }) => id === run?.reply);
-      if (own) heard.value = `${own.text.slice(0, 1000)} ${own.problem ?? ""}`;
+      const reply = chat.value.messages.find(({ id }) => id === run?.reply);
+      if (reply) heard.value = `${reply.text.slice(0, 1000)} ${reply.problem ?? ""}`;
     },
     [run, heard],
   );

@@ -1,3 +1,5 @@
+// The message box, with its attachments and the list of agents that `@` opens.
+
 import { useSignal } from "@preact/signals";
 import { ArrowUp, Bot, Paperclip, Square } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
@@ -41,12 +43,12 @@ function Attachments() {
       )}
       <ul class="chips" aria-label="With this message">
         {agent && <Chip icon={Bot} label={agent} remove={() => setAgent(undefined)} />}
-        {attached.value.map((own, index) => (
+        {attached.value.map((item, index) => (
           <Chip
             key={index}
             icon={Paperclip}
-            label={own.label}
-            remove={() => (attached.value = attached.value.filter((other) => other !== own))}
+            label={item.label}
+            remove={() => (attached.value = attached.value.filter((other) => other !== item))}
           />
         ))}
       </ul>
@@ -55,11 +57,9 @@ function Attachments() {
 }
 
 export function Composer() {
-  const [active, dismissed, box] = [
-    useSignal(0),
-    useSignal<string | null>(null),
-    useRef<HTMLTextAreaElement>(null),
-  ];
+  const active = useSignal(0);
+  const dismissed = useSignal<string | null>(null);
+  const box = useRef<HTMLTextAreaElement>(null);
   const wanted =
     dismissed.value === draft.value ? undefined : MENTION.exec(draft.value)?.[2]?.toLowerCase();
   const matches =
@@ -82,7 +82,8 @@ export function Composer() {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const [{ key }, match] = [event, matches[at]];
+    const { key } = event;
+    const match = matches[at];
     if (event.isComposing || event.shiftKey) return;
     if (match && (key === "ArrowDown" || key === "ArrowUp")) {
       active.value = (at + (key === "ArrowDown" ? 1 : matches.length - 1)) % matches.length;
@@ -98,18 +99,18 @@ export function Composer() {
     <div class="composer">
       {matches.length > 0 && (
         <div class="picker" id="agents" role="listbox" aria-label="Agents" tabIndex={0}>
-          {matches.map((own, index) => (
+          {matches.map((agent, index) => (
             // biome-ignore lint/a11y/useKeyWithClickEvents: the keys are those of the message box
             <div
-              key={own.name}
+              key={agent.name}
               id={`agent-${index}`}
               role="option"
               tabIndex={-1}
               aria-selected={index === at}
-              onClick={() => choose(own)}
+              onClick={() => choose(agent)}
             >
-              <b>{own.name}</b>
-              <small>{own.description}</small>
+              <b>{agent.name}</b>
+              <small>{agent.description}</small>
             </div>
           ))}
         </div>

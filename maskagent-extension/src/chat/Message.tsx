@@ -1,3 +1,5 @@
+// One message of a chat: the user's text, or a reply with its steps.
+
 import { Check, CircleHelp, Eye, LoaderCircle, Pencil, Save, X } from "lucide";
 import { h } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -18,13 +20,14 @@ function Markdown({ text, ...rendering }: Rendering & { text: string }) {
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     // Blocks that are as they were stay, with any selection or click that is under way in them.
-    const [own, fresh] = [holder.current as HTMLElement, [...rendered(text, rendering).children]];
+    const container = holder.current as HTMLElement;
+    const fresh = [...rendered(text, rendering).children];
     const changed = fresh.findIndex(
-      (block, index) => !block.isEqualNode(own.children[index] ?? null),
+      (block, index) => !block.isEqualNode(container.children[index] ?? null),
     );
     const kept = changed < 0 ? fresh.length : changed;
-    while (own.children.length > kept) own.lastElementChild?.remove();
-    own.append(...fresh.slice(kept));
+    while (container.children.length > kept) container.lastElementChild?.remove();
+    container.append(...fresh.slice(kept));
   }, [text, rendering.masked]);
   return <div class="markdown" ref={holder} />;
 }
@@ -51,7 +54,7 @@ function Step({ text, state, isOver }: StepLine & { isOver: boolean }) {
 }
 
 function SaveRecording({ id, recording }: Stored) {
-  const isSaved = recordings.value.some((own) => own.id === id);
+  const isSaved = recordings.value.some((saved) => saved.id === id);
   return (
     <button
       type="button"

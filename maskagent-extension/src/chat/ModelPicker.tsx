@@ -1,3 +1,5 @@
+// The list of models under the message box, and the badge that says where the model runs.
+
 import { Cloud, Laptop } from "lucide";
 import { readiness } from "../agent/model.js";
 import { changeServer, settings } from "../state/settings.js";
@@ -16,7 +18,8 @@ export function Badge() {
 }
 
 export function ModelPicker() {
-  const [{ models, info, state }, { provider, servers }] = [readiness.value, settings.value];
+  const { models, info, state } = readiness.value;
+  const { provider, servers } = settings.value;
   const chosen = servers[provider].model || info?.name || "";
   const names = [...new Set([...models, chosen])].filter(Boolean);
   return (

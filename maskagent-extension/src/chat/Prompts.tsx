@@ -12,7 +12,7 @@ type Answer = Open["answer"];
 
 function Card({ title, children }: { title: string; children: ComponentChildren }) {
   const card = useRef<HTMLDivElement>(null);
-  // Not a button: a key that was meant for the message must not answer.
+  // The card takes the focus, not one of its buttons, so that a key meant for the message cannot answer.
   useEffect(() => {
     const typed =
       document.activeElement instanceof HTMLTextAreaElement && document.activeElement.value;
@@ -38,13 +38,27 @@ function Choices({ of, answer }: { of: [label: string, value: unknown][]; answer
   );
 }
 
+function wordingOf(
+  confirmation: Confirmation,
+): [title: string, once: string, always: string, deny: string] {
+  const { reason, site } = confirmation;
+  if (isAboutDetails(confirmation)) {
+    return [
+      `Give your details to ${site}?`,
+      "Allow for this task",
+      "Always on this site",
+      "Don't allow",
+    ];
+  }
+  if (reason === "tool") {
+    return [`Send real values to ${site}?`, "Allow once", "Always in this chat", "Don't send them"];
+  }
+  return ["Allow this?", "Allow once", "Always here, in this chat", "Don't allow"];
+}
+
 function Confirm({ confirmation, answer }: { confirmation: Confirmation; answer: Answer }) {
   const { reason, site, action, concern, canRemember } = confirmation;
-  const [title, once, always, deny] = isAboutDetails(confirmation)
-    ? [`Give your details to ${site}?`, "Allow for this task", "Always on this site", "Don't allow"]
-    : reason === "tool"
-      ? [`Send real values to ${site}?`, "Allow once", "Always in this chat", "Don't send them"]
-      : ["Allow this?", "Allow once", "Always here, in this chat", "Don't allow"];
+  const [title, once, always, deny] = wordingOf(confirmation);
   const verdicts: [string, Verdict][] = [
     [deny, "deny"],
     [once, "once"],
@@ -73,7 +87,7 @@ function Ask({
     answer(kind === "text" ? values.answer : Object.values(values));
   const single: [string, unknown][] =
     kind === "one"
-      ? choices.map((own) => [own, own])
+      ? choices.map((choice) => [choice, choice])
       : [
           ["Yes", true],
           ["No", false],

@@ -32,10 +32,8 @@ function allowOrigin(): [command: string, then: string] {
 }
 
 function advice(): [title: string, body: ComponentChildren] | undefined {
-  const [{ state, message = "", models }, isOllama] = [
-    readiness.value,
-    settings.value.provider === "ollama",
-  ];
+  const { state, message = "", models } = readiness.value;
+  const isOllama = settings.value.provider === "ollama";
   if (state === "checking" || state === "ready") return undefined;
   if (state === "no access")
     return [

@@ -1,3 +1,5 @@
+// The buttons under the message box, which attach from the page or open the preview.
+
 import { useSignal } from "@preact/signals";
 import {
   AppWindow,
@@ -18,7 +20,7 @@ import { IconButton } from "../ui/controls.js";
 
 function previewLatest(): Promise<void> {
   const { id, messages } = chat.value;
-  const latest = messages.findLast((own) => sourcesOf(own).length > 0);
+  const latest = messages.findLast((message) => sourcesOf(message).length > 0);
   return openPreview(id, latest && sourcesOf(latest).at(-1));
 }
 

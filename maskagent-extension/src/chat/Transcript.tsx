@@ -1,3 +1,5 @@
+// The scrolling list of a chat's messages and open prompts.
+
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { lockName } from "../agent/options.js";
@@ -44,9 +46,11 @@ function Welcome() {
 }
 
 export function Transcript({ chat: { id, messages } }: { chat: Chat }) {
-  const [first, isHeld] = [useSignal(Math.max(messages.length - BATCH, 0)), useSignal(false)];
+  const first = useSignal(Math.max(messages.length - BATCH, 0));
+  const isHeld = useSignal(false);
   const scroller = useRef<HTMLDivElement>(null);
-  const [last, reply] = [messages.at(-1), running.value?.reply];
+  const last = messages.at(-1);
+  const reply = running.value?.reply;
 
   useEffect(() => {
     if (first.value === 0) return;
@@ -65,18 +69,25 @@ export function Transcript({ chat: { id, messages } }: { chat: Chat }) {
       );
   }, [id, last, reply, isHeld]);
 
-  const progressOf = (own: Stored): Progress =>
-    own.id === reply ? "here" : own === last && isHeld.value ? "elsewhere" : "ended";
+  const progressOf = (message: Stored): Progress => {
+    if (message.id === reply) return "here";
+    return message === last && isHeld.value ? "elsewhere" : "ended";
+  };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="transcript" ref={scroller} tabIndex={0} aria-label="Messages">
       <div>
         {messages.length === 0 && <Welcome />}
-        {messages.slice(first.value).map((own) => (
-          <Kept key={own.id} message={own} progress={progressOf(own)} isLast={own === last} />
+        {messages.slice(first.value).map((message) => (
+          <Kept
+            key={message.id}
+            message={message}
+            progress={progressOf(message)}
+            isLast={message === last}
+          />
         ))}
-        {prompts.value.map((own) => (
-          <PromptCard key={own.id} prompt={own} />
+        {prompts.value.map((prompt) => (
+          <PromptCard key={prompt.id} prompt={prompt} />
         ))}
         {!running.value && <Setup />}
       </div>

@@ -9,7 +9,8 @@ const TAGS =
     " ",
   );
 
-const escaped = (text: string) => text.replace(/[&<>"]/g, (own) => `&#${own.charCodeAt(0)};`);
+const escaped = (text: string) =>
+  text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const marked = new Marked({
   breaks: true,
@@ -17,7 +18,7 @@ const marked = new Marked({
     html: ({ text }) => escaped(text),
     image: ({ text }) => `<em>${escaped(`(picture${text ? `: ${text}` : ""})`)}</em>`,
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
-    // As a title, the address cannot be followed even for a moment.
+    // The address goes into `title`, not `href`, so that it cannot be followed before it is checked.
     link({ href, tokens }) {
       return `<a title="${escaped(href)}">${this.parser.parseInline(tokens)}</a>`;
     },
@@ -36,7 +37,7 @@ function tokensOf(text: string): Token[] {
   return all;
 }
 
-/** The last one may be unfinished. */
+/** The HTML code blocks of a reply. The last one may be unfinished while the reply streams. */
 export function htmlBlocks(text: string): string[] {
   if (!/```|~~~|^ {4}</m.test(text)) return [];
   return tokensOf(text).flatMap((token) =>
@@ -69,7 +70,7 @@ export function rendered(text: string, { masked = "", preview }: Rendering): Doc
   const links = [...fragment.querySelectorAll("a")];
   const written =
     links.length > 0
-      ? tokensOf(masked).flatMap((own) => (own.type === "link" ? own.href : []))
+      ? tokensOf(masked).flatMap((token) => (token.type === "link" ? token.href : []))
       : [];
   links.forEach((link, index) => {
     const { title } = link;

@@ -17,7 +17,7 @@ export function request(pattern: string): Promise<boolean> {
   return chrome.permissions.request({ origins: [pattern] });
 }
 
-/** Asks in the chat, since a run has no click to go on. */
+/** Asks in the chat, because Chrome's own prompt needs a click and a run has none. */
 export async function obtain(pattern: string, why: string, signal?: AbortSignal): Promise<boolean> {
   return (
     (await has(pattern)) ||
@@ -33,7 +33,10 @@ export function obtainSite(url: string, signal?: AbortSignal): Promise<boolean> 
   );
 }
 
-/** A click on the icon would do too, but only until the tab moves to another site. */
+/**
+ * Asks for all sites. A click on the icon also allows pictures, but only until the tab changes
+ * site.
+ */
 export async function obtainCamera(signal?: AbortSignal): Promise<boolean> {
   const why = "Chrome lets an extension take pictures only if it has access to all sites.";
   return obtain(EVERYWHERE, why, signal);

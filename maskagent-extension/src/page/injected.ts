@@ -16,7 +16,8 @@ export function endMode(): void {
 
 /** Outlines what is under the mouse or has the focus, until the user clicks, or presses Enter or Escape. */
 export function pick(): Promise<{ target: string; tag: string } | false> {
-  const [world, mode] = [self as World, new AbortController()];
+  const world = self as World;
+  const mode = new AbortController();
   world.maskagentMode = mode;
   const box = document.createElement("div");
   box.popover = "manual";

@@ -15,15 +15,15 @@ export const tinted = signal<Tab | null>(null);
 
 async function looking<T>(tab: Tab, work: (guard: Guard) => Promise<T>): Promise<T> {
   await endMode();
-  return holding(chat.value.id, async (own) => {
+  return holding(chat.value.id, async (heldChat) => {
     const guard = await createGuard(
       chromeTab(tab.id, { requestAccess: obtainSite }),
-      guardOptions(own),
+      guardOptions(heldChat),
     );
     try {
       return await work(guard);
     } finally {
-      await remember(own.id, guard);
+      await remember(heldChat.id, guard);
     }
   });
 }

@@ -41,8 +41,8 @@ export async function toggleMode(name: "pick" | "edit"): Promise<void> {
   if (wasOn) return;
   const tab = readableTab();
   const frames = await inFrames(tab, injected.hasPageScript);
-  const own = { name, tabId: tab.id };
-  mode.value = own;
+  const started = { name, tabId: tab.id };
+  mode.value = started;
   const play = async ({ frameId, result: hasScript }: (typeof frames)[number]) => {
     const where = { target: { tabId: tab.id, frameIds: [frameId] }, injectImmediately: true };
     try {
@@ -60,7 +60,7 @@ export async function toggleMode(name: "pick" | "edit"): Promise<void> {
     return frameId === 0 ? false : new Promise<never>(() => {});
   };
   const picked = await Promise.race(frames.map(play));
-  if (mode.value === own) await endMode();
+  if (mode.value === started) await endMode();
   if (picked)
     attach({
       label: `<${picked.tag}>`,

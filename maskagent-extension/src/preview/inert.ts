@@ -1,3 +1,5 @@
+// Strips HTML of all that could run or reach the network, for the preview.
+
 import createPurifier from "dompurify";
 
 const purifier = createPurifier();

@@ -56,18 +56,18 @@ export async function followReply(
     const old = (await openTab()) === undefined ? undefined : await read("session", "preview");
     if (old?.chat !== chat) return;
     const html = htmlBlocks("live" in reply ? reply.live : (reply.masked ?? "")).at(-1);
-    const own =
+    const updated =
       "live" in reply
         ? { ...old, live: html }
         : { chat, source: html ?? old.source, block: html ?? old.block };
-    if (html !== undefined || old.live !== undefined) await write("session", "preview", own);
+    if (html !== undefined || old.live !== undefined) await write("session", "preview", updated);
   });
 }
 
 export async function previewTool(chat: string): Promise<Tool[]> {
   const source = async () => {
-    const own = await read("session", "preview");
-    return own?.chat === chat ? own.source : undefined;
+    const stored = await read("session", "preview");
+    return stored?.chat === chat ? stored.source : undefined;
   };
   const isOn = !settings.value.off.includes(READ_PREVIEW.name) && (await openTab()) !== undefined;
   if (!isOn || (await source()) === undefined) return [];

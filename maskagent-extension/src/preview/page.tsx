@@ -19,8 +19,9 @@ const scripts = signal(false);
 const sandbox = signal<Window | null>(null);
 
 async function restored({ chat, source }: Preview): Promise<string> {
-  const own = (await read("session", `chat:${chat}`)) ?? (await read("local", `chat:${chat}`));
-  const guard = await createGuard(null, { saved: own?.saved });
+  const storedChat =
+    (await read("session", `chat:${chat}`)) ?? (await read("local", `chat:${chat}`));
+  const guard = await createGuard(null, { saved: storedChat?.saved });
   const html = guard.restore(source);
   await guard.close();
   return html;
@@ -28,22 +29,24 @@ async function restored({ chat, source }: Preview): Promise<string> {
 
 /** A script can find ways out that no policy closes, so it never runs beside real values. */
 async function rendering(
-  own: Preview,
+  current: Preview,
   withScripts: boolean,
 ): Promise<{ html: string; scripts: boolean }> {
-  if (withScripts && own.live === undefined) return { html: own.source, scripts: true };
-  return { html: inert(own.live ?? (await restored(own))), scripts: false };
+  if (withScripts && current.live === undefined) return { html: current.source, scripts: true };
+  return { html: inert(current.live ?? (await restored(current))), scripts: false };
 }
 
 effect(() => {
-  const [own, withScripts, target] = [preview.value, scripts.value, sandbox.value];
+  const current = preview.value;
+  const withScripts = scripts.value;
+  const target = sandbox.value;
   let isStale = false;
   const timer = setTimeout(
     async () => {
-      const message = await rendering(own, withScripts);
+      const message = await rendering(current, withScripts);
       if (!isStale) target?.postMessage(message, "*");
     },
-    own.live === undefined ? DELAY : 0,
+    current.live === undefined ? DELAY : 0,
   );
   return () => {
     isStale = true;
@@ -56,6 +59,11 @@ function edit(source: string): void {
   void write("session", "preview", preview.value);
 }
 
+function statusText(): string {
+  if (preview.value.live !== undefined) return "The model is writing";
+  return scripts.value ? "Scripts could reach the network, so they get placeholders" : "";
+}
+
 function Page() {
   const { source, live } = preview.value;
   return (
@@ -64,11 +72,7 @@ function Page() {
         <img src="icons/icon.svg" alt="" width="22" height="22" />
         <h1>HTML preview</h1>
         <span class="muted" role="status">
-          {live !== undefined
-            ? "The model is writing"
-            : scripts.value
-              ? "Scripts could reach the network, so they get placeholders"
-              : ""}
+          {statusText()}
         </span>
         <Switch label="Run scripts" on={scripts.value} change={(on) => (scripts.value = on)} />
       </header>
@@ -91,11 +95,11 @@ function Page() {
   );
 }
 
-function adopt(own?: Preview): void {
-  if (!own) return;
-  // The user's yes was for the scripts that were there.
-  if (own.source !== preview.value.source) scripts.value = false;
-  preview.value = own;
+function adopt(stored?: Preview): void {
+  if (!stored) return;
+  // The user allowed only the scripts of the old source, so a new source switches them off.
+  if (stored.source !== preview.value.source) scripts.value = false;
+  preview.value = stored;
 }
 
 watch("session", "preview", adopt);

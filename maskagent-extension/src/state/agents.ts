@@ -10,17 +10,20 @@ export type Agent = Required<Preset>;
 /** One that is broken stays in the storage until the user deletes it. */
 export type Custom = { stored: unknown } & ({ agent: Agent } | { problem: string });
 
-export const BUILT_IN: Agent[] = PRESETS.map((own) => ({ ...own, tools: [...own.tools] }));
+export const BUILT_IN: Agent[] = PRESETS.map((preset) => ({ ...preset, tools: [...preset.tools] }));
 export const custom = signal<Custom[]>([]);
 export const agents = computed(() => [
   ...BUILT_IN,
-  ...custom.value.flatMap((own) => ("agent" in own ? own.agent : [])),
+  ...custom.value.flatMap((entry) => ("agent" in entry ? entry.agent : [])),
 ]);
 
 async function checked(stored: unknown, others: Custom[]): Promise<Custom> {
   try {
     const agent = await readPreset(stored ?? null);
-    const taken = [...BUILT_IN, ...others.flatMap((own) => ("agent" in own ? own.agent : []))];
+    const taken = [
+      ...BUILT_IN,
+      ...others.flatMap((entry) => ("agent" in entry ? entry.agent : [])),
+    ];
     const isTaken = taken.some(({ name }) => name.toLowerCase() === agent.name.toLowerCase());
     return isTaken ? { stored, problem: "name: another agent has this one" } : { stored, agent };
   } catch (error) {
@@ -29,9 +32,9 @@ async function checked(stored: unknown, others: Custom[]): Promise<Custom> {
 }
 
 async function adopt(all: unknown[] = []): Promise<void> {
-  const own: Custom[] = [];
-  for (const stored of [all].flat()) own.push(await checked(stored, own));
-  custom.value = own;
+  const entries: Custom[] = [];
+  for (const stored of [all].flat()) entries.push(await checked(stored, entries));
+  custom.value = entries;
 }
 
 export async function loadAgents(): Promise<void> {
@@ -44,23 +47,25 @@ async function store(all: Custom[]): Promise<void> {
   await write(
     "local",
     "agents",
-    all.map((own) => own.stored),
+    all.map((entry) => entry.stored),
   );
 }
 
 /** Adds an agent, or replaces `old`. It throws if the agent is not valid, and names the field. */
 export async function saveAgent(given: unknown, old?: Custom): Promise<void> {
-  const own = await checked(
+  const entry = await checked(
     given,
     custom.value.filter((other) => other !== old),
   );
-  if ("problem" in own) throw new Error(own.problem);
+  if ("problem" in entry) throw new Error(entry.problem);
   const all = custom.value;
   await store(
-    old && all.includes(old) ? all.map((other) => (other === old ? own : other)) : [...all, own],
+    old && all.includes(old)
+      ? all.map((other) => (other === old ? entry : other))
+      : [...all, entry],
   );
 }
 
 export function deleteAgent(old: Custom): Promise<void> {
-  return store(custom.value.filter((own) => own !== old));
+  return store(custom.value.filter((entry) => entry !== old));
 }

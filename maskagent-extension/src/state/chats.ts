@@ -15,69 +15,75 @@ export const currentId = signal("");
 export const chat = computed(() => chatById(currentId.value) ?? (chats.value[0] as Chat));
 
 export function chatById(id: string): Chat | undefined {
-  return chats.value.find((own) => own.id === id);
+  return chats.value.find((candidate) => candidate.id === id);
 }
 
 export function titleOf({ title, messages }: Chat): string {
   return title || messages[0]?.text.slice(0, 80) || "New chat";
 }
 
-function put(id: string, own: Chat | undefined): void {
-  const all = [...chats.value.filter((other) => other.id !== id), ...(own ? [own] : [])];
+function put(id: string, replacement: Chat | undefined): void {
+  const all = [
+    ...chats.value.filter((other) => other.id !== id),
+    ...(replacement ? [replacement] : []),
+  ];
   chats.value = all.length > 0 ? all.sort((a, b) => b.updated - a.updated) : [blankChat()];
 }
 
 export async function loadChats(): Promise<void> {
   const [disk, memory] = await Promise.all([readChats("local"), readChats("session")]);
-  const all = new Map([...disk, ...memory].map((own) => [own.id, own]));
+  const all = new Map([...disk, ...memory].map((stored) => [stored.id, stored]));
   if (all.size > 0) chats.value = [...all.values()].sort((a, b) => b.updated - a.updated);
-  watch<Chat>("session", "chat:", (own, key) => put(key.slice("chat:".length), own));
+  watch<Chat>("session", "chat:", (stored, key) => put(key.slice("chat:".length), stored));
 }
 
 export function newChat(): void {
   const unused = chats.value.find(
-    (own) => own.messages.length === 0 && !own.saved && !own.title && !own.agent,
+    (candidate) =>
+      candidate.messages.length === 0 && !candidate.saved && !candidate.title && !candidate.agent,
   );
-  const own = unused ?? blankChat();
-  put(own.id, { ...own, updated: Date.now() });
-  currentId.value = own.id;
+  const fresh = unused ?? blankChat();
+  put(fresh.id, { ...fresh, updated: Date.now() });
+  currentId.value = fresh.id;
 }
 
 /** Changes a chat, unless it has been deleted. */
-export async function changeChat(id: string, change: (own: Chat) => Partial<Chat>): Promise<void> {
+export async function changeChat(id: string, change: (old: Chat) => Partial<Chat>): Promise<void> {
   const old = chatById(id);
   if (!old) return;
-  const own = { ...old, ...change(old) };
-  put(id, own);
-  await write("session", `chat:${id}`, own);
+  const changed = { ...old, ...change(old) };
+  put(id, changed);
+  await write("session", `chat:${id}`, changed);
 }
 
 export function changeMessage(
   id: string,
   message: string,
-  change: (own: Message) => Partial<Message>,
+  change: (old: Message) => Partial<Message>,
 ): Promise<void> {
   return changeChat(id, ({ messages }) => ({
-    messages: messages.map((own) => (own.id === message ? { ...own, ...change(own) } : own)),
+    messages: messages.map((entry) =>
+      entry.id === message ? { ...entry, ...change(entry) } : entry,
+    ),
   }));
 }
 
 /** Brings a chat's copy on disk up to date, if saving is on. */
 export function saveToDisk(id: string): Promise<void> {
   return navigator.locks.request("disk", async () => {
-    const own = chatById(id);
-    if (!settings.value.saveChats || !own?.messages.length) return;
-    const safe = await withoutSecrets(own);
+    const current = chatById(id);
+    if (!settings.value.saveChats || !current?.messages.length) return;
+    const safe = await withoutSecrets(current);
     if (settings.value.saveChats && chatById(id)) await write("local", `chat:${id}`, safe);
   });
 }
 
 /** After the user has turned saving on or off. */
 export async function syncDisk(): Promise<void> {
-  for (const own of chats.value) {
-    if (settings.value.saveChats) await saveToDisk(own.id);
-    // One that was only on disk stays until the browser closes.
-    else await changeChat(own.id, () => ({}));
+  for (const listed of chats.value) {
+    if (settings.value.saveChats) await saveToDisk(listed.id);
+    // A chat that was only on disk is copied into memory, so that it lasts until the browser closes.
+    else await changeChat(listed.id, () => ({}));
   }
   if (!settings.value.saveChats)
     await navigator.locks.request("disk", () => removeAll("local", "chat:"));
@@ -85,7 +91,7 @@ export async function syncDisk(): Promise<void> {
 
 export async function deleteChat({ id, messages }: Chat): Promise<void> {
   put(id, undefined);
-  const logs = messages.map((own) => `audit:${own.id}` as const);
+  const logs = messages.map((message) => `audit:${message.id}` as const);
   await remove("session", `chat:${id}`, ...logs);
   await navigator.locks.request("disk", () => remove("local", `chat:${id}`));
 }

@@ -41,8 +41,8 @@ export function show(name: Exclude<View["name"], "seen">): void {
   view.value = { name };
 }
 
-export function attach(own: Attached): void {
-  attached.value = [...attached.value, own];
+export function attach(item: Attached): void {
+  attached.value = [...attached.value, item];
 }
 
 /** For work that a click starts and that has no other place to fail in. */

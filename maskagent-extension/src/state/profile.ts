@@ -23,14 +23,16 @@ export function profileData(): Record<string, string> {
 /** The keys of the passwords, codes, keys and cards. */
 export async function secretKeys(details: Detail[]): Promise<string[]> {
   const secret: Detail[] = [];
-  // One by one: beside a card's code "123", "123 Main Street" would count too.
-  for (const own of details) {
-    const guard = await createGuard(null, { data: { [own.key]: own.value } });
-    if (guard.hidden()[0]?.value !== own.value) secret.push(own);
+  // Each detail is checked alone: beside a card's code "123", "123 Main Street" would count as secret.
+  for (const detail of details) {
+    const guard = await createGuard(null, { data: { [detail.key]: detail.value } });
+    if (guard.hidden()[0]?.value !== detail.value) secret.push(detail);
     await guard.close();
   }
-  const holdsOne = (own: Detail) =>
-    secret.some((one) => one === own || (one.value.length > 5 && own.value.includes(one.value)));
+  const holdsOne = (detail: Detail) =>
+    secret.some(
+      (one) => one === detail || (one.value.length > 5 && detail.value.includes(one.value)),
+    );
   return details.filter(holdsOne).map(({ key }) => key);
 }
 

@@ -1,3 +1,5 @@
+// The saved recordings, kept in step with the storage.
+
 import { signal } from "@preact/signals";
 import { readRecording } from "maskagent";
 import type { Records } from "./records.js";
@@ -27,9 +29,9 @@ export async function addRecording(
 ): Promise<void> {
   const recording = await readRecording(given);
   const name = recording.goal.slice(0, 80) || "A recording";
-  await store([...recordings.value.filter((own) => own.id !== id), { id, name, recording }]);
+  await store([...recordings.value.filter((saved) => saved.id !== id), { id, name, recording }]);
 }
 
 export function deleteRecording(id: string): Promise<void> {
-  return store(recordings.value.filter((own) => own.id !== id));
+  return store(recordings.value.filter((saved) => saved.id !== id));
 }

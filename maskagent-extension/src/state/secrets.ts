@@ -1,3 +1,5 @@
+// Takes passwords, cards and keys out of a chat before it is saved or exported.
+
 import { createGuard } from "maskagent";
 import { profileData } from "./profile.js";
 import type { Chat } from "./records.js";
@@ -16,16 +18,16 @@ export async function withoutSecrets(chat: Chat): Promise<Chat> {
       tabs: [],
       masked: chat.masked,
       saved: chat.saved && guard.save({ secrets: false }),
-      messages: chat.messages.map((own) => ({
-        id: own.id,
-        from: own.from,
-        text: safe(own.text),
-        masked: maybe(own.masked),
-        attached: own.attached?.map(safe),
-        steps: own.steps?.map(({ text, state }) => ({ text: safe(text), state })),
-        notes: own.notes?.map(safe),
-        problem: maybe(own.problem),
-        open: own.open,
+      messages: chat.messages.map((message) => ({
+        id: message.id,
+        from: message.from,
+        text: safe(message.text),
+        masked: maybe(message.masked),
+        attached: message.attached?.map(safe),
+        steps: message.steps?.map(({ text, state }) => ({ text: safe(text), state })),
+        notes: message.notes?.map(safe),
+        problem: maybe(message.problem),
+        open: message.open,
       })),
     };
   } finally {

@@ -1,3 +1,5 @@
+// The settings, kept in step with the storage.
+
 import { effect, signal } from "@preact/signals";
 import { DEFAULT_SETTINGS, type Server, type Settings } from "./records.js";
 import { read, watch, write } from "./storage.js";
@@ -31,6 +33,6 @@ type List = "exclude" | "terms" | "keep" | "allow" | "off";
 
 /** The change that puts these items into a list, or takes them out. */
 export function listed(list: List, isIn: boolean, ...items: string[]): Partial<Settings> {
-  const others = settings.value[list].filter((own) => !items.includes(own));
+  const others = settings.value[list].filter((item) => !items.includes(item));
   return { [list]: isIn ? [...others, ...items] : others };
 }

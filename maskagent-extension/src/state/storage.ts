@@ -2,14 +2,20 @@
 
 import type { Chat, Records } from "./records.js";
 
-/** Of every record. A change of shape raises it, and converts older records in `open`. */
+/**
+ * The version of every record. A change of shape raises it, and converts older records in
+ * `open`.
+ */
 const VERSION = 1;
 
 export type Area = "local" | "session";
 type Stored = { version?: unknown; writer?: string; data?: unknown } | undefined;
 
 const writer = crypto.randomUUID();
-/** What this version cannot read, it does not overwrite. */
+/**
+ * Records that this version cannot read. They are never overwritten, so a newer version's data
+ * survives.
+ */
 const unreadable = new Set<string>();
 let complain: (problem: string) => void = () => {};
 
@@ -68,13 +74,13 @@ export async function write<K extends keyof Records>(
   }
 }
 
-export function remove(area: Area, ...own: (keyof Records)[]): Promise<void> {
-  return chrome.storage[area].remove(own as string[]);
+export function remove(area: Area, ...recordKeys: (keyof Records)[]): Promise<void> {
+  return chrome.storage[area].remove(recordKeys as string[]);
 }
 
 export async function removeAll(area: Area, prefix: "chat:" | "audit:"): Promise<void> {
-  const own = (await keys(area, prefix)).filter((key) => !unreadable.has(`${area} ${key}`));
-  await chrome.storage[area].remove(own);
+  const removable = (await keys(area, prefix)).filter((key) => !unreadable.has(`${area} ${key}`));
+  await chrome.storage[area].remove(removable);
 }
 
 /** Hears of what another window has written under this key or prefix. */

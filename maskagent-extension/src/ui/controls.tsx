@@ -1,3 +1,5 @@
+// The buttons, fields and forms that the panel's pages share.
+
 import { useSignal } from "@preact/signals";
 import { type IconNode, Trash2, X } from "lucide";
 import { type ComponentChildren, h } from "preact";
@@ -38,7 +40,7 @@ export function IconButton({ icon, label, pressed, children, ...rest }: IconButt
   );
 }
 
-/** It takes a second click. */
+/** Deletes only on a second click, so that a slip loses nothing. */
 export function DeleteButton({ name, remove }: { name: string; remove(): unknown }) {
   const isSure = useSignal(false);
   return (
@@ -124,7 +126,7 @@ interface FieldProps {
 export function Field({ label, hint, rows, value, change, type, focused, ...rest }: FieldProps) {
   const id = useId();
   useEffect(() => void (focused && document.getElementById(id)?.focus()), [focused, id]);
-  const own = {
+  const attributes = {
     ...rest,
     id,
     defaultValue: value === undefined ? undefined : String(value),
@@ -139,9 +141,9 @@ export function Field({ label, hint, rows, value, change, type, focused, ...rest
     <div class="field">
       <label for={id}>{label}</label>
       {rows ? (
-        <textarea rows={rows} {...(own as object)} />
+        <textarea rows={rows} {...(attributes as object)} />
       ) : (
-        <input {...({ ...own, type } as object)} />
+        <input {...({ ...attributes, type } as object)} />
       )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
@@ -163,7 +165,7 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-export function Form({ submit, children, class: own = "stack" }: FormProps) {
+export function Form({ submit, children, class: className = "stack" }: FormProps) {
   const problem = useSignal("");
   async function onSubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> {
     const form = event.currentTarget;
@@ -177,7 +179,7 @@ export function Form({ submit, children, class: own = "stack" }: FormProps) {
     }
   }
   return (
-    <form class={own} onSubmit={onSubmit}>
+    <form class={className} onSubmit={onSubmit}>
       {children}
       <Problem text={problem.value} />
     </form>

@@ -1,3 +1,5 @@
+// Turns errors into sentences for the user.
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

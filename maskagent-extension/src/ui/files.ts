@@ -1,3 +1,5 @@
+// Downloads files, and reads those that the user imports.
+
 const MAX_IMPORT = 2_000_000;
 
 export function download(

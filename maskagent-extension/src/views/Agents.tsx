@@ -1,3 +1,5 @@
+// The page on which agents are chosen, edited, imported and exported.
+
 import { useSignal } from "@preact/signals";
 import { Copy, Download, Pencil } from "lucide";
 import { setAgent } from "../chat/Composer.js";
@@ -45,7 +47,7 @@ function Editor({ start, old, close }: Editing & { close(): void }) {
       page: page.value,
     };
     await saveAgent(agent, old);
-    const using = chats.value.filter((own) => old && own.agent && own.agent === start.name);
+    const using = chats.value.filter((chat) => old && chat.agent && chat.agent === start.name);
     for (const { id } of using) await changeChat(id, () => ({ agent: agent.name }));
     close();
   }
@@ -88,8 +90,8 @@ async function importAgents(text: string): Promise<void> {
     throw new Error("The file is not JSON");
   }
   const refused: string[] = [];
-  for (const [index, own] of all.entries()) {
-    await saveAgent(own).catch((error) =>
+  for (const [index, given] of all.entries()) {
+    await saveAgent(given).catch((error) =>
       refused.push(`Agent ${index + 1} was refused (${messageOf(error)})`),
     );
   }
@@ -119,26 +121,26 @@ export function Agents() {
     <>
       <Section title="Your own" hint="Choose an agent here, or type @ in a message.">
         <ul class="stack">
-          {custom.value.map((own, index) => {
-            const name = "agent" in own ? own.agent.name : `agent ${index + 1}`;
+          {custom.value.map((entry, index) => {
+            const name = "agent" in entry ? entry.agent.name : `agent ${index + 1}`;
             return (
               <li key={name} class="card row">
-                {"agent" in own ? (
-                  <About agent={own.agent} />
+                {"agent" in entry ? (
+                  <About agent={entry.agent} />
                 ) : (
-                  <Problem text={`Agent ${index + 1} cannot be used (${own.problem}).`} />
+                  <Problem text={`Agent ${index + 1} cannot be used (${entry.problem}).`} />
                 )}
                 <IconButton
                   icon={Pencil}
                   label={`Edit ${name}`}
-                  onClick={edit({ ...(own.stored as object) }, own)}
+                  onClick={edit({ ...(entry.stored as object) }, entry)}
                 />
                 <IconButton
                   icon={Download}
                   label={`Export ${name}`}
-                  onClick={() => downloadJson("maskagent-agent.json", own.stored)}
+                  onClick={() => downloadJson("maskagent-agent.json", entry.stored)}
                 />
-                <DeleteButton name={name} remove={() => attempt(deleteAgent(own))} />
+                <DeleteButton name={name} remove={() => attempt(deleteAgent(entry))} />
               </li>
             );
           })}

@@ -1,3 +1,5 @@
+// The panel's frame: the header, the menu, and whichever page is open.
+
 import {
   ArrowLeft,
   Bot,
@@ -53,7 +55,7 @@ function MenuPage() {
 }
 
 function ChatHeader() {
-  const count = Object.values(chat.value.masked).reduce((sum, own) => sum + own, 0);
+  const count = Object.values(chat.value.masked).reduce((sum, ofKind) => sum + ofKind, 0);
   return (
     <header class="bar">
       <IconButton icon={Menu} label="Menu" onClick={() => show("menu")} />
@@ -80,20 +82,25 @@ function Banner() {
   ) : null;
 }
 
-function Page({ own }: { own: View }) {
+function Page({ shown }: { shown: View }) {
   const heading = useRef<HTMLHeadingElement>(null);
   const [error] = useErrorBoundary();
   useEffect(() => heading.current?.focus(), []);
-  const { title, body } = PAGES[own.name as keyof typeof PAGES] ?? {
+  const { title, body } = PAGES[shown.name as keyof typeof PAGES] ?? {
     title: "MaskAgent",
     body: MenuPage,
   };
+  function content() {
+    if (error) return <Problem text={`This page cannot be shown: ${messageOf(error)}`} />;
+    if (shown.name === "seen") return <Seen reply={shown.reply} />;
+    return h(body, null);
+  }
   return (
     <>
       <header class="bar">
         <IconButton icon={ArrowLeft} label="Back to the chat" onClick={() => show("chat")} />
         <h1 tabIndex={-1} ref={heading}>
-          {own.name === "seen" ? "What the model saw" : title}
+          {shown.name === "seen" ? "What the model saw" : title}
         </h1>
       </header>
       <Banner />
@@ -101,20 +108,14 @@ function Page({ own }: { own: View }) {
         {prompts.value.map((prompt) => (
           <PromptCard key={prompt.id} prompt={prompt} />
         ))}
-        {error ? (
-          <Problem text={`This page cannot be shown: ${messageOf(error)}`} />
-        ) : own.name === "seen" ? (
-          <Seen reply={own.reply} />
-        ) : (
-          h(body, null)
-        )}
+        {content()}
       </main>
     </>
   );
 }
 
 export function App() {
-  if (view.value.name !== "chat") return <Page key={view.value.name} own={view.value} />;
+  if (view.value.name !== "chat") return <Page key={view.value.name} shown={view.value} />;
   return (
     <>
       <ChatHeader />

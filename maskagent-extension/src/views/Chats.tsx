@@ -1,3 +1,5 @@
+// The page that lists the chats, to open, rename, export, compress or delete one.
+
 import { useSignal } from "@preact/signals";
 import { Download, Pencil, Shrink } from "lucide";
 import { compress } from "../agent/jobs.js";
@@ -21,8 +23,8 @@ import { download } from "../ui/files.js";
 
 /** As plain text: a Markdown viewer would load a picture's address, with any value in it. */
 async function exportChat(whole: Chat): Promise<void> {
-  const own = await withoutSecrets(whole);
-  const turns = own.messages.map(({ from, text, steps = [], problem }) =>
+  const safe = await withoutSecrets(whole);
+  const turns = safe.messages.map(({ from, text, steps = [], problem }) =>
     [
       from === "user" ? "You:" : "MaskAgent:",
       ...steps.map((step) => `- ${step.text}`),
@@ -32,18 +34,20 @@ async function exportChat(whole: Chat): Promise<void> {
       .filter(Boolean)
       .join("\n"),
   );
-  download("maskagent-chat.txt", `${[titleOf(own), ...turns].join("\n\n")}\n`, "text/plain");
+  download("maskagent-chat.txt", `${[titleOf(safe), ...turns].join("\n\n")}\n`, "text/plain");
 }
 
-function Row({ own }: { own: Chat }) {
-  const [{ id, messages, updated }, isRenaming, title] = [own, useSignal(false), titleOf(own)];
+function Row({ listed }: { listed: Chat }) {
+  const { id, messages, updated } = listed;
+  const isRenaming = useSignal(false);
+  const title = titleOf(listed);
   const open = () => {
     currentId.value = id;
     show("chat");
   };
   const remove = () => {
     if (running.value?.chat === id) running.value.stop();
-    attempt(deleteChat(own));
+    attempt(deleteChat(listed));
   };
   async function rename({ name = "" }: Record<string, string>): Promise<void> {
     await changeChat(id, () => ({ title: name.trim() }));
@@ -55,7 +59,7 @@ function Row({ own }: { own: Chat }) {
     <li class="card" aria-current={id === chat.value.id}>
       {isRenaming.value ? (
         <Form submit={rename} class="row end">
-          <Field label="Name" name="name" value={own.title} placeholder={title} focused />
+          <Field label="Name" name="name" value={listed.title} placeholder={title} focused />
           <button type="submit">Save</button>
         </Form>
       ) : (
@@ -73,7 +77,7 @@ function Row({ own }: { own: Chat }) {
         <IconButton
           icon={Download}
           label={`Export ${title}`}
-          onClick={() => attempt(exportChat(own))}
+          onClick={() => attempt(exportChat(listed))}
         />
         <IconButton
           icon={Shrink}
@@ -100,8 +104,8 @@ export function Chats() {
         change={(saveChats) => attempt(changeSettings({ saveChats }).then(syncDisk))}
       />
       <ul class="stack">
-        {chats.value.map((own) => (
-          <Row key={own.id} own={own} />
+        {chats.value.map((listed) => (
+          <Row key={listed.id} listed={listed} />
         ))}
       </ul>
     </>

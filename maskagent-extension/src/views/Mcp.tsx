@@ -1,3 +1,5 @@
+// The page on which MCP servers are added, and their tools, resources and prompts chosen.
+
 import { Paperclip, RefreshCw } from "lucide";
 import type { Attachment } from "maskagent";
 import type { McpServer } from "maskagent/mcp";
@@ -47,12 +49,12 @@ function Offers({ server }: { server: McpServer }) {
             {name}
             <small>{description?.slice(0, 160)}</small>
           </div>
-          {wanted.map((own) => (
+          {wanted.map((argument) => (
             <Field
-              key={own.name}
-              label={own.name}
-              name={own.name}
-              required={own.required}
+              key={argument.name}
+              label={argument.name}
+              name={argument.name}
+              required={argument.required}
               hint="The server gets this as you type it."
             />
           ))}
@@ -63,31 +65,31 @@ function Offers({ server }: { server: McpServer }) {
   );
 }
 
-function Server({ own }: { own: McpSettings }) {
-  const { server, problem } = connections.value[own.name] ?? {};
+function ConnectionState({ server, problem }: { server?: McpServer; problem?: string }) {
+  if (server) return <Offers server={server} />;
+  if (problem) return <Problem text={sentence(problem)} />;
+  return <p class="muted">Connecting</p>;
+}
+
+function Server({ config }: { config: McpSettings }) {
+  const { server, problem } = connections.value[config.name] ?? {};
   const remove = () =>
-    changeSettings({ mcp: settings.value.mcp.filter(({ name }) => name !== own.name) });
+    changeSettings({ mcp: settings.value.mcp.filter(({ name }) => name !== config.name) });
   return (
     <li class="card stack">
       <div class="row">
         <div class="grow">
-          <h2>{own.name}</h2>
-          <small>{own.url}</small>
+          <h2>{config.name}</h2>
+          <small>{config.url}</small>
         </div>
         <IconButton
           icon={RefreshCw}
-          label={`Reconnect ${own.name}`}
-          onClick={() => attempt(request(serverPattern(own.url)).then(() => connect(own)))}
+          label={`Reconnect ${config.name}`}
+          onClick={() => attempt(request(serverPattern(config.url)).then(() => connect(config)))}
         />
-        <DeleteButton name={own.name} remove={remove} />
+        <DeleteButton name={config.name} remove={remove} />
       </div>
-      {server ? (
-        <Offers server={server} />
-      ) : problem ? (
-        <Problem text={sentence(problem)} />
-      ) : (
-        <p class="muted">Connecting</p>
-      )}
+      <ConnectionState server={server} problem={problem} />
     </li>
   );
 }
@@ -95,19 +97,19 @@ function Server({ own }: { own: McpSettings }) {
 async function add({ name = "", url = "", headers = "" }: Record<string, string>): Promise<void> {
   const lines = headers.split("\n").filter((line) => line.trim());
   const pairs = lines.map((line) => /^\s*([\w-]+)\s*:\s*([ -~]*?)\s*$/.exec(line)?.slice(1));
-  const own = { name: name.trim(), url: url.trim() };
-  if (!/^[\p{L}\d][\p{L}\d ._-]{0,29}$/u.test(own.name))
+  const config = { name: name.trim(), url: url.trim() };
+  if (!/^[\p{L}\d][\p{L}\d ._-]{0,29}$/u.test(config.name))
     throw new Error("Name: use up to 30 letters, digits and spaces");
-  if (settings.value.mcp.some((other) => other.name === own.name))
+  if (settings.value.mcp.some((other) => other.name === config.name))
     throw new Error("Name: another server has this one");
-  if (!/^https?:\/\/./.test(own.url) || !URL.canParse(own.url))
+  if (!/^https?:\/\/./.test(config.url) || !URL.canParse(config.url))
     throw new Error("Address: it must begin with http:// or https://");
   if (pairs.includes(undefined))
     throw new Error(`Headers: write line ${pairs.indexOf(undefined) + 1} as “Name: value”`);
-  if (!(await request(serverPattern(own.url))))
+  if (!(await request(serverPattern(config.url))))
     throw new Error("MaskAgent needs access to that address");
   await changeSettings({
-    mcp: [...settings.value.mcp, { ...own, headers: Object.fromEntries(pairs as string[][]) }],
+    mcp: [...settings.value.mcp, { ...config, headers: Object.fromEntries(pairs as string[][]) }],
   });
 }
 
@@ -119,8 +121,8 @@ export function Mcp() {
         unless you allow real values.
       </p>
       <ul class="stack">
-        {settings.value.mcp.map((own) => (
-          <Server key={own.name} own={own} />
+        {settings.value.mcp.map((config) => (
+          <Server key={config.name} config={config} />
         ))}
       </ul>
       <Section title="Add a server">

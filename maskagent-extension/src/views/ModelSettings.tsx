@@ -1,3 +1,5 @@
+// The part of the settings that chooses the provider, the server and the model.
+
 import { PROVIDERS, readiness } from "../agent/model.js";
 import { Badge } from "../chat/ModelPicker.js";
 import { Setup, testConnection } from "../chat/Setup.js";
@@ -7,10 +9,8 @@ import { changeServer, changeSettings, settings } from "../state/settings.js";
 import { Field, Section, Switch } from "../ui/controls.js";
 
 export function ModelSettings() {
-  const [{ provider, servers, allowCloud }, { state, info, models }] = [
-    settings.value,
-    readiness.value,
-  ];
+  const { provider, servers, allowCloud } = settings.value;
+  const { state, info, models } = readiness.value;
   const { baseUrl, apiKey, model } = servers[provider];
   return (
     <Section title="Model">

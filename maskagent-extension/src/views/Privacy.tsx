@@ -1,3 +1,5 @@
+// The page that shows what a chat has masked, and what is always or never hidden.
+
 import { useSignal } from "@preact/signals";
 import { createGuard, type Hidden } from "maskagent";
 import { useEffect } from "preact/hooks";
@@ -56,14 +58,14 @@ function Rules({ list, title }: { list: "terms" | "keep"; title: string }) {
   );
 }
 
-function Value({ placeholder, value, own }: Hidden) {
+function Value({ placeholder, value, own: isUsersOwn }: Hidden) {
   const isKept = value !== null && settings.value.keep.includes(value);
   return (
     <li class="value">
       <div>
         <mark>{placeholder}</mark> {value ?? <span class="muted">not shown here</span>}
       </div>
-      {value !== null && !own && (
+      {value !== null && !isUsersOwn && (
         <button
           type="button"
           class="small"
@@ -78,7 +80,8 @@ function Value({ placeholder, value, own }: Hidden) {
 }
 
 export function Privacy() {
-  const [{ saved, masked }, values] = [chat.value, useSignal<Hidden[]>([])];
+  const { saved, masked } = chat.value;
+  const values = useSignal<Hidden[]>([]);
   useEffect(() => {
     const reading = createGuard(null, { saved }).then((guard) => {
       values.value = guard.hidden();
@@ -113,8 +116,8 @@ export function Privacy() {
           ))}
         </ul>
         <ul>
-          {values.value.slice(-MAX_ROWS).map((own, index) => (
-            <Value key={index} {...own} />
+          {values.value.slice(-MAX_ROWS).map((hidden, index) => (
+            <Value key={index} {...hidden} />
           ))}
         </ul>
         {values.value.length > MAX_ROWS && <p class="muted">These are the latest {MAX_ROWS}.</p>}

@@ -1,3 +1,5 @@
+// The page "My details", which holds the values that the agent fills in.
+
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { attempt } from "../state/panel.js";
@@ -15,12 +17,15 @@ const USUAL: Record<string, [label: string, example?: string]> = {
 
 /** An empty value takes the detail out. */
 function set(key: string, value: string): Promise<void> {
-  const all = new Map(profile.value.map((own) => [own.key, own.value])).set(key, value);
-  return saveProfile([...all].map(([key, value]) => ({ key, value })).filter((own) => own.value));
+  const all = new Map(profile.value.map((detail) => [detail.key, detail.value])).set(key, value);
+  return saveProfile(
+    [...all].map(([key, value]) => ({ key, value })).filter((detail) => detail.value),
+  );
 }
 
 export function Profile() {
-  const [details, secret] = [profile.value, useSignal<string[] | null>(null)];
+  const details = profile.value;
+  const secret = useSignal<string[] | null>(null);
   useEffect(
     () => attempt(secretKeys(details).then((keys) => (secret.value = keys))),
     [details, secret],
@@ -42,7 +47,7 @@ export function Profile() {
             placeholder={example}
             type={(isSecret ?? !label) ? "password" : "text"}
             hint={isSecret ? "Forgotten when the browser closes." : undefined}
-            value={details.find((own) => own.key === key)?.value}
+            value={details.find((detail) => detail.key === key)?.value}
             change={(value) => attempt(set(key, value))}
           />
         );

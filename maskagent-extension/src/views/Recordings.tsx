@@ -1,3 +1,5 @@
+// The page on which recordings are replayed, imported and exported.
+
 import { useSignal } from "@preact/signals";
 import { Download, Play } from "lucide";
 import { replay } from "../agent/jobs.js";
@@ -9,7 +11,8 @@ import { DeleteButton, Field, Form, IconButton, ImportButton, Switch } from "../
 import { downloadJson } from "../ui/files.js";
 
 function Row({ id, name, recording }: Saved) {
-  const [isOpen, withModel] = [useSignal(false), useSignal(false)];
+  const isOpen = useSignal(false);
+  const withModel = useSignal(false);
   const { url, keys, steps } = recording;
   const start = (given: Record<string, string>) => {
     const data = Object.fromEntries(Object.entries(given).filter(([, value]) => value));
@@ -40,7 +43,7 @@ function Row({ id, name, recording }: Saved) {
       {isOpen.value && (
         <Form submit={start}>
           {keys.map((key) => {
-            const isKnown = profile.value.some((own) => own.key === key);
+            const isKnown = profile.value.some((detail) => detail.key === key);
             return (
               <Field
                 key={key}
@@ -73,8 +76,8 @@ export function Recordings() {
         choose “Save as recording”.
       </p>
       <ul class="stack">
-        {recordings.value.map((own) => (
-          <Row key={own.id} {...own} />
+        {recordings.value.map((saved) => (
+          <Row key={saved.id} {...saved} />
         ))}
       </ul>
       <ImportButton label="Import a recording" take={addRecording} />

@@ -47,7 +47,7 @@ function stepsOf(entries: Entry[]): Entry[][] {
     if (["request", "reply", "step"].includes(entry.type)) steps.at(-1)?.push(entry);
     if (entry.type === "step") steps.push([]);
   }
-  return steps.filter((own) => own.length > 0);
+  return steps.filter((step) => step.length > 0);
 }
 
 async function saveReport(entries: Entry[]): Promise<void> {
@@ -56,18 +56,20 @@ async function saveReport(entries: Entry[]): Promise<void> {
 }
 
 export function Seen({ reply }: { reply: string }) {
-  const [entries, selected] = [useSignal<Entry[] | null>(null), useSignal("")];
-  useEffect(() => void auditOf(reply).then((own) => (entries.value = own)), [reply, audits.value]);
+  const entries = useSignal<Entry[] | null>(null);
+  const selected = useSignal("");
+  useEffect(() => void auditOf(reply).then((log) => (entries.value = log)), [reply, audits.value]);
   useEffect(() => {
     const note = () => (selected.value = String(getSelection()).trim());
     document.addEventListener("selectionchange", note);
     return () => document.removeEventListener("selectionchange", note);
   }, [selected]);
-  const [own, text] = [entries.value, selected.value];
-  if (!own) return null;
-  const steps = stepsOf(own);
+  const loaded = entries.value;
+  const text = selected.value;
+  if (!loaded) return null;
+  const steps = stepsOf(loaded);
   if (steps.length === 0) {
-    const isKnown = own.length > 0;
+    const isKnown = loaded.length > 0;
     return (
       <p class="muted">
         {isKnown
@@ -95,7 +97,7 @@ export function Seen({ reply }: { reply: string }) {
           )}
         </section>
       ))}
-      <button type="button" onClick={() => attempt(saveReport(own))}>
+      <button type="button" onClick={() => attempt(saveReport(loaded))}>
         Save as a report
       </button>
       {text && text.length <= 500 && (

@@ -1,3 +1,5 @@
+// The settings page.
+
 import { useSignal } from "@preact/signals";
 import { KINDS } from "maskagent";
 import { useEffect } from "preact/hooks";
@@ -35,7 +37,7 @@ function Kinds({ kinds }: { kinds: string[] }) {
 function Masking() {
   const { patterns } = settings.value;
   const without = (name: string) =>
-    Object.fromEntries(Object.entries(patterns).filter(([own]) => own !== name));
+    Object.fromEntries(Object.entries(patterns).filter(([kind]) => kind !== name));
   const add = ({ name = "", pattern = "" }: Record<string, string>) =>
     changeChecked({
       patterns: { ...patterns, [name.trim().toUpperCase().replace(/[ -]+/g, "_")]: pattern },
@@ -80,7 +82,8 @@ function Sites() {
       chrome.permissions
         .getAll()
         .then(
-          ({ origins = [] }) => (granted.value = origins.filter((own) => !fixed.includes(own))),
+          ({ origins = [] }) =>
+            (granted.value = origins.filter((origin) => !fixed.includes(origin))),
         );
     const events = [chrome.permissions.onAdded, chrome.permissions.onRemoved];
     for (const event of events) event.addListener(refresh);
@@ -114,7 +117,7 @@ function Sites() {
       >
         <ul class="chips">
           {granted.value
-            .filter((own) => own !== EVERYWHERE)
+            .filter((origin) => origin !== EVERYWHERE)
             .map((origin) => (
               <Chip
                 key={origin}
@@ -203,7 +206,7 @@ export function Settings() {
             max={200}
             required
             value={maxSteps}
-            change={(own) => changeSettings({ maxSteps: Number(own) })}
+            change={(value) => changeSettings({ maxSteps: Number(value) })}
           />
           <Field
             label="Tabs allowed"
@@ -212,7 +215,7 @@ export function Settings() {
             max={20}
             required
             value={maxTabs}
-            change={(own) => changeSettings({ maxTabs: Number(own) })}
+            change={(value) => changeSettings({ maxTabs: Number(value) })}
           />
         </div>
       </Section>

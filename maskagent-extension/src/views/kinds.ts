@@ -1,3 +1,5 @@
+// The names that the panel shows for the kinds of masked values.
+
 const LABELS: Record<string, string> = {
   PERSON: "Names",
   EMAIL: "Email addresses",

@@ -108,9 +108,9 @@ export class Cdp<P extends Tab> implements Connection<P> {
     return session;
   }
 
-  async #frame(own: Session, target: string): Promise<Session> {
+  async #frame(tabSession: Session, target: string): Promise<Session> {
     const session =
-      this.#frames.get(target) ?? (await this.#library.attachFrame(this.page, own, target));
+      this.#frames.get(target) ?? (await this.#library.attachFrame(this.page, tabSession, target));
     if (!session) throw new MaskAgentError("the frame has gone", "browser");
     this.#frames.set(target, session);
     return session;
@@ -118,15 +118,15 @@ export class Cdp<P extends Tab> implements Connection<P> {
 
   async #send({ target, method, params }: Command): Promise<unknown> {
     const turn = this.#turn;
-    const own = this.#session ?? (await this.#adopt(this.page));
-    if (turn !== this.#turn) return own.detach();
-    this.#session = own;
+    const tabSession = this.#session ?? (await this.#adopt(this.page));
+    if (turn !== this.#turn) return tabSession.detach();
+    this.#session = tabSession;
     const send = async () =>
-      (target === null ? own : await this.#frame(own, target)).send(method, params);
+      (target === null ? tabSession : await this.#frame(tabSession, target)).send(method, params);
     if (method === "Page.enable") this.#dialogs.hold(this.page);
     const canBlock = !/^(Target\.|Page\.handleJavaScriptDialog)/.test(method);
     const result = canBlock
-      ? await this.#crashes.unlessCrashed(own, () => this.#dialogs.unlessBlocked(send))
+      ? await this.#crashes.unlessCrashed(tabSession, () => this.#dialogs.unlessBlocked(send))
       : await send();
     if (method === "Page.disable") this.#dialogs.letGo();
     return result;
@@ -140,7 +140,9 @@ export class Cdp<P extends Tab> implements Connection<P> {
       tries++
     ) {
       if (tries > 0) await pause(100);
-      for (const tab of this.#library.tabs(this.page).filter((own) => !this.#seen.has(own.key))) {
+      for (const tab of this.#library
+        .tabs(this.page)
+        .filter((candidate) => !this.#seen.has(candidate.key))) {
         this.#seen.add(tab.key);
         // It may have closed already.
         await tab
@@ -152,7 +154,8 @@ export class Cdp<P extends Tab> implements Connection<P> {
     const tab = turn === this.#turn && this.#tabs.get(target);
     if (!tab || tab.page.isClosed()) throw new MaskAgentError("the tab has gone", "browser");
     this.#dialogs.letGo();
-    [this.page, this.#session] = [tab.page, tab.session];
+    this.page = tab.page;
+    this.#session = tab.session;
   }
 
   async release(): Promise<void> {

@@ -1,3 +1,5 @@
+// Picks the adapter that fits the page that the user passed in.
+
 import type { Connection } from "../effects.js";
 import { invalid } from "../errors.js";
 import { Cdp, type Tab } from "./cdp.js";

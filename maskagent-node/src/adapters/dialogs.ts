@@ -4,7 +4,10 @@ import { MaskAgentError } from "../errors.js";
 import { unless, within } from "../waiting.js";
 import type { Session, Tab } from "./cdp.js";
 
-/** In milliseconds. A second answer would fail in the user's own listener, so that goes first. */
+/**
+ * Milliseconds to wait before accepting an alert, so that the user's listener, which would fail
+ * if it answered second, goes first.
+ */
 const COURTESY = 250;
 
 const blocked = () => new MaskAgentError("a dialog of the page is waiting for an answer", "dialog");
@@ -29,7 +32,8 @@ export class Dialogs {
 
   letGo(): void {
     this.#held?.off("dialog", this.#listener);
-    [this.#held, this.#isBlocked] = [undefined, false];
+    this.#held = undefined;
+    this.#isBlocked = false;
   }
 
   hear(event: string, type: string | undefined, session: Session): void {

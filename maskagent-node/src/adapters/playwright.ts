@@ -1,3 +1,5 @@
+// Opens DevTools sessions and lists tabs through Playwright.
+
 import type { Page } from "playwright-core";
 import { type Library, type Session, targetOf } from "./cdp.js";
 
@@ -21,5 +23,5 @@ export const playwright: Library<Page> = {
     page
       .context()
       .pages()
-      .map((own) => ({ key: own, page: async () => own })),
+      .map((tab) => ({ key: tab, page: async () => tab })),
 };

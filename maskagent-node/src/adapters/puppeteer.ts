@@ -1,3 +1,5 @@
+// Opens DevTools sessions and lists tabs through Puppeteer.
+
 import type { CDPSession, Page, Protocol } from "puppeteer-core";
 import type { Library, Session } from "./cdp.js";
 

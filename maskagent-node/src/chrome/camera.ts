@@ -1,3 +1,5 @@
+// Takes screenshots from an extension, within Chrome's rate limit.
+
 import { MaskAgentError } from "../errors.js";
 import { pause } from "../waiting.js";
 

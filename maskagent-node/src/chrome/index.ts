@@ -1,3 +1,5 @@
+// `maskagent/chrome`: lets a guard or an agent work on a tab from inside an extension.
+
 import type { ChromeTab } from "../adapters/pages.js";
 import { invalid } from "../errors.js";
 import { TabConnection } from "./tab.js";

@@ -9,7 +9,7 @@ declare const maskagent:
   | undefined;
 
 export function isInstalled(): boolean {
-  // An element with that id would be found under the same name.
+  // A page element with the id "maskagent" is a global of that name too, so a method is checked.
   return typeof maskagent === "object" && typeof maskagent.note === "function";
 }
 
@@ -38,13 +38,13 @@ export function noteClosedRoots(): true {
 export function pathOf(ref: number | null): string | false {
   const element =
     ref === null ? undefined : (maskagent?.node(ref) as HTMLIFrameElement | undefined);
-  let own = ref === null ? window : element?.contentWindow;
+  let frame = ref === null ? window : element?.contentWindow;
   const path: number[] = [];
-  for (; own && own !== own.top; own = own.parent) {
-    const { parent } = own;
-    path.unshift(Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(own));
+  for (; frame && frame !== frame.top; frame = frame.parent) {
+    const { parent } = frame;
+    path.unshift(Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(frame));
   }
-  return Boolean(own) && !path.includes(-1) && path.join("/");
+  return Boolean(frame) && !path.includes(-1) && path.join("/");
 }
 
 /** The address one step away in the history. Of another site's, only the referrer is known. */
@@ -53,8 +53,8 @@ export function neighbour(step: number): string | false {
   const { navigation } = window as unknown as {
     navigation: { currentEntry: Entry | null; entries(): Entry[] };
   };
-  const own = navigation.entries()[(navigation.currentEntry?.index ?? Number.NaN) + step]?.url;
-  return own ?? (step < 0 && history.length > 1 && document.referrer);
+  const url = navigation.entries()[(navigation.currentEntry?.index ?? Number.NaN) + step]?.url;
+  return url ?? (step < 0 && history.length > 1 && document.referrer);
 }
 
 export function go(step: number): true {

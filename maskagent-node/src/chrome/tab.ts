@@ -47,7 +47,7 @@ export class TabConnection implements Connection<number> {
   }
 
   url(): Promise<string | undefined> {
-    return this.#own(chrome.tabs.get(this.page)).then((tab) => tab.url);
+    return this.#withMaskAgentErrors(chrome.tabs.get(this.page)).then((tab) => tab.url);
   }
 
   async handle(effect: TabEffect): Promise<unknown> {
@@ -80,7 +80,7 @@ export class TabConnection implements Connection<number> {
     const cause = "it may be frozen, or waiting for an answer to a dialog";
     const late = () =>
       new MaskAgentError(`the page did not answer for ${seconds} s: ${cause}`, "timeout");
-    return this.#own(within(this.#call(call), seconds, late));
+    return this.#withMaskAgentErrors(within(this.#call(call), seconds, late));
   }
 
   async release(): Promise<void> {
@@ -89,7 +89,7 @@ export class TabConnection implements Connection<number> {
 
   async close(): Promise<void> {}
 
-  async #own<T>(work: Promise<T>): Promise<T> {
+  async #withMaskAgentErrors<T>(work: Promise<T>): Promise<T> {
     try {
       return await work;
     } catch (error) {
@@ -225,7 +225,7 @@ export class TabConnection implements Connection<number> {
       injectImmediately: true,
     });
     const all = await within(asking, FRAME_TIMEOUT, () => failed("a frame did not answer"));
-    const [only, other] = all.filter((own) => own.result === path);
+    const [only, other] = all.filter((answer) => answer.result === path);
     const stayed = (await this.#inject(frame, injected.pathOf, element)) === path;
     return only && !other && stayed ? String(only.frameId) : null;
   }

@@ -1,3 +1,5 @@
+// Limits how much of an MCP server's answer is read.
+
 /** In bytes, for one answer. */
 const MAX_ANSWER = 8 << 20;
 

@@ -132,19 +132,20 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
   /** By a run's signal, its calls that got no answer. */
   const unsure = new WeakMap<AbortSignal, string[]>();
   async function call(tool: string, input: Record<string, unknown>, signal: AbortSignal) {
-    const [own, before] = [JSON.stringify([tool, input]), unsure.get(signal) ?? []];
-    if (before.includes(own))
+    const signature = JSON.stringify([tool, input]);
+    const before = unsure.get(signal) ?? [];
+    if (before.includes(signature))
       throw new Error("that call may have been done already, and is not repeated");
     return attempt(() =>
       client.callTool({ name: tool, arguments: input }, within(60, signal)),
     ).catch((error) => {
-      unsure.set(signal, [...before, own]);
+      unsure.set(signal, [...before, signature]);
       throw new Error(`${messageOf(error)}. The call may have been done all the same`);
     });
   }
 
   const distinct = tools.filter(
-    (tool, at) => tools.findIndex((own) => own.name === tool.name) === at,
+    (tool, at) => tools.findIndex((other) => other.name === tool.name) === at,
   );
   return {
     tools: distinct.map((tool) => ({
@@ -165,16 +166,20 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
     problems,
     async resource(uri) {
       const { contents } = await attempt(() => client.readResource({ uri }, within(10)));
-      const text = contents.map((own) => textOf(own as { text?: string })).join("\n");
-      return { type: "text", name: resources.find((own) => own.uri === uri)?.name ?? uri, text };
+      const text = contents.map((content) => textOf(content as { text?: string })).join("\n");
+      return {
+        type: "text",
+        name: resources.find((listed) => listed.uri === uri)?.name ?? uri,
+        text,
+      };
     },
-    async prompt(own, input) {
+    async prompt(promptName, input) {
       const { messages } = await attempt(() =>
-        client.getPrompt({ name: own, arguments: input }, within(10)),
+        client.getPrompt({ name: promptName, arguments: input }, within(10)),
       );
       return {
         type: "text",
-        name: own,
+        name: promptName,
         text: messages.map(({ content }) => textOf(content)).join("\n\n"),
       };
     },

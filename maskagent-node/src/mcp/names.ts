@@ -1,3 +1,5 @@
+// Names an MCP server's tools for the model.
+
 const PLAIN = /^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$/;
 
 function checksum(text: string): string {

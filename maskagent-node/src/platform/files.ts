@@ -1,3 +1,5 @@
+// Writes private files in Node, replacing each atomically.
+
 import { randomUUID } from "node:crypto";
 import { access, constants, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";

@@ -1,3 +1,5 @@
+// The platform for Node with the wasm module.
+
 import { readFile, stat } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";

@@ -1,3 +1,5 @@
+// The platform for Node: the native addon, or the wasm module where that does not load.
+
 import { createRequire } from "node:module";
 import type { Platform } from "../engine.js";
 import { built, platform as wasm } from "./node-wasm.js";

@@ -1,15 +1,17 @@
+// Starts the wasm module, for each platform that uses it.
+
 import bindings from "#bindings";
 import type { Engine } from "../engine.js";
 import { MaskAgentError, messageOf } from "../errors.js";
 
 /** A new instance of the module each time. */
 export async function instantiate(compile: () => Promise<WebAssembly.Module>): Promise<Engine> {
-  const own = bindings((failure) => {
+  const instance = bindings((failure) => {
     throw new Error(failure);
   });
   try {
     // The bindings' own loader would look for `Response`, which takes Node 50 ms to set up.
-    own.initSync({ module: await compile() });
+    instance.initSync({ module: await compile() });
   } catch (error) {
     const advice = "It needs wasm with SIMD, and 'wasm-unsafe-eval' in a Content Security Policy";
     throw new MaskAgentError(
@@ -17,5 +19,5 @@ export async function instantiate(compile: () => Promise<WebAssembly.Module>): P
       "unsupported",
     );
   }
-  return { name: "wasm", Handle: own.Handle };
+  return { name: "wasm", Handle: instance.Handle };
 }

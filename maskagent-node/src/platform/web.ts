@@ -1,3 +1,5 @@
+// The part of the platform that is the same in every browser build.
+
 import type { Platform } from "../engine.js";
 
 /** What the two builds for browsers share. */

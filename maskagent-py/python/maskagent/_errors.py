@@ -1,3 +1,5 @@
+"""The package's one exception class."""
+
 from __future__ import annotations
 
 

@@ -1,3 +1,5 @@
+"""The models that an agent can use: one on a server, or the user's own."""
+
 from __future__ import annotations
 
 import os
@@ -104,5 +106,5 @@ class Anthropic(ServedModel):
 
 
 PROVIDERS: dict[str, type[ServedModel]] = {
-    own._provider: own for own in (Ollama, OpenAI, Anthropic)
+    model_class._provider: model_class for model_class in (Ollama, OpenAI, Anthropic)
 }

@@ -1,3 +1,5 @@
+"""The types of the private Rust extension module."""
+
 from typing import Any, final
 
 __all__ = [

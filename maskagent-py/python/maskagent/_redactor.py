@@ -1,3 +1,5 @@
+"""`Redactor`: masks and restores text, JSON and HTML, with no browser."""
+
 from __future__ import annotations
 
 import json

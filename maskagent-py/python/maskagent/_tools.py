@@ -45,14 +45,18 @@ class Tool:
             raise MaskAgentError("a tool is a function or a Tool", "invalid_option")
         hints = typing.get_type_hints(function)
         named = [
-            own
-            for own in inspect.signature(function).parameters.values()
-            if own.kind in (own.POSITIONAL_OR_KEYWORD, own.KEYWORD_ONLY)
+            parameter
+            for parameter in inspect.signature(function).parameters.values()
+            if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
         ]
         parameters = {
             "type": "object",
-            "properties": {own.name: _schema(hints.get(own.name, str)) for own in named},
-            "required": [own.name for own in named if own.default is own.empty],
+            "properties": {
+                parameter.name: _schema(hints.get(parameter.name, str)) for parameter in named
+            },
+            "required": [
+                parameter.name for parameter in named if parameter.default is parameter.empty
+            ],
             "additionalProperties": False,
         }
         return cls(function.__name__, inspect.getdoc(function) or "", function, parameters)

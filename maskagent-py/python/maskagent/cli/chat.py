@@ -1,3 +1,5 @@
+"""`maskagent chat`: a conversation about a page, in the terminal."""
+
 from __future__ import annotations
 
 import asyncio

@@ -1,3 +1,5 @@
+"""`maskagent doctor`: checks the browser, the model server and the model."""
+
 from __future__ import annotations
 
 import asyncio

@@ -1,3 +1,5 @@
+"""`maskagent mcp`: starts the MCP server on standard input and output."""
+
 from __future__ import annotations
 
 import asyncio

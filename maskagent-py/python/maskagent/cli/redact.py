@@ -1,3 +1,5 @@
+"""`maskagent redact`: replaces the personal data in a file or a stream with labels."""
+
 from __future__ import annotations
 
 import codecs

@@ -1,3 +1,5 @@
+"""`maskagent replay`: repeats a recorded run."""
+
 from __future__ import annotations
 
 import asyncio

@@ -1,3 +1,5 @@
+"""`maskagent report`: turns an audit log into HTML."""
+
 from __future__ import annotations
 
 from pathlib import Path

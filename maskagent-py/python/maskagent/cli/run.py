@@ -1,3 +1,5 @@
+"""`maskagent run`, and the printing of a result, which `replay` shares."""
+
 from __future__ import annotations
 
 import asyncio

@@ -1,3 +1,5 @@
+"""`maskagent view`: prints what a model would see of a page."""
+
 from __future__ import annotations
 
 import asyncio
