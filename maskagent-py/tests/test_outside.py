@@ -9,8 +9,6 @@ from maskagent import Agent, AsyncGuard, Guard, MaskAgentError, Tool
 from maskagent._launch import open_page
 from mock_servers import Reply, model_server
 
-LOOK_UP = {"type": "TOOL", "name": "look_up", "arguments": {"email": "[EMAIL_1]"}}
-
 
 @pytest.fixture
 def look_up():
@@ -21,25 +19,6 @@ def look_up():
 
     look_up.calls = []
     return look_up
-
-
-def test_a_tool_gets_real_values_only_with_the_users_yes(show, ollama, look_up):
-    page = show("<input type=tel>")
-    assert "tool@look_up" in refusal(Guard(page, data=DATA, tools=[look_up]), **LOOK_UP)
-    assert look_up.calls == []
-    typing = {"type": "TYPE", "target": "input", "value": "[PHONE_2]"}
-    agent = Agent(
-        page,
-        ollama.model(LOOK_UP, typing, DONE),
-        data=DATA,
-        tools=[look_up],
-        approve=["tool@look_up"],
-    )
-    called, typed, _ = agent.run("Go").steps
-    assert look_up.calls == [DATA["email"]] and '"phone":"[PHONE_2]"' in called.result
-    assert not typed.ok and "does not belong" in typed.result
-    assert "such as [EMAIL_1]" in ollama.chats[0]["messages"][0]["content"]
-    assert not leaked([DATA["email"], "Tr0ub4dor", "7946"], ollama.sent)
 
 
 def test_a_tool_is_called_natively(show, look_up):
@@ -58,17 +37,8 @@ def test_a_tool_is_called_natively(show, look_up):
         assert agent.run("Go").answer == "Found"
     assert (asked[0].reason, asked[0].site, look_up.calls) == ("tool", "look_up", [DATA["email"]])
     assert server.chats[0]["tools"][-1]["input_schema"]["properties"]["depth"] == {"enum": [1, 2]}
+    assert "such as [EMAIL_1]" in server.chats[0]["tools"][-1]["description"]
     assert not leaked([DATA["email"], "Tr0ub4dor"], server.sent)
-
-
-def test_values_hidden_deep_in_arguments_are_checked_too(show):
-    calls = []
-    tool = Tool("keep", "", lambda **all: calls.append(all), {"type": "object"})
-    guard = Guard(show("<input type=password value=hunter2hunter2>"), data=DATA, tools=[tool])
-    for arguments in [{"a": [{"b": "x EMAIL_1"}]}, {"[PHONE_1]": 1}, {"a": "***REDACTED***"}]:
-        refusal(guard, type="TOOL", name="keep", arguments=arguments)
-    guard.act({"type": "TOOL", "name": "keep", "arguments": {"a": "plain"}})
-    assert calls == [{"a": "plain"}]
 
 
 def test_a_tools_failure_goes_to_the_model_masked(show, ollama, look_up):
@@ -82,10 +52,8 @@ def test_a_tools_failure_goes_to_the_model_masked(show, ollama, look_up):
     assert not leaked(["bob@example"], ollama.sent)
 
 
-@pytest.mark.parametrize(
-    "returned", [{"all": "x\nzörblat"}, '{"all": "x\\nzörblat"}', "x zörblat".encode(), {"zörblat"}]
-)
-def test_escapes_in_a_result_hide_no_value(show, returned):
+@pytest.mark.parametrize("returned", ["x zörblat".encode(), {"zörblat"}])
+def test_a_result_that_is_not_json_hides_no_value(show, returned):
     guard = Guard(
         show("<p>Hi"), data={"username": "zörblat"}, tools=[Tool("list", "", lambda: returned)]
     )
@@ -109,27 +77,6 @@ def test_an_async_tool(site):
             return await AsyncGuard(page, tools=[double]).act(call)
 
     assert in_own_loop(work()) == "42"
-
-
-@pytest.mark.parametrize(
-    ("names", "cause"),
-    [(["click"], "built-in"), (["a b"], "cannot name"), (["a", "a"], "two tools")],
-)
-def test_a_bad_tool_is_refused(page, names, cause):
-    with pytest.raises(MaskAgentError, match=cause):
-        Guard(page, tools=[Tool(name, "", print) for name in names])
-
-
-@pytest.mark.parametrize(
-    "action",
-    [
-        {"type": "FETCH", "url": "/"},
-        {"type": "SEARCH", "query": "x"},
-        {"type": "RUN_SCRIPT", "script": "1"},
-    ],
-)
-def test_they_are_off_by_default(show, action):
-    assert "is switched off" in refusal(Guard(show("<p>Hi"), confirm=lambda _: True), **action)
 
 
 def test_fetch(show, site, other_site):

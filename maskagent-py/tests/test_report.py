@@ -58,12 +58,6 @@ def test_decisions_are_told_and_text_stays_text(show, page, ollama, tmp_path):
     assert "Released\n\nNothing." in text
 
 
-def test_a_cancelled_run_has_an_end(show, ollama, tmp_path):
-    agent = Agent(show("<p>Hi"), ollama.model(DONE), on_event=lambda _: agent.cancel())
-    agent.run("Go", report=tmp_path / "log.jsonl")
-    assert entries(tmp_path / "log.jsonl")[-1]["status"] == "cancelled"
-
-
 def test_a_killed_run_leaves_a_readable_log(site, ollama, tmp_path):
     log, asked, release = tmp_path / "log.jsonl", threading.Event(), threading.Event()
     ollama.replies = [CONTACT_STEPS[0], lambda _: asked.set() or (release.wait(60) and DONE)]
@@ -85,28 +79,6 @@ def test_the_command_refuses_a_bad_path_before_it_runs(site, ollama, tmp_path):
     assert "not an audit log" in failure_line(cli("report", tmp_path / "notes.txt"))
 
 
-@pytest.mark.parametrize(
-    ("log", "cause"),
-    [
-        ('{"type": "start", "version": 2}', "has version 2"),
-        ('{"type": "start", "version": 1}\n{oops\n{"type": "end"}', "damaged in line 2"),
-        ("", "no start"),
-    ],
-)
-def test_a_newer_or_damaged_log_is_refused(log, cause):
-    with pytest.raises(MaskAgentError, match=cause):
-        render_report(log)
-
-
-def test_a_doctored_log_cannot_add_markup():
-    request = {"messages": [{"role": HOSTILE, "content": HOSTILE, "images": [HOSTILE]}]}
-    kinds = "goal request reply action decision release step end"
-    fields = "goal text action reason act site placeholder status error"
-    own = dict.fromkeys(fields.split(), HOSTILE) | {
-        "request": request,
-        "masked": {HOSTILE: HOSTILE},
-    }
-    own |= {"model": {"name": HOSTILE}, "step": {"result": HOSTILE}}
-    lines = [{"type": "start", "version": 1}] + [{**own, "type": kind} for kind in kinds.split()]
-    html = render_report("\n".join(map(json.dumps, lines)))
-    assert "<script" not in html and 'onerror="' not in html and html.count("&lt;script") > 12
+def test_a_refused_log_raises():
+    with pytest.raises(MaskAgentError, match="no start"):
+        render_report("")

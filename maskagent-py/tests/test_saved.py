@@ -2,80 +2,29 @@
 
 import io
 import json
-import re
 
-import pytest
 from helpers import DATA, DONE, leaked
 from leak_suite import STYLE, read_pixels
-from maskagent import Agent, Guard, MaskAgentError, Redactor, Tool, presets
+from maskagent import Agent, Guard, Tool, presets
 from PIL import Image
-
-PAGE = """<p>Bob Miller, BOB MILLER, bob@example.com, 4000 0566 5566 5556
-<input type=password value=tiger-lily><input name=cvc value=731>"""
-# As version 1 wrote it. It must keep opening.
-STORED = """{"version": 1, "next_ref": 9, "approved": [["free_text", "shop.example"]],
-"entered": [[3, "Lee", "Lee"]],
-"turns": [[[["Write to ", true], ["[EMAIL_1]", false]], [["Done, [PERSON_1.first~2].", false]]]],
-"values": [
-{"kind": "CARD", "numbered": true},
-{"kind": "EMAIL", "role": null, "spellings": [[null, "bob@example.com"]],
- "sites": ["shop.example"],
- "from_user": false, "for_free_text": false, "sealed": false, "numbered": true, "in_place": false},
-{"kind": "PERSON", "spellings": [[null, "Bob Miller"], ["first", "Bob"], ["first", "BOB"]],
- "numbered": true}]}"""
 
 
 def answer(text):
     return {"type": "DONE", "answer": text}
 
 
-def test_a_saved_chat_goes_on_as_if_it_had_never_stopped(show, ollama):
-    page, data = show(PAGE), DATA | {"pin": "12"}
-    first = Agent(page, ollama.model(answer("Is it Ann? [PERSON_2~2]")), data=data)
+def test_a_chat_is_saved_as_json_with_or_without_its_secrets(show, ollama):
+    page = show("<p>bob@example.com<input type=password value=tiger-lily>")
+    first = Agent(page, ollama.model(answer("[EMAIL_1]")))
     first.chat("Who is that?")
     saved = json.loads(json.dumps(first.save()))
-    second = Agent(page, ollama.model(answer("[PERSON_2~2] [CVC_1]")), data=data, saved=saved)
-    assert second.save() == saved
-    for agent in (first, second):
-        assert agent.chat("Is tiger-lily it?").answer == "BOB MILLER 731"
-    one, other = (re.sub(r"<e\d+", "", str(chat["messages"])) for chat in ollama.chats[-2:])
-    assert one == other and "Is it Ann?" in one and first.masked == second.masked
-
-
-def test_without_secrets_it_has_no_password_card_or_unused_data(show, ollama):
-    agent = Agent(show(PAGE), ollama.model(answer("[EMAIL_1] [CARD_1]")), data=DATA)
-    agent.chat("Hello")
-    saved = agent.save(secrets=False)
-    assert not leaked(["tiger-lily", "5556", "731", DATA["phone"]], json.dumps(saved))
-    guard = Guard(show("<input name=card>"), saved=saved)
-    assert (
-        guard.restore("[EMAIL_1] [EMAIL_2] [CARD_1]") == f"{DATA['email']} bob@example.com [CARD_1]"
-    )
-    assert guard.mask("4242 4242 4242 4242") == "[CARD_2]"
-    with pytest.raises(MaskAgentError, match="was not saved"):
-        guard.act({"type": "TYPE", "target": "input", "value": "[CARD_1]"})
-
-
-def test_a_stored_chat_of_version_1_opens(show, ollama):
-    agent = Agent(show("<p>Hi BOB"), ollama.model(answer("[EMAIL_1]")), saved=json.loads(STORED))
-    assert agent.chat("Again").answer == "bob@example.com"
-    said = [message["content"] for message in ollama.chats[0]["messages"]]
-    assert said[1:3] == ["Write to [EMAIL_1]", "Done, [PERSON_1.first~2]."]
-    assert "Hi [PERSON_1.first~2]" in said[3]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ('"version": 1', '"version": 2', "version 2"),
-        ('"turns"', '"t"', "damaged"),
-        ('"first"', '"x"', "part"),
-    ],
-)
-def test_a_newer_or_damaged_chat_is_refused(page, old, new, cause):
-    with pytest.raises(MaskAgentError, match=cause) as failure:
-        Guard(page, saved=json.loads(STORED.replace(old, new)))
-    assert "bob" not in failure.value.message.lower()
+    second = Agent(page, ollama.model(DONE), saved=saved)
+    assert second.save() == saved and second.masked == first.masked
+    public = first.save(secrets=False)
+    assert "tiger-lily" in json.dumps(saved) and "tiger-lily" not in json.dumps(public)
+    guard = Guard(page, saved=public)
+    assert guard.restore("[EMAIL_1]") == "bob@example.com"
+    assert guard.mask("4242 4242 4242 4242") == "[CARD_1]"
 
 
 def test_the_full_page_picture_covers_values_on_every_screen(show, page):
@@ -103,12 +52,6 @@ def test_attachments_are_masked_and_their_values_belong_to_no_site(show, ollama)
     assert not leaked(["kedamu77", "bob@example.com"], ollama.sent)
     gone = agent.run("Go", attachments=[{"type": "element", "target": "h2"}])
     assert "no longer on the page" in gone.error.message
-
-
-def test_the_built_in_presets_hold_nothing_that_would_be_masked():
-    assert len(presets()) == 10
-    for preset in presets().values():
-        assert Redactor().redact(preset["instructions"]) == preset["instructions"]
 
 
 def test_a_preset_without_a_page_leaves_it_alone(show, page, ollama):
@@ -139,21 +82,3 @@ def test_a_servers_tools_get_placeholders_until_it_is_approved(show):
         guard.call(name, arguments)
     real = {"to": DATA["email"], "name": [DATA["name"]]}
     assert (got, said) == ([arguments, real, real], [])
-
-
-@pytest.mark.parametrize(
-    "key", ["email password", "password for email", "email api key", "wifi key", "key"]
-)
-def test_a_key_that_names_a_secret_keeps_its_value_off_the_disk(show, ollama, key):
-    agent = Agent(show("<p>It is tulipgarden"), ollama.model(DONE), data={key: "tulipgarden"})
-    agent.chat("Hello")
-    assert "tulipgarden" in json.dumps(agent.save())
-    assert "tulipgarden" not in json.dumps(agent.save(secrets=False))
-
-
-def test_a_very_short_secret_takes_nothing_else_with_it(show, ollama):
-    data = {"expiry month": "12", "address": "12 Main Street"}
-    agent = Agent(show("<p>Hi"), ollama.model(answer("[ADDRESS_1] costs 12")), data=data)
-    agent.chat("Hello")
-    saved = json.dumps(agent.save(secrets=False))
-    assert "12 Main Street" in saved and "costs 12" in saved

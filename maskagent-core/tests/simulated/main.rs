@@ -1,0 +1,17 @@
+//! The loop and the guard, run against a fake browser, a scripted model and a recording user.
+//!
+//! What only a real browser shows, such as frames, DOM events and screenshots, is tested from Python.
+
+mod support;
+
+mod approvals;
+mod chat;
+mod late_values;
+mod outcomes;
+mod outside;
+mod release;
+mod replay;
+mod report;
+mod runs;
+mod saved;
+mod small_models;
