@@ -1,19 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay format
+PROFILE ?= release
+
+.PHONY: demo check test lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay format
 
 # A local model fills a contact form without seeing the data.
 demo: build
 	@$(BIN)/python scripts/tools.py chromium
 	@$(BIN)/python scripts/demo.py
 
+# The linters, and every test that needs no browser or model, on unoptimised builds.
+check: PROFILE = dev
+check: lint
+	cargo test --locked -q -p maskagent-core --features html,reqwest
+	node --test maskagent-node/tests/redactor.test.js
+	$(BIN)/pytest -q -m "not browser_or_model"
+
 test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/python scripts/tools.py tesseract
 	cargo test --locked -p maskagent-core --features html,reqwest
 	npm test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: build build-npm
 	npm run -s extension
@@ -38,11 +47,11 @@ lint: build build-npm
 build: .venv/.installed
 	@command -v cargo >/dev/null || { echo "Rust is missing. Install it from https://rustup.rs"; exit 1; }
 	@echo "==> Building (the first time takes a few minutes)"
-	@PIP_QUIET=1 VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --quiet
+	@PIP_QUIET=1 VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --profile=$(PROFILE) --locked --quiet
 
 # Builds the npm package into maskagent-node/dist, and checks its types.
 build-npm: node_modules/.installed
-	npm run -s build
+	npm run -s build -- --profile=$(PROFILE)
 
 # Builds maskagent-extension/dist, which Chrome loads unpacked, and its zip.
 extension: node_modules/.installed

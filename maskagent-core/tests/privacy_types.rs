@@ -13,7 +13,8 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("let _: Masked = from_json(&raw).unwrap();", "E0277"),
     ("let _: ModelRequest = from_json(&raw).unwrap();", "E0277"),
     ("let _: Message = from_json(&raw).unwrap();", "E0277"),
-    ("masked.harmless(raw);", "E0624"),
+    ("masked.exempt(&raw);", "E0624"),
+    ("masked.say(\"text\");", "E0624"),
     ("masked.make_ascii_uppercase();", "E0596"),
     ("masked.text = raw;", "E0616"),
     ("let _ = Message { role: Role::User, content: masked, images: vec![] };", "E0451"),
@@ -35,7 +36,7 @@ fn compile(statement: &str) -> String {
 
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let program = format!(
-        "use maskagent_core::*; pub fn f(raw: String, mut masked: Masked) {{ {statement} }}"
+        "use maskagent_core::{{*, host::*}}; pub fn f(raw: String, mut masked: Masked) {{ {statement} }}"
     );
     fs::write(folder.join("attempt.rs"), program).unwrap();
     let output = Command::new("rustc")

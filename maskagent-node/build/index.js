@@ -8,27 +8,19 @@ import { attempt, cargoBuild, DIST, ROOT, say, WASM, wasmEnvironment } from "./t
 const SOURCE = join(ROOT, "maskagent-node/src");
 const BOUND = join(ROOT, "target/bindgen");
 
+/** With `--profile=dev` nothing is optimised, which saves minutes. */
+const isQuick = process.argv.includes("--profile=dev");
+
 function napi() {
   say("Building the Node addon (the first time takes a few minutes)");
   const addon = join(DIST, `maskagent.${process.platform}-${process.arch}.node`);
   // Writing into the old file would crash a process that has it loaded.
   rmSync(addon, { force: true });
-  copyFileSync(cargoBuild("maskagent-node", ["--release"]), addon);
+  copyFileSync(cargoBuild("maskagent-node", isQuick ? [] : ["--release"]), addon);
 }
 
-function wasm() {
-  say("Building the wasm module (the first time takes a few minutes)");
-  const env = {
-    ...wasmEnvironment(),
-    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+simd128",
-  };
-  // A folder of its own: the toolchain may differ from the one that fills target/.
-  const flags = ["--profile=wasm", `--target=${WASM}`, "--target-dir=target/wasm"];
-  const module = cargoBuild("maskagent-wasm", flags, env);
-  if (attempt([cargoBuild("maskagent-bindgen", []), module, BOUND]) === undefined) {
-    throw new Error("wasm-bindgen failed");
-  }
-  // With similar functions side by side, it compresses 5% better. Optimising it further undoes that.
+/** With similar functions side by side, it compresses 5% better. Optimising it further undoes that. */
+function sortFunctions() {
   const features = [
     "simd",
     "bulk-memory",
@@ -49,6 +41,26 @@ function wasm() {
   ) {
     throw new Error("wasm-opt failed");
   }
+}
+
+function wasm() {
+  say("Building the wasm module (the first time takes a few minutes)");
+  const env = {
+    ...wasmEnvironment(),
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+simd128",
+  };
+  // A folder of its own: the toolchain may differ from the one that fills target/.
+  const flags = [
+    `--profile=${isQuick ? "dev" : "wasm"}`,
+    `--target=${WASM}`,
+    "--target-dir=target/wasm",
+  ];
+  const module = cargoBuild("maskagent-wasm", flags, env);
+  if (attempt([cargoBuild("maskagent-bindgen", []), module, BOUND]) === undefined) {
+    throw new Error("wasm-bindgen failed");
+  }
+  if (isQuick) copyFileSync(join(BOUND, "maskagent_wasm_bg.wasm"), join(DIST, "maskagent.wasm"));
+  else sortFunctions();
   const bytes = readFileSync(join(DIST, "maskagent.wasm"));
   writeFileSync(join(DIST, "inlined.js"), `export default "${bytes.toString("base64")}";\n`);
   // As a function, the bindings can hold any number of instances.
@@ -117,7 +129,7 @@ async function js() {
   writeFileSync(join(DIST, "types-cjs/package.json"), '{ "type": "commonjs" }\n');
 }
 
-const wanted = process.argv.slice(2);
+const wanted = process.argv.slice(2).filter((word) => !word.startsWith("--"));
 mkdirSync(DIST, { recursive: true });
 try {
   for (const part of [napi, wasm, js]) {

@@ -61,3 +61,10 @@ def real():
     """The address of a real Ollama that has the smallest model."""
     with local_ollama.serve(local_ollama.TINY) as url:
         yield url
+
+
+def pytest_collection_modifyitems(items):
+    """Marks what `make check` leaves out. A test that has a site opens it in some browser."""
+    for item in items:
+        if {"browser", "site", "real"} & set(item.fixturenames):
+            item.add_marker("browser_or_model")

@@ -22,6 +22,7 @@ def closed_port():
         yield f"http://127.0.0.1:{bound.getsockname()[1]}"
 
 
+@pytest.mark.browser_or_model
 def test_run_shows_progress_and_what_was_masked(servers, ollama):
     received = {}
     url = servers(demo_site.contact_site(received))
@@ -104,6 +105,7 @@ def test_the_page_closing_in_mid_run(site, ollama):
     assert failure_line(done) == "maskagent: the page was closed"
 
 
+@pytest.mark.browser_or_model
 def test_doctor(ollama, closed_port):
     done = cli("doctor", "--base-url", ollama.url)
     assert done.returncode == 0 and b"a run would use scripted:latest" in done.stdout

@@ -12,6 +12,7 @@ from leak_suite import PLACEMENTS
 ROOT = Path(__file__).parents[2]
 UNMASKED = ROOT / "target/masking-off"
 
+pytestmark = pytest.mark.browser_or_model
 
 HOSTS = ["extension", "python", "puppeteer", "playwright", "chrome", "mcp"]
 
