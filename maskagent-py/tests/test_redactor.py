@@ -110,3 +110,11 @@ def test_other_threads_run_while_it_works():
     finally:
         sys.setswitchinterval(interval)
     assert ticks == [True]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [re.compile(r"^T\s\d$", re.M), re.compile(r"T.\d", re.S), re.compile(r"T \s \d", re.X)],
+)
+def test_a_compiled_pattern_keeps_its_flags(pattern):
+    assert Redactor(patterns={"TICKET": pattern}).redact("see\nT\n1\nnow") == "see\n[TICKET]\nnow"

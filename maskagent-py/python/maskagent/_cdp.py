@@ -72,11 +72,15 @@ class Connection:
         for method in CDP_EVENTS:
             session.on(method, self._collector(session, method))
         session.on("Inspector.targetCrashed", lambda _: self._on_crash(session))
+        session.on("Inspector.targetReloadedAfterCrash", lambda _: self._on_reload(session))
         return session.send("Inspector.enable")
 
     def _on_crash(self, session: Any) -> None:
         self._crashed.append(session)
         self._interrupt()
+
+    def _on_reload(self, session: Any) -> None:
+        self._crashed = [other for other in self._crashed if other is not session]
 
     def _obstacle(self) -> MaskAgentError | None:
         """Why the current tab would never answer a command."""

@@ -91,9 +91,13 @@ def options_schema() -> dict[str, Any]:
     return schema
 
 
+_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
+
+
 def _plain(value: object) -> object:
     if isinstance(value, re.Pattern):
-        return f"(?i){value.pattern}" if value.flags & re.IGNORECASE else value.pattern
+        flags = "".join(letter for letter, flag in _FLAGS.items() if value.flags & flag)
+        return f"(?{flags}){value.pattern}" if flags else value.pattern
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, Tool):

@@ -67,7 +67,10 @@ class Step:
 @dataclass(frozen=True)
 class Confirmation:
     """A question for the user. Answer True, False, or "always" for the same values, site and
-    reason. `question` is ready to show, and `action` and `concern` are its two halves."""
+    reason. "all_own_data" and "no_own_data" settle for all of the user's data on that site.
+
+    `question` is ready to show, and `action` and `concern` are its two halves.
+    """
 
     reason: str
     site: str
