@@ -10,10 +10,9 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     let mut deserializer = serde_json::Deserializer::from_str(text.trim_start_matches('\u{FEFF}'));
     let value = serde_path_to_error::deserialize(&mut deserializer).map_err(|failure| {
         let cause = failure.inner().to_string();
-        let cause = match cause.rsplit_once(", expected ").filter(|_| cause.starts_with("invalid "))
-        {
-            Some((_, expected)) => format!("expected {expected}"),
-            None => cause,
+        let cause = match cause.rsplit_once(", expected ") {
+            Some((_, wanted)) if cause.starts_with("invalid ") => format!("expected {wanted}"),
+            _ => cause,
         };
         // Where a value is wrong, its name says more than its position.
         let is_syntax = !failure.inner().is_data();
@@ -56,7 +55,7 @@ pub(crate) fn strings_in(value: &Value) -> Vec<&str> {
 /// Refuses a document whose `version` is missing, or is past the `newest` that can be read.
 pub(crate) fn check_version(document: &Value, what: &str, newest: u64) -> Result<()> {
     match document["version"].as_u64() {
-        Some(1..) if document["version"].as_u64() <= Some(newest) => Ok(()),
+        Some(version @ 1..) if version <= newest => Ok(()),
         Some(version @ 1..) => Err(quoting!(
             InvalidOption,
             "the {what} has version {version}, and this MaskAgent reads up to {newest}: update it"

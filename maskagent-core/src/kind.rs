@@ -159,7 +159,8 @@ impl Part {
             ("country_code", Part::Code),
         ];
         let names = Self::ALL.iter().map(|&part| (part.name(), part));
-        names.chain(SYNONYMS.iter().copied()).find(|n| n.0.eq_ignore_ascii_case(name)).map(|n| n.1)
+        let mut names = names.chain(SYNONYMS.iter().copied());
+        names.find_map(|(known, part)| known.eq_ignore_ascii_case(name).then_some(part))
     }
 
     /// Whether the part comes from so short a list that masking it there would give it away.

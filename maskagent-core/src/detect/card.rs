@@ -1,3 +1,5 @@
+//! Payment card numbers, told by their grouping, their issuer and their check digit.
+
 use std::ops::RangeInclusive;
 
 use super::checksum::luhn;
@@ -38,7 +40,8 @@ pub(super) fn card(number: Number) -> Option<Finding> {
         return None;
     }
     let lead = number.value(0, 4);
-    let issued = ISSUERS.iter().any(|row| row.0.contains(&lead) && row.1.contains(&length));
+    let issued =
+        ISSUERS.iter().any(|(leads, sizes)| leads.contains(&lead) && sizes.contains(&length));
     (issued && luhn(number.digits))
         .then(|| finding(Kind::CARD, number.start..number.end, 0.95, "card"))
 }

@@ -61,17 +61,14 @@ pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>
         let line = bytes.get(start..)?;
         let near_top = &line[..line.len().min(TOP.saturating_sub(start))];
         let comma = memchr::memchr2(b',', b';', near_top);
-        let bar = memchr::memchr2(
-            b'\t',
-            b'|',
-            &line[..comma.map_or(line.len(), |comma| line_end(start + comma) - start)],
-        );
+        let reach = comma.map_or(line.len(), |comma| line_end(start + comma) - start);
+        let bar = memchr::memchr2(b'\t', b'|', &line[..reach]);
         bar.or(comma).map(|at| start + at)
     };
     let mut start = 0;
     while let Some(at) = next_separator(start) {
-        let line = memchr::memrchr2(b'\n', b'\r', &bytes[start..at])
-            .map_or(start, |end| start + end + 1)..line_end(at);
+        let line_break = memchr::memrchr2(b'\n', b'\r', &bytes[start..at]);
+        let line = line_break.map_or(start, |end| start + end + 1)..line_end(at);
         let separator = char::from(bytes[at]);
         start = line.end + 1;
         let heads = if line.len() < MAX_HEADINGS { cells(text, line, separator) } else { continue };
@@ -83,11 +80,10 @@ pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>
             (next, strays) = (end + 1, strays + usize::from(end > next));
             if row.len() == heads.len() {
                 (start, strays) = (next, 0);
-                let columns = row.into_iter().zip(&heads).zip(&labels).filter(|column| *column.1);
-                for ((cell, head), _) in
-                    columns.filter(|((cell, _), _)| (1..=MAX_CELL).contains(&cell.len()))
-                {
-                    each(&text[head.clone()], cell);
+                for (column, cell) in row.into_iter().enumerate() {
+                    if labels[column] && (1..=MAX_CELL).contains(&cell.len()) {
+                        each(&text[heads[column].clone()], cell);
+                    }
                 }
             }
         }

@@ -100,6 +100,6 @@ impl Number<'_> {
 
     /// The value of the digits from `from` to `to`.
     pub(super) fn value(&self, from: usize, to: usize) -> u32 {
-        self.digits[from..to].iter().fold(0, |value, &b| value * 10 + u32::from(b - b'0'))
+        super::checksum::number(&self.digits[from..to]) as u32
     }
 }

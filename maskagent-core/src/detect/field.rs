@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
 use crate::kind::{Kind, Part};
-use crate::text::{Plain, floor_boundary, is_edge};
+use crate::text::{Plain, clipped, is_edge};
 
 /// What the page says about a field. Anything may be empty.
 #[derive(Clone, Default, Deserialize)]
@@ -40,12 +40,6 @@ pub(crate) enum Purpose {
     /// A day, month or year that only the fields around it can explain.
     DatePart(Part),
     Unclear,
-}
-
-impl FieldFacts {
-    pub(crate) fn asks_for_card(&self) -> bool {
-        self.purpose().kind().is_some_and(|kind| *kind == Kind::CARD || *kind == Kind::CVC)
-    }
 }
 
 impl Purpose {
@@ -96,16 +90,27 @@ const AUTOCOMPLETE: &[(&str, Kind, Option<Part>)] = &[
     ("bday-year", Kind::DOB, Some(Part::Year)),
 ];
 
-/// The evidence for each meaning.
+/// The evidence for one meaning.
+struct Vote {
+    meaning: Meaning,
+    weight: f32,
+}
+
 #[derive(Default)]
-struct Votes(Vec<(Meaning, f32)>);
+struct Votes {
+    all: Vec<Vote>,
+}
 
 impl Votes {
     fn add(&mut self, meaning: Meaning, weight: f32) {
-        match self.0.iter_mut().find(|vote| vote.0 == meaning) {
-            Some(vote) => vote.1 += weight,
-            None => self.0.push((meaning, weight)),
+        match self.all.iter_mut().find(|vote| vote.meaning == meaning) {
+            Some(vote) => vote.weight += weight,
+            None => self.all.push(Vote { meaning, weight }),
         }
+    }
+
+    fn weight_of(&self, meaning: &Meaning) -> f32 {
+        self.all.iter().find(|vote| vote.meaning == *meaning).map_or(0.0, |vote| vote.weight)
     }
 
     /// Counts the phrases of `text`. A label's first phrase matters most ("Email, to reset your
@@ -123,26 +128,26 @@ impl Votes {
     }
 
     fn best(&self, wanted: impl Fn(&Meaning) -> bool) -> Option<&Meaning> {
-        // Votes for a part also speak for its kind: "address" and "city" agree.
-        let kin = |meaning: &Meaning| -> f32 {
-            let same = |vote: &&(Meaning, f32)| matches!((&vote.0, meaning), (Meaning::Personal(a, None), Meaning::Personal(b, Some(_))) if a == b);
-            self.0.iter().filter(same).map(|vote| vote.1).sum()
+        // Votes for a kind also count for each of its parts: "address" supports "city".
+        let score = |vote: &Vote| match &vote.meaning {
+            Meaning::Personal(kind, Some(_)) => {
+                vote.weight + self.weight_of(&Meaning::Personal(kind.clone(), None))
+            }
+            _ => vote.weight,
         };
-        let scored = self.0.iter().rev().filter(|vote| wanted(&vote.0));
-        scored.max_by(|a, b| (a.1 + kin(&a.0)).total_cmp(&(b.1 + kin(&b.0)))).map(|vote| &vote.0)
+        let candidates = self.all.iter().rev().filter(|vote| wanted(&vote.meaning));
+        candidates.max_by(|a, b| score(a).total_cmp(&score(b))).map(|vote| &vote.meaning)
     }
 }
 
 /// Whether a label names a birth date or an expiry, or a part of one.
 fn votes_for_date(label: &str) -> bool {
-    let is_date =
-        |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if kind.is_date());
-    phrases_in(label).iter().any(|phrase| is_date(&phrase.meaning))
+    phrases_in(label).iter().any(|phrase| phrase.meaning.kind().is_some_and(Kind::is_date))
 }
 
 /// The phrases in `text`, last first.
 fn phrases_in(text: &str) -> Vec<&'static Phrase> {
-    let plain = Plain::new(&text[..floor_boundary(text, 160)]);
+    let plain = Plain::new(clipped(text, 160));
     let text = plain.as_str();
     let mut found: Vec<(usize, &Phrase)> = Vec::new();
     for end in (1..=text.len()).rev().filter(|&end| text.is_char_boundary(end)) {
@@ -155,14 +160,14 @@ fn phrases_in(text: &str) -> Vec<&'static Phrase> {
         // Inside a longer word a phrase must be long, or "research" would be a search box.
         let fits = whole
             || (phrase.len >= 5 && (is_edge(text, start) || phrase.meaning != Meaning::Public));
-        if speaks && fits && found.last().is_none_or(|last| start < last.0) {
-            if found.last().is_some_and(|last| end > last.0 && last.1.len < phrase.len) {
+        if speaks && fits && found.last().is_none_or(|&(next_start, _)| start < next_start) {
+            if found.last().is_some_and(|&(at, next)| end > at && next.len < phrase.len) {
                 found.pop();
             }
             found.push((start, phrase));
         }
     }
-    found.into_iter().map(|found| found.1).collect()
+    found.into_iter().map(|(_, phrase)| phrase).collect()
 }
 
 impl FieldFacts {
@@ -174,13 +179,19 @@ impl FieldFacts {
     /// The purpose of a key of the user's data. "Email password" is a password, whichever word weighs more.
     pub(crate) fn purpose_of_key(key: &str) -> Purpose {
         let facts = Self::named(key);
-        let opens = |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if [Kind::PASSWORD, Kind::SECRET].contains(kind));
+        let opens = |meaning: &Meaning| meaning.is(&Kind::PASSWORD) || meaning.is(&Kind::SECRET);
         match (facts.purpose(), facts.votes().best(opens)) {
-            (Purpose::Personal(own, _), Some(Meaning::Personal(kind, _))) if !own.is_guarded() => {
+            (Purpose::Personal(best, _), Some(Meaning::Personal(kind, _)))
+                if !best.is_guarded() =>
+            {
                 Purpose::Personal(kind.clone(), None)
             }
             (purpose, _) => purpose,
         }
+    }
+
+    pub(crate) fn asks_for_card(&self) -> bool {
+        self.purpose().kind().is_some_and(|kind| *kind == Kind::CARD || *kind == Kind::CVC)
     }
 
     pub(crate) fn is_multiline(&self) -> bool {
@@ -189,21 +200,18 @@ impl FieldFacts {
 
     pub(crate) fn purpose(&self) -> Purpose {
         let votes = self.votes();
-        let is_secret =
-            |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if kind.is_guarded());
+        let is_secret = |meaning: &Meaning| meaning.kind().is_some_and(Kind::is_guarded);
         if self.concealed {
             // Pages hide card codes and PINs too, and those keep their kind.
-            return match votes.best(is_secret) {
-                Some(Meaning::Personal(kind, _)) => Purpose::Personal(kind.clone(), None),
-                _ => Purpose::Personal(Kind::PASSWORD, None),
-            };
+            let kind = votes.best(is_secret).and_then(Meaning::kind);
+            return Purpose::Personal(kind.cloned().unwrap_or(Kind::PASSWORD), None);
         }
-        let date_part = votes.best(|meaning| matches!(meaning, Meaning::DatePart(_)));
-        let parts = votes.0.iter().filter(|vote| matches!(vote.0, Meaning::DatePart(_))).count();
-        let date_part = match date_part {
-            Some(Meaning::DatePart(part)) if parts == 1 => Some(*part),
+        // A field that names several parts, as "DD/MM/YYYY" does, is for the whole date.
+        let mut parts = votes.all.iter().filter_map(|vote| match vote.meaning {
+            Meaning::DatePart(part) => Some(part),
             _ => None,
-        };
+        });
+        let date_part = if parts.clone().count() == 1 { parts.next() } else { None };
         match (votes.best(|meaning| !matches!(meaning, Meaning::DatePart(_))), date_part) {
             (Some(Meaning::Personal(kind, part)), Some(date_part)) if kind.is_date() => {
                 Purpose::Personal(kind.clone(), part.or(Some(date_part)))
@@ -240,10 +248,7 @@ impl FieldFacts {
             };
             LOGINS.iter().filter(names).count()
         };
-        let is_declared = votes
-            .0
-            .iter()
-            .any(|vote| vote.0 == Meaning::Personal(Kind::USERNAME, None) && vote.1 >= 9.0);
+        let is_declared = votes.weight_of(&Meaning::Personal(Kind::USERNAME, None)) >= 9.0;
         LOGINS.contains(best)
             && (is_declared
                 || [&self.label, &self.placeholder, &self.name].iter().any(|text| count(text) > 1))
@@ -252,7 +257,7 @@ impl FieldFacts {
     fn votes(&self) -> Votes {
         let mut votes = Votes::default();
         for token in self.autocomplete.to_ascii_lowercase().split_whitespace() {
-            if let Some((_, kind, part)) = AUTOCOMPLETE.iter().find(|row| row.0 == token) {
+            if let Some((_, kind, part)) = AUTOCOMPLETE.iter().find(|(name, ..)| *name == token) {
                 // Pages write "new-password" on any field to switch autofill off.
                 let weight = if token == "new-password" && !self.concealed { 0.5 } else { 9.0 };
                 votes.add(Meaning::Personal(kind.clone(), *part), weight);

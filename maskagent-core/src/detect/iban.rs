@@ -1,3 +1,5 @@
+//! International bank account numbers, told by their country's length and their check digits.
+
 use super::checksum::mod97;
 use super::{Finding, finding};
 use crate::kind::Kind;

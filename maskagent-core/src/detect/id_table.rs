@@ -1,6 +1,6 @@
 //! Government and bank numbers. Each kind also has a section of labels in `vocabulary.txt`.
 
-use super::checksum::{digit, luhn, mod11, mod11_10, number, verhoeff, weighted};
+use super::checksum::{base36, digit, luhn, mod11, mod11_10, number, verhoeff, weighted};
 use crate::kind::Kind;
 
 /// One type of number.
@@ -78,11 +78,6 @@ pub(super) static ID_TYPES: &[IdType] = &[
 
 fn is_day(month: &[u8], day: &[u8]) -> bool {
     (1..=12).contains(&number(month)) && (1..=31).contains(&number(day))
-}
-
-/// A digit as itself, and a letter as 10 to 35.
-fn base36(byte: u8) -> u32 {
-    char::from(byte).to_digit(36).unwrap_or(0)
 }
 
 fn gstin(d: &[u8]) -> bool {

@@ -67,11 +67,8 @@ impl Shape {
         };
         let before = |back: usize| bytes.get(start.checked_sub(back)?);
         let written = &bytes[start..end];
-        let compact: Vec<u8> = written
-            .iter()
-            .filter(|b| b.is_ascii_alphanumeric())
-            .map(u8::to_ascii_uppercase)
-            .collect();
+        let characters = written.iter().filter(|b| b.is_ascii_alphanumeric());
+        let compact: Vec<u8> = characters.map(u8::to_ascii_uppercase).collect();
         // "at 10 20 30 a" is prose.
         let is_prose = spaced && written.iter().any(u8::is_ascii_lowercase);
         !joins(before(1), before(2))
@@ -99,12 +96,10 @@ pub(super) fn around(
     let shapes = SHAPES.get(end - start)?.iter().filter(|shape| shape.lead <= start);
     let weigh = |shape: &Shape| {
         let (id, start) = (shape.id, start - shape.lead);
-        let names_it =
-            |meaning: &Meaning| matches!(meaning, Meaning::Personal(kind, _) if *kind == id.kind);
+
+        let is_labelled = phrase_near(text, start, |phrase| phrase.meaning.is(&id.kind)).is_some();
         let (confidence, rule) = match shape.telling {
-            _ if phrase_near(text, start, |phrase| names_it(&phrase.meaning)).is_some() => {
-                (0.97, "id-label")
-            }
+            _ if is_labelled => (0.97, "id-label"),
             true => (0.8, "id-shape"),
             false if region.is_some_and(|plan| plan.region == id.region) => (0.55, "id-region"),
             false => (0.3, "id-checksum"),

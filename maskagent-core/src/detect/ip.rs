@@ -1,3 +1,5 @@
+//! IPv4 and IPv6 addresses.
+
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 use super::label::follows;
@@ -14,8 +16,14 @@ pub(super) fn v4_at(text: &str, start: usize) -> Option<(usize, Option<Finding>)
     let mut octets = written.split('.').map(|octet| octet.parse::<u8>().ok());
     let address = Ipv4Addr::new(octets.next()??, octets.next()??, octets.next()??, octets.next()??);
     let end = start + written.len();
-    let is_version = follows(text, start, "version v release build section chapter")
-        || matches!(bytes[..start], [.., b'0'..=b'9', b'.'] | [.., b'a'..=b'z', b'/'] if written.ends_with(".0") || bytes[start - 1] == b'.');
+    // As in the end of `1.2.3.4.5`, and in `Chrome/120.0.0.0`.
+    let is_inside_version = match bytes[..start] {
+        [.., b'0'..=b'9', b'.'] => true,
+        [.., b'a'..=b'z', b'/'] => written.ends_with(".0"),
+        _ => false,
+    };
+    let is_version =
+        is_inside_version || follows(text, start, "version v release build section chapter");
     let runs_on = octets.next().is_some() || bytes.get(end).is_some_and(u8::is_ascii_alphabetic);
     let anonymous = address.is_loopback() || matches!(address.octets()[0], 0 | 255);
     let found = (!is_version && !anonymous).then(|| finding(Kind::IP, start..end, 0.9, "ipv4"));

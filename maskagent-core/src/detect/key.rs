@@ -5,17 +5,17 @@
 
 use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
 use crate::kind::{Kind, Part};
-use crate::text::{among, floor_boundary, is_edge};
+use crate::text::{among, clipped, is_edge};
 
 const MAX_KEY: usize = 160;
 /// Keys that leave it to the key around them to say what they hold.
 const PLAIN: &str = "value values text raw full formatted number address";
-/// Words after a kind that leave it what it is.
+/// Words that may follow a kind without changing it: `password_confirm` is still a password.
 const QUALIFIERS: &str =
     "number no nr num confirm confirmation repeat again new old text plain hash value";
-/// Words before a kind that make the key a switch.
+/// First words that make a key a yes-or-no setting, as in `show_password`.
 const SWITCHES: &str = "is has show hide toggle require send use allow enable remember";
-/// Keys that describe a password, and are none.
+/// Keys that describe a password without holding one, as in `{"password": {"hint": …}}`.
 const ABOUT: &str =
     "type kind id length min max policy label placeholder hint description title format error";
 /// Keys whose object is a person.
@@ -41,13 +41,13 @@ fn is_person(key: &str) -> bool {
 
 /// Where each word of `snake_case` or `camelCase` starts.
 fn word_starts(key: &str) -> impl DoubleEndedIterator<Item = usize> {
-    key.char_indices().filter(|&(at, c)| c.is_alphanumeric() && is_edge(key, at)).map(|word| word.0)
+    key.match_indices(char::is_alphanumeric).map(|(at, _)| at).filter(|&at| is_edge(key, at))
 }
 
 /// The phrase in which `key` ends, and where it starts.
 fn ending(key: &str) -> Option<(usize, &'static Phrase)> {
-    // An `iphone` is no phone.
-    let is_whole = |found: &(usize, &Phrase)| found.1.len >= 8 || is_edge(key, found.0);
+    // A short phrase must start a word, so that `iphone` is not read as `phone`.
+    let is_whole = |&(start, phrase): &(usize, &Phrase)| phrase.len >= 8 || is_edge(key, start);
     let found = singulars(key)
         .find_map(|key| phrase_before(key, key.len(), Source::Field).filter(is_whole));
     let last =
@@ -60,33 +60,28 @@ fn ending(key: &str) -> Option<(usize, &'static Phrase)> {
 }
 
 fn is_switch(key: &str) -> bool {
-    let second = word_starts(key).nth(1);
-    second.is_some_and(|second| {
-        among(key[..second].trim_matches(|c: char| !c.is_alphabetic()), SWITCHES)
-    })
+    let Some(second) = word_starts(key).nth(1) else { return false };
+    among(key[..second].trim_matches(|c: char| !c.is_alphabetic()), SWITCHES)
 }
 
 impl Key {
     /// Reads `key` as it stands inside `parent`, which may be empty. Also returns the words that
     /// label the value best, such as "card number" for `number` inside `card`.
     pub(crate) fn read(parent: &str, key: &str) -> (String, Option<Self>) {
-        let [parent, key] = [parent, key].map(|key| &key[..floor_boundary(key, MAX_KEY)]);
+        let [parent, key] = [parent, key].map(|key| clipped(key, MAX_KEY));
         let (after, before) = (format!("{parent} {key}"), format!("{key} {parent}"));
+        let parent_is = |test: fn(&Self) -> bool| Self::alone(parent).as_ref().is_some_and(test);
+        let names_kind = || ending(key).is_some_and(|(_, phrase)| phrase.meaning.kind().is_some());
         let (label, found) = match (ending(&after), ending(&before)) {
             _ if is_switch(key) => (key.into(), None),
-            // The name of a user is no user name.
+            // In `{"user": {"name": …}}` the name is a person's, and must not be read as "user name".
             _ if parent.is_empty() || (among(key, "name") && is_person(parent)) => {
                 (key.into(), ending(key))
             }
-            (Some(found), _) if found.0 < parent.len() => (after, Some(found)),
-            (_, Some(found)) if found.0 == 0 => (before, Some(found)),
-            _ if among(key, PLAIN) && Self::read("", parent).1.is_some_and(|own| own.is_sure()) => {
-                (parent.into(), ending(parent))
-            }
-            _ if ending(key).is_none_or(|own| !matches!(own.1.meaning, Meaning::Personal(..)))
-                && !among(key, ABOUT)
-                && Self::read("", parent).1.is_some_and(|own| own.is_password()) =>
-            {
+            (found @ Some((start, _)), _) if start < parent.len() => (after, found),
+            (_, found @ Some((0, _))) => (before, found),
+            _ if among(key, PLAIN) && parent_is(Self::is_sure) => (parent.into(), ending(parent)),
+            _ if !names_kind() && !among(key, ABOUT) && parent_is(Self::is_password) => {
                 (parent.into(), ending(parent))
             }
             _ => (key.into(), ending(key)),
@@ -100,11 +95,17 @@ impl Key {
         (label, key)
     }
 
+    /// Reads a key that stands inside no other.
+    pub(crate) fn alone(key: &str) -> Option<Self> {
+        let (_label, key) = Self::read("", key);
+        key
+    }
+
     /// The kind of what an object under this key is about.
     pub(crate) fn subject(key: &str) -> Option<Kind> {
         match is_person(key) {
             true => Some(Kind::PERSON),
-            false => Self::read("", key).1.map(|own| own.kind).filter(|kind| *kind != Kind::PERSON),
+            false => Self::alone(key).map(|key| key.kind).filter(|kind| *kind != Kind::PERSON),
         }
     }
 

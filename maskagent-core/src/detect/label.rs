@@ -38,21 +38,8 @@ impl Label {
 
 /// Whether `byte` may stand between a label and its value.
 pub(super) fn is_gap(byte: u8) -> bool {
-    matches!(
-        byte,
-        b' ' | b'\t'
-            | b'\n'
-            | b'\r'
-            | b':'
-            | b'='
-            | b'#'
-            | b'"'
-            | b'\''
-            | b'|'
-            | b'`'
-            | b'\\'
-            | b'>'
-    )
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b'"' | b'\'' | b'`')
+        || matches!(byte, b':' | b'=' | b'#' | b'|' | b'\\' | b'>')
 }
 
 /// The label of the value that starts at `value`.
@@ -76,7 +63,9 @@ pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
                 Some((_, Phrase { meaning: Meaning::Personal(..), .. })) => at -= 1,
                 _ => {
                     at = run_start(bytes, at, 32, |b| b != b'(' && b != b'\n').checked_sub(1)?;
-                    (bytes[at] == b'(').then_some(())?;
+                    if bytes[at] != b'(' {
+                        return None;
+                    }
                     continue;
                 }
             },

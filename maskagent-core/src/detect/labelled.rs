@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::label::{Label, Link, follows};
-use super::vocabulary::{Meaning, Source, phrase_before};
+use super::vocabulary::{Meaning, is_phrase_up_to};
 use super::words::{is_ordinary, labelled_name};
 use super::{Finding, finding};
 use crate::kind::{Kind, Part};
 use crate::text::date::{date_at, day_and_month_at, expiry_at};
-use crate::text::{among, char_at, char_before, floor_boundary, is_unspaced, is_word, run_end};
+use crate::text::{
+    among, char_at, char_before, chars_end, clipped, floor_boundary, is_unspaced, is_word, run_end,
+};
 
 /// Words that follow "password:" or "password is" without being one.
 const NOT_VALUES: &str = "a an the your my this that it not no none null nil true false undefined \
@@ -28,13 +30,10 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
     let span = |len: usize| at..at + len;
     let explicit =
         label.link == Link::Sign || (label.link > Link::Space && label.stands_alone(text));
+    let is_theirs = || follows(text, label.start, "his her their our");
     let range = match (kind.as_str(), part) {
         ("EMAIL" | "PHONE" | "UPI", _) => return None,
-        ("PERSON", _)
-            if label.is_weak()
-                && !label.stands_alone(text)
-                && !follows(text, label.start, "his her their our") =>
-        {
+        ("PERSON", _) if label.is_weak() && !label.stands_alone(text) && !is_theirs() => {
             return None;
         }
         ("PERSON", _) => span(labelled_name(rest, label)?),
@@ -42,7 +41,8 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
         ("PASSWORD" | "SECRET" | "USERNAME", _) => token(text, at, kind, label)?,
         ("DOB", _) => span(birth_date(rest, label)?),
         ("EXPIRY", _) if digit_first && date_at(rest).is_none() => {
-            span(expiry_at(rest).filter(|e| rest[..e.2].contains('/'))?.2)
+            let (_month, _year, len) = expiry_at(rest)?;
+            rest[..len].contains('/').then(|| span(len))?
         }
         ("EXPIRY", _) => return None,
         ("CVC" | "PIN" | "OTP", _) => {
@@ -51,7 +51,8 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
             (least..=10).contains(&size).then(|| span(len))?
         }
         ("ADDRESS", Some(Part::Postcode)) => {
-            span(identifier(rest).filter(|i| i.1 >= 3 && i.1 <= 10)?.0)
+            let (len, size) = identifier(rest)?;
+            (3..=10).contains(&size).then(|| span(len))?
         }
         ("ADDRESS", _) if explicit && (!label.is_weak() || label.stands_alone(text)) => {
             span(address_line(rest, label)?)
@@ -59,16 +60,14 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
         ("ADDRESS", _) => return None,
         _ => {
             // A Chinese or Japanese plate starts with its place of issue.
-            let place =
-                rest.chars().take(4).take_while(|&c| kind == &Kind::PLATE && is_unspaced(c));
-            let lead: usize = place.map(char::len_utf8).sum();
+            let lead = if kind == &Kind::PLATE { chars_end(rest, 0, 4, is_unspaced) } else { 0 };
             let (len, size) = identifier(&rest[lead..])?;
             let least = match (kind.as_str(), label.link) {
                 ("CARD", _) => 12,
                 (_, Link::Sign) if !label.is_weak() => 4,
                 _ => 5,
             };
-            let is_date = date_at(rest).is_some_and(|date| date.1 == len) && len > size;
+            let is_date = date_at(rest).is_some_and(|(_, date_len)| date_len == len) && len > size;
             (size >= least && !is_date).then(|| span(lead + len))?
         }
     };
@@ -79,16 +78,15 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
 
 /// The rest of the line, if it reads like an address in any country's form.
 fn address_line(rest: &str, label: &Label) -> Option<usize> {
-    let end = rest.char_indices().take(160).find(|c| "\r\n\t\"|;。\u{FFFC}".contains(c.1));
-    let line = &rest[..end.map_or(floor_boundary(rest, 160), |end| end.0)];
-    // It ends with its sentence, or before the next label.
-    let sentence = line
-        .match_indices(". ")
-        .find(|stop| line[..stop.0].rsplit(' ').next().is_some_and(|word| word.len() > 4));
-    let line = &line[..sentence.map_or(line.len(), |stop| stop.0)];
-    let line = line
-        .split_once(':')
-        .map_or(Some(line), |(head, _)| Some(head.rsplit_once([' ', ','])?.0))?;
+    let end = rest.char_indices().take(160).find(|&(_, c)| "\r\n\t\"|;。\u{FFFC}".contains(c));
+    let mut line = end.map_or(clipped(rest, 160), |(at, _)| &rest[..at]);
+    // It ends with its sentence, or before the next label. The dot of a short word, as in "St.", ends nothing.
+    let mut sentences = line.match_indices(". ").map(|(at, _)| &line[..at]);
+    let ends_in_long_word = |head: &&str| head.rsplit(' ').next().is_some_and(|w| w.len() > 4);
+    line = sentences.find(ends_in_long_word).unwrap_or(line);
+    if let Some((head, _)) = line.split_once(':') {
+        (line, _) = head.rsplit_once([' ', ','])?;
+    }
     let line = line.trim_end_matches([' ', ',', '.']);
     let has_number = line.contains(char::is_numeric) || (line.contains(", ") && !label.below);
     let lower = line.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
@@ -104,7 +102,7 @@ fn birth_date(rest: &str, label: &Label) -> Option<usize> {
         let digits = run_end(rest.as_bytes(), 0, 5, |b| b.is_ascii_digit());
         (label.link > Link::Space && digits == 4 && rest.starts_with(['1', '2'])).then_some(4)
     };
-    date_at(rest).map(|date| date.1).or_else(|| day_and_month_at(rest)).or_else(year)
+    date_at(rest).map(|(_, len)| len).or_else(|| day_and_month_at(rest)).or_else(year)
 }
 
 /// Groups of digits and capitals, such as `AB 12-345`: the length, and how many of them there are.
@@ -151,24 +149,19 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
     let start = at - usize::from(lead && label.link == Link::Sign && kind == &Kind::PASSWORD);
     // Only the start of a long value is judged. Otherwise a text that has a label every few bytes
     // and no space would be read to its end from each of them.
-    let judged = &text[..floor_boundary(text, at + MAX_JUDGED)];
+    let judged = clipped(text, at + MAX_JUDGED);
     let range = quoted.map_or_else(|| start..at + bare_len(judged, at, label), |len| at..at + len);
     let value = &text[range.clone()];
     if value.starts_with('<') && text[..at].ends_with('>') {
         return None;
     }
     let is_template = value.starts_with("${") || value.starts_with("{{") || is_bracketed(value);
-    if value.chars().all(|c| "*•●.-_xX…".contains(c))
-        || is_template
-        || value.contains("***REDACTED")
-    {
+    let is_blanked = value.chars().all(|c| "*•●.-_xX…".contains(c));
+    if is_blanked || is_template || value.contains("***REDACTED") {
         return None;
     }
     let wordlike = is_wordlike(value);
-    let is_label = || {
-        phrase_before(value, value.trim_end_matches([':', '?']).len(), Source::Text)
-            .is_some_and(|p| p.0 == 0)
-    };
+    let is_label = || is_phrase_up_to(value, value.trim_end_matches([':', '?']).len());
     let lower = !value.starts_with(char::is_uppercase);
     let fills_cell = range.end == line_end(range.len() + 2);
     // A passphrase: a few plain words that fill the label's line.
@@ -190,12 +183,9 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
         _ if is_phrase && line.len() > value.len() => return Some(at..at + line.len()),
         _ if wordlike && among(value, NOT_VALUES) => false,
         _ if label.below || label.link == Link::Cell => {
-            fills_cell
-                && (!wordlike
-                    || (lower && value.is_ascii())
-                    || (!label.below && !is_ordinary(value)))
-                && !is_label()
-                && value.len() > 2
+            let is_rare_word = || !label.below && !is_ordinary(value);
+            let may_be_value = || !wordlike || (lower && value.is_ascii()) || is_rare_word();
+            fills_cell && may_be_value() && !is_label() && value.len() > 2
         }
         (_, Link::Sign) => !label.is_weak() || !wordlike || (lower && value.is_ascii()),
         (_, Link::Copula) => {
@@ -238,7 +228,7 @@ fn closing_quote(open: char) -> Option<char> {
 
 fn quoted_len(rest: &str, quote: char) -> Option<usize> {
     let mut escaped = false;
-    for (len, c) in rest.char_indices().take(8192).take_while(|c| c.1 != '\n') {
+    for (len, c) in rest.char_indices().take(8192).take_while(|&(_, c)| c != '\n') {
         if c == quote && !escaped {
             return Some(len);
         }
@@ -254,14 +244,14 @@ fn starts_parameter(rest: &str) -> bool {
 
 /// The code from `start` to `end` in "482913 is your verification code".
 pub(super) fn code_before_label(text: &str, start: usize, end: usize) -> Option<Finding> {
-    let rest =
-        text[end..].strip_prefix(" is your ").filter(|_| (4..=8).contains(&(end - start)))?;
-    let mut words = rest[..floor_boundary(rest, 60)].split(|c: char| !c.is_alphanumeric()).take(5);
-    words
-        .any(|word| among(word, "code otp pin passcode password"))
+    let rest = text[end..].strip_prefix(" is your ")?;
+    let mut words = clipped(rest, 60).split(|c: char| !c.is_alphanumeric()).take(5);
+    let is_code_word = |word| among(word, "code otp pin passcode password");
+    ((4..=8).contains(&(end - start)) && words.any(is_code_word))
         .then(|| finding(Kind::OTP, start..end, 0.85, "label"))
 }
 
+/// The length of a value without quotes, which ends at a space or at the syntax around it.
 fn bare_len(text: &str, at: usize, label: &Label) -> usize {
     let in_query = text[..at].ends_with('=')
         && text[..label.start]
@@ -277,7 +267,7 @@ fn bare_len(text: &str, at: usize, label: &Label) -> usize {
             || (*c == '<' && text[at + i..].starts_with("</"))
     };
     let rest = &text[at..];
-    let mut value = &rest[..rest.char_indices().find(stops).map_or(rest.len(), |stop| stop.0)];
+    let mut value = &rest[..rest.char_indices().find(stops).map_or(rest.len(), |(len, _)| len)];
     // Punctuation that belongs to the sentence. After a colon, a final full stop may be the value's.
     let ends_line = rest[value.len()..].chars().next().is_none_or(|c| c != ' ');
     if !(label.link == Link::Sign && ends_line) || value.ends_with([',', ';']) {

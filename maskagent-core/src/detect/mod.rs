@@ -166,7 +166,7 @@ impl Detector {
     }
 
     pub(crate) fn custom_kinds(&self) -> impl Iterator<Item = &Kind> {
-        self.patterns.iter().map(|pattern| &pattern.0)
+        self.patterns.iter().map(|(kind, _)| kind)
     }
 
     /// The findings in `text`, with the caller's `extra` ones, in order and without overlaps.
@@ -174,21 +174,17 @@ impl Detector {
         let mut found = window::search_windows(text, |plain| self.search(plain));
         columns::labelled_cells(text, |heading, cell| {
             let (pair, lead) = (format!("{heading}\t{}", &text[cell.clone()]), heading.len() + 1);
-            let in_cell = window::search_windows(&pair, |plain| self.search(plain))
-                .into_iter()
-                .filter(|f| f.0.start >= lead);
-            found.extend(
-                in_cell.map(|(r, found)| {
-                    (cell.start + r.start - lead..cell.start + r.end - lead, found)
-                }),
-            );
+            for (range, finding) in window::search_windows(&pair, |plain| self.search(plain)) {
+                if range.start >= lead {
+                    let start = cell.start + range.start - lead;
+                    found.push((start..start + range.len(), finding));
+                }
+            }
         });
         found.extend(extra.iter().map(|finding| (finding.range(), finding.clone())));
         window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
-        found
-            .into_iter()
-            .map(|(r, found)| Finding { start: r.start, end: r.end, ..found })
-            .collect()
+        let placed = |(Range { start, end }, finding)| Finding { start, end, ..finding };
+        found.into_iter().map(placed).collect()
     }
 
     fn search(&self, text: &str) -> Vec<(Range<usize>, Finding)> {
@@ -218,8 +214,8 @@ impl Detector {
             });
             window::resolve(text, &mut kept, |()| 0, |()| {});
             found.retain(|found| {
-                let before = kept.partition_point(|kept| kept.0.start <= found.start);
-                kept[..before].last().is_none_or(|kept| kept.0.end < found.end)
+                let before = kept.partition_point(|(range, ())| range.start <= found.start);
+                kept[..before].last().is_none_or(|(range, ())| range.end < found.end)
             });
         }
         found.into_iter().map(|found| (found.range(), found)).collect()
@@ -241,7 +237,7 @@ fn compile(name: &str, pattern: &str) -> Result<(Kind, Regex)> {
 }
 
 fn known_kinds(names: &[String], patterns: &[(Kind, Regex)]) -> Result<Vec<Kind>> {
-    let all = || built_in_kinds().chain(patterns.iter().map(|pattern| pattern.0.clone()));
+    let all = || built_in_kinds().chain(patterns.iter().map(|(kind, _)| kind.clone()));
     let find = |name: &String| {
         all().find(|kind| kind.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let choices: Vec<String> = all().map(|kind| kind.to_string()).collect();

@@ -1,3 +1,5 @@
+//! The user's choice of what to detect.
+
 use std::collections::BTreeMap;
 use std::fmt;
 

@@ -53,12 +53,9 @@ impl Plan {
 
     fn accepts(&self, digits: &[u8]) -> bool {
         // Belarus dials 8 and then a 0.
-        let national = digits.strip_prefix(self.trunk.as_bytes());
-        self.has(digits)
-            || national.is_some_and(|n| {
-                self.has(n)
-                    || (self.trunk == "8" && n.strip_prefix(b"0").is_some_and(|n| self.has(n)))
-            })
+        let has_after_zero = |n: &[u8]| n.strip_prefix(b"0").is_some_and(|n| self.has(n));
+        let has_national = |n| self.has(n) || (self.trunk == "8" && has_after_zero(n));
+        self.has(digits) || digits.strip_prefix(self.trunk.as_bytes()).is_some_and(has_national)
     }
 }
 
@@ -76,10 +73,8 @@ pub(super) fn phone(text: &str, run: &Run, region: Option<&Plan>) -> Option<Find
     let plus = [&b"+"[..], b"+ ", b"+("].into_iter().find(|sign| bytes[..first].ends_with(sign));
     let found = |number: Number, start: usize, confidence, rule| {
         let closes = number.groups.iter().any(|group| group.separator == b')');
-        let start = start
-            - usize::from(
-                closes && bytes[..start].ends_with(b"(") && !text[start..number.end].contains('('),
-            );
+        let opens = bytes[..start].ends_with(b"(") && !text[start..number.end].contains('(');
+        let start = start - usize::from(closes && opens);
         finding(Kind::PHONE, start..with_extension(text, number.end), confidence, rule)
     };
 
@@ -91,7 +86,9 @@ pub(super) fn phone(text: &str, run: &Run, region: Option<&Plan>) -> Option<Find
         }
         // Validity only raises confidence: plans change, and people mistype.
         let plausible = |n: &Number| (8..=15).contains(&n.digits.len()) && !is_decimal(n);
-        if let Some(number) = numbers.clone().find(plausible).filter(|_| sign.len() == 1) {
+        if sign == b"+"
+            && let Some(number) = numbers.clone().find(plausible)
+        {
             return Some(found(number, start, 0.6, "phone-international"));
         }
     }
@@ -106,8 +103,7 @@ pub(super) fn phone(text: &str, run: &Run, region: Option<&Plan>) -> Option<Find
     if label.is_some_and(|label| label.phrase.meaning == Meaning::Reference) {
         return None;
     }
-    let is_phone_word =
-        |p: &Phrase| matches!(&p.meaning, Meaning::Personal(kind, _) if *kind == Kind::PHONE);
+    let is_phone_word = |p: &Phrase| p.meaning.is(&Kind::PHONE);
     let labelled = label.is_some_and(|label| is_phone_word(label.phrase));
     let cued = labelled
         || phrase_near(text, first, |p| is_phone_word(p) || p.meaning == Meaning::Call).is_some();
@@ -152,12 +148,9 @@ fn has_phone_shape(text: &str, number: &Number, bracket: bool) -> bool {
         [b'1', rest @ ..] if number.is_grouped(&[1, 3, 3, 4]) => north_american(rest),
         // Chinese mobiles. Bare ones could be anything, outside Chinese text.
         [b'1', b'3'..=b'9', ..] if length == 11 => {
-            let near = text[..number.start]
-                .chars()
-                .rev()
-                .take(4)
-                .chain(text[number.end..].chars().take(4));
-            number.is_grouped(&[3, 4, 4]) || (bare && near.into_iter().any(is_unspaced))
+            let before = text[..number.start].chars().rev().take(4);
+            let mut near = before.chain(text[number.end..].chars().take(4));
+            number.is_grouped(&[3, 4, 4]) || (bare && near.any(is_unspaced))
         }
         // Indian mobiles.
         [b'6'..=b'9', ..] if number.is_grouped(&[5, 5]) => true,
@@ -189,12 +182,9 @@ fn is_decimal(number: &Number) -> bool {
     let groups = number.groups;
     let dots = groups.iter().filter(|group| group.separator == b'.').count();
     let thousands = groups.len() > 2 && groups[0].len < 3 && groups[1..].iter().all(|g| g.len == 3);
-    (dots == 1
-        && groups.len() <= 3
-        && groups[groups.len() - 1].separator == b'.'
-        && number.digits[0] != b'0')
-        || (dots > 0 && thousands)
-        || (dots == 1 && groups[0].len == 1)
+    let ends_in_fraction =
+        groups.len() <= 3 && groups[groups.len() - 1].separator == b'.' && number.digits[0] != b'0';
+    (dots == 1 && (ends_in_fraction || groups[0].len == 1)) || (dots > 0 && thousands)
 }
 
 fn is_year(number: &Number) -> bool {

@@ -68,10 +68,10 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
     while let Some(cue) = FINDERS[0].find(Input::new(text).range(from..)) {
         // Cues share their spaces, as in "password is ".
         from = cue.end() - 1;
-        match cue.pattern().as_usize() {
-            0 => _ = scan.keep(secrets::private_key_at(text, cue.end())),
-            1 | 2 => _ = scan.keep(secrets::credential_at(text, cue.end())),
-            index if index < SECRET_CUES.len() => _ = scan.key(cue.start()),
+        match SECRET_CUES.get(cue.pattern().as_usize()) {
+            Some(&"BEGIN ") => _ = scan.keep(secrets::private_key_at(text, cue.end())),
+            Some(&"Bearer " | &"Basic ") => _ = scan.keep(secrets::credential_at(text, cue.end())),
+            Some(_) => _ = scan.key(cue.start()),
             _ if bytes[cue.start()] == b' ' && !may_end_phrase(bytes, cue.start()) => {}
             _ => _ = scan.value_after(cue.end()),
         }
@@ -176,8 +176,12 @@ impl Scan<'_> {
             return end;
         }
         // Most numbers are short and stand alone, and no other rule wants those.
-        let goes_on = matches!(bytes[end..], [_, b'0'..=b'9' | b'A'..=b'Z' | b'(' | b'-' | b'/', ..] | [b'_' | b'-' | b'.', b'a'..=b'z', ..] | [b')', ..])
-            || (at - start == 2 && end - at == 2);
+        let goes_on = match bytes[end..] {
+            [_, b'0'..=b'9' | b'A'..=b'Z' | b'(' | b'-' | b'/', ..] => true,
+            [b'_' | b'-' | b'.', b'a'..=b'z', ..] | [b')', ..] => true,
+            // An IBAN's first group, such as `GB29`.
+            _ => at - start == 2 && end - at == 2,
+        };
         if end - chunk < 4 + usize::from(self.region.is_none()) && !goes_on {
             return end;
         }
@@ -199,9 +203,8 @@ impl Scan<'_> {
         }
         let run = Run::at(bytes, at);
         // Every shape has six digits in a row of groups, or else is a long word.
-        let id = (run.digit_count() >= 6 || end - start >= 9 || start < at)
-            .then(|| ids::around(text, start, end, self.region))
-            .flatten();
+        let may_be_id = run.digit_count() >= 6 || end - start >= 9 || start < at;
+        let id = if may_be_id { ids::around(text, start, end, self.region) } else { None };
         if id.as_ref().is_some_and(|id| id.confidence > 0.5) {
             return self.keep(id).unwrap_or(end);
         }

@@ -69,8 +69,8 @@ fn looks_random(text: &str) -> bool {
 /// The key in the run of token characters around `at`, or else where that run ends.
 pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
     let bytes = text.as_bytes();
-    let (start, end) =
-        (run_start(bytes, at, 64, is_token), run_end(bytes, at, usize::MAX, is_token));
+    let start = run_start(bytes, at, 64, is_token);
+    let end = run_end(bytes, at, usize::MAX, is_token);
     let token = text[start..end].trim_end_matches('.');
     if token.len() < 15 {
         return Err(end);
@@ -108,17 +108,16 @@ pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
 /// The block whose `-----BEGIN ` ends at `at`, if it is a private key. One cut short counts too.
 pub(super) fn private_key_at(text: &str, at: usize) -> Option<Finding> {
     let bytes = text.as_bytes();
-    let title =
-        run_end(bytes, at, 40, |b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' ');
-    (text[..at].ends_with("-----BEGIN ") && text[at..title].contains("PRIVATE KEY"))
-        .then_some(())?;
+    let in_title = |b: u8| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' ';
+    let title = run_end(bytes, at, 40, in_title);
+    if !text[..at].ends_with("-----BEGIN ") || !text[at..title].contains("PRIVATE KEY") {
+        return None;
+    }
     let body = run_end(bytes, title, 5, |b| b == b'-');
     let within = &bytes[body..bytes.len().min(body + 12_000)];
     let end = match memchr::memmem::find(within, b"-----").map(|dashes| body + dashes) {
         Some(dashes) if bytes[dashes..].starts_with(b"-----END") => {
-            let name = run_end(bytes, dashes + 5, 44, |b| {
-                b.is_ascii_uppercase() || b.is_ascii_digit() || b == b' '
-            });
+            let name = run_end(bytes, dashes + 5, 44, in_title);
             run_end(bytes, name, 5, |b| b == b'-')
         }
         _ => {
@@ -144,19 +143,16 @@ pub(super) fn in_url(text: &str, colon: usize, found: &mut Vec<Finding>) {
     let ends = |b: u8| b <= b' ' || b"\"<>".contains(&b);
     let start = colon + 3;
     let host_end = run_end(bytes, start, 400, |b| !ends(b) && b != b'/');
-    if let Some((user, password)) = text[start..]
-        .get(..host_end - start)
-        .and_then(|a| a.rsplit_once('@'))
-        .map(|a| a.0.split_once(':').unwrap_or((a.0, "")))
-    {
+    if let Some((login, _host)) = text.get(start..host_end).and_then(|all| all.rsplit_once('@')) {
+        let (user, password) = login.split_once(':').unwrap_or((login, ""));
         let at = start + user.len();
         let is_token = password.is_empty() && user.len() >= 20;
         let kind = if is_token { Kind::SECRET } else { Kind::USERNAME };
-        found.extend((!user.is_empty()).then(|| finding(kind, start..at, 0.95, "url-credentials")));
-        let range = at + 1..at + 1 + password.len();
-        found.extend(
-            (!password.is_empty()).then(|| finding(Kind::PASSWORD, range, 0.95, "url-credentials")),
-        );
+        for (kind, range) in [(kind, start..at), (Kind::PASSWORD, at + 1..start + login.len())] {
+            if !range.is_empty() {
+                found.push(finding(kind, range, 0.95, "url-credentials"));
+            }
+        }
     }
     let (mut at, mut announced) = (host_end, false);
     for _ in 0..12 {
@@ -177,9 +173,10 @@ pub(super) fn in_url(text: &str, colon: usize, found: &mut Vec<Finding>) {
 pub(super) fn parameter_at(text: &str, sign: usize) -> Option<Finding> {
     let bytes = text.as_bytes();
     let start = run_start(bytes, sign, 32, is_token);
-    matches!(bytes[..start], [.., b'?' | b'&' | b'#' | b';']).then_some(())?;
-    let name = text[start..sign].rsplit(['_', '-']).next()?;
-    among(name, PARAMETERS).then_some(())?;
+    let in_query = matches!(bytes[..start], [.., b'?' | b'&' | b'#' | b';']);
+    if !in_query || !among(text[start..sign].rsplit(['_', '-']).next()?, PARAMETERS) {
+        return None;
+    }
     let end = run_end(bytes, sign + 1, usize::MAX, |b| {
         b.is_ascii_graphic() && !b"&#\"'<>;,)".contains(&b)
     });

@@ -96,8 +96,8 @@ impl<T> Spellings<T> {
         let key = Zeroizing::new(fold(&written));
         let index = self.needles.len();
         let mostly_symbols = key.len() < 4 && written.len() >= key.len() + 2;
-        match head(key.as_bytes(), key.len() >= HEAD).filter(|_| !mostly_symbols) {
-            Some(head) => {
+        match head(key.as_bytes(), key.len() >= HEAD) {
+            Some(head) if !mostly_symbols => {
                 self.by_key.entry(hash(key.as_bytes())).or_default().push(index);
                 let lengths = self.lengths.entry(head).or_default();
                 if let Err(place) = lengths.binary_search_by(|len| key.len().cmp(len)) {
@@ -105,8 +105,8 @@ impl<T> Spellings<T> {
                 }
                 self.admit(head);
             }
-            None if written.is_empty() => return,
-            None => self.literal.push(index),
+            _ if written.is_empty() => return,
+            _ => self.literal.push(index),
         }
         self.needles.push(Needle { gap: longest_gap(core(&written)), written, key, fit, payload });
     }
@@ -161,10 +161,9 @@ impl<T> Spellings<T> {
                     same.map(|&index| &self.needles[index]).any(|needle| {
                         let last = origins[at + len - 1] as usize;
                         let end = last + char_at(text, last).map_or(0, char::len_utf8);
+                        let fitted = || needle.fitted(text, start..end);
                         needle.key.as_bytes() == key
-                            && needle
-                                .fitted(text, start..end)
-                                .is_some_and(|r| found(r, &needle.payload))
+                            && fitted().is_some_and(|range| found(range, &needle.payload))
                     })
                 });
                 if taken {
@@ -242,17 +241,15 @@ impl<T> Needle<T> {
     fn fitted(&self, text: &str, mut range: Range<usize>) -> Option<Range<usize>> {
         let accents = text[range.end..].chars().take_while(|c| ('\u{300}'..='\u{36F}').contains(c));
         range.end += accents.map(char::len_utf8).sum::<usize>();
-        let (seen, own) = (&text[range.clone()], core(&self.written));
+        let (seen, expected) = (&text[range.clone()], core(&self.written));
         let long = self.key.len() >= HEAD;
         let whole = is_edge(text, range.start) && is_edge(text, range.end);
         let separators = || seen.chars().filter(|&c| !is_word(c));
+        let is_plain_word =
+            || seen.starts_with(char::is_lowercase) || reads_as_verb(&text[range.end..]);
         let fits = match self.fit {
-            Fit::Exact => whole && seen.eq_ignore_ascii_case(own),
-            Fit::ProperNoun
-                if seen.starts_with(char::is_lowercase) || reads_as_verb(&text[range.end..]) =>
-            {
-                false
-            }
+            Fit::Exact => whole && seen.eq_ignore_ascii_case(expected),
+            Fit::ProperNoun if is_plain_word() => false,
             Fit::Loose if long => longest_gap(seen) <= self.gap.max(2) + 2,
             _ if self.gap > 0 => whole && longest_gap(seen) <= self.gap + 2,
             // A postcode may be split by a space, but 62704 is not 627.04, and Ann is not "an n".
@@ -265,9 +262,8 @@ impl<T> Needle<T> {
             return None;
         }
         // The `+` of a phone number and the `!` of a password belong to the value.
-        let lead = &self.written
-            [..self.written.len() - self.written.trim_start_matches(|c| !is_word(c)).len()];
-        let trail = &self.written[lead.len() + own.len()..];
+        let lead = self.written.split(is_word).next().unwrap_or_default();
+        let trail = &self.written[lead.len() + expected.len()..];
         range.start -= spelled_len(lead.chars().rev(), text[..range.start].chars().rev());
         range.end += spelled_len(trail.chars(), text[range.end..].chars());
         let unopened =

@@ -33,6 +33,20 @@ pub(crate) enum Meaning {
     Filler,
 }
 
+impl Meaning {
+    pub(super) fn kind(&self) -> Option<&Kind> {
+        match self {
+            Self::Personal(kind, _) => Some(kind),
+            _ => None,
+        }
+    }
+
+    /// Whether it names this kind, or a part of it.
+    pub(super) fn is(&self, kind: &Kind) -> bool {
+        self.kind() == Some(kind)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Strength {
     Label,
@@ -62,7 +76,7 @@ struct Vocabulary {
     /// From a node and a letter to the next node, and the phrases that end there. Small entries keep
     /// the table in the processor's cache.
     edges: HashMap<u32, Edge>,
-    /// The first list is empty.
+    /// Indexed by [`Edge::phrases`]. The first list is empty, for the nodes where no phrase ends.
     phrases: Vec<Vec<Phrase>>,
     /// One bit for each phrase's last word, and for its last five and six bytes. Most words are turned
     /// away by it.
@@ -145,8 +159,10 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
                 _ => Strength::Weak,
             };
             trie.add(phrase, &meaning, strength);
-            for word in NUMBER_WORDS.iter().filter(|_| level == "numbered") {
-                trie.add(&format!("{phrase} {word}"), &meaning, Strength::Label);
+            if level == "numbered" {
+                for word in NUMBER_WORDS {
+                    trie.add(&format!("{phrase} {word}"), &meaning, Strength::Label);
+                }
             }
         }
     }
@@ -204,6 +220,11 @@ impl Vocabulary {
     }
 }
 
+/// Whether all of `text` up to `end` is one phrase.
+pub(super) fn is_phrase_up_to(text: &str, end: usize) -> bool {
+    matches!(phrase_before(text, end, Source::Text), Some((0, _)))
+}
+
 /// The longest phrase that ends at `end`, and where it starts.
 pub(crate) fn phrase_before(
     text: &str,
@@ -221,10 +242,8 @@ pub(crate) fn phrase_before(
         if !is_word(c) {
             gap += 1;
             spaced |= c != '.' && c != '-';
-            if node == 0
-                || gap > 2
-                || !matches!(c, ' ' | '-' | '_' | '.' | '\'' | '’' | '/' | '[' | ']')
-            {
+            let is_joiner = matches!(c, ' ' | '-' | '_' | '.' | '\'' | '’' | '/' | '[' | ']');
+            if node == 0 || gap > 2 || !is_joiner {
                 break;
             }
             continue;

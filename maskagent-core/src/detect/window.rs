@@ -23,13 +23,13 @@ pub(crate) fn search_windows<T>(
         let to = floor_boundary(text, end + ahead);
         let plain = Plain::new(&text[from..to]);
         let kept = all.len();
-        all.extend(search(plain.as_str()).into_iter().filter_map(|(range, item)| {
+        for (range, item) in search(plain.as_str()) {
             let range = plain.original(range);
-            (start..end)
-                .contains(&(from + range.start))
-                .then_some((from + range.start..from + range.end, item))
-        }));
-        let reach = all[kept..].iter().map(|item| item.0.end).max().unwrap_or(0);
+            if (start..end).contains(&(from + range.start)) {
+                all.push((from + range.start..from + range.end, item));
+            }
+        }
+        let reach = all[kept..].iter().map(|(range, _)| range.end).max().unwrap_or(0);
         if to < text.len() && reach > end + ahead / 2 {
             all.truncate(kept);
             ahead *= 4;

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-/// A stretch of the text and of the source. If they differ, as for an escape, it cannot be split.
+/// A stretch of the text, and the stretch of the source that it came from.
 struct Run {
     text: Range<usize>,
     source: Range<usize>,
+    /// The two are spelled alike. If not, as for `&amp;`, the run cannot be split.
     literal: bool,
 }
 
@@ -40,9 +41,12 @@ impl Flat {
                 self.runs.push(last);
             }
         }
-        if !(self.text.ends_with(['\n', '\t']) && matches!(gap, " " | "\n"))
-            || (gap == "\n" && self.text.ends_with('\t'))
-        {
+        let is_redundant = match gap {
+            " " => self.text.ends_with(['\n', '\t']),
+            "\n" => self.text.ends_with('\n'),
+            _ => false,
+        };
+        if !is_redundant {
             self.text.push_str(gap);
         }
     }
@@ -56,14 +60,12 @@ impl Flat {
     pub(super) fn push(&mut self, text: &str, source: &str, range: Range<usize>) {
         let (start, literal) = (self.text.len(), *text == source[range.clone()]);
         self.text.push_str(text);
+        let adjoins = |run: &Run| run.text.end == start && run.source.end == range.start;
         match self.runs.last_mut() {
             _ if text.is_empty() => {}
-            Some(last)
-                if literal
-                    && last.literal
-                    && (last.text.end, last.source.end) == (start, range.start) =>
-            {
-                (last.text.end, last.source.end) = (self.text.len(), range.end)
+            Some(last) if literal && last.literal && adjoins(last) => {
+                last.text.end = self.text.len();
+                last.source.end = range.end;
             }
             _ => self.runs.push(Run { text: start..self.text.len(), source: range, literal }),
         }
@@ -80,8 +82,8 @@ impl Flat {
     }
 
     fn runs_in(&self, range: &Range<usize>) -> impl Iterator<Item = &Run> + use<'_> {
-        let (first, end) =
-            (self.runs.partition_point(|run| run.text.end <= range.start), range.end);
+        let first = self.runs.partition_point(|run| run.text.end <= range.start);
+        let end = range.end;
         self.runs[first..].iter().take_while(move |run| run.text.start < end)
     }
 

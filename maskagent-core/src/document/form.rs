@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::markup::{Piece, Tag, pieces, text_until};
+use super::markup::{Attribute, Piece, Tag, pieces, text_until};
 use super::pass::{Pass, Style};
 use crate::detect::{FieldFacts, Purpose};
 use crate::kind::Kind;
 use crate::mask::{Content, Field, SEALED, is_roster};
-use crate::text::among;
+use crate::text::{among, floor_boundary};
 
 /// Inputs whose value is the page's, and not typed by anyone.
 const UNTYPED: &str = "checkbox radio button submit reset image file range color";
@@ -68,23 +68,18 @@ impl Form {
     }
 
     fn facts(&self, tag: &Tag, before: &str) -> FieldFacts {
-        let r#type = if !among(&tag.name, "select textarea") {
-            tag.get("type").to_ascii_lowercase()
-        } else {
-            tag.name.clone()
+        let r#type = match tag.name.as_str() {
+            "select" | "textarea" => tag.name.clone(),
+            _ => tag.get("type").to_ascii_lowercase(),
         };
         let for_it = self.labels.get(tag.get("id")).map_or("", String::as_str);
         let labels = [tag.get("aria-label"), for_it, &self.around, tag.get("title")];
-        let tail = &before
-            [crate::text::floor_boundary(before, before.len().saturating_sub(2 * MAX_LABEL))..];
+        let tail = &before[floor_boundary(before, before.len().saturating_sub(2 * MAX_LABEL))..];
         let nearby = tail.trim_end().rsplit(['\n', '\t', '\u{FFFC}']).next().unwrap_or_default();
+        let may_be_label = nearby.len() <= MAX_LABEL && r#type != "hidden";
         FieldFacts {
             concealed: r#type == "password",
-            nearby: if nearby.len() <= MAX_LABEL && r#type != "hidden" {
-                nearby.into()
-            } else {
-                String::new()
-            },
+            nearby: if may_be_label { nearby } else { "" }.into(),
             r#type,
             autocomplete: tag.get("autocomplete").into(),
             name: tag.get("name").into(),
@@ -101,12 +96,12 @@ impl Form {
     pub(super) fn hide_nested(&self, pass: &mut Pass, html: &str, range: Range<usize>) {
         for piece in pieces(&html[range.clone()]) {
             if let Piece::Open(tag) = piece
-                && let Some(own) =
-                    tag.find("value").filter(|own| !own.value.contains(['{', '<', '\\']))
+                && let Some(Attribute { value, value_at, .. }) = tag.find("value")
+                && !value.contains(['{', '<', '\\'])
                 && matches!(self.facts(&tag, "").purpose(), Purpose::Personal(..))
             {
-                let at = range.start + own.value_at.start..range.start + own.value_at.end;
-                self.hide(pass, &tag, "", &own.value, at);
+                let at = range.start + value_at.start..range.start + value_at.end;
+                self.hide(pass, &tag, "", value, at);
             }
         }
     }

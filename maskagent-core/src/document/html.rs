@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::flat::Flat;
 use super::form::Form;
 use super::json::{self, Tree};
-use super::markup::{Attribute, Piece, Tag, pieces, write_code, write_text};
+use super::markup::{Attribute, Piece, Tag, decoded, pieces, write_code, write_text};
 use super::pass::Pass;
 use crate::detect::Key;
 use crate::text::among;
@@ -34,13 +34,12 @@ struct Reader<'a, 'p> {
     in_cell: bool,
 }
 
-/// Whether a tag's or attribute's name is one. `<ann@example.com>` is a tag to a parser.
+/// Whether a tag or attribute has a well-formed name. Any other is scanned as text, because
+/// `<ann@example.com>` parses as a tag too.
 fn is_name(name: &str) -> bool {
+    let is_allowed = |b: u8| b.is_ascii_alphanumeric() || b"-_:".contains(&b);
     name.starts_with(|c: char| !c.is_ascii_digit())
-        && name
-            .trim_start_matches('@')
-            .bytes()
-            .all(|b| b.is_ascii_alphanumeric() || b"-_:".contains(&b))
+        && name.trim_start_matches('@').bytes().all(is_allowed)
 }
 
 impl Reader<'_, '_> {
@@ -68,11 +67,11 @@ impl Reader<'_, '_> {
         if !is_name(name) {
             self.put_aside("", name_at.clone(), false, true);
         }
-        // A personal list hides its choice, and not its options.
+        // In a list of birth years, only the choice is personal, so `selected` is removed.
         if name == "selected" && self.form.in_personal_list && !self.pass.is_verbatim(name_at) {
             return self.pass.edits.push((attribute.at.clone(), String::new()));
         }
-        let is_picture = ["data:image/", "data:font/"].iter().any(|own| value.starts_with(own))
+        let is_picture = ["data:image/", "data:font/"].iter().any(|lead| value.starts_with(lead))
             && value.contains(";base64,");
         let is_field =
             (tag.name == "input" || tag.name.contains('-')) && among(name, "value data-value");
@@ -83,7 +82,7 @@ impl Reader<'_, '_> {
             return;
         }
         let key = match name.as_str() {
-            "content" => ["name", "property", "itemprop"].map(|own| tag.get(own)).concat(),
+            "content" => ["name", "property", "itemprop"].map(|naming| tag.get(naming)).concat(),
             name => name.strip_prefix("data-").unwrap_or_default().into(),
         };
         let (label, key) = Key::read("", &key);
@@ -128,15 +127,12 @@ impl Reader<'_, '_> {
 
     /// Hides the text of an element such as `<span itemprop=birthDate>`, and returns whether it did.
     fn hide_property(&mut self, tag: &Tag, range: Range<usize>) -> bool {
-        let key = tag.find("itemprop").and_then(|own| Key::read("", &own.value).1);
-        key.filter(Key::is_sure).is_some_and(|key| {
-            let source = &self.html[range.clone()];
-            let start = range.end - source.trim_ascii_start().len();
-            let trimmed = start..start + source.trim_ascii().len();
-            let mut value = Flat::default();
-            write_text(&mut value, self.html, trimmed.clone(), false);
-            self.pass.hide_as(&key, &value.text, trimmed)
-        })
+        let key = tag.find("itemprop").and_then(|property| Key::alone(&property.value));
+        let Some(key) = key.filter(Key::is_sure) else { return false };
+        let source = &self.html[range.clone()];
+        let start = range.end - source.trim_ascii_start().len();
+        let trimmed = start..start + source.trim_ascii().len();
+        self.pass.hide_as(&key, &decoded(self.html, trimmed.clone()), trimmed)
     }
 
     fn text(&mut self, inside: Option<&Tag>, range: Range<usize>) {
@@ -146,10 +142,9 @@ impl Reader<'_, '_> {
                 self.put_aside("", range, name == "style", true)
             }
             Some((tag, "textarea")) => {
-                let mut value = Flat::default();
-                write_text(&mut value, self.html, range.clone(), false);
+                let value = decoded(self.html, range.clone());
                 let before = self.shown.text.strip_suffix(FIELD).unwrap_or_default();
-                if !self.form.hide(self.pass, tag, before, &value.text, range.clone()) {
+                if !self.form.hide(self.pass, tag, before, &value, range.clone()) {
                     write_text(&mut self.shown, self.html, range, false);
                 }
             }
@@ -169,7 +164,8 @@ impl Reader<'_, '_> {
 /// of the scripts.
 pub(super) fn flatten<'a>(pass: &mut Pass, html: &'a str) -> ([Flat; 2], Vec<Tree<'a>>) {
     let pieces = pieces(html);
-    let (form, (shown, aside)) = (Form::new(html, &pieces), Default::default());
+    let form = Form::new(html, &pieces);
+    let (shown, aside) = (Flat::default(), Flat::default());
     let mut reader = Reader { html, pass, form, shown, aside, preformatted: 0, in_cell: false };
     let mut trees = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
@@ -183,12 +179,14 @@ pub(super) fn flatten<'a>(pass: &mut Pass, html: &'a str) -> ([Flat; 2], Vec<Tre
                     Some(Piece::Open(tag)) => Some(tag),
                     _ => None,
                 };
-                let data = inside
-                    .filter(|tag| tag.name == "script" && tag.get("type").ends_with("json"))
-                    .and_then(|_| json::embed(reader.pass, &mut reader.aside, html, range.clone()));
-                match data {
-                    Some(tree) => trees.push(tree),
-                    None => reader.text(inside, range.clone()),
+                let is_json = |tag: &Tag| tag.name == "script" && tag.get("type").ends_with("json");
+                if inside.is_some_and(is_json)
+                    && let Some(tree) =
+                        json::embed(reader.pass, &mut reader.aside, html, range.clone())
+                {
+                    trees.push(tree);
+                } else {
+                    reader.text(inside, range.clone());
                 }
             }
         }

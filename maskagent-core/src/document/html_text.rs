@@ -16,9 +16,7 @@ pub(crate) fn html_text(html: &str) -> String {
         match piece {
             Piece::Close(tag) if silenced_by.as_ref() == Some(&tag.name) => silenced_by = None,
             _ if silenced_by.is_some() => {}
-            Piece::Open(tag)
-                if among(&tag.name, SILENT) && !html[tag.at.clone()].ends_with("/>") =>
-            {
+            Piece::Open(tag) if among(&tag.name, SILENT) && !tag.closes_itself(html) => {
                 flat.say("\n");
                 silenced_by = Some(tag.name);
             }

@@ -13,7 +13,7 @@ use crate::detect::Key;
 use crate::error::{Result, quoting};
 use crate::kind::Kind;
 use crate::mask::{Redactor, Span, gaps};
-use crate::text::among;
+use crate::text::{among, run_end};
 
 /// The keys that name the `value` beside them, as in `{"name": "password", "value": …}`.
 const NAMING: &str = "name key label field";
@@ -76,10 +76,7 @@ impl<'a> Tree<'a> {
                     (start + 1..at - 1, false)
                 }
                 b'-' | b'0'..=b'9' => {
-                    at += bytes[at..]
-                        .iter()
-                        .take_while(|byte| b"0123456789+-.eE".contains(byte))
-                        .count();
+                    at = run_end(bytes, at, usize::MAX, |b| b"0123456789+-.eE".contains(&b));
                     (start..at, true)
                 }
                 b'{' => {
@@ -95,14 +92,11 @@ impl<'a> Tree<'a> {
                 _ => continue,
             };
             let is_key = bytes[at..].trim_ascii_start().starts_with(b":");
-            tree.leaves.push(Leaf {
-                range,
-                is_number,
-                key: key.filter(|_| !is_key),
-                is_key,
-                object,
-            });
-            key = if is_key { Some(tree.leaves.len() - 1) } else { key };
+            if is_key {
+                key = Some(tree.leaves.len());
+            }
+            let key = if is_key { None } else { key };
+            tree.leaves.push(Leaf { range, is_number, key, is_key, object });
         }
         tree
     }
@@ -139,20 +133,16 @@ impl<'a> Tree<'a> {
     /// For each leaf that is a key: the label of its values, and what they are if that is certain.
     fn meanings(&self) -> HashMap<usize, (String, Option<Key>)> {
         let is_naming = |leaf: &Leaf| {
-            !leaf.is_number
-                && leaf
-                    .key
-                    .is_some_and(|key| among(&self.source[self.leaves[key].range.clone()], NAMING))
+            let key = leaf.key.map(|key| &self.source[self.leaves[key].range.clone()]);
+            !leaf.is_number && key.is_some_and(|key| among(key, NAMING))
         };
         // Each is read once, and cut short, since one key can stand over any number of values.
         let short = |leaf: &Leaf| self.text(leaf).chars().take(MAX_KEY).collect();
-        let texts: Vec<String> = self
-            .leaves
-            .iter()
-            .map(|leaf| if leaf.is_key || is_naming(leaf) { short(leaf) } else { String::new() })
-            .collect();
+        let text_of =
+            |leaf: &Leaf| if leaf.is_key || is_naming(leaf) { short(leaf) } else { String::new() };
+        let texts: Vec<String> = self.leaves.iter().map(text_of).collect();
         let mut names = HashMap::default();
-        for (leaf, text) in self.leaves.iter().zip(&texts).filter(|leaf| is_naming(leaf.0)) {
+        for (leaf, text) in self.leaves.iter().zip(&texts).filter(|(leaf, _)| is_naming(leaf)) {
             names.entry(leaf.object).or_insert(text);
         }
         let parents: Vec<&str> =
@@ -160,11 +150,11 @@ impl<'a> Tree<'a> {
         let mut kinds: Vec<Vec<Kind>> =
             parents.iter().map(|key| Vec::from_iter(Key::subject(key))).collect();
         let mut meanings = HashMap::default();
-        for (index, leaf) in self.leaves.iter().enumerate().filter(|leaf| leaf.1.is_key) {
-            let own = &texts[index];
-            let (label, key) = match names.get(&leaf.object).filter(|_| among(own, "value")) {
-                Some(naming) => Key::read("", naming),
-                None => Key::read(parents[leaf.object], own),
+        for (index, leaf) in self.leaves.iter().enumerate().filter(|(_, leaf)| leaf.is_key) {
+            let written = &texts[index];
+            let (label, key) = match names.get(&leaf.object) {
+                Some(naming) if among(written, "value") => Key::read("", naming),
+                _ => Key::read(parents[leaf.object], written),
             };
             let known = &mut kinds[leaf.object];
             let sure = key.as_ref().filter(|key| key.is_sure() && !known.contains(&key.kind));
@@ -182,7 +172,7 @@ impl<'a> Tree<'a> {
         for leaf in &self.leaves {
             let meaning = leaf.key.map(|key| &meanings[&key]);
             if let Some((label, Some(key))) = meaning
-                // `max_tokens` counts them.
+                // A number under a plural, such as `max_tokens`, is a count and not a secret.
                 && !(leaf.is_number && key.kind == Kind::SECRET && label.ends_with(['s', 'S']))
                 && pass.hide_as(key, &self.text(leaf), leaf.range.clone())
             {
@@ -208,8 +198,8 @@ impl<'a> Tree<'a> {
     pub(super) fn mends(&self, pass: &Pass) -> Vec<Edit> {
         let (mut mends, mut changed_keys) = (Vec::new(), HashMap::<usize, usize>::default());
         for Leaf { range, is_number, is_key, object, .. } in &self.leaves {
-            let next = pass.edits.partition_point(|edit| edit.0.end <= range.start);
-            if pass.edits.get(next).is_none_or(|edit| edit.0.start >= range.end) {
+            let next = pass.edits.partition_point(|(edited, _)| edited.end <= range.start);
+            if pass.edits.get(next).is_none_or(|(edited, _)| edited.start >= range.end) {
                 continue;
             } else if *is_number {
                 mends.extend([range.start, range.end].map(|at| (at..at, "\"".into())));
@@ -278,9 +268,8 @@ pub(super) fn restore(redactor: &Redactor, text: &str) -> String {
     let (mut restored, mut copied) = (String::with_capacity(text.len()), 0);
     for leaf in tree.leaves.iter().filter(|leaf| !leaf.is_number) {
         let (masked, quoted) = (tree.text(leaf), leaf.range.start - 1..leaf.range.end + 1);
-        restored.extend(
-            text[std::mem::replace(&mut copied, quoted.end)..quoted.start].chars().filter(is_kept),
-        );
+        restored.extend(text[copied..quoted.start].chars().filter(is_kept));
+        copied = quoted.end;
         match redactor.restore(&masked) {
             real if real == masked => restored.push_str(&text[quoted]),
             real => restored.push_str(&Value::from(real).to_string()),

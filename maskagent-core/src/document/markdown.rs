@@ -17,7 +17,7 @@ fn is_rule(line: &str) -> bool {
 }
 
 /// Where the text inside the marks at `at` ends, and the mark, if a marked stretch begins there.
-/// A mark inside a word is none, as in `first_name` or a password.
+/// A mark inside a word, as in `first_name` or a password, is ordinary text.
 fn marked_at(text: &str, at: usize, end: usize) -> Option<(usize, &'static str)> {
     let mark = MARKS.into_iter().find(|mark| text[at..end].starts_with(mark))?;
     let is_outside = |c: Option<char>| c.is_none_or(|c| !is_word(c) && !"*_`".contains(c));

@@ -1,7 +1,7 @@
 //! Cuts HTML into tags and what stands between them, each with its place in the source.
 //!
 //! A tokenizer from a library, with its table of references, does not fit into the wasm module. This
-//! one need not agree with a browser on broken markup: whatever it takes for what, all of it is read.
+//! one need not agree with a browser on broken markup: every piece is scanned, whatever its type.
 
 use std::ops::Range;
 
@@ -41,6 +41,11 @@ impl Tag {
         self.attributes.iter().find(|attribute| attribute.name == name)
     }
 
+    /// Whether it is written as `<name/>`, and so has no content.
+    pub(super) fn closes_itself(&self, html: &str) -> bool {
+        html[self.at.clone()].ends_with("/>")
+    }
+
     pub(super) fn get(&self, name: &str) -> &str {
         self.find(name).map_or("", |attribute| &attribute.value)
     }
@@ -73,39 +78,31 @@ fn read_tag(html: &str, start: usize, name: usize) -> Tag {
             };
             at = html.len().min(value_at.end + usize::from(quote.is_some()));
         }
-        let mut value = Flat::default();
-        write_text(&mut value, html, value_at.clone(), false);
         let name = html[name_at.clone()].to_ascii_lowercase();
-        attributes.push(Attribute {
-            name,
-            value: value.text,
-            at: after_last..at,
-            name_at,
-            value_at,
-        });
+        let value = decoded(html, value_at.clone());
+        attributes.push(Attribute { name, value, at: after_last..at, name_at, value_at });
     }
 }
 
 /// All of `html`, in order.
 pub(super) fn pieces(html: &str) -> Vec<Piece> {
-    let (bytes, mut pieces, mut done, mut from) = (html.as_bytes(), Vec::new(), 0, 0);
+    let bytes = html.as_bytes();
+    let mut pieces = Vec::new();
+    let (mut done, mut from) = (0, 0);
     while let Some(start) = memchr::memchr(b'<', &bytes[from..]).map(|at| from + at) {
         from = start + 1;
         let past =
             |end: &str| html[start..].find(end).map_or(html.len(), |at| start + at + end.len());
         let inside = match pieces.last() {
-            Some(Piece::Open(tag))
-                if among(&tag.name, RAW) && !html[tag.at.clone()].ends_with("/>") =>
-            {
+            Some(Piece::Open(tag)) if among(&tag.name, RAW) && !tag.closes_itself(html) => {
                 Some(tag.name.as_bytes())
             }
             _ => None,
         };
         let ends_it = |name: &[u8]| {
-            bytes[from..]
-                .strip_prefix(b"/")
-                .and_then(|rest| rest.get(..name.len()))
-                .is_some_and(|own| own.eq_ignore_ascii_case(name))
+            let written = bytes.get(from + 1..from + 1 + name.len());
+            bytes.get(from) == Some(&b'/')
+                && written.is_some_and(|written| written.eq_ignore_ascii_case(name))
         };
         let piece = match bytes[from..] {
             _ if inside.is_some_and(|name| !ends_it(name)) => continue,
@@ -130,6 +127,13 @@ pub(super) fn pieces(html: &str) -> Vec<Piece> {
     }
     pieces.extend((done < html.len()).then_some(Piece::Text(done..html.len())));
     pieces
+}
+
+/// A range of `html` with its character references read.
+pub(super) fn decoded(html: &str, range: Range<usize>) -> String {
+    let mut flat = Flat::default();
+    write_text(&mut flat, html, range, false);
+    flat.text
 }
 
 /// Appends a range of `html` as it reads. With `collapse`, each run of white space is one space.

@@ -41,7 +41,7 @@ fn json_blocks(text: &str) -> Vec<Range<usize>> {
     blocks
 }
 
-/// Where the tags stand, if the text has markup. `<ann@example.com>` alone is none.
+/// Where the tags stand, if the text has markup. A lone `<ann@example.com>` does not count.
 fn tags(text: &str) -> Option<Vec<Range<usize>>> {
     let (mut tags, mut is_markup) = (Vec::new(), false);
     for piece in pieces(text) {

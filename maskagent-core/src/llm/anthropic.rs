@@ -22,15 +22,13 @@ pub(super) static WIRE: Wire = Wire {
 const LEAST_THINKING: u64 = 1024;
 
 fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
-    let version = ("anthropic-version", "2023-06-01".into());
-    // Without it, Anthropic refuses a request from a page or an extension.
-    let in_browser = cfg!(target_family = "wasm")
-        .then(|| ("anthropic-dangerous-direct-browser-access", "true".into()));
-    [version]
-        .into_iter()
-        .chain(in_browser)
-        .chain(key.map(|key| ("x-api-key", key.into())))
-        .collect()
+    let mut headers = vec![("anthropic-version", "2023-06-01".into())];
+    if cfg!(target_family = "wasm") {
+        // Without it, Anthropic refuses a request from a page or an extension.
+        headers.push(("anthropic-dangerous-direct-browser-access", "true".into()));
+    }
+    headers.extend(key.map(|key| ("x-api-key", key.into())));
+    headers
 }
 
 fn message(message: &Message) -> Value {
@@ -97,9 +95,8 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     pieces.extend(usage["output_tokens"].as_u64().map(Piece::ReplyTokens));
     let why = event["delta"]["stop_reason"].as_str().or(event["stop_reason"].as_str());
     if why.is_some() || event["type"] == "message_stop" {
-        pieces.push(Piece::End {
-            cut_off: matches!(why, Some("max_tokens" | "model_context_window_exceeded")),
-        });
+        let cut_off = matches!(why, Some("max_tokens" | "model_context_window_exceeded"));
+        pieces.push(Piece::End { cut_off });
     }
     pieces
 }

@@ -1,3 +1,5 @@
+//! The HTTP client that a host supplies, with its requests, responses and API keys.
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -63,8 +65,8 @@ pub struct HttpResponse {
 
 impl HttpResponse {
     pub(crate) fn header(&self, name: &str) -> Option<&str> {
-        let found = self.headers.iter().find(|header| header.0.eq_ignore_ascii_case(name));
-        found.map(|header| header.1.trim())
+        let found = self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.trim())
     }
 
     /// How many seconds the server asks for. A date is taken against the server's own clock.

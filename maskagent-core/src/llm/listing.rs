@@ -36,17 +36,20 @@ fn billions(size: &str) -> Option<f64> {
     scaled(['B', 'b'], 1.0).or_else(|| scaled(['M', 'm'], 1e-3)).or_else(|| scaled(['T', 'T'], 1e3))
 }
 
+/// Whether Ollama's description of a model names another machine that runs it.
+pub(super) fn is_forwarded(model: &Value) -> bool {
+    model["remote_host"].as_str().is_some_and(|host| !host.is_empty())
+}
+
 impl Listed {
     /// What the name alone tells.
     pub(super) fn named(name: &str) -> Self {
+        let mut sizes = name.split([':', '-', '_', '/']).filter_map(billions);
         Self {
             name: name.into(),
             forwarded: name.ends_with(":cloud") || name.ends_with("-cloud"),
-            // A "1m" is a context's length.
-            billions: name
-                .split([':', '-', '_', '/'])
-                .filter_map(billions)
-                .find(|&size| size > 0.05),
+            // A tiny size is something else: the "1m" of "qwen2.5-1m" is the context's length.
+            billions: sizes.find(|&size| size > 0.05),
             ..Self::default()
         }
     }
@@ -57,25 +60,23 @@ impl Listed {
         let stated = model["details"]["parameter_size"].as_str().and_then(billions);
         let contexts =
             [&model["max_input_tokens"], &model["max_model_len"], &model["meta"]["n_ctx"]];
+        let context = contexts.iter().find_map(|n| n.as_u64().filter(|&n| n > 0));
+        let family = model["details"]["family"].as_str().unwrap_or_default();
         Some(Self {
-            forwarded: named.forwarded
-                || model["remote_host"].as_str().is_some_and(|host| !host.is_empty()),
+            forwarded: named.forwarded || is_forwarded(model),
             billions: counted.or(stated).or(named.billions),
-            context_tokens: contexts
-                .iter()
-                .find_map(|n| n.as_u64().filter(|&n| n > 0))
-                .map(|n| n as usize),
+            context_tokens: context.map(|n| n as usize),
             vision: model["capabilities"]["image_input"]["supported"].as_bool(),
-            is_encoder: model["details"]["family"]
-                .as_str()
-                .is_some_and(|family| family.contains("bert")),
+            is_encoder: family.contains("bert"),
             ..named
         })
     }
 
     pub(super) fn is_called(&self, name: &str) -> bool {
-        let own = self.name.strip_suffix(":latest").filter(|_| !name.contains(':'));
-        own.unwrap_or(&self.name).eq_ignore_ascii_case(name)
+        match self.name.strip_suffix(":latest") {
+            Some(untagged) if !name.contains(':') => untagged.eq_ignore_ascii_case(name),
+            _ => self.name.eq_ignore_ascii_case(name),
+        }
     }
 }
 

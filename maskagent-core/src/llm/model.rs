@@ -1,7 +1,9 @@
+//! A model on a server: choosing it, learning what it can do, and asking it with retries.
+
 use serde_json::{Value, json};
 
 use super::http::{Http, is_loopback};
-use super::listing::{Listed, pick, read_list};
+use super::listing::{Listed, is_forwarded, pick, read_list};
 use super::server::{MAX_BODY, Server, too_large};
 use super::wire::{Call, Gathering, items};
 use super::{Listener, Llm, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider};
@@ -52,7 +54,12 @@ impl<H: Http> Model<H> {
     async fn listed(&mut self) -> Result<Vec<Listed>> {
         let server = &mut self.server;
         let (status, body) = server.ask(&server.route(server.wire.models_path), None).await?;
-        read_list(&body).filter(|_| status == 200).ok_or_else(|| match status {
+        if status == 200
+            && let Some(models) = read_list(&body)
+        {
+            return Ok(models);
+        }
+        Err(match status {
             401 | 403 | 429 | 500.. => server.failure(status, &server.complaint(&body)),
             _ => quoting!(
                 Model,
@@ -79,7 +86,7 @@ impl<H: Http> Model<H> {
         }
         match self.listed().await {
             Err(error) if error.kind() == ErrorKind::Model && self.options.model.is_some() => {
-                Ok(Default::default())
+                Ok((Vec::new(), false))
             }
             listed => Ok((listed?, false)),
         }
@@ -88,19 +95,18 @@ impl<H: Http> Model<H> {
     fn choose(&self, models: &[Listed], is_ollama: bool) -> Result<Listed> {
         if let Some(name) = &self.options.model {
             let listed = models.iter().find(|model| model.is_called(name)).cloned();
-            return Ok(Listed {
-                name: name.clone(),
-                ..listed.unwrap_or_else(|| Listed::named(name))
-            });
+            let listed = listed.unwrap_or_else(|| Listed::named(name));
+            return Ok(Listed { name: name.clone(), ..listed });
         }
         let may_pick = is_ollama || is_loopback(&self.server.url) || models.len() == 1;
-        pick(models).filter(|_| may_pick).cloned().ok_or_else(|| match is_ollama {
-            true => error!(
+        match pick(models) {
+            Some(model) if may_pick => Ok(model.clone()),
+            _ if is_ollama => Err(error!(
                 ModelMissing,
                 "Ollama has no local chat model. Get one with: ollama pull qwen3:4b"
-            ),
-            false => quoting!(ModelMissing, "name a model (the server has: {})", names(models)),
-        })
+            )),
+            _ => Err(quoting!(ModelMissing, "name a model (the server has: {})", names(models))),
+        }
     }
 
     async fn missing(&mut self, name: &str) -> Error {
@@ -120,11 +126,8 @@ impl<H: Http> Model<H> {
 
     fn body(&self, request: &ModelRequest, model: &ModelInfo) -> Value {
         let think = self.options.think;
-        let usual = (model.context_tokens / if think { 2 } else { 4 }).min(if think {
-            16_384
-        } else {
-            4096
-        });
+        let (share, most) = if think { (2, 16_384) } else { (4, 4096) };
+        let usual = (model.context_tokens / share).min(most);
         let mut body = (self.server.wire.body)(&Call {
             request,
             model,
@@ -132,9 +135,9 @@ impl<H: Http> Model<H> {
             think: self.can_think.unwrap_or(think).then_some(think),
             at_maker: self.server.is_makers(),
         });
-        self.complaints
-            .iter()
-            .for_each(|complaint| _ = (self.server.wire.concede)(&mut body, complaint));
+        for complaint in &self.complaints {
+            (self.server.wire.concede)(&mut body, complaint);
+        }
         body
     }
 
@@ -170,14 +173,14 @@ impl<H: Http> Llm for Model<H> {
         let (mut tools, mut context) = (true, self.options.context_tokens);
         if self.options.provider == Provider::Ollama {
             let (url, name) = (self.server.route("/api/show"), json!({"model": model.name}));
-            let shown = self.server.ask(&url, Some(&name)).await?.1;
+            let (_status, shown) = self.server.ask(&url, Some(&name)).await?;
             let shown: Value = serde_json::from_str(&shown).unwrap_or_default();
-            let can = |what: &str| items(&shown["capabilities"]).any(|own| own == what);
-            model.forwarded |= shown["remote_host"].as_str().is_some_and(|host| !host.is_empty());
+            let can = |what: &str| items(&shown["capabilities"]).any(|ability| ability == what);
+            model.forwarded |= is_forwarded(&shown);
             model.vision = shown["capabilities"].is_array().then(|| can("vision"));
             let mut facts = shown["model_info"].as_object().into_iter().flatten();
-            let trained = facts.find(|fact| fact.0.ends_with(".context_length"));
-            model.context_tokens = trained.and_then(|fact| fact.1.as_u64()).map(|n| n as usize);
+            let trained = facts.find(|(name, _)| name.ends_with(".context_length"));
+            model.context_tokens = trained.and_then(|(_, n)| n.as_u64()).map(|n| n as usize);
             (tools, self.can_think) = (can("tools"), Some(can("thinking")));
             context = context.or(Some(LOCAL_CONTEXT));
         }
@@ -193,11 +196,10 @@ impl<H: Http> Llm for Model<H> {
             false if self.server.is_makers() || model.context_tokens.is_some() => LARGE_CONTEXT,
             false => LOCAL_CONTEXT,
         };
+        let most = model.context_tokens.unwrap_or(usize::MAX);
         let info = ModelInfo {
             picked: self.options.model.is_none(),
-            context_tokens: context
-                .unwrap_or(usual)
-                .min(model.context_tokens.unwrap_or(usize::MAX)),
+            context_tokens: context.unwrap_or(usual).min(most),
             small: self.options.small.unwrap_or(model.billions.is_some_and(|size| size < SMALL)),
             vision: model.vision,
             tools: self.options.native_tools.unwrap_or(tools),
@@ -252,9 +254,8 @@ impl<H: Http> Llm for Model<H> {
             } else if !is_passing || tries >= self.options.retries {
                 return Err(error);
             }
-            delay = response
-                .retry_after()
-                .unwrap_or((FIRST_WAIT * f64::from(tries).exp2()).min(LONGEST_WAIT));
+            let backoff = (FIRST_WAIT * f64::from(tries).exp2()).min(LONGEST_WAIT);
+            delay = response.retry_after().unwrap_or(backoff);
             if delay > LONGEST_WAIT {
                 return Err(quoting!(Model, "{error}. It asks to try again in {delay:.0} s"));
             }

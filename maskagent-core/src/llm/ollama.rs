@@ -47,8 +47,8 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     }
     pieces.extend(event["prompt_eval_count"].as_u64().map(Piece::PromptTokens));
     pieces.extend(event["eval_count"].as_u64().map(Piece::ReplyTokens));
-    pieces.extend(
-        (event["done"] == true).then(|| Piece::End { cut_off: event["done_reason"] == "length" }),
-    );
+    if event["done"] == true {
+        pieces.push(Piece::End { cut_off: event["done_reason"] == "length" });
+    }
     pieces
 }

@@ -77,11 +77,8 @@ fn concede(body: &mut Value, complaint: &str) -> bool {
         return true;
     }
     let complaint = complaint.replace("thinking", "reasoning_effort");
-    drop_named(
-        body,
-        &complaint,
-        &["temperature", "stream_options", "reasoning_effort", "response_format"],
-    )
+    let optional = ["temperature", "stream_options", "reasoning_effort", "response_format"];
+    drop_named(body, &complaint, &optional)
 }
 
 fn read(event: &Value) -> Vec<Piece<'_>> {
@@ -98,8 +95,8 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     }
     pieces.extend(event["usage"]["prompt_tokens"].as_u64().map(Piece::PromptTokens));
     pieces.extend(event["usage"]["completion_tokens"].as_u64().map(Piece::ReplyTokens));
-    pieces.extend(
-        choice["finish_reason"].as_str().map(|why| Piece::End { cut_off: why == "length" }),
-    );
+    if let Some(why) = choice["finish_reason"].as_str() {
+        pieces.push(Piece::End { cut_off: why == "length" });
+    }
     pieces
 }

@@ -1,3 +1,5 @@
+//! The user's choice of a model and its server.
+
 use std::collections::BTreeMap;
 use std::fmt;
 

@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result, error};
 /// An [`Http`] client that runs in Tokio. It follows no redirect, and uses no proxy for loopback.
 #[derive(Default)]
 pub struct Reqwest {
-    /// For other machines, for this one, and for this one without TLS.
+    /// Built on first use: one for other machines, one for this one, one for this one without TLS.
     clients: [Option<Client>; 3],
     response: Option<Response>,
     patience: Duration,

@@ -8,7 +8,7 @@ use super::wire::Wire;
 use super::{ModelOptions, Provider};
 use crate::error::{Error, ErrorKind, Result, error, quoting};
 
-/// No reply of a model or its server is worth more than this.
+/// In bytes. A longer reply is refused, so that a broken server cannot fill the memory.
 pub(super) const MAX_BODY: usize = 16 << 20;
 /// For anything but the model's reply, in seconds.
 const BRIEF: f64 = 15.0;
@@ -74,14 +74,8 @@ impl<H: Http> Server<H> {
             }
         }
         let key = ApiKey::new(options.api_key.as_deref().or(wire.key_variable.and_then(variable)))?;
-        Ok(Self {
-            http,
-            wire,
-            url,
-            key,
-            timeout: options.timeout,
-            is_ollama: options.provider == Provider::Ollama,
-        })
+        let is_ollama = options.provider == Provider::Ollama;
+        Ok(Self { http, wire, url, key, timeout: options.timeout, is_ollama })
     }
 
     pub(super) fn is_makers(&self) -> bool {
@@ -122,10 +116,8 @@ impl<H: Http> Server<H> {
 
     pub(super) async fn chat(&mut self, body: &Value, delay: f64) -> Result<HttpResponse> {
         let request = self.request(&self.route(self.wire.chat_path), Some(body), self.timeout);
-        self.http
-            .send(&HttpRequest { delay, deadline: None, ..request })
-            .await
-            .map_err(|e| self.explain(e, self.timeout))
+        let request = HttpRequest { delay, deadline: None, ..request };
+        self.http.send(&request).await.map_err(|error| self.explain(error, self.timeout))
     }
 
     pub(super) async fn read(&mut self) -> Result<Option<String>> {

@@ -58,6 +58,38 @@ pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
+fn text(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}
+
+/// Adds a piece to the reply, and returns what a listener should hear of it.
+fn add_piece<'a>(reply: &'a mut ModelReply, piece: Piece<'a>) -> Option<Delta<'a>> {
+    match piece {
+        Piece::Text(value) => {
+            reply.text += text(value)?;
+            return text(value).map(Delta::Text);
+        }
+        Piece::Thinking(value) => return text(value).map(Delta::Thinking),
+        Piece::Arguments(value) => {
+            let call = reply.calls.last_mut()?;
+            let from = call.arguments.len();
+            match value {
+                Value::Object(map) if !map.is_empty() => call.arguments += &value.to_string(),
+                _ => call.arguments += text(value)?,
+            }
+            return Some(Delta::Arguments { tool: &call.name, text: &call.arguments[from..] });
+        }
+        Piece::Call(name) => {
+            reply.calls.push(ToolCall { name: text(name)?.into(), arguments: String::new() })
+        }
+        // Counts are totals so far, and a later event may leave one out.
+        Piece::PromptTokens(count) => reply.prompt_tokens = reply.prompt_tokens.max(count as usize),
+        Piece::ReplyTokens(count) => reply.reply_tokens = reply.reply_tokens.max(count as usize),
+        Piece::End { cut_off } => reply.cut_off |= cut_off,
+    }
+    None
+}
+
 /// Gathers a reply from lines of JSON or server-sent events, however they are cut into chunks.
 #[derive(Default)]
 pub(super) struct Gathering {
@@ -129,48 +161,11 @@ impl Gathering {
             self.failure = Some(event.to_string());
             return Ok(());
         }
-        fn text(value: &Value) -> Option<&str> {
-            value.as_str().filter(|text| !text.is_empty())
-        }
         for piece in (wire.read)(event) {
-            let reply = &mut self.reply;
-            let delta =
-                match piece {
-                    Piece::Text(value) => {
-                        text(value).inspect(|text| reply.text.push_str(text)).map(Delta::Text)
-                    }
-                    Piece::Thinking(value) => text(value).map(Delta::Thinking),
-                    Piece::Arguments(value) => reply.calls.last_mut().and_then(|call| {
-                        let from = call.arguments.len();
-                        match value {
-                            Value::Object(map) if !map.is_empty() => {
-                                call.arguments += &value.to_string()
-                            }
-                            _ => call.arguments += text(value)?,
-                        }
-                        Some(Delta::Arguments { tool: &call.name, text: &call.arguments[from..] })
-                    }),
-                    other => {
-                        match other {
-                            Piece::Call(name) => reply.calls.extend(text(name).map(|name| {
-                                ToolCall { name: name.into(), arguments: String::new() }
-                            })),
-                            // Counts are totals so far, and a later event may leave one out.
-                            Piece::PromptTokens(count) => {
-                                reply.prompt_tokens = reply.prompt_tokens.max(count as usize)
-                            }
-                            Piece::ReplyTokens(count) => {
-                                reply.reply_tokens = reply.reply_tokens.max(count as usize)
-                            }
-                            Piece::End { cut_off } => {
-                                (self.ended, reply.cut_off) = (true, reply.cut_off || cut_off)
-                            }
-                            _ => {}
-                        }
-                        None
-                    }
-                };
-            if let Some(delta) = delta {
+            if let Piece::End { .. } = piece {
+                self.ended = true;
+            }
+            if let Some(delta) = add_piece(&mut self.reply, piece) {
                 self.deltas += 1;
                 listener.hear(delta).await?;
             }

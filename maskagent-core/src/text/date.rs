@@ -1,6 +1,6 @@
 //! Dates as people write them.
 
-use super::{fold, is_unspaced, is_word};
+use super::{chars_end, fold, is_unspaced, is_word};
 
 /// Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Hindi, folded.
 /// The first two of each row are the English name and its abbreviation.
@@ -45,7 +45,8 @@ enum Piece {
 
 pub(crate) fn month_named(word: &str) -> Option<u32> {
     let word = fold(word);
-    (1..).zip(MONTHS).find(|(_, names)| names.split(' ').any(|name| name == word)).map(|m| m.0)
+    let index = MONTHS.iter().position(|names| names.split(' ').any(|name| name == word))?;
+    Some(index as u32 + 1)
 }
 
 /// The length of the time and zone in the middle of `Mar 14 00:00:00 UTC 1987`.
@@ -58,12 +59,12 @@ fn clock_len(text: &str) -> Option<usize> {
 fn pieces(text: &str) -> Vec<(Piece, usize)> {
     let mut pieces: Vec<(Piece, usize)> = Vec::new();
     let mut at = 0;
-    while let Some(first) = text[at..].chars().next().filter(|_| at < 48) {
+    while at < 48
+        && let Some(first) = text[at..].chars().next()
+    {
         let same = |c: char| is_word(c) && c.is_ascii_digit() == first.is_ascii_digit();
-        let len: usize = match is_unspaced(first) {
-            true => first.len_utf8(),
-            false => text[at..].chars().take(12).take_while(|&c| same(c)).map(char::len_utf8).sum(),
-        };
+        let len =
+            if is_unspaced(first) { first.len_utf8() } else { chars_end(&text[at..], 0, 12, same) };
         if let [(Piece::Month(_), _), (Piece::Number { .. }, _)] = pieces[..]
             && let Some(clock) = clock_len(&text[at..])
         {
@@ -73,10 +74,10 @@ fn pieces(text: &str) -> Vec<(Piece, usize)> {
         let word = &text[at..at + len];
         at += len.max(first.len_utf8());
         match pieces.as_mut_slice() {
-            [.., last] if super::among(word, JOINERS) => {
+            [.., (_, end)] if super::among(word, JOINERS) => {
                 // `14日` and `14th` end with their suffix.
-                if last.1 + len == at {
-                    last.1 = at;
+                if *end + len == at {
+                    *end = at;
                 }
             }
             [_, _, _] => break,
@@ -109,7 +110,8 @@ pub(crate) fn date_at(text: &str) -> Option<(Date, usize)> {
     };
     match pieces(text)[..] {
         [(Number { value: n, digits: 8 }, end), ..] => {
-            let iso = date(n / 10_000, n / 100 % 100, n % 100, false).filter(|_| n > 18_500_000);
+            let iso =
+                if n > 18_500_000 { date(n / 10_000, n / 100 % 100, n % 100, false) } else { None };
             Some((iso.or_else(|| either(n / 1_000_000, n / 10_000 % 100, n % 10_000))?, end))
         }
         [(a, _), (b, _), (c, end)] => {

@@ -45,6 +45,28 @@ pub(crate) fn run_start(
     at - bytes[..at].iter().rev().take(limit).take_while(|&&b| accept(b)).count()
 }
 
+/// Like [`run_end`], for a run of at most `limit` characters.
+pub(crate) fn chars_end(
+    text: &str,
+    at: usize,
+    limit: usize,
+    accept: impl Fn(char) -> bool,
+) -> usize {
+    let run = text[at..].chars().take(limit).take_while(|&c| accept(c));
+    at + run.map(char::len_utf8).sum::<usize>()
+}
+
+/// Like [`run_start`], for a run of at most `limit` characters.
+pub(crate) fn chars_start(
+    text: &str,
+    at: usize,
+    limit: usize,
+    accept: impl Fn(char) -> bool,
+) -> usize {
+    let run = text[..at].chars().rev().take(limit).take_while(|&c| accept(c));
+    at - run.map(char::len_utf8).sum::<usize>()
+}
+
 /// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
 pub(crate) fn among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|&b| b == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))

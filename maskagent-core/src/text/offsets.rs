@@ -1,3 +1,5 @@
+//! Converts byte offsets to and from the offsets of Python and JavaScript.
+
 /// What another language counts when it indexes a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -7,7 +9,7 @@ pub enum Unit {
     Utf16,
 }
 
-/// In bytes. A stretch has no more units than that, so its count fits in a byte.
+/// How many bytes `seek` skips at once. They hold at most as many units, so a `u8` can count them.
 const STRIDE: usize = 64;
 
 /// Converts between byte offsets and another [`Unit`], in linear time for rising offsets.

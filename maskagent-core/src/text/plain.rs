@@ -106,7 +106,7 @@ fn edit_at(text: &str, at: usize) -> Option<Edit> {
         0x1B => return colour_code(&text.as_bytes()[at..]).map(|len| (len, None)),
         b'%' => percent(&text.as_bytes()[at..]).or_else(|| latin_percent(&text[at..]))?,
         b'&' => {
-            // Matching ignores accents, so the letter may stand without its own.
+            // Matching ignores accents, so `&gbreve;` can be read as a bare `g`.
             let entity = entity_at(&text[at..])?;
             (entity.len, entity.character)
         }
@@ -147,7 +147,9 @@ fn simplify(c: char) -> Option<Option<char>> {
 
 /// The length of a terminal's colour code, such as `ESC[32m`.
 fn colour_code(bytes: &[u8]) -> Option<usize> {
-    bytes.starts_with(b"\x1B[").then_some(())?;
+    if !bytes.starts_with(b"\x1B[") {
+        return None;
+    }
     let end = run_end(bytes, 2, 32, |b| b.is_ascii_digit() || b == b';');
     (bytes.get(end) == Some(&b'm')).then_some(end + 1)
 }
@@ -198,7 +200,9 @@ fn backslash_escape(text: &str) -> Option<(usize, char)> {
         b'U' => (10, hex_after(text, "\\U", 8)?),
         b'u' if text[2..].starts_with('{') => {
             let end = run_end(text.as_bytes(), 3, 6, |b| b.is_ascii_hexdigit());
-            text[end..].starts_with('}').then_some(())?;
+            if !text[end..].starts_with('}') {
+                return None;
+            }
             (end + 1, u32::from_str_radix(&text[3..end], 16).ok()?)
         }
         _ => match hex_after(text, "\\u", 4)? {

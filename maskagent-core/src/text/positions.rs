@@ -1,3 +1,5 @@
+//! Finds the bytes of a class in a text, with vector instructions.
+
 use wide::{i8x16, u8x16};
 
 const BLOCK: usize = 64;

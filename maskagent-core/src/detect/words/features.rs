@@ -23,7 +23,7 @@ pub(crate) fn is_candidate(tokens: &[Token], index: usize) -> bool {
         }
         // An initial is judged by the name beside it.
         Shape::Initial => index > 0 && tokens[index - 1].traits.person() >= 3,
-        // "The", "Add" and "Home" are nobody.
+        // A capital alone is not enough, since "The", "Add" and "Home" have one too.
         _ => {
             !traits.is_ordinary() || traits.person() > 0 || traits.listed() & 1 == 1 || after_name()
         }
@@ -65,20 +65,19 @@ fn identity(token: &Token) -> u32 {
 pub(crate) fn features(text: &str, tokens: &[Token], index: usize, mut add: impl FnMut(usize)) {
     let at = |offset: isize| tokens.get(index.wrapping_add_signed(offset)).unwrap_or(&Token::EDGE);
     let pack = |grades: [u16; 4]| grades.iter().fold(0, |all, &grade| all << 8 | u32::from(grade));
-    let (token, own) = (at(0), at(0).traits);
+    let (token, traits) = (at(0), at(0).traits);
     let shape = token.shape as u16;
     let letters = text[token.range()].as_bytes();
 
-    add(row(0, pack([shape, own.person(), own.given(), 0])));
-    add(row(1, pack([shape, own.place(), own.thing(), 0])));
-    add(row(
-        2,
-        pack([u16::from(token.is_capitalised()), own.capitals(), own.frequency(), own.listed()]),
-    ));
+    add(row(0, pack([shape, traits.person(), traits.given(), 0])));
+    add(row(1, pack([shape, traits.place(), traits.thing(), 0])));
+    let capital = u16::from(token.is_capitalised());
+    add(row(2, pack([capital, traits.capitals(), traits.frequency(), traits.listed()])));
     add(row(3, pack([shape, token.gap as u16, 0, 0])));
     add(row(4, pack([at(1).gap as u16, at(1).shape as u16, 0, 0])));
-    add(word_row(5, if own.frequency() == 3 { token.hash } else { letters.len().min(9) as u32 }));
-    if own.frequency() == 0 {
+    let length = letters.len().min(9) as u32;
+    add(word_row(5, if traits.frequency() == 3 { token.hash } else { length }));
+    if traits.frequency() == 0 {
         let ending = |len: usize| {
             letters.iter().rev().take(len).fold(0, |all, &b| all << 8 | u32::from(b | 0x20))
         };
@@ -100,27 +99,16 @@ pub(crate) fn features(text: &str, tokens: &[Token], index: usize, mut add: impl
         add(word_row(side + 1, identity(near)));
         add(row(side + 2, pack([role, inner as u16, 0, 0])));
         add(row(side + 3, pack([role, traits.person(), traits.given(), 0])));
-        add(row(
-            side + 4,
-            pack([u16::from(near.is_capitalised()), joined, traits.place(), traits.thing()]),
-        ));
-        add(row(
-            side + 5,
-            pack([u16::from(near.is_capitalised()), joined, traits.capitals(), traits.frequency()]),
-        ));
+        let capital = u16::from(near.is_capitalised());
+        add(row(side + 4, pack([capital, joined, traits.place(), traits.thing()])));
+        add(row(side + 5, pack([capital, joined, traits.capitals(), traits.frequency()])));
         add(row(side + 6, pack([role, outer as u16, 0, 0])));
         if outer != Gap::Line {
             add(word_row(side + 7, if far.traits.frequency() == 3 { far.hash } else { 0 }));
             let is_place = u16::from(far.traits.place() >= 2);
-            add(row(
-                side + 8,
-                pack([
-                    u16::from(far.is_capitalised()),
-                    far.traits.person() / 2,
-                    is_place,
-                    u16::from(outer == Gap::Space),
-                ]),
-            ));
+            let capital = u16::from(far.is_capitalised());
+            let spaced = u16::from(outer == Gap::Space);
+            add(row(side + 8, pack([capital, far.traits.person() / 2, is_place, spaced])));
         }
     }
 }

@@ -3,17 +3,17 @@
 use foldhash::HashSet;
 
 use super::features::is_candidate;
-use super::lexicon::hash;
+use super::lexicon::{Traits, hash};
 use super::tagger::score;
 use super::tokens::{Gap, Shape, Token};
 use super::{LEXICON, is_ordinary};
 use crate::detect::label::{Label, Link};
-use crate::detect::vocabulary::{Source, phrase_before};
+use crate::detect::vocabulary::{Source, is_phrase_up_to, phrase_before};
 use crate::detect::{Finding, finding};
 use crate::kind::Kind;
 use crate::text::date::month_named;
 use crate::text::names::{PARTICLES, TITLES};
-use crate::text::{among, is_unspaced, is_word};
+use crate::text::{among, clipped, is_unspaced, is_word};
 
 // In log-odds. Half a name is a leak, so a name goes on more readily than it starts.
 const SURE: f32 = 1.0;
@@ -151,14 +151,10 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
 /// The length of the name that `label` announces at the start of `rest`. The words may be unknown.
 pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usize> {
     let is_part = |c: char| (is_word(c) && !c.is_numeric()) || "-'’.·・".contains(c);
-    let run = &rest[..rest
-        .char_indices()
-        .take(80)
-        .find(|&(_, c)| !is_part(c) && c != ' ')
-        .map_or(crate::text::floor_boundary(rest, 80), |stop| stop.0)];
+    let stop = rest.char_indices().take(80).find(|&(_, c)| !is_part(c) && c != ' ');
+    let run = stop.map_or(clipped(rest, 80), |(at, _)| &rest[..at]);
     let fills_cell = rest[run.len()..].chars().next().is_none_or(|c| "\r\n\t\"',;|。".contains(c));
-    let is_label =
-        |len: usize| phrase_before(rest, len, Source::Text).is_some_and(|found| found.0 == 0);
+    let is_label = |len: usize| is_phrase_up_to(rest, len);
     if run.starts_with(is_unspaced) {
         let name = run.split("です").next()?.trim_end().trim_end_matches(['様', '殿']);
         let name = if name.chars().count() > 12 || rest[name.len()..].starts_with(':') {
@@ -195,7 +191,7 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
                     && traits.listed() & 1 == 1
                     && label.link == Link::Sign
                     && run.split(' ').count() == 2)
-                || (traits.0 == 0 && !lower_case && run.contains(' '))
+                || (traits == Traits::default() && !lower_case && run.contains(' '))
         } else {
             !is_ordinary(bare) || traits.person() >= 2
         };

@@ -138,12 +138,8 @@ fn read_ascii(bytes: &[u8], range: Range<usize>) -> Option<(u64, Shape)> {
     // Bit 6 is set in letters, and bit 5 in lower-case letters and digits.
     let upper = !word & within & (ONES * 0x20);
     let has_lower = word & (word >> 1) & (ONES * 0x20) != 0;
-    let shape = shape_of(
-        upper & 0x20 != 0,
-        upper >> 8 != 0,
-        has_lower,
-        !word & within & (ONES * 0x40) != 0,
-    );
+    let has_digit = !word & within & (ONES * 0x40) != 0;
+    let shape = shape_of(upper & 0x20 != 0, upper >> 8 != 0, has_lower, has_digit);
     let folded = word | upper;
     let short = mix(0, folded as u64);
     Some((if range.len() > 8 { mix(short, (folded >> 64) as u64) } else { short }, shape))
@@ -151,8 +147,8 @@ fn read_ascii(bytes: &[u8], range: Range<usize>) -> Option<(u64, Shape)> {
 
 fn read_any(word: &str) -> (u64, Shape) {
     let more_upper = word.chars().skip(1).any(char::is_uppercase);
-    let (has_lower, has_digit) =
-        (word.contains(char::is_lowercase), word.bytes().any(|b| b.is_ascii_digit()));
+    let has_lower = word.contains(char::is_lowercase);
+    let has_digit = word.bytes().any(|b| b.is_ascii_digit());
     (hash(word), shape_of(word.starts_with(char::is_uppercase), more_upper, has_lower, has_digit))
 }
 

@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::detect::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::is_unspaced;
+use crate::text::{chars_end, chars_start, is_unspaced};
 
 /// The commonest Chinese family names, in simplified and traditional characters.
 const CHINESE_FAMILIES: &str = "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何高林罗羅郑鄭梁谢謝宋唐许許韩韓\
@@ -27,18 +27,10 @@ const STREET_MARKS: &str = "路街道巷弄村区區町";
 const AREA_MARKS: &str = "省市区區县縣都府県州镇";
 
 static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let marks = [
-        &CHINESE_TITLES[..],
-        &CHINESE_LEADS,
-        &JAPANESE_TITLES,
-        &NUMBER_MARKS[..5],
-        &["〒", "区", "市"],
-    ]
-    .concat();
-    AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostLongest)
-        .build(marks)
-        .expect("a short fixed list builds")
+    let names = [&CHINESE_TITLES[..], &CHINESE_LEADS, &JAPANESE_TITLES].concat();
+    let marks = [&names, &NUMBER_MARKS[..5], &["〒", "区", "市"]].concat();
+    let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(marks);
+    finder.expect("a short fixed list builds")
 });
 
 fn is_han(c: char) -> bool {
@@ -49,32 +41,11 @@ fn is_katakana(c: char) -> bool {
     ('\u{30A1}'..='\u{30FC}').contains(&c)
 }
 
-/// The start of the up to `most` characters before `end` that `accept` takes.
-fn back(text: &str, end: usize, most: usize, accept: impl Fn(char) -> bool) -> usize {
-    end - text[..end]
-        .chars()
-        .rev()
-        .take(most)
-        .take_while(|&c| accept(c))
-        .map(char::len_utf8)
-        .sum::<usize>()
-}
-
-fn forward(text: &str, start: usize, most: usize, accept: impl Fn(char) -> bool) -> usize {
-    start
-        + text[start..]
-            .chars()
-            .take(most)
-            .take_while(|&c| accept(c))
-            .map(char::len_utf8)
-            .sum::<usize>()
-}
-
 pub(super) fn find(text: &str, names: bool, addresses: bool, found: &mut Vec<Finding>) {
     let mut address_end = 0;
     for mark in MARKS.find_iter(text) {
         let word = &text[mark.range()];
-        if let Some(range) = name_by(text, word, mark.range()).filter(|_| names) {
+        if names && let Some(range) = name_by(text, word, mark.range()) {
             found.push(finding(Kind::PERSON, range, 0.7, "name-title"));
         } else if addresses
             && mark.start() >= address_end
@@ -89,25 +60,25 @@ pub(super) fn find(text: &str, names: bool, addresses: bool, found: &mut Vec<Fin
 fn name_by(text: &str, word: &str, mark: Range<usize>) -> Option<Range<usize>> {
     let is_family = |at: usize| text[at..].starts_with(|c| CHINESE_FAMILIES.contains(c));
     if CHINESE_LEADS.contains(&word) {
-        let end = forward(text, mark.end, 3, |c| is_han(c) && !"先女是的今来在老".contains(c));
+        let end = chars_end(text, mark.end, 3, |c| is_han(c) && !"先女是的今来在老".contains(c));
         return (is_family(mark.end) && end - mark.end > 3).then_some(mark.end..end);
     }
     if CHINESE_TITLES.contains(&word) {
-        let starts = (1..=3).rev().map(|length| back(text, mark.start, length, is_han));
-        return starts
-            .filter(|&start| start < mark.start)
-            .find(|&start| is_family(start))
-            .map(|start| start..mark.start);
+        let mut starts = (1..=3).rev().map(|length| chars_start(text, mark.start, length, is_han));
+        let start = starts.find(|&start| start < mark.start && is_family(start))?;
+        return Some(start..mark.start);
     }
-    JAPANESE_TITLES.contains(&word).then_some(())?;
+    if !JAPANESE_TITLES.contains(&word) {
+        return None;
+    }
     let is_letter = |c| is_han(c) || is_katakana(c);
-    let end = back(text, mark.start, 1, |c| c == ' ');
-    let mut start = back(text, end, 8, is_letter);
+    let end = chars_start(text, mark.start, 1, |c| c == ' ');
+    let mut start = chars_start(text, end, 8, is_letter);
     // A family name, a space and a given name.
     if text[..start].ends_with(' ')
-        && (3..=9).contains(&(start - 1 - back(text, start - 1, 4, is_han)))
+        && (3..=9).contains(&(start - 1 - chars_start(text, start - 1, 4, is_han)))
     {
-        start = back(text, start - 1, 3, is_han);
+        start = chars_start(text, start - 1, 3, is_han);
     }
     let name = &text[start..end];
     let is_word = NOT_NAMES.iter().any(|other| name.ends_with(other))
@@ -120,28 +91,25 @@ fn address_by(text: &str, word: &str, mark: Range<usize>) -> Option<Range<usize>
     let is_number = |c: char| c.is_ascii_digit() || c == '-';
     let number = match word {
         "〒" => {
-            let code = forward(text, forward(text, mark.end, 1, |c| c == ' '), 8, is_number);
-            let end = forward(text, forward(text, code, 1, |c| c == ' ' || c == '\n'), 40, |c| {
-                is_place(c) || c == '-'
-            });
+            let code = chars_end(text, chars_end(text, mark.end, 1, |c| c == ' '), 8, is_number);
+            let place = chars_end(text, code, 1, |c| c == ' ' || c == '\n');
+            let end = chars_end(text, place, 40, |c| is_place(c) || c == '-');
             let has_place = text[code..end].contains(|c| AREA_MARKS.contains(c));
             return (code - mark.end >= 7)
                 .then_some(mark.start..if has_place { end } else { code });
         }
         // Japanese writes the district and then 1-2-3.
         "区" | "市" => {
-            let digits = forward(text, mark.end, 8, |c| is_han(c) || is_katakana(c));
-            text[digits..forward(text, digits, 9, is_number)]
-                .trim_matches('-')
-                .contains('-')
-                .then_some(digits)?
+            let digits = chars_end(text, mark.end, 8, |c| is_han(c) || is_katakana(c));
+            let numbers = &text[digits..chars_end(text, digits, 9, is_number)];
+            numbers.trim_matches('-').contains('-').then_some(digits)?
         }
         _ if NUMBER_MARKS.contains(&word) => {
-            back(text, mark.start, 6, |c| is_number(c) || "一二三四五六七八九十".contains(c))
+            chars_start(text, mark.start, 6, |c| is_number(c) || "一二三四五六七八九十".contains(c))
         }
         _ => return None,
     };
-    let start = back(text, number, 30, is_place);
+    let start = chars_start(text, number, 30, is_place);
     let before = &text[start..number];
     let ends_street = before
         .trim_end_matches(['东', '西', '南', '北', '段', '甲', '一', '二', '三'])
@@ -152,25 +120,23 @@ fn address_by(text: &str, word: &str, mark: Range<usize>) -> Option<Range<usize>
         return None;
     }
     // The address begins with its first area, whose name has two or three characters.
-    let marks = before
-        .char_indices()
-        .filter(|&(at, c)| at > 3 && (AREA_MARKS.contains(c) || STREET_MARKS.contains(c)));
-    let first_mark = start + marks.map(|mark| mark.0).next().unwrap_or(before.len());
-    let start = back(text, first_mark, 4, |c| {
-        is_unspaced(c) && is_place(c) && !"是为在到至于往址住的寄".contains(c)
-    })
-    .max(start);
+    let is_mark = |c| AREA_MARKS.contains(c) || STREET_MARKS.contains(c);
+    let first_mark = before.char_indices().find(|&(at, c)| at > 3 && is_mark(c));
+    let area_end = first_mark.map_or(number, |(at, _)| start + at);
+    let in_area = |c| is_unspaced(c) && is_place(c) && !"是为在到至于往址住的寄".contains(c);
+    let start = chars_start(text, area_end, 4, in_area).max(start);
 
     let mut end = number;
     loop {
-        let digits = forward(text, end, 12, |c| {
+        let digits = chars_end(text, end, 12, |c| {
             c.is_ascii_alphanumeric() || "-一二三四五六七八九十".contains(c)
         });
-        let unit =
-            forward(text, digits, 3, |c| "号號弄巷丁目番地楼樓栋棟幢座单元层室院階之".contains(c));
+        let unit = chars_end(text, digits, 3, |c| {
+            "号號弄巷丁目番地楼樓栋棟幢座单元层室院階之".contains(c)
+        });
         // A building's name may stand between the house number and the flat.
-        let building = forward(text, unit, 10, |c| is_han(c) || is_katakana(c));
-        let flat = forward(text, building, 6, |c| c.is_ascii_alphanumeric());
+        let building = chars_end(text, unit, 10, |c| is_han(c) || is_katakana(c));
+        let flat = chars_end(text, building, 6, |c| c.is_ascii_alphanumeric());
         let has_flat =
             flat > building && text[flat..].starts_with(|c| "号楼樓栋幢座单层室階".contains(c));
         let next = if has_flat { building } else { unit };

@@ -109,9 +109,9 @@ pub(super) fn classes(token: &Token) -> u16 {
     static TABLE: LazyLock<HashMap<u32, u16>> = LazyLock::new(|| {
         let mut table = HashMap::default();
         for (class, words) in WORDS {
-            words
-                .split(' ')
-                .for_each(|word| *table.entry((hash(word) >> 32) as u32).or_default() |= class);
+            for word in words.split(' ') {
+                *table.entry((hash(word) >> 32) as u32).or_default() |= class;
+            }
         }
         table
     });

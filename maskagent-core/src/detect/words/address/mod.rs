@@ -22,12 +22,8 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
         }
         let Some(address) = words.address_at(index) else { continue };
         let range = tokens[address.first.max(free)].range().start..tokens[address.last].range().end;
-        found.push(finding(
-            Kind::ADDRESS,
-            range,
-            (0.4 + 0.1 * address.evidence as f32).min(0.95),
-            "address",
-        ));
+        let confidence = (0.4 + 0.1 * address.evidence as f32).min(0.95);
+        found.push(finding(Kind::ADDRESS, range, confidence, "address"));
         free = address.last + 1;
     }
 }
@@ -64,10 +60,8 @@ impl Words<'_> {
                 let tail = self.tail(street.last);
                 let first = self.head(street.first);
                 let cued = (1..=5).any(|back| self.is(first.wrapping_sub(back), CUE));
-                let evidence = street.evidence
-                    + tail.evidence
-                    + 2 * u32::from(cued)
-                    + u32::from(first < street.first);
+                let lead_evidence = 2 * u32::from(cued) + u32::from(first < street.first);
+                let evidence = lead_evidence + street.evidence + tail.evidence;
                 self.crossing(Stretch { first, last: tail.last, evidence })
             });
         let best = whole
@@ -87,12 +81,12 @@ impl Words<'_> {
         };
         let other = (street.first.saturating_sub(5)..street.first.saturating_sub(1))
             .find(|&first| after_corner(first));
-        let (first, last) = match other.filter(|_| is_and(street.first - 1)) {
-            Some(first) => (first, street.last),
-            None if after_corner(street.first) && is_and(street.last + 1) => {
+        let (first, last) = match other {
+            Some(first) if is_and(street.first - 1) => (first, street.last),
+            _ if after_corner(street.first) && is_and(street.last + 1) => {
                 (street.first, self.names_from(street.last + 2, 4, false).unwrap_or(street.last))
             }
-            None => return street,
+            _ => return street,
         };
         let article = usize::from(self.word(first.wrapping_sub(3)).eq_ignore_ascii_case("the"));
         Stretch { first: first - 2 - article, last, evidence: street.evidence + ENOUGH }
@@ -105,35 +99,33 @@ impl Words<'_> {
         if !matches!(self.token(first).gap, Gap::Space | Gap::Comma) || self.digits(number) > 6 {
             return None;
         }
-        if self.is(first, PREFIX) || (self.is(first, MILD_PREFIX) && self.word(first).len() > 4) {
-            let last = self
-                .names_from(first + 1, 6, self.is(first, PREFIX))
-                .filter(|_| self.follows(first + 1));
-            if let Some(last) = last {
-                return stretch(last, if self.is_year(number) { 2 } else { ENOUGH });
-            }
+        let is_prefix = self.is(first, PREFIX);
+        if (is_prefix || (self.is(first, MILD_PREFIX) && self.word(first).len() > 4))
+            && self.follows(first + 1)
+            && let Some(last) = self.names_from(first + 1, 6, is_prefix)
+        {
+            return stretch(last, if self.is_year(number) { 2 } else { ENOUGH });
         }
+        let doubtful_number = self.is_year(number) || self.token(first).gap == Gap::Comma;
         let mut best = None;
         let mut in_capitals = true;
         for index in (first..first + 6).take_while(|&index| index == first || self.follows(index)) {
             let token = self.token(index);
             let named = index > first || self.word(index).eq_ignore_ascii_case("broadway");
-            let evidence = match classes(token) {
+            let class = classes(token);
+            let all_capitalised = in_capitals && token.is_capitalised();
+            let evidence = match class {
                 _ if !named => 0,
-                class if class & SUFFIX != 0 && (in_capitals || token.shape == Shape::Lower) => {
+                _ if class & SUFFIX != 0 && (in_capitals || token.shape == Shape::Lower) => ENOUGH,
+                _ if class & MILD_SUFFIX != 0
+                    && (all_capitalised || self.word(index).len() == 2) =>
+                {
                     ENOUGH
                 }
-                class if class & MILD_SUFFIX != 0 && in_capitals && token.is_capitalised() => {
-                    ENOUGH
-                }
-                class if class & MILD_SUFFIX != 0 && self.word(index).len() == 2 => ENOUGH,
-                class if class & (MILD_SUFFIX | WEAK_SUFFIX) != 0 => {
-                    1 + u32::from(in_capitals && token.is_capitalised())
-                }
+                _ if class & (MILD_SUFFIX | WEAK_SUFFIX) != 0 => 1 + u32::from(all_capitalised),
                 _ => 0,
             };
-            let doubtful = self.is_year(number) && !self.is(index, SUFFIX)
-                || self.token(first).gap == Gap::Comma && !self.is(index, SUFFIX);
+            let doubtful = doubtful_number && class & SUFFIX == 0;
             let evidence = evidence.saturating_sub(u32::from(doubtful));
             if evidence > 0 && best.is_none_or(|(_, most)| evidence >= most) {
                 best = Some((index, evidence));
@@ -159,17 +151,12 @@ impl Words<'_> {
                     && self.is_name(last + 1);
                 stretch(last + usize::from(has_direction), evidence)
             }
-            None if self.is_year(number)
-                || self.token(first).gap == Gap::Comma
-                || !self.is_name(first) =>
-            {
-                None
-            }
+            None if doubtful_number || !self.is_name(first) => None,
             None => stretch(self.names_from(first, 4, false)?, self.rarity(first)),
         }
     }
 
-    /// A street without a street word has only its rare name to speak for it.
+    /// The evidence for a street with no word such as "Road": 1 if its name is a rare word.
     fn rarity(&self, index: usize) -> u32 {
         u32::from(!self.token(index).traits.is_ordinary() && self.word(index).len() > 2)
     }
@@ -187,10 +174,8 @@ impl Words<'_> {
             return None;
         }
         let is_postfix = self.is(end, POSTFIX);
-        if !is_postfix
-            && self.token(end).traits.frequency() == 3
-            && !self.token(end).is_capitalised()
-        {
+        let last_word = self.token(end);
+        if !is_postfix && last_word.traits.frequency() == 3 && !last_word.is_capitalised() {
             return None;
         }
         let stretch = |first, evidence: u32| {
@@ -200,10 +185,8 @@ impl Words<'_> {
         };
         let mut first = None;
         let mut in_capitals = true;
-        for index in (end.saturating_sub(6)..=end)
-            .rev()
-            .take_while(|&index| index == end || self.follows(index + 1))
-        {
+        let joined = |&index: &usize| index == end || self.follows(index + 1);
+        for index in (end.saturating_sub(6)..=end).rev().take_while(joined) {
             let token = self.token(index);
             let abbreviated = self.word(index).len() > 2 || self.token(index + 1).gap != Gap::Space;
             if index < end && self.is(index, PREFIX) {
@@ -215,22 +198,15 @@ impl Words<'_> {
                 && (token.is_capitalised() || self.word(index).len() <= 3)
                 && abbreviated
             {
-                return stretch(
-                    index,
-                    2 + u32::from(
-                        token.is_capitalised()
-                            && self.word(index).len() > 1
-                            && self.rarity(end) > 0,
-                    ),
-                );
+                let is_word = token.is_capitalised() && self.word(index).len() > 1;
+                return stretch(index, 2 + u32::from(is_word && self.rarity(end) > 0));
             } else if self.is_name(index)
                 && in_capitals
-                && !(token.traits.frequency() == 3
-                    && token.traits.is_ordinary()
-                    && token.gap != Gap::Space
-                    && index < end)
+                && !(self.is_everyday(index) && token.gap != Gap::Space && index < end)
             {
-                first = Some(index).filter(|_| end - index < 4).or(first);
+                if end - index < 4 {
+                    first = Some(index);
+                }
             } else if !(self.is(index, PARTICLE) || (index == end && is_postfix)) {
                 in_capitals = false;
                 if token.shape != Shape::Lower || token.traits.frequency() == 3 {
@@ -238,10 +214,7 @@ impl Words<'_> {
                 }
             }
         }
-        if !self.token(end).traits.is_ordinary()
-            && !after_comma
-            && is_compound_street(self.word(end))
-        {
+        if !last_word.traits.is_ordinary() && !after_comma && is_compound_street(self.word(end)) {
             // In "Karl-Marx-Allee" the hyphens say what belongs to the name.
             let hyphenated = (end.saturating_sub(3)..=end)
                 .rev()
@@ -263,52 +236,43 @@ impl Words<'_> {
     fn post_box(&self, number: usize) -> Option<Stretch> {
         let word = |back: usize| self.word(number.wrapping_sub(back));
         let is = |back: usize, text: &str| word(back).eq_ignore_ascii_case(text);
-        let lead = match () {
-            () if self.is(number.wrapping_sub(1), BOX) && word(1).len() > 3 || word(1) == "PSC" => {
-                1
-            }
-            () if is(1, "box") && is(2, "po") || is(1, "postal") && is(2, "caixa") => 2,
-            () if is(1, "box")
-                && (is(2, "o") && is(3, "p")
-                    || is(2, "office") && is(3, "post")
-                    || is(3, "unit")) =>
-            {
-                3
-            }
-            () => return None,
+        let is_box = is(1, "box");
+        let is_spelled_out = is(2, "o") && is(3, "p") || is(2, "office") && is(3, "post");
+        let lead = if self.is(number.wrapping_sub(1), BOX) && word(1).len() > 3 || word(1) == "PSC"
+        {
+            1
+        } else if is_box && is(2, "po") || is(1, "postal") && is(2, "caixa") {
+            2
+        } else if is_box && (is_spelled_out || is(3, "unit")) {
+            3
+        } else {
+            return None;
         };
         Some(Stretch { first: number - lead, last: number, evidence: ENOUGH })
     }
 
     /// "Apt 4B" by itself.
     fn dwelling(&self, number: usize) -> Option<Stretch> {
-        let unit = number
-            .checked_sub(1)
-            .filter(|&unit| self.is(unit, DWELLING) && self.token(unit).is_capitalised())?;
+        let unit = number.checked_sub(1)?;
+        if !self.is(unit, DWELLING) || !self.token(unit).is_capitalised() || !self.continues(number)
+        {
+            return None;
+        }
         let is_title = self.follows(unit) && self.token(unit.wrapping_sub(1)).is_capitalised();
-        let evidence = if self.word(unit).len() == 3 || !is_title && !self.is_year(number) {
-            ENOUGH
-        } else {
-            1
-        };
-        let street = self
-            .continues(number + 1)
-            .then(|| self.street_after(number + 1))
-            .flatten()
-            .filter(|_| self.is_number(number + 1));
-        self.continues(number).then(|| Stretch {
-            first: unit,
-            last: street.map_or(number, |street| street.last),
-            evidence,
-        })
+        let is_sure = self.word(unit).len() == 3 || !is_title && !self.is_year(number);
+        let has_house_number = self.continues(number + 1) && self.is_number(number + 1);
+        let street = if has_house_number { self.street_after(number + 1) } else { None };
+        let last = street.map_or(number, |street| street.last);
+        Some(Stretch { first: unit, last, evidence: if is_sure { ENOUGH } else { 1 } })
     }
 
     /// The first token of the units and numbers that stand before a street.
     fn head(&self, mut first: usize) -> usize {
         for _ in 0..3 {
-            let Some(before) = first.checked_sub(1).filter(|_| self.continues(first)) else {
+            if !self.continues(first) {
                 break;
-            };
+            }
+            let before = first - 1;
             if self.is_number(before)
                 && self.is(before.wrapping_sub(1), UNIT | NUMBER)
                 && self.continues(before)

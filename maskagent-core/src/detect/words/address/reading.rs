@@ -49,6 +49,12 @@ impl Words<'_> {
             && ["st", "nd", "rd", "th", "TH"].iter().any(|end| self.word(index).ends_with(end))
     }
 
+    /// Whether it is one of the commonest ordinary words, such as "the" or "home".
+    pub(super) fn is_everyday(&self, index: usize) -> bool {
+        let traits = self.token(index).traits;
+        traits.frequency() == 3 && traits.is_ordinary()
+    }
+
     pub(super) fn is_name(&self, index: usize) -> bool {
         (self.token(index).is_capitalised() || self.is_ordinal(index)) && !self.is(index, NEVER)
     }
@@ -70,9 +76,7 @@ impl Words<'_> {
 
     /// Whether a token carries on the address of the one before, perhaps as its next line.
     pub(super) fn continues(&self, index: usize) -> bool {
-        let (Some(before), Some(token)) =
-            (self.tokens.get(index.wrapping_sub(1)), self.tokens.get(index))
-        else {
+        let Some([before, token, ..]) = self.tokens.get(index.wrapping_sub(1)..) else {
             return false;
         };
         let gap = &self.text[before.range().end..token.range().start];

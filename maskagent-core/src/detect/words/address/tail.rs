@@ -6,26 +6,19 @@ use crate::detect::words::tokens::{Gap, Shape};
 use crate::text::{among, places};
 
 impl Words<'_> {
-    /// The last token of the postcode at `index`, and whether its form alone gives it away.
+    /// The last token of the postcode at `index`, and whether only postcodes have its form, as
+    /// with "SW1A 1AA".
     fn postcode(&self, index: usize) -> Option<(usize, bool)> {
-        let shape = |index: usize| -> String {
-            self.word(index)
-                .bytes()
-                .take(9)
-                .map(|b| {
-                    if b.is_ascii_digit() {
-                        '9'
-                    } else if b.is_ascii_uppercase() {
-                        'A'
-                    } else {
-                        '?'
-                    }
-                })
-                .collect()
+        let digits = self.digits(index);
+        if !self.is_number(index) || (digits > 0 && digits + self.digits(index + 1) < 4) {
+            return None;
+        }
+        let symbol = |byte| match byte {
+            b'0'..=b'9' => '9',
+            b'A'..=b'Z' => 'A',
+            _ => '?',
         };
-        (self.is_number(index)
-            && (self.digits(index) == 0 || self.digits(index) + self.digits(index + 1) >= 4))
-            .then_some(())?;
+        let shape = |index| self.word(index).bytes().take(9).map(symbol).collect::<String>();
         let second = match self.token(index + 1).gap {
             Gap::Space => shape(index + 1),
             Gap::Hyphen => format!("-{}", shape(index + 1)),
@@ -80,7 +73,7 @@ impl Words<'_> {
             let (last, evidence) = if let Some(last) = self.unit_at(next) {
                 has_unit = true;
                 (last, 2)
-            } else if let Some((last, telling)) = self.postcode(next).filter(|_| !has_postcode) {
+            } else if !has_postcode && let Some((last, telling)) = self.postcode(next) {
                 let has_town =
                     has_place || unsure > 0 || (self.follows(last + 1) && self.is_name(last + 1));
                 let goes_on =
@@ -116,13 +109,9 @@ impl Words<'_> {
                         (last + 1, unsure + if has_postcode && has_place { 4 } else { 1 });
                     continue;
                 }
-                let evidence = u32::from(
-                    is_known
-                        && (!has_place || is_region)
-                        && (gap != Gap::Line || tail.evidence > 0),
-                );
+                let adds_place = is_known && (!has_place || is_region);
                 has_place = true;
-                (last, evidence)
+                (last, u32::from(adds_place && (gap != Gap::Line || tail.evidence > 0)))
             } else if (has_place || unsure > 0)
                 && self.word(next).len() <= 3
                 && self.digits(next + 1) >= 4
@@ -165,8 +154,9 @@ impl Words<'_> {
 
     /// "Springfield, IL 62704", "London SW1A 1AA", "10115 Berlin": an address without its street.
     pub(super) fn town_and_postcode(&self, number: usize) -> Option<Stretch> {
-        (!self.is_year(number) || self.token(number.wrapping_sub(1)).shape == Shape::Upper)
-            .then_some(())?;
+        if self.is_year(number) && self.token(number.wrapping_sub(1)).shape != Shape::Upper {
+            return None;
+        }
         let (last, telling) = self.postcode(number)?;
         let is_town = |index: usize| self.is_name(index) && self.token(index).traits.place() == 3;
         let before = number.wrapping_sub(1);
@@ -178,18 +168,16 @@ impl Words<'_> {
                     && self.is_region(first, before)
                     && places::state(self.phrase(first, before)).is_some()
             });
+        let town_follows = || self.follows(last + 1) && is_town(last + 1);
         let is_sure = match self.digits(number) {
-            5 => {
-                in_state
-                    || (self.follows(last + 1)
-                        && is_town(last + 1)
-                        && self.token(number).gap != Gap::Space)
-            }
+            5 => in_state || (town_follows() && self.token(number).gap != Gap::Space),
             6 => in_state || (near && is_town(before)),
             4 => in_state && self.word(before).len() == 3,
             _ => telling,
         };
-        is_sure.then_some(())?;
+        if !is_sure {
+            return None;
+        }
         let mut first = number;
         let mut commas = 0;
         while first > 0
@@ -199,19 +187,12 @@ impl Words<'_> {
             && self.token(first).gap != Gap::Line
         {
             commas += usize::from(!self.follows(first) && first < number);
-            if commas > usize::from(in_state)
-                || self.token(first - 1).traits.frequency() == 3
-                    && self.token(first - 1).traits.is_ordinary()
-                    && first < before
-            {
+            if commas > usize::from(in_state) || (self.is_everyday(first - 1) && first < before) {
                 break;
             }
             first -= 1;
         }
-        Some(Stretch {
-            first,
-            last: self.tail(before.min(number)).last.max(last),
-            evidence: ENOUGH,
-        })
+        let last = self.tail(before.min(number)).last.max(last);
+        Some(Stretch { first, last, evidence: ENOUGH })
     }
 }
