@@ -26,14 +26,16 @@ fn choose_option(options: &[Texts], wanted: &str, part: Option<Part>) -> Option<
         let names: Vec<String> = names.map(fold).collect();
         find(&|text| names.contains(&fold(text)))
     };
+    // A two-digit year matches any century: "27" is 2027.
+    let is_same_year = |a: u32, b: u32| a == b || (a.min(b) < 100 && a % 100 == b % 100);
     let by_part = match (part, &numbers(wanted)[..]) {
         (Some(Part::Month), _) => {
             month(wanted).and_then(|wanted| find(&|text| month(text) == Some(wanted)))
         }
         (Some(Part::Day), &[day]) => find(&|text| numbers(text) == [day]),
-        (Some(Part::Year), &[year]) => find(
-            &|text| matches!(numbers(text)[..], [own] if own == year || (own.min(year) < 100 && own % 100 == year % 100)),
-        ),
+        (Some(Part::Year), &[year]) => {
+            find(&|text| matches!(numbers(text)[..], [listed] if is_same_year(listed, year)))
+        }
         (Some(Part::Code), &[code]) => find(&|text| numbers(text).first() == Some(&code)),
         (Some(Part::State), _) => places::state(wanted).and_then(|mut names| called(&mut names)),
         (Some(Part::Country), _) => {
@@ -50,10 +52,8 @@ fn choose_option(options: &[Texts], wanted: &str, part: Option<Part>) -> Option<
             let begins = |option: &Texts| {
                 key.len() > 2 && option.is_some_and(|o| fold(o[0]).starts_with(&key))
             };
-            options
-                .iter()
-                .position(begins)
-                .filter(|&first| !options[first + 1..].iter().any(begins))
+            let first = options.iter().position(begins)?;
+            (!options[first + 1..].iter().any(begins)).then_some(first)
         })
 }
 
@@ -73,30 +73,21 @@ pub(crate) fn option_for(
         _ => None,
     };
     let pick = |texts: Vec<[&str; 2]>, wanted: &str, part: Option<Part>| {
-        let enabled: Vec<_> = options
-            .iter()
-            .zip(texts)
-            .map(|(option, texts)| (!option.disabled).then_some(texts))
-            .collect();
+        let pairs = options.iter().zip(texts);
+        let enabled: Vec<_> =
+            pairs.map(|(option, texts)| (!option.disabled).then_some(texts)).collect();
         choose_option(&enabled, wanted, part)
     };
-    let labels = mask_options(
-        options.iter().map(|option| option.label.as_str()),
-        &purpose,
-        redactor,
-        origin,
-    );
+    let labels = options.iter().map(|option| option.label.as_str());
+    let labels = mask_options(labels, &purpose, redactor, origin);
     let Some(slot) = whole else {
         // The model's own words are matched against the masked options only. Otherwise it could
         // test guesses against what is hidden.
         let mut values = Vec::new();
         for (option, label) in options.iter().zip(&labels) {
             let is_open = **label == option.label;
-            values.push(if is_open {
-                redactor.redact_unless_echo(&option.value)
-            } else {
-                String::new()
-            });
+            let value = is_open.then(|| redactor.redact_unless_echo(&option.value));
+            values.push(value.unwrap_or_default());
         }
         let texts = labels.iter().zip(&values).map(|(label, value)| [label.as_str(), value]);
         return pick(texts.collect(), written, asked);
@@ -110,9 +101,6 @@ pub(crate) fn option_for(
     let narrowed =
         if part.is_none() { vault.value(Slot { part: asked, spelling: 1, ..slot }) } else { None };
     let wanted = narrowed.or_else(|| vault.value(slot))?;
-    pick(
-        options.iter().map(|option| [option.label.as_str(), &option.value]).collect(),
-        &wanted,
-        part.or(asked),
-    )
+    let texts = options.iter().map(|option| [option.label.as_str(), &option.value]);
+    pick(texts.collect(), &wanted, part.or(asked))
 }

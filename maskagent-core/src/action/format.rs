@@ -22,24 +22,23 @@ pub(crate) fn format_for(
     let mut forms = Zeroizing::new(Vec::new());
     match (entry.kind.as_str(), slot.part.or(entry.role)) {
         ("DOB", None) => {
-            let date = birth_date(plain.as_str(), redactor.region()).zip(template);
-            forms.extend(
-                date.map(|(date, template)| fill(&template, date.year, date.month, date.day)),
-            );
+            if let Some(date) = birth_date(plain.as_str(), redactor.region()) {
+                forms.extend(template.map(|form| fill(&form, date.year, date.month, date.day)));
+            }
         }
         ("EXPIRY", None) => {
             if let Some((month, year, _)) = expiry_at(plain.as_str()) {
                 forms.extend(template.map(|template| fill(&template, year, month, 1)));
                 forms.push(value.into());
-                forms.extend(
-                    ["MM/YY", "MMYY", "MM/YYYY"].map(|template| fill(template, year, month, 1)),
-                );
+                forms.extend(["MM/YY", "MMYY", "MM/YYYY"].map(|form| fill(form, year, month, 1)));
             }
         }
         (_, Some(Part::Year)) => {
             let is_short = template.is_some_and(|template| template == "YY");
             forms.extend((!is_short).then(|| value.to_owned()));
-            forms.extend(value.get(2..).filter(|_| value.len() == 4).map(String::from));
+            if value.len() == 4 {
+                forms.extend(value.get(2..).map(String::from));
+            }
         }
         (_, Some(Part::Month)) => {
             forms.push(value.into());
@@ -76,9 +75,8 @@ pub(crate) fn format_for(
     };
     let matching =
         forms.iter().filter(fits).find(|form| pattern.as_ref().is_none_or(|p| p.is_match(form)));
-    Zeroizing::new(
-        matching.or_else(|| forms.iter().find(fits)).map_or(value, String::as_str).into(),
-    )
+    let best = matching.or_else(|| forms.iter().find(fits));
+    Zeroizing::new(best.map_or(value, String::as_str).into())
 }
 
 /// The date format that a field asks for, in English letters: "TT.MM.JJJJ" gives "DD.MM.YYYY".

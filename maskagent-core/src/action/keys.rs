@@ -41,14 +41,16 @@ impl Key {
 
     fn parse(written: &str) -> Result<Self> {
         let unknown = || {
-            let names = NAMED.map(|key| key.0).join(", ");
+            let names = NAMED.map(|(name, ..)| name).join(", ");
             quoting!(
                 InvalidAction,
                 "{written:.40} is not a key. Use one character or {names}; for text, use TYPE"
             )
         };
-        let (held, name) =
-            written.rsplit_once('+').filter(|_| written != "+").unwrap_or(("", written));
+        let (held, name) = match written.rsplit_once('+') {
+            Some(split) if written != "+" => split,
+            _ => ("", written),
+        };
         let mut modifiers = 0;
         for modifier in held.split('+').filter(|modifier| !modifier.is_empty()) {
             modifiers |= match modifier.to_ascii_lowercase().as_str() {
@@ -59,11 +61,9 @@ impl Key {
                 _ => return Err(unknown()),
             };
         }
-        let is_it = |own: &str| !own.is_empty() && own.eq_ignore_ascii_case(name);
-        let (key, code, key_code) = match (
-            NAMED.iter().find(|key| is_it(key.0) || is_it(key.2)),
-            name.to_ascii_uppercase().as_bytes(),
-        ) {
+        let is_it = |known: &str| !known.is_empty() && known.eq_ignore_ascii_case(name);
+        let named = NAMED.iter().find(|(name, _, alias)| is_it(name) || is_it(alias));
+        let (key, code, key_code) = match (named, name.to_ascii_uppercase().as_bytes()) {
             (Some(&(name, number, _)), _) => {
                 (if name == "Space" { " " } else { name }, name.into(), number)
             }

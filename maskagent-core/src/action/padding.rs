@@ -4,6 +4,8 @@
 //! `maxlength`, a `minlength` or a password's rules answer differently. So such a text is judged
 //! without a look at the values in it.
 
+use std::ops::Range;
+
 use crate::mask::{Field, Redactor, Span, gaps};
 use crate::text::{among, is_word};
 
@@ -16,14 +18,12 @@ const ASSUMED_LENGTH: usize = 64;
 fn is_unpadded(real: &str, values: &[Span], redactor: &Redactor) -> bool {
     let slots: Vec<_> = values.iter().map(|(_, slot)| *slot).collect();
     let is_distinct = |index: usize| {
-        let same = |other: &crate::mask::Slot| {
-            (other.entry, other.part) == (slots[index].entry, slots[index].part)
-        };
-        !slots[..index].iter().any(same)
+        let slot = slots[index];
+        !slots[..index].iter().any(|other| other.entry == slot.entry && other.part == slot.part)
     };
     let belong_together = slots.iter().all(|slot| slot.entry == slots[0].entry)
         || slots.iter().all(|slot| redactor.vault().entry(*slot).kind.is_secret());
-    let is_separator = |(index, gap): (usize, std::ops::Range<usize>)| {
+    let is_separator = |(index, gap): (usize, Range<usize>)| {
         let most = if index == 0 || index == values.len() { 0 } else { 2 };
         gap.len() <= most && !real[gap].contains(is_word)
     };
@@ -42,12 +42,12 @@ pub(crate) fn objection_to_padding(
     if values.is_empty() || is_unpadded(&real, &values, redactor) {
         return None;
     }
-    let units = |range: std::ops::Range<usize>| real[range].encode_utf16().count();
-    let own_length: usize = gaps(&values, real.len()).map(units).sum();
+    let units = |range: Range<usize>| real[range].encode_utf16().count();
+    let padding: usize = gaps(&values, real.len()).map(units).sum();
     let assumed =
         values.iter().map(|(range, _)| units(range.clone()).next_multiple_of(ASSUMED_LENGTH));
-    let longest = own_length + assumed.sum::<usize>();
-    let shortest = own_length + values.len();
+    let longest = padding + assumed.sum::<usize>();
+    let shortest = padding + values.len();
     let is_parsed = among(&field.facts.r#type, "date month week time datetime-local number range");
     if field.is_password(&field.facts.purpose()) || field.pattern.is_some() || is_parsed {
         Some("takes a placeholder only by itself, with no other text")

@@ -50,17 +50,15 @@ impl Action {
         let mut first_error = None;
         for object in json_objects(reply) {
             let text = |key: &str| object.get(key)?.as_str().map(String::from);
-            let action =
-                match (text("type").or(text("action")), text("name"), object.get("arguments")) {
-                    (Some(name), ..) if is_json || built_in(&name).is_some() => {
-                        Self::named(&name, object)
-                    }
-                    // Some servers pass a tool call on as text.
-                    (_, Some(name), Some(arguments)) => {
-                        Self::from_call(&name, &arguments.to_string())
-                    }
-                    _ => continue,
-                };
+            let action_type = text("type").or(text("action"));
+            let action = match (action_type, text("name"), object.get("arguments")) {
+                (Some(name), ..) if is_json || built_in(&name).is_some() => {
+                    Self::named(&name, object)
+                }
+                // Some servers pass a tool call on as text.
+                (_, Some(name), Some(arguments)) => Self::from_call(&name, &arguments.to_string()),
+                _ => continue,
+            };
             match action {
                 Ok(action) => return Some(Ok(action)),
                 Err(error) => _ = first_error.get_or_insert(error),

@@ -79,7 +79,8 @@ pub(crate) fn has_token(url: &Url) -> bool {
     url.query_pairs().any(|(name, _)| is_token(&name.to_lowercase()))
 }
 
-/// Whether an address names a record or carries a token. An address to come back to is neither.
+/// Whether an address names a record or carries a token, as `?id=3` does. A parameter that holds an
+/// address to come back to, such as `?next=/home`, does not count.
 fn has_acting_parameter(url: &Url) -> bool {
     url.query_pairs().any(|(_, value)| !value.contains(['/', '=']))
 }
@@ -131,7 +132,7 @@ impl Receiver {
     }
 
     /// Whether it is a link that only loads a page. A script, or a parameter that names a record or
-    /// carries a token, may make it do more. An address to come back to is no such parameter.
+    /// carries a token, may make it do more.
     pub(crate) fn is_plain_link(&self) -> bool {
         let Ok(url) = Url::parse(&self.href) else { return false };
         let is_page =
@@ -140,10 +141,8 @@ impl Receiver {
             let caption = Words::of(risk.sign.text());
             // A link that says "Delete" and leads to the record itself is a script's.
             let path = url.path().to_lowercase();
-            let leads_to_question =
-                ["del", "remov", "destroy", "cancel", "clos", "confirm", "deactiv"]
-                    .iter()
-                    .any(|stem| path.contains(stem));
+            let stems = ["del", "remov", "destroy", "cancel", "clos", "confirm", "deactiv"];
+            let leads_to_question = stems.iter().any(|stem| path.contains(stem));
             let deletes = risk.reason == Reason::Deletion && caption.orders().is_some();
             has_acting_parameter(&url) || (deletes && (caption.is_final() || !leads_to_question))
         });
@@ -251,7 +250,7 @@ impl Receiver {
         let purposes: Vec<Purpose> = fields.iter().map(|(facts, _)| facts.purpose()).collect();
         let entries = purposes.iter().filter(|purpose| **purpose != Purpose::Public).count();
         let is_sign_in =
-            entries > 1 && purposes.iter().any(|own| own.kind() == Some(&Kind::PASSWORD));
+            entries > 1 && purposes.iter().any(|purpose| purpose.kind() == Some(&Kind::PASSWORD));
         let fits = |reason: &Reason| match (reason, stance) {
             (Reason::Payment, Stance::Agrees) => !is_sign_in,
             (Reason::Payment, Stance::Proceeds) => entries == 0,
@@ -267,13 +266,14 @@ impl Receiver {
             let words = Words::of(heading);
             (heading, words.orders().or_else(|| words.asks()))
         });
-        let prose = prose.iter().filter(|_| is_answer && entries <= 1);
-        let by_prose = prose.map(|paragraph| (paragraph, Words::of(paragraph).asks()));
+        let is_bare_question = is_answer && entries <= 1;
+        let prose = if is_bare_question { prose.as_slice() } else { &[] };
+        let by_prose = prose.iter().map(|paragraph| (paragraph, Words::of(paragraph).asks()));
         let asked = by_heading.chain(by_prose).find_map(|(text, reason)| {
             Some(Risk { reason: reason.filter(fits)?, sign: Sign::Question(text.clone()) })
         });
         asked.or_else(|| {
-            let reason = announced.filter(|reason| is_answer && entries <= 1 && fits(reason))?;
+            let reason = announced.filter(|reason| is_bare_question && fits(reason))?;
             Some(Risk { reason, sign: Sign::Question(String::new()) })
         })
     }

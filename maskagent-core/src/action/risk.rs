@@ -51,12 +51,12 @@ const PRICED: &str =
 /// After one of these, the word of an order only names a topic, as in "Purchase history".
 const TOPICS: &str = "history,details,range,rate,rates,period,options,methods,orders,monthly,yearly,\
     annually,search,filter,filters";
-/// What "cancel" leaves undone, and does not end.
+/// After "cancel", these name work that is abandoned, as in "Cancel upload". Nothing is deleted.
 const UNFINISHED: &str = "and,edit,editing,changes,change,upload,download,search,selection,reply,\
     comment,button,dialog,esc,import,export";
 /// With one of these, a question is about more than what was agreed to.
 const ADDING: &str = "also,too,as well,additionally,auch,aussi,tambien,tambem,anche";
-/// With one of these, a link is the last step.
+/// A link with one of these acts at once, as "Delete permanently" does.
 const FINAL: &str = "permanently,forever,now,endgultig,definitivement";
 /// What may come before the verb of an order, as in "Yes, permanently delete it".
 const LEAD_INS: &str =
@@ -142,7 +142,7 @@ impl<'a> Words<'a> {
     pub(crate) fn orders(&self) -> Option<Reason> {
         let is_verb_last = FINAL_VERBS.split(',').any(|verb| self.spaced.ends_with(&spaced(verb)));
         if is_verb_last || self.text.contains(is_unspaced) {
-            return self.find_in(&ORDERS).filter(|_| self.text.chars().count() <= 60);
+            return if self.text.chars().count() <= 60 { self.find_in(&ORDERS) } else { None };
         }
         let mut rest = self.spaced.as_str();
         loop {
@@ -161,8 +161,8 @@ impl<'a> Words<'a> {
         let is_listed = |word: &str, list: &str| list.split(',').any(|listed| listed == word);
         match words[..] {
             _ if self.starts_with(EXPLAINING) && self.text.contains('?') => None,
-            [_, second, ..]
-                if is_listed(second, TOPICS) && words[0] != "delete" && words[0] != "clear" =>
+            [first, second, ..]
+                if is_listed(second, TOPICS) && !is_listed(first, "delete,clear") =>
             {
                 None
             }

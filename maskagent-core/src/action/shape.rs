@@ -21,12 +21,13 @@ const NESTED: [&str; 5] = ["items", "additionalProperties", "anyOf", "oneOf", "a
 pub(crate) struct Shape(Value);
 
 fn resolve(schema: &Value, root: &Value, depth: usize, left: &mut usize) -> Result<Value> {
-    *left = left.checked_sub(1).filter(|_| depth <= MAX_DEPTH).ok_or_else(|| {
-        error!(
+    if *left == 0 || depth > MAX_DEPTH {
+        return Err(error!(
             InvalidOption,
             "the schema refers to itself, or is past {} levels or {} parts", MAX_DEPTH, MAX_NODES
-        )
-    })?;
+        ));
+    }
+    *left -= 1;
     let mut inner = |schema: &Value| resolve(schema, root, depth + 1, left);
     let keywords = match schema {
         Value::Bool(_) => return Ok(schema.clone()),
@@ -111,8 +112,9 @@ pub(crate) fn check_shape(value: &Value, schema: &Value, path: &str) -> Result<(
                 && schema[most].as_f64().is_none_or(|most| size <= most)
         })
     };
-    let fits_any =
-        |key| schema[key].is_null() || list(key).any(|own| check_shape(value, own, path).is_ok());
+    let fits_any = |key| {
+        schema[key].is_null() || list(key).any(|inner| check_shape(value, inner, path).is_ok())
+    };
     let missing = list("required")
         .find(|key| value.is_object() && key.as_str().is_some_and(|key| value.get(key).is_none()));
     let fault = match missing {
@@ -121,10 +123,10 @@ pub(crate) fn check_shape(value: &Value, schema: &Value, path: &str) -> Result<(
             Some(format!("must be of type {}", schema["type"]))
         }
         Some(key) => Some(format!("lacks {key}")),
-        _ if schema["enum"].is_array() && !list("enum").any(|own| own == value) => {
+        _ if schema["enum"].is_array() && !list("enum").any(|choice| choice == value) => {
             Some(format!("must be one of {}", schema["enum"]))
         }
-        _ if schema.get("const").is_some_and(|own| own != value) => {
+        _ if schema.get("const").is_some_and(|only| only != value) => {
             Some(format!("must be {}", schema["const"]))
         }
         _ if !within(value.as_f64(), "minimum", "maximum") => Some("is out of range".into()),
@@ -137,13 +139,13 @@ pub(crate) fn check_shape(value: &Value, schema: &Value, path: &str) -> Result<(
     if let Some(fault) = fault {
         return Err(quoting!(InvalidAction, "{path:.200} {fault:.400}"));
     }
-    list("allOf").try_for_each(|own| check_shape(value, own, path))?;
+    list("allOf").try_for_each(|inner| check_shape(value, inner, path))?;
     for (index, item) in value.as_array().into_iter().flatten().enumerate() {
         check_shape(item, &schema["items"], &format!("{path}[{index}]"))?;
     }
     for (key, item) in value.as_object().into_iter().flatten() {
-        let own = schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);
-        check_shape(item, own, &format!("{path}.{key}"))?;
+        let inner = schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);
+        check_shape(item, inner, &format!("{path}.{key}"))?;
     }
     Ok(())
 }

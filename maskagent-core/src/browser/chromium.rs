@@ -51,7 +51,7 @@ pub struct Chromium<C> {
     /// The tabs that were open before the action.
     pub(super) tabs: Vec<String>,
     pub(super) in_run: bool,
-    /// The tab's events are on.
+    /// The DevTools domains that send the tab's events are enabled.
     pub(super) listening: bool,
 }
 
@@ -75,14 +75,13 @@ fn is_stale(error: &Error) -> bool {
 impl<C: Cdp> Chromium<C> {
     /// Takes a connection. Nothing is sent until the first call.
     pub fn new(cdp: C) -> Self {
-        let (worlds, parents, noted, tabs) = Default::default();
         Self {
             cdp,
             top_frame: None,
-            worlds,
-            parents,
-            noted,
-            tabs,
+            worlds: HashMap::default(),
+            parents: HashMap::default(),
+            noted: HashMap::default(),
+            tabs: Vec::new(),
             activity: Activity::default(),
             in_run: false,
             listening: false,
@@ -120,12 +119,8 @@ impl<C: Cdp> Chromium<C> {
         let context = created?["executionContextId"].take();
         let params = json!({"expression": expression, "contextId": context});
         let mut result = self.cdp.send(target.as_deref(), "Runtime.evaluate", params).await?;
-        let world = World {
-            target,
-            context,
-            document: None,
-            script: text_at(&mut result, "/result/objectId")?,
-        };
+        let script = text_at(&mut result, "/result/objectId")?;
+        let world = World { target, context, script, document: None };
         if let Some(old) = self.worlds.insert(frame.to_owned(), world.clone()) {
             self.noted.remove(&old.script);
         }
@@ -244,8 +239,8 @@ impl<C: Cdp> Browser for Chromium<C> {
             }
             BrowserCall::Screenshot => {
                 let params = json!({"format": "png", "optimizeForSpeed": true});
-                text_at(&mut self.cdp.send(None, "Page.captureScreenshot", params).await?, "/data")?
-                    .into()
+                let mut picture = self.cdp.send(None, "Page.captureScreenshot", params).await?;
+                text_at(&mut picture, "/data")?.into()
             }
             BrowserCall::Navigate { url } => up_to_dialog(self.navigate(url).await)?,
             BrowserCall::Run { on } => self.run(on).await?.into(),

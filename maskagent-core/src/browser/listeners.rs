@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::chromium::{Cdp, Chromium};
+use super::survey::listening_nodes;
 use crate::error::Result;
 
 const CHANGES: [&str; 2] = ["change", "input"];
@@ -21,11 +22,7 @@ impl<C: Cdp> Chromium<C> {
         let target = world.target.as_deref();
         let params = json!({"objectId": world.document, "depth": -1, "pierce": true});
         let all = self.cdp.send(target, "DOMDebugger.getEventListeners", params).await?;
-        let listeners = all["listeners"].as_array().into_iter().flatten();
-        let changes =
-            listeners.filter(|listener| CHANGES.iter().any(|name| listener["type"] == *name));
-        let mut nodes: Vec<i64> =
-            changes.filter_map(|listener| listener["backendNodeId"].as_i64()).collect();
+        let mut nodes: Vec<i64> = listening_nodes(&all, &CHANGES).collect();
         nodes.dedup();
         if nodes.len() > MAX_NODES {
             return Ok(true);

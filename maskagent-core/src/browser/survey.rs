@@ -14,11 +14,20 @@ const GROUP: &str = "maskagent-survey";
 fn closed_roots(node: &Value, found: &mut Vec<i64>) {
     let mut stack = vec![node];
     while let Some(node) = stack.pop() {
-        found.extend(node["backendNodeId"].as_i64().filter(|_| node["shadowRootType"] == "closed"));
-        stack.extend(
-            ["children", "shadowRoots"].iter().filter_map(|key| node[key].as_array()).flatten(),
-        );
+        if node["shadowRootType"] == "closed" {
+            found.extend(node["backendNodeId"].as_i64());
+        }
+        for key in ["children", "shadowRoots"] {
+            stack.extend(node[key].as_array().into_iter().flatten());
+        }
     }
+}
+
+/// The nodes that listen for one of these events, from a reply to `DOMDebugger.getEventListeners`.
+pub(super) fn listening_nodes(reply: &Value, events: &[&str]) -> impl Iterator<Item = i64> {
+    let all = reply["listeners"].as_array().into_iter().flatten();
+    let wanted = all.filter(|listener| events.iter().any(|name| listener["type"] == *name));
+    wanted.filter_map(|listener| listener["backendNodeId"].as_i64())
 }
 
 impl<C: Cdp> Chromium<C> {
@@ -39,23 +48,19 @@ impl<C: Cdp> Chromium<C> {
         let (mut world, mut result) = self.invoke(frame, "node", 0.into()).await?;
         // The handle must be from the page's own world. Asked from another, Chromium mixes up the
         // objects of the two, and may crash.
-        let (target, params) = (
-            world.target.as_deref(),
-            json!({"objectId": text_at(&mut result, "/result/objectId")?}),
-        );
-        let (mut found, pointer) = if frame.is_none() {
-            (
-                self.cdp
-                    .send(target, "Runtime.evaluate", json!({"expression": "document"}))
-                    .await?,
-                "/result/objectId",
-            )
+        let target = world.target.as_deref();
+        let params = json!({"objectId": text_at(&mut result, "/result/objectId")?});
+        let document = if frame.is_none() {
+            let params = json!({"expression": "document"});
+            let mut found = self.cdp.send(target, "Runtime.evaluate", params).await?;
+            text_at(&mut found, "/result/objectId")?
         } else {
             let node = self.cdp.send(target, "DOM.describeNode", params).await?;
             let params = json!({"backendNodeId": node["node"]["backendNodeId"]});
-            (self.cdp.send(target, "DOM.resolveNode", params).await?, "/object/objectId")
+            let mut found = self.cdp.send(target, "DOM.resolveNode", params).await?;
+            text_at(&mut found, "/object/objectId")?
         };
-        world.document = Some(text_at(&mut found, pointer)?);
+        world.document = Some(document);
         self.worlds.entry(id).and_modify(|known| known.document.clone_from(&world.document));
         self.search(&world, with_closed_roots).await
     }
@@ -66,15 +71,15 @@ impl<C: Cdp> Chromium<C> {
         let mut nodes = Vec::new();
         if with_closed_roots {
             // DevTools cannot describe a tree that is more than about 150 levels deep.
-            let tree = self.cdp.send(target, "DOM.describeNode", params.clone()).await.map_err(
-                |error| {
-                    if error.message().contains("stack limit") {
-                        error!(Limit, "the page is too deep to search for closed shadow roots")
-                    } else {
-                        error
-                    }
-                },
-            )?;
+            let tree = match self.cdp.send(target, "DOM.describeNode", params.clone()).await {
+                Err(error) if error.message().contains("stack limit") => {
+                    return Err(error!(
+                        Limit,
+                        "the page is too deep to search for closed shadow roots"
+                    ));
+                }
+                tree => tree?,
+            };
             closed_roots(&tree["node"], &mut nodes);
             if nodes.len() > 10 * MAX_NODES {
                 return Err(error!(Limit, "the page has too many closed shadow roots to cover"));
@@ -83,18 +88,14 @@ impl<C: Cdp> Chromium<C> {
         let required = nodes.len();
 
         let all = self.cdp.send(target, "DOMDebugger.getEventListeners", params).await?;
-        let listeners = all["listeners"].as_array().into_iter().flatten();
-        let clicks =
-            listeners.filter(|listener| CLICKS.iter().any(|name| listener["type"] == *name));
+        let clicks = listening_nodes(&all, &CLICKS);
         let noted = self.noted.entry(world.script.clone()).or_default();
-        let new = clicks
-            .filter_map(|listener| listener["backendNodeId"].as_i64())
-            .filter(|&node| noted.insert(node));
-        nodes.extend(new.take(MAX_NODES));
+        nodes.extend(clicks.filter(|&node| noted.insert(node)).take(MAX_NODES));
         if nodes.is_empty() { Ok(()) } else { self.note(world, &nodes, required).await }
     }
 
-    /// The nodes as arguments for a call to the script. The first `required` may not have gone.
+    /// The nodes as arguments for a call to the script. A node that has left the page is skipped,
+    /// unless it is among the first `required`: then the call fails.
     pub(super) async fn resolve(
         &mut self,
         world: &World,
@@ -115,16 +116,14 @@ impl<C: Cdp> Chromium<C> {
         Ok(arguments)
     }
 
-    /// Hands nodes to the script. A listener's node may have gone, but the first `required` may not.
+    /// Hands nodes to the script. `required` is as in [`resolve`](Self::resolve).
     async fn note(&mut self, world: &World, nodes: &[i64], required: usize) -> Result<()> {
         let arguments = self.resolve(world, nodes, required, GROUP).await?;
         let target = world.target.as_deref();
         let function = "function (...nodes) { this.note(...nodes) }";
         let params = json!({"objectId": world.script, "functionDeclaration": function, "arguments": arguments});
         self.cdp.send(target, "Runtime.callFunctionOn", params).await?;
-        self.cdp
-            .send(target, "Runtime.releaseObjectGroup", json!({"objectGroup": GROUP}))
-            .await
-            .map(drop)
+        let params = json!({"objectGroup": GROUP});
+        self.cdp.send(target, "Runtime.releaseObjectGroup", params).await.map(drop)
     }
 }

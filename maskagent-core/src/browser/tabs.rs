@@ -9,13 +9,9 @@ use crate::error::{Error, ErrorKind, Result};
 
 impl<C: Cdp> Chromium<C> {
     pub(super) async fn navigate(&mut self, url: &str) -> Result<()> {
-        match self.cdp.send(None, "Page.navigate", json!({"url": url})).await?["errorText"].as_str()
-        {
-            Some(cause) => {
-                Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}")))
-            }
-            None => Ok(()),
-        }
+        let reply = self.cdp.send(None, "Page.navigate", json!({"url": url})).await?;
+        let Some(cause) = reply["errorText"].as_str() else { return Ok(()) };
+        Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}")))
     }
 
     pub(super) async fn history_entry(&mut self, step: i8) -> Result<Value> {

@@ -110,7 +110,9 @@ impl<C: Cdp> Chromium<C> {
             self.stop_listening().await.inspect_err(|_| self.listening = true)?;
         }
         if self.parents.len() > MAX_WORLDS {
-            (self.parents, self.worlds, self.noted) = Default::default();
+            self.parents.clear();
+            self.worlds.clear();
+            self.noted.clear();
         }
         Ok(())
     }
@@ -130,7 +132,8 @@ impl<C: Cdp> Chromium<C> {
             self.note_events().await?;
             let busy = self.activity.patience(&top_frame);
             // A reply that has just arrived needs one more round to show.
-            let calm = !std::mem::replace(&mut was_busy, busy > 0) && state["calm"] == true;
+            let calm = !was_busy && state["calm"] == true;
+            was_busy = busy > 0;
             if waited >= busy.max(if calm { 0 } else { RESTLESS }) {
                 return Ok(());
             }

@@ -42,12 +42,11 @@ pub(super) fn address_part(address: &str, part: Part) -> Option<String> {
     };
     let starts_unit = |line: &str| line.split(' ').next().is_some_and(is_unit_word);
     let mut unit: Vec<String> = Vec::new();
-    while let Some(index) = lines
-        .iter()
-        .take(3)
-        .position(|line| starts_unit(line))
-        .filter(|&i| lines.len() > 1 && (i == 0 || !lines[i].starts_with("FL ")))
-    {
+    while let Some(index) = lines.iter().take(3).position(|line| starts_unit(line)) {
+        // After the street, "FL 33101" is Florida and not a floor.
+        if lines.len() == 1 || (index > 0 && lines[index].starts_with("FL ")) {
+            break;
+        }
         unit.push(lines.remove(index).to_owned());
     }
 
@@ -66,7 +65,9 @@ pub(super) fn address_part(address: &str, part: Part) -> Option<String> {
     let mut places_named: Vec<String> = Vec::new();
     for line in rest.iter().rev() {
         let mut words: Vec<&str> = line.split_whitespace().filter(|&word| word != "-").collect();
-        if let Some(range) = postcode_in(&words).filter(|_| postcode.is_none()) {
+        if postcode.is_none()
+            && let Some(range) = postcode_in(&words)
+        {
             postcode = Some(words.drain(range).collect::<Vec<_>>().join(" "));
         }
         // "Springfield IL"

@@ -1,3 +1,5 @@
+//! The values that the user hands over, by key.
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -19,8 +21,8 @@ impl Data {
     /// Adds a value, or replaces the one under the same key.
     pub fn insert(&mut self, key: impl Into<String>, value: impl Into<String>) {
         let (key, value) = (key.into(), Zeroizing::new(value.into()));
-        match self.0.iter_mut().find(|pair| pair.0 == key) {
-            Some(pair) => pair.1 = value,
+        match self.0.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, old)) => *old = value,
             None => self.0.push((key, value)),
         }
     }

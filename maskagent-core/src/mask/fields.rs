@@ -34,11 +34,11 @@ pub(crate) struct Choice {
 pub(crate) struct Entered {
     pub written: Masked,
     pub held: Zeroizing<String>,
-    /// It has no placeholder in it.
+    /// The model wrote the text out, with no placeholder in it.
     pub literal: bool,
 }
 
-/// By the field's ref.
+/// What the model has entered, by the field's ref.
 pub(crate) type Entries = HashMap<u32, Entered>;
 
 pub(crate) enum Content {
@@ -104,7 +104,8 @@ impl Field {
             return Content::Written(entered.written.clone());
         }
         let identity = self.identity();
-        // It holds either its own value again or the model's text, and the two must look alike.
+        // The model has overwritten a hidden value, so the field holds either that value again or the
+        // model's text. Both must look alike, or the model could tell when a guess is right.
         if let Some(times) = redactor.authorship.times_overwritten(&identity) {
             let slot = redactor.learn_apart((kind, role), value, (&identity, times), origin);
             return Content::Hidden(slot);

@@ -11,20 +11,8 @@ use crate::text::date::{Date, date_at, month_named};
 use crate::text::{Plain, Positions, char_before, floor_boundary, fold, is_word, run_end};
 
 /// Words that announce the last digits of a number.
-const ENDING: [&str; 12] = [
-    "ending",
-    "ends in",
-    "ends with",
-    "last 4",
-    "last four",
-    "endet",
-    "endung",
-    "termin",
-    "final",
-    "尾号",
-    "末尾",
-    "下4桁",
-];
+const ENDING: &str =
+    "ending,ends in,ends with,last 4,last four,endet,endung,termin,final,尾号,末尾,下4桁";
 
 /// The year within its century, the month and the day.
 pub(super) type Day = (u32, u32, u32);
@@ -50,7 +38,7 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
     let least = match kind.as_str() {
         _ if role.is_some_and(Part::is_common) || is_year => return true,
         "EXPIRY" | "CVC" => return true,
-        // Masking this one would blank the very captions that give it away.
+        // Masking the password "password" would blank every caption that says so, and give it away.
         "PASSWORD" if key == "password" => return true,
         "PASSWORD" | "SECRET" | "PIN" | "OTP" => return value.chars().count() < 4,
         "PERSON" => return key.chars().count() < 2,
@@ -72,29 +60,29 @@ pub(super) fn other_forms(
 ) -> Vec<(Option<Part>, String)> {
     let part = |part| part_of(kind, value, part, region);
     let mut forms = Vec::new();
-    if *kind == Kind::PHONE {
-        let national = part(Part::National).filter(|national| national.len() >= 7);
-        for national in national.into_iter() {
-            forms.extend(part(Part::Code).into_iter().flat_map(|code| {
-                let zeros = code.replace('+', "00");
-                [
-                    format!("{code}{national}"),
-                    format!("{code}0{national}"),
-                    format!("{zeros}{national}"),
-                ]
-            }));
-            forms.extend([format!("0{national}"), national]);
+    if *kind == Kind::PHONE
+        && let Some(national) = part(Part::National)
+        && national.len() >= 7
+    {
+        if let Some(code) = part(Part::Code) {
+            let zeros = code.replace('+', "00");
+            for prefix in [code.clone(), format!("{code}0"), zeros] {
+                forms.push((None, prefix + &national));
+            }
+        }
+        forms.extend([(None, format!("0{national}")), (None, national)]);
+    }
+    for &name in parts_of(kind) {
+        if !matches!(name, Part::National | Part::Unit)
+            && let Some(text) = part(name)
+            && text != value
+            && (name == Part::Last4 || !is_too_common(kind, Some(name), &text))
+        {
+            forms.push((Some(name), text));
         }
     }
-    let mut forms: Vec<_> = forms.into_iter().map(|form| (None, form)).collect();
-    for &name in parts_of(kind).iter().filter(|&&name| !matches!(name, Part::National | Part::Unit))
-    {
-        let usable = |text: &String| name == Part::Last4 || !is_too_common(kind, Some(name), text);
-        forms.extend(
-            part(name).filter(usable).filter(|text| text != value).map(|text| (Some(name), text)),
-        );
-    }
-    let street = part(Part::Street).filter(|_| *kind == Kind::ADDRESS).unwrap_or_default();
+    // A street is also named without its house number. Only an address has this part.
+    let street = part(Part::Street).unwrap_or_default();
     let name = street.trim_matches(|c: char| c.is_ascii_digit() || c == ' ');
     if name != street && name.len() >= 8 {
         forms.push((Some(Part::Street), name.into()));
@@ -156,17 +144,13 @@ impl KnownValues {
             counts
         });
         if !self.dates.is_empty() {
-            self.find_dates(text, &mut found);
-        }
-        found
-    }
-
-    fn find_dates(&self, text: &str, found: &mut Vec<(Range<usize>, Piece)>) {
-        for (range, days) in dates_in(text) {
-            if let Some(&entry) = days.iter().find_map(|day| self.dates.get(day)) {
-                found.push((range, Piece { entry, part: None }));
+            for (range, days) in dates_in(text) {
+                if let Some(&entry) = days.iter().find_map(|day| self.dates.get(day)) {
+                    found.push((range, Piece { entry, part: None }));
+                }
             }
         }
+        found
     }
 }
 
@@ -181,9 +165,8 @@ fn announces_ending(text: &str, at: usize) -> bool {
     let before = text[floor_boundary(text, at.saturating_sub(28))..at].to_lowercase();
     let lead = before.trim_end_matches([' ', '-', '(', ')', ':', '\n', '\t']);
     let blanked = char_before(lead, lead.len()).is_some_and(|c| "*•●·∙…#".contains(c));
+    let lead_ins = ["xx", "..", " x", "visa", "mastercard", "amex", "card"];
     blanked
-        || ["xx", "..", " x", "visa", "mastercard", "amex", "card"]
-            .iter()
-            .any(|end| lead.ends_with(end))
-        || ENDING.iter().any(|word| before.contains(word))
+        || lead_ins.iter().any(|end| lead.ends_with(end))
+        || ENDING.split(',').any(|word| before.contains(word))
 }

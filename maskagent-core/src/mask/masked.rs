@@ -156,12 +156,8 @@ impl Masked {
     /// Rewrites the outside text, for instance to escape it. `change` must add no information.
     pub(crate) fn map_outside(&self, change: impl Fn(&str) -> String) -> Self {
         let mut mapped = Self::default();
-        for (piece, outside) in self.pieces() {
-            if outside {
-                mapped.cleared(&change(piece));
-            } else {
-                mapped.text.push_str(piece);
-            }
+        for (piece, is_outside) in self.pieces() {
+            if is_outside { mapped.cleared(&change(piece)) } else { mapped.exempt(piece) }
         }
         mapped
     }

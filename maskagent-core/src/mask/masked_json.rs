@@ -2,7 +2,7 @@
 
 use serde_json::{Number, Value};
 
-use super::{Masked, Redactor};
+use super::{Masked, Redactor, masked};
 
 #[derive(Clone, Default)]
 pub(crate) enum MaskedJson {
@@ -66,16 +66,15 @@ impl MaskedJson {
 
     /// Written out as JSON.
     pub(crate) fn to_text(&self) -> Masked {
-        let entry = |(key, value): &(Masked, Self)| {
-            super::masked!("{}:{}", key.json_string(), value.to_text())
-        };
+        let entry =
+            |(key, item): &(Masked, Self)| masked!("{}:{}", key.json_string(), item.to_text());
         match self {
             Self::Text(text) => text.json_string(),
             Self::List(items) => {
-                super::masked!("[{}]", Masked::join(items.iter().map(Self::to_text), ","))
+                masked!("[{}]", Masked::join(items.iter().map(Self::to_text), ","))
             }
             Self::Object(entries) => {
-                super::masked!("{{}}", Masked::join(entries.iter().map(entry), ","))
+                masked!("{{}}", Masked::join(entries.iter().map(entry), ","))
             }
             Self::Null | Self::Flag(_) | Self::Number(_) => {
                 let mut text = Masked::default();

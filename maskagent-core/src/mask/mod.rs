@@ -2,9 +2,11 @@
 
 mod address_parts;
 mod authorship;
+mod covering;
 mod data;
 mod fields;
 mod known;
+mod learning;
 mod masked;
 mod masked_json;
 mod paint;

@@ -6,6 +6,7 @@ use std::io::Cursor;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use font8x8::legacy::BASIC_LEGACY;
+use png::ColorType;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use zeroize::Zeroizing;
@@ -68,11 +69,8 @@ impl Canvas {
         let mut reader = decoder.read_info().map_err(|_| damaged())?;
         let (width, height) = (reader.info().width as usize, reader.info().height as usize);
         if width.saturating_mul(height) > MAX_PIXELS {
-            return Err(error!(
-                Limit,
-                "it has more than {} million pixels",
-                MAX_PIXELS / 1_000_000
-            ));
+            let millions = MAX_PIXELS / 1_000_000;
+            return Err(error!(Limit, "it has more than {} million pixels", millions));
         }
         let mut pixels = Zeroizing::new(vec![0; reader.output_buffer_size().ok_or_else(damaged)?]);
         let channels = reader.next_frame(&mut pixels).map_err(|_| damaged())?.color_type.samples();
@@ -81,19 +79,21 @@ impl Canvas {
 
     /// The pixels that an area touches, cut to the picture.
     fn snapped(&self, [left, top, right, bottom]: Area) -> [usize; 4] {
-        let (across, down) =
-            (|x: f64| (x as usize).min(self.width), |y: f64| (y as usize).min(self.height));
+        let across = |x: f64| (x as usize).min(self.width);
+        let down = |y: f64| (y as usize).min(self.height);
         [across(left.floor()), down(top.floor()), across(right.ceil()), down(bottom.ceil())]
     }
 
     fn fill(&mut self, [left, top, right, bottom]: [usize; 4], [red, green, blue]: [u8; 3]) {
         let (right, colour) = (right.min(self.width), [red, green, blue, 255]);
-        for row in (top..bottom.min(self.height)).filter(|_| left < right) {
-            let pixels = &mut self.pixels[(row * self.width + left) * self.channels
-                ..(row * self.width + right) * self.channels];
-            pixels
-                .chunks_exact_mut(self.channels)
-                .for_each(|pixel| pixel.copy_from_slice(&colour[..pixel.len()]));
+        if left >= right {
+            return;
+        }
+        for row in top..bottom.min(self.height) {
+            let [start, end] = [left, right].map(|x| (row * self.width + x) * self.channels);
+            for pixel in self.pixels[start..end].chunks_exact_mut(self.channels) {
+                pixel.copy_from_slice(&colour[..pixel.len()]);
+            }
         }
     }
 
@@ -117,9 +117,8 @@ impl Canvas {
         for (index, byte) in text.bytes().enumerate() {
             let glyph =
                 BASIC_LEGACY.get(usize::from(byte)).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
-            for (row, column) in
-                (0..64).map(|bit| (bit / 8, bit % 8)).filter(|&(r, c)| glyph[r] >> c & 1 == 1)
-            {
+            let dots = (0..64).map(|bit| (bit / 8, bit % 8));
+            for (row, column) in dots.filter(|&(row, column)| glyph[row] >> column & 1 == 1) {
                 let (x, y) = (left + (8 * index + column) * scale, top + row * scale);
                 self.fill([x, y, x + scale, y + scale], colour);
             }
@@ -171,11 +170,7 @@ impl Canvas {
     pub(crate) fn finish(self) -> Screenshot {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);
-        encoder.set_color(if self.channels == 4 {
-            png::ColorType::Rgba
-        } else {
-            png::ColorType::Rgb
-        });
+        encoder.set_color(if self.channels == 4 { ColorType::Rgba } else { ColorType::Rgb });
         encoder.set_compression(png::Compression::Fast);
         let written =
             encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.pixels));

@@ -33,7 +33,9 @@ pub(crate) fn part_of(
     part: Part,
     region: Option<&Plan>,
 ) -> Option<String> {
-    parts_of(kind).contains(&part).then_some(())?;
+    if !parts_of(kind).contains(&part) {
+        return None;
+    }
     let plain = Plain::new(value);
     let value = plain.as_str().trim();
     let found = match (kind.as_str(), part) {
@@ -44,11 +46,11 @@ pub(crate) fn part_of(
         ("PERSON", _) => name_part(value, part),
         ("ADDRESS", _) => address_part(value, part),
         ("PHONE", _) => phone_part(value, part, region),
-        ("DOB", Part::Year) => date_at(value).map(|date| date.0.year.to_string()),
+        ("DOB", Part::Year) => date_at(value).map(|(date, _)| date.year.to_string()),
         ("DOB", Part::Month) => birth_date(value, region).map(|date| format!("{:02}", date.month)),
         ("DOB", _) => birth_date(value, region).map(|date| format!("{:02}", date.day)),
-        (_, Part::Month) => expiry_at(value).map(|expiry| format!("{:02}", expiry.0)),
-        _ => expiry_at(value).map(|expiry| expiry.1.to_string()),
+        (_, Part::Month) => expiry_at(value).map(|(month, ..)| format!("{month:02}")),
+        _ => expiry_at(value).map(|(_, year, _)| year.to_string()),
     };
     found.filter(|part| !part.is_empty())
 }
@@ -105,24 +107,16 @@ fn name_part(name: &str, part: Part) -> Option<String> {
 fn phone_part(number: &str, part: Part, region: Option<&Plan>) -> Option<String> {
     let number = number.split(['x', 'e', 'X', 'E']).next()?.replace("(0)", "");
     let digits: String = number.chars().filter(char::is_ascii_digit).collect();
-    let international = match digits.strip_prefix("00") {
-        _ if number.trim_start_matches('(').starts_with('+') => Some(digits.as_str()),
-        rest => rest,
-    };
+    let has_plus = number.trim_start_matches('(').starts_with('+');
+    let international = if has_plus { Some(digits.as_str()) } else { digits.strip_prefix("00") };
     let (code, national) = match international {
         Some(digits) => {
             let (plans, len) = Plan::of_number(digits.as_bytes())?;
             (Some(plans[0].code), &digits[len..])
         }
         None => {
-            let trunk = region.map_or(
-                if digits.len() == 11 && !digits.starts_with('0') && number.starts_with("1-") {
-                    "1"
-                } else {
-                    "0"
-                },
-                |plan| plan.trunk,
-            );
+            let is_american = digits.len() == 11 && number.starts_with("1-");
+            let trunk = region.map_or(if is_american { "1" } else { "0" }, |plan| plan.trunk);
             (region.map(|plan| plan.code), digits.strip_prefix(trunk).unwrap_or(&digits))
         }
     };

@@ -104,8 +104,9 @@ fn token_at<'a>(
     let (part, (spelling, end)) = suffix(true);
     let open = run_start(bytes, start, 1, |b| b == b' ');
     let close = run_end(bytes, end, 1, |b| b == b' ');
+    let (before, after) = (&text[..open], &text[close..]);
     let pair =
-        BRACKETS.iter().find(|p| text[..open].ends_with(p.0) && text[close..].starts_with(p.1));
+        BRACKETS.iter().find(|(left, right)| before.ends_with(left) && after.starts_with(right));
     if let Some((left, right)) = pair
         && (bytes[separator] == b'_' || (*left == "[" && open == start))
         && (known(&kind) || (in_capitals && *left == "["))

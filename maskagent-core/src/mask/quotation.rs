@@ -46,22 +46,18 @@ impl Redactor {
         let mut masked = Masked::default();
         for (range, is_placeholder) in self.split_at_placeholders(text) {
             let piece = &text[range];
-            let mut known = if is_placeholder || cfg!(feature = "masking-off") {
-                Vec::new()
-            } else {
-                self.vault().occurrences(piece)
-            };
+            if is_placeholder || cfg!(feature = "masking-off") {
+                masked.exempt(piece);
+                continue;
+            }
+            let mut known = self.vault.occurrences(piece);
             known.retain(|(range, _)| !self.utterances.contain(&piece[range.clone()]));
             crate::order::sort(&mut known, |(range, _)| (range.start, usize::MAX - range.end));
             let mut copied = 0;
             for (range, value) in known {
                 if range.start >= copied {
                     masked.exempt(&piece[copied..range.start]);
-                    masked.push(&self.placeholder(Slot {
-                        entry: value.entry,
-                        part: value.part,
-                        spelling: 1,
-                    }));
+                    masked.push(&self.placeholder(Slot::first(value.entry, value.part)));
                 }
                 copied = copied.max(range.end);
             }
@@ -88,11 +84,8 @@ impl Redactor {
     pub(crate) fn mask_known(&mut self, text: &str) -> Masked {
         let mut unscanned = Masked::default();
         for (range, is_placeholder) in self.split_at_placeholders(text) {
-            if is_placeholder {
-                unscanned.exempt(&text[range])
-            } else {
-                unscanned.cleared(&text[range])
-            }
+            let piece = &text[range];
+            if is_placeholder { unscanned.exempt(piece) } else { unscanned.cleared(piece) }
         }
         self.rescan_strictly(&unscanned)
     }
@@ -116,9 +109,8 @@ impl Redactor {
         if matches!(error.source_of_text(), TextSource::Quotation) {
             return self.mask_quotation(error.message());
         }
-        self.mask(error.message())
-            .map_outside(|piece| piece.replace('\n', " "))
-            .shortened(MAX_ERROR)
+        let masked = self.mask(error.message());
+        masked.map_outside(|piece| piece.replace('\n', " ")).shortened(MAX_ERROR)
     }
 
     pub(crate) fn mask_error(&mut self, error: Error) -> Error {

@@ -5,6 +5,7 @@
 //! is saved with a checksum, and one that still has it is only searched for what is newly hidden.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,7 @@ impl Reopener {
         let vault = redactor.vault();
         for slot in vault.user_values().filter(|slot| !given_before.contains(slot)) {
             let entry = vault.entry(slot);
-            newly_hidden.vault_mut().declare(&entry.kind, entry.role, entry.spellings.first());
+            newly_hidden.vault.declare(&entry.kind, entry.role, entry.spellings.first());
         }
         Ok(Self { checksums, newly_hidden })
     }
@@ -99,16 +100,15 @@ impl Reopener {
             let placeholders: Vec<_> = redactor.tokens(piece).map(|token| token.range).collect();
             let mut copied = 0;
             for found in self.newly_hidden.detect(piece) {
-                if placeholders
-                    .iter()
-                    .any(|range| range.start < found.end && found.start < range.end)
-                {
+                let overlaps =
+                    |range: &Range<usize>| range.start < found.end && found.start < range.end;
+                if placeholders.iter().any(overlaps) {
                     continue;
                 }
                 let value = &piece[found.range()];
                 let slot = match &redactor.cover(value, Vec::new(), Origin::Elsewhere)[..] {
                     [(range, slot)] if range.len() == value.len() => *slot,
-                    _ => redactor.vault_mut().intern(&found.kind, None, value),
+                    _ => redactor.vault.intern(&found.kind, None, value),
                 };
                 keep(&mut masked, &piece[copied..found.start]);
                 masked.push(&redactor.placeholder(slot));

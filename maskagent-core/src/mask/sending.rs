@@ -66,7 +66,7 @@ impl Redactor {
             Way::Earlier => (None, 0),
         };
         let (real, values) = self.with_values(written);
-        let has_own_words = gaps(&values, real.len()).any(|gap| real[gap].contains(is_word));
+        let has_model_words = gaps(&values, real.len()).any(|gap| real[gap].contains(is_word));
         // Masking a month on the page that follows its own field would only hide prices and counts.
         let is_out_of_place = |(range, slot): &Span| {
             let entry = self.vault().entry(*slot);
@@ -76,17 +76,11 @@ impl Redactor {
             is_unknown && asked_for != Some(&entry.kind)
         };
         let is_guarded = |(_, slot): &Span| self.vault().entry(*slot).kind.is_guarded();
-        let is_secret = !has_own_words && values.len() == 1 && values.iter().all(is_guarded);
-        if has_own_words || is_secret || values.iter().any(is_out_of_place) {
+        let is_secret = !has_model_words && values.len() == 1 && values.iter().all(is_guarded);
+        if has_model_words || is_secret || values.iter().any(is_out_of_place) {
             let asked_for = asked_for.cloned();
-            self.authorship.note(Outgoing {
-                written,
-                real: &real,
-                values: &values,
-                asked_for,
-                is_secret,
-                hops,
-            });
+            let (real, values) = (real.as_str(), values.as_slice());
+            self.authorship.note(Outgoing { written, real, values, asked_for, is_secret, hops });
         }
     }
 

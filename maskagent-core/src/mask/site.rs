@@ -1,3 +1,5 @@
+//! Works out which site an address belongs to.
+
 use std::fmt;
 
 use url::{Host, Url};
@@ -24,9 +26,9 @@ impl Site {
         Some(Self(match url.host()? {
             Host::Domain(name) => {
                 let name = name.trim_end_matches('.');
-                match registrable_domain(name).filter(|_| !name.ends_with(".localhost")) {
-                    Some(domain) => domain.to_owned(),
-                    None => with_port(&name)?,
+                match registrable_domain(name) {
+                    Some(domain) if !name.ends_with(".localhost") => domain.to_owned(),
+                    _ => with_port(&name)?,
                 }
             }
             address => with_port(&address)?,
@@ -36,8 +38,10 @@ impl Site {
     /// A site as a user names it: `shop.example`, `localhost:8000` or any URL on it.
     pub(crate) fn parse(name: &str) -> Result<Self> {
         let name = name.trim().trim_start_matches("*.");
-        let site = Self::of(name)
-            .or_else(|| Self::of(&format!("http://{name}")).filter(|_| !name.contains("://")));
+        let mut site = Self::of(name);
+        if site.is_none() && !name.contains("://") {
+            site = Self::of(&format!("http://{name}"));
+        }
         site.filter(|site| !site.0.contains('*')).ok_or_else(|| {
             quoting!(
                 InvalidOption,

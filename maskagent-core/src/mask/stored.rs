@@ -41,7 +41,7 @@ pub struct Hidden {
 }
 
 impl Entry {
-    /// Its value was not saved, and it only holds its number.
+    /// Whether its value was left out of a saved chat. The entry stays so that its number is not reused.
     pub(super) fn is_gone(&self) -> bool {
         self.spellings.first().is_empty() && self.sealed
     }
@@ -73,31 +73,32 @@ fn writings_from(saved: Vec<(Option<String>, String)>) -> Result<Writings> {
 
 impl Redactor {
     pub(crate) fn literals(&self) -> impl Iterator<Item = (&Kind, &str)> {
-        self.vault().literals.iter().map(|own| (&own.0, own.1.as_str()))
+        self.vault.literals.iter().map(|(kind, text)| (kind, text.as_str()))
     }
 
     /// Notes what the model wrote out into a field of this kind, if that is one for a secret.
     pub(crate) fn note_literal(&mut self, kind: &Kind, text: &str) {
-        if kind.is_secret() && text.len() > 2 && self.literals().all(|own| own.1 != text) {
-            self.vault_mut().literals.push((kind.clone(), Zeroizing::new(text.into())));
+        if kind.is_secret() && text.len() > 2 && self.literals().all(|(_, known)| known != text) {
+            self.vault.literals.push((kind.clone(), Zeroizing::new(text.into())));
         }
     }
 
     /// The text with a label such as `[CARD]` for each password, code, key and card in it.
     pub fn without_secrets(&self, text: &str) -> String {
-        let secrets = || self.vault().entries().map(|own| own.1).filter(|entry| entry.is_secret());
+        let secrets =
+            || self.vault.entries().map(|(_, entry)| entry).filter(|entry| entry.is_secret());
         let mut found = self.find_all(text, &[], &mut Vault::new(self.region()));
         let is_sealed = |kind: &Kind| secrets().any(|entry| entry.kind == *kind);
         found.retain(|found| found.kind.is_secret() || is_sealed(&found.kind));
         // No model reads this, so even a value that is too short to be masked everywhere goes.
         let known = secrets()
             .flat_map(|entry| entry.spellings.iter().map(|(_, _, text)| (&entry.kind, text)));
-        for (kind, value) in known.chain(self.literals()).filter(|own| own.1.len() > 2) {
+        for (kind, value) in known.chain(self.literals()).filter(|(_, value)| value.len() > 2) {
             let stands_alone = |at: &usize| {
                 let around = [char_before(text, *at), text[at + value.len()..].chars().next()];
                 value.len() > 5 || !around.into_iter().flatten().any(|c| is_word(c) || c == '_')
             };
-            let places = text.match_indices(value).map(|own| own.0).filter(stands_alone);
+            let places = text.match_indices(value).map(|(at, _)| at).filter(stands_alone);
             found.extend(places.map(|at| Finding::new(kind.clone(), at..at + value.len())));
         }
         crate::order::sort(&mut found, |found| (found.start, usize::MAX - found.end));
@@ -111,9 +112,9 @@ impl Redactor {
 
     /// What is behind the placeholders, in the order in which it was found.
     pub fn hidden(&self) -> Vec<Hidden> {
-        let shown = self.vault().entries().filter(|own| !own.1.is_gone());
+        let shown = self.vault.entries().filter(|(_, entry)| !entry.is_gone());
         let describe = |(slot, entry): (_, &Entry)| Hidden {
-            placeholder: self.vault().placeholder(slot),
+            placeholder: self.vault.placeholder(slot),
             kind: entry.kind.clone(),
             value: (!entry.is_secret()).then(|| self.without_secrets(entry.spellings.first())),
             own: entry.from_user,
@@ -123,12 +124,12 @@ impl Redactor {
 
     /// Without `secrets`, it also leaves out the user's data that neither a page nor `chat` has named.
     pub(crate) fn save(&self, secrets: bool, chat: &str) -> Vec<SavedValue> {
-        let resolved = self.tokens(chat).filter_map(|token| self.vault().resolve(&token).ok());
-        let named: Vec<usize> = resolved.map(|own| own.0.entry).collect();
+        let resolved = self.tokens(chat).filter_map(|token| self.vault.resolve(&token).ok());
+        let named: Vec<usize> = resolved.map(|(slot, _)| slot.entry).collect();
         let name = |part: Option<Part>| part.map(|part| part.name().to_owned());
         let holds_secret = |(_, _, text): (_, _, &str)| self.without_secrets(text) != text;
         let save = |(slot, entry): (Slot, &Entry)| {
-            let (numbered, in_place) = self.vault().standing(slot);
+            let (numbered, in_place) = self.vault.standing(slot);
             let bare = SavedValue { kind: entry.kind.to_string(), numbered, ..Default::default() };
             let is_unused =
                 entry.from_user && entry.sites.is_empty() && !named.contains(&slot.entry);
@@ -137,13 +138,10 @@ impl Redactor {
             if entry.is_gone() || (!secrets && is_left_out()) {
                 return bare;
             }
+            let spellings = entry.spellings.iter();
             SavedValue {
                 role: name(entry.role),
-                spellings: entry
-                    .spellings
-                    .iter()
-                    .map(|(part, _, text)| (name(part), text.to_owned()))
-                    .collect(),
+                spellings: spellings.map(|(part, _, text)| (name(part), text.into())).collect(),
                 sites: entry.sites.clone(),
                 from_user: entry.from_user,
                 for_free_text: entry.for_free_text,
@@ -152,7 +150,7 @@ impl Redactor {
                 ..bare
             }
         };
-        self.vault().entries().map(save).collect()
+        self.vault.entries().map(save).collect()
     }
 
     /// Fills an empty vault. A value that the options now exempt is restored, but no longer masked.
@@ -162,7 +160,8 @@ impl Redactor {
             let is_gone = spellings.first().is_empty();
             let kind = Kind::new(&value.kind)
                 .map_err(|_| error!(InvalidOption, "a value has no valid kind"))?;
-            let is_wanted = value.from_user || value.sealed || self.wants(&kind, spellings.first());
+            let is_wanted =
+                value.from_user || value.sealed || self.detector.wants(&kind, spellings.first());
             let entry = Entry {
                 kind,
                 role: part(&value.role)?,
@@ -174,7 +173,7 @@ impl Redactor {
                 spellings,
             };
             let looked_for = (is_wanted && !is_gone).then_some(!value.in_place);
-            self.vault_mut().readmit(entry, value.numbered, looked_for);
+            self.vault.readmit(entry, value.numbered, looked_for);
         }
         Ok(())
     }

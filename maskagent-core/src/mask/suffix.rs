@@ -9,7 +9,7 @@ static RULES: LazyLock<Vec<&str>> =
 /// The public suffix of a lower-case ASCII host name with the label before it, if there is one.
 pub(super) fn registrable_domain(host: &str) -> Option<&str> {
     let has = |rule: &str| {
-        RULES.binary_search_by(|own| own.bytes().rev().cmp(rule.bytes().rev())).is_ok()
+        RULES.binary_search_by(|listed| listed.bytes().rev().cmp(rule.bytes().rev())).is_ok()
     };
     let (mut longer, mut name) = (None, host);
     while let Some((_, parent)) = name.split_once('.') {

@@ -15,7 +15,7 @@ const CLUTTER_ROLES: &str =
 const CLUTTER: &str = "nav navbar navigation navbox menu sidebar footer related recommended promo \
     advert advertisement ad ads sponsored share sharing social newsletter signup subscribe cookie \
     breadcrumb breadcrumbs pagination toolbar popup modal trending popular tags skip hidden";
-/// These can have more prose than the article.
+/// Ids and classes of comment sections, which can have more prose than the article.
 const DISCUSSION: &str = "comment comments replies disqus";
 /// A block with fewer bytes of its own is a caption or a label.
 const PROSE: f64 = 80.0;
@@ -38,7 +38,7 @@ struct Weight {
 fn weigh(outline: &Outline) -> Vec<Weight> {
     let mut weights = vec![Weight::default(); outline.elements.len()];
     for (index, element) in outline.elements.iter().enumerate().rev() {
-        let mut own = Weight { has_title: element.is("h1 main"), ..Weight::default() };
+        let mut weight = Weight { has_title: element.is("h1 main"), ..Weight::default() };
         for child in &element.children {
             let inner = match child {
                 Child::Element(inner) => weights[*inner],
@@ -47,30 +47,30 @@ fn weigh(outline: &Outline) -> Vec<Weight> {
                     Weight { text, loose: text, ..Weight::default() }
                 }
             };
-            own = Weight {
-                text: own.text + inner.text,
-                linked: own.linked + inner.linked,
-                loose: own.loose + inner.loose,
-                loose_linked: own.loose_linked + inner.loose_linked,
-                prose: own.prose + inner.prose,
-                has_title: own.has_title || inner.has_title,
-                teases: own.teases || inner.teases,
-                is_aside: false,
-            };
+            weight.text += inner.text;
+            weight.linked += inner.linked;
+            weight.loose += inner.loose;
+            weight.loose_linked += inner.loose_linked;
+            weight.prose += inner.prose;
+            weight.has_title |= inner.has_title;
+            weight.teases |= inner.teases;
         }
         if element.is("a") && element.attribute("href").is_some() {
-            (own.linked, own.loose_linked, own.prose) = (own.text, own.loose, 0.0);
+            (weight.linked, weight.loose_linked, weight.prose) = (weight.text, weight.loose, 0.0);
         }
         if !element.inline {
-            let is_prose = own.loose >= PROSE && own.loose_linked < 0.6 * own.loose;
-            own.prose += if is_prose { own.loose } else { 0.0 };
-            (own.loose, own.loose_linked) = (0.0, 0.0);
+            let is_prose = weight.loose >= PROSE && weight.loose_linked < 0.6 * weight.loose;
+            weight.prose += if is_prose { weight.loose } else { 0.0 };
+            (weight.loose, weight.loose_linked) = (0.0, 0.0);
         }
-        own.teases |= element.is("h2 h3 h4") && own.text > 0.0 && own.linked == own.text;
-        if !own.has_title && (is_named(element, DISCUSSION) || (own.teases && element.is("li"))) {
-            (own.is_aside, own.prose) = (true, 0.0);
+        weight.teases |=
+            element.is("h2 h3 h4") && weight.text > 0.0 && weight.linked == weight.text;
+        if !weight.has_title
+            && (is_named(element, DISCUSSION) || (weight.teases && element.is("li")))
+        {
+            (weight.is_aside, weight.prose) = (true, 0.0);
         }
-        weights[index] = own;
+        weights[index] = weight;
     }
     weights
 }
@@ -83,18 +83,18 @@ fn is_named(element: &Element, list: &str) -> bool {
     !element.is("html body article main code span a") && words.any(|word| among(word, list))
 }
 
-fn is_clutter(element: &Element, own: &Weight, page: &Weight) -> bool {
+fn is_clutter(element: &Element, weight: &Weight, page: &Weight) -> bool {
     let is_marked = element.is(CLUTTER_TAGS)
         || element.attribute("role").is_some_and(|role| among(role, CLUTTER_ROLES));
-    let holds_article = own.prose > page.prose * if own.has_title { 0.1 } else { 0.5 };
-    own.is_aside || ((is_marked || is_named(element, CLUTTER)) && !holds_article)
+    let holds_article = weight.prose > page.prose * if weight.has_title { 0.1 } else { 0.5 };
+    weight.is_aside || ((is_marked || is_named(element, CLUTTER)) && !holds_article)
 }
 
 /// The article of one frame, with its merit.
 fn find(outline: &Outline) -> Option<(f64, Masked)> {
     let (elements, weights) = (&outline.elements, weigh(outline));
-    let mut skipped: Vec<bool> =
-        elements.iter().zip(&weights).map(|(e, own)| is_clutter(e, own, &weights[0])).collect();
+    let is_skipped = |(element, weight)| is_clutter(element, weight, &weights[0]);
+    let mut skipped: Vec<bool> = elements.iter().zip(&weights).map(is_skipped).collect();
     // The prose that is left in each element once the clutter is gone, and all its other text.
     let mut kept: Vec<f64> = weights.iter().map(|weight| weight.prose).collect();
     for (index, element) in elements.iter().enumerate().rev() {
@@ -120,11 +120,11 @@ fn find(outline: &Outline) -> Option<(f64, Masked)> {
         best = holders.max().filter(|&holder| holder < best).unwrap_or(best);
     }
 
-    for (index, (element, own)) in elements.iter().zip(&weights).enumerate() {
+    for (index, (element, weight)) in elements.iter().zip(&weights).enumerate() {
         let is_link_list = element.is("div section ul header table")
-            && own.prose == 0.0
-            && own.linked > 0.7 * own.text;
-        skipped[index] |= is_link_list && !own.has_title && index != best;
+            && weight.prose == 0.0
+            && weight.linked > 0.7 * weight.text;
+        skipped[index] |= is_link_list && !weight.has_title && index != best;
     }
     let mut markdown = Markdown::new(outline, &skipped);
     let is_title = |&index: &usize| elements[index].is("h1") && weights[index].text > 0.0;
@@ -140,5 +140,5 @@ fn find(outline: &Outline) -> Option<(f64, Masked)> {
 /// The main article as Markdown, from whichever frame has it.
 pub(crate) fn article(frames: &[Outline]) -> Option<Masked> {
     let found = frames.iter().filter(|outline| !outline.elements.is_empty()).filter_map(find);
-    found.max_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+    found.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, markdown)| markdown)
 }

@@ -12,6 +12,8 @@ use crate::error::{Result, error};
 use crate::mask::{Area, Canvas, Content, Redactor, SEALED, Screenshot};
 use crate::text::{Offsets, Unit};
 
+pub(super) const UNSTEADY: &str = "the page kept changing, or could not be measured";
+
 /// How to take a screenshot.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -59,8 +61,13 @@ struct Inner {
     upright: bool,
 }
 
-/// What to cover in one frame, each with its label.
-pub(super) struct Targets(Vec<(Value, String)>);
+/// What to cover in one frame.
+pub(super) struct Targets {
+    /// Each is a range of the text or a ref, as the page script takes it.
+    pub places: Vec<Value>,
+    /// What to write over each place.
+    labels: Vec<String>,
+}
 
 impl Targets {
     pub(super) fn of(frame: &MaskedFrame, redactor: &Redactor) -> Self {
@@ -69,17 +76,11 @@ impl Targets {
             let range = json!([offsets.in_units(range.start), offsets.in_units(range.end)]);
             (range, redactor.vault().placeholder(*slot))
         });
-        let controls = frame
-            .snapshot
-            .nodes
-            .iter()
-            .filter_map(|node| Some((node.r#ref?.into(), label_of(node, frame, redactor)?)));
-        Self(texts.chain(controls).collect())
-    }
-
-    /// As the page script takes them.
-    pub(super) fn places(&self) -> Vec<Value> {
-        self.0.iter().map(|target| target.0.clone()).collect()
+        let nodes = frame.snapshot.nodes.iter();
+        let controls =
+            nodes.filter_map(|node| Some((node.r#ref?.into(), label_of(node, frame, redactor)?)));
+        let (places, labels) = texts.chain(controls).unzip();
+        Self { places, labels }
     }
 }
 
@@ -93,17 +94,19 @@ fn label_of(node: &Node, frame: &MaskedFrame, redactor: &Redactor) -> Option<Str
         // An `<input>` draws its caption or its file's name.
         let has_no_text =
             frame.snapshot.text[node.start..node.end].trim_matches('\u{FFFC}').is_empty();
-        return if node.role == "file" {
-            Some(String::new())
-        } else {
-            hides(&node.name).filter(|_| has_no_text && node.role != "frame")
+        return match node.role.as_str() {
+            "file" => Some(String::new()),
+            "frame" => None,
+            _ if has_no_text => hides(&node.name),
+            _ => None,
         };
     };
     let has_hidden_option = || {
         let mut texts = field.options.iter().flatten().flat_map(|item| [&item.label, &item.group]);
         texts.any(|text| !redactor.detect(text).is_empty())
     };
-    match &frame.fields.get(&node.r#ref?)?.1 {
+    let (_, content) = frame.fields.get(&node.r#ref?)?;
+    match content {
         Content::Sealed => Some(SEALED.into()),
         Content::Hidden(slot) => Some(redactor.vault().placeholder(*slot)),
         Content::Written(written) if redactor.tokens(written).next().is_some() => {
@@ -171,7 +174,7 @@ impl Camera<'_> {
     async fn measure(&self, browser: &mut impl Browser, last: bool) -> Result<Vec<Measurement>> {
         let mut all = Vec::new();
         for (frame, targets) in self.page.frames.iter().zip(&self.targets) {
-            let mut targets = targets.places();
+            let mut targets = targets.places.clone();
             targets.extend(self.capture.crop.map(Value::from));
             let request = json!({"op": "measure", "targets": targets, "pictures": !self.show_pictures, "last": last});
             all.push(ask(browser, frame.id.as_deref(), request).await?);
@@ -183,7 +186,8 @@ impl Camera<'_> {
         let whole = [0.0, 0.0, canvas.width as f64, canvas.height as f64];
         let viewport = measured[0].viewport;
         let scale = whole[2] / viewport[2];
-        if !(viewport[3] * scale - whole[3]).abs().le(&(2.0 + scale)) {
+        let has_same_shape = (viewport[3] * scale - whole[3]).abs() <= 2.0 + scale;
+        if !has_same_shape {
             return Err(error!(Limit, "the picture does not have the shape of the viewport"));
         }
         let mut placements = vec![None; measured.len()];
@@ -191,7 +195,7 @@ impl Camera<'_> {
         let (mut labels, mut tags, mut kept) = (Vec::new(), Vec::new(), Vec::new());
         for (index, measurement) in measured.iter().enumerate() {
             let Some(at) = placements[index] else { continue };
-            let cropped = measurement.targets.get(self.targets[index].0.len());
+            let cropped = measurement.targets.get(self.targets[index].places.len());
             kept.extend(cropped.into_iter().flatten().map(|&rect| at.place(rect)));
             for &bubble in &measurement.bubbles {
                 // A frame's bubble can reach out of the frame.
@@ -207,40 +211,33 @@ impl Camera<'_> {
                 cover(picture.rect, &holes, if holes.is_empty() { "picture" } else { "" });
             }
             measurement.opaque.iter().for_each(|&rect| cover(rect, &[], ""));
-            for (rects, (_, label)) in measurement.targets.iter().zip(&self.targets[index].0) {
+            for (rects, label) in measurement.targets.iter().zip(&self.targets[index].labels) {
                 let widest = rects.iter().max_by(|a, b| a[2].total_cmp(&b[2]));
-                rects.iter().for_each(|rect| {
-                    cover(*rect, &[], if Some(rect) == widest { label } else { "" })
-                });
+                for rect in rects {
+                    cover(*rect, &[], if Some(rect) == widest { label } else { "" });
+                }
             }
             for inner in &measurement.frames {
-                let child = self
-                    .page
-                    .frames
-                    .iter()
-                    .position(|frame| frame.parent == Some((index, inner.r#ref)));
-                match child.filter(|&child| {
-                    inner.upright && measured[child].viewport[2..].iter().all(|&side| side > 0.0)
-                }) {
-                    Some(child) => {
+                let parent = Some((index, inner.r#ref));
+                let has_size =
+                    |child: usize| measured[child].viewport[2..].iter().all(|&side| side > 0.0);
+                match self.page.frames.iter().position(|frame| frame.parent == parent) {
+                    Some(child) if inner.upright && has_size(child) => {
                         let (area, clip) = (at.unclipped(inner.rect), at.place(inner.rect));
                         placements[child] =
                             Some(Placement { viewport: measured[child].viewport, area, clip });
                     }
-                    None => cover(inner.rect, &[], "withheld"),
+                    _ => cover(inner.rect, &[], "withheld"),
                 }
             }
-            let controls = self.page.snapshots[index]
-                .nodes
-                .iter()
-                .filter(|node| self.capture.mark_refs && node.role != "frame");
+            let nodes = self.page.snapshots[index].nodes.iter();
+            let controls = nodes.filter(|node| self.capture.mark_refs && node.role != "frame");
             tags.extend(controls.filter_map(|node| Some((at.place(node.rect?), node.r#ref?))));
         }
         let size = (scale.round() as usize).max(1);
         labels.iter().for_each(|(area, label)| canvas.label(*area, label, size + 1));
-        for (area, r#ref) in
-            tags.into_iter().filter(|(area, _)| area[0] < area[2] && area[1] < area[3])
-        {
+        tags.retain(|([left, top, right, bottom], _)| left < right && top < bottom);
+        for (area, r#ref) in tags {
             canvas.tag(area, &format!("e{ref}"), size);
         }
         let around =

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::capture::UNSTEADY;
 use super::script::ask;
 use super::{Capture, Frame, Observer, View};
 use crate::browser::Browser;
@@ -35,10 +36,13 @@ impl Observer {
             let (view, _) = self.observe(browser, redactor, Some(capture)).await?;
             // What loads further down may give away a value that is not covered further up.
             let is_sound = *known.get_or_insert(redactor.vault().len()) == redactor.vault().len();
-            let Some(picture) = view.screenshot().filter(|_| is_sound) else { break };
+            if !is_sound {
+                break;
+            }
+            let Some(picture) = view.screenshot() else { break };
             let next = Canvas::of(picture.png())?;
             match &mut whole {
-                Some(own) if own.height + next.height > MAX_HEIGHT => {
+                Some(above) if above.height + next.height > MAX_HEIGHT => {
                     return Ok(whole.map(|whole| (whole.finish(), true)));
                 }
                 Some(whole) => whole.append(&next, (bottom - top) / height)?,
@@ -71,9 +75,7 @@ impl Observer {
                     view.remark("The page goes on below the screenshot");
                 }
             }
-            None => view.withhold_screenshot(&Masked::fixed(
-                "the page kept changing, or could not be measured",
-            )),
+            None => view.withhold_screenshot(&Masked::fixed(UNSTEADY)),
         }
         view.fit(self.budget.unwrap_or(usize::MAX));
         Ok((view, frames))

@@ -48,7 +48,7 @@ impl Control {
     }
 
     pub(crate) fn is(&self, state: &str) -> bool {
-        self.states.iter().any(|own| own == state)
+        self.states.iter().any(|held| held == state)
     }
 
     /// What a person would call it, without quotes. It may be empty.
@@ -90,11 +90,9 @@ impl Line {
                 in_quotes ^= c == '"';
                 c == '>' && !in_quotes
             };
-            rest = tag.split_once(is_end).map_or("", |pair| pair.1);
-            plain.extend([
-                before,
-                if control.holds_all { control.name.trim_matches('"') } else { "" },
-            ]);
+            rest = tag.split_once(is_end).map_or("", |(_, after)| after);
+            let name = if control.holds_all { control.name.trim_matches('"') } else { "" };
+            plain.extend([before, name]);
         }
         plain + rest
     }
@@ -109,7 +107,7 @@ pub(super) struct Lines {
     /// Waits for the line's first content, as in `## `.
     prefix: Option<Masked>,
     /// A control's name, to be dropped if the text after the control only repeats it.
-    said: Option<String>,
+    absorbed_name: Option<String>,
     /// Inside a table: the index of its first row, once there is one.
     pub table: Option<Option<usize>>,
 }
@@ -135,9 +133,7 @@ pub(crate) fn defused(text: &str) -> String {
 pub(crate) fn quoted(text: &Masked) -> Masked {
     let inner =
         text.map_outside(|piece| defused(piece).replace('"', "'").replace(['\n', '\t'], " "));
-    let mut quoted = Masked::fixed("\"");
-    quoted.push(&inner.trimmed()).say("\"");
-    quoted
+    masked!("\"{}\"", inner.trimmed())
 }
 
 fn bare(text: &str) -> &str {
@@ -164,15 +160,15 @@ impl Lines {
         let text = text.map_outside(|piece| defused(piece).replace('\t', " | "));
         let mut at =
             if self.current.text.is_empty() { text.len() - text.trim_start().len() } else { 0 };
-        if at == text.len() || self.said.take().is_some_and(|said| said == bare(&text)) {
+        if at == text.len() || self.absorbed_name.take().is_some_and(|name| name == bare(&text)) {
             return;
         }
         while at < text.len() {
             let end = text.cut_before(at, LINE);
             let end = if end > at { end } else { text.len() };
-            self.open(top + (bottom - top) * at as f64 / text.len() as f64)
-                .push(&text.slice(at..end));
-            self.current.words.push(&text.slice(at..end));
+            let piece = text.slice(at..end);
+            self.open(top + (bottom - top) * at as f64 / text.len() as f64).push(&piece);
+            self.current.words.push(&piece);
             at = end;
             if at < text.len() {
                 self.end_line();
@@ -185,7 +181,9 @@ impl Lines {
         let name = bare(name);
         let repeats = |line: &Line| line.controls.is_empty() && bare(&line.text) == name;
         if name.is_empty() {
-        } else if repeats(&self.current) {
+            return;
+        }
+        if repeats(&self.current) {
             self.current = Line::default();
         } else if self.current.text.is_empty()
             && self.table.is_none()
@@ -193,16 +191,14 @@ impl Lines {
         {
             self.done.pop();
         } else {
-            self.said = Some(name.into());
+            self.absorbed_name = Some(name.into());
         }
     }
 
     pub(super) fn tag(&mut self, tag: &Masked, height: f64, mut control: Option<Control>) {
         let words = &self.current.words;
-        let above = self
-            .done
-            .last()
-            .filter(|line| line.controls.is_empty() && self.current.text.is_empty());
+        let starts_line = self.current.text.is_empty();
+        let above = self.done.last().filter(|line| starts_line && line.controls.is_empty());
         if let Some(control) = &mut control {
             let since = self.tagged_at.min(words.len())..words.len();
             control.lead = above.map_or_else(|| words.slice(since), |line| line.words.clone());
@@ -227,7 +223,9 @@ impl Lines {
         self.tagged_at = 0;
         if !bare(&line.text).is_empty() {
             line.text = line.text.slice(0..line.text.trim_end().len());
-            if let Some(first_row) = self.table.as_mut().filter(|_| line.text.contains('|')) {
+            if let Some(first_row) = &mut self.table
+                && line.text.contains('|')
+            {
                 line.headings = *first_row;
                 first_row.get_or_insert(self.done.len());
             }

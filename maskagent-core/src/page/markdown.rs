@@ -32,8 +32,16 @@ fn escaped(text: &Masked) -> Masked {
 
 impl<'a> Markdown<'a> {
     pub(super) fn new(outline: &'a Outline, skipped: &'a [bool]) -> Self {
-        let (out, indent, marker) = Default::default();
-        Self { outline, skipped, out, breaks: 0, indent, marker, one_line: false, space: false }
+        Self {
+            outline,
+            skipped,
+            out: Masked::default(),
+            breaks: 0,
+            indent: Masked::default(),
+            marker: Masked::default(),
+            one_line: false,
+            space: false,
+        }
     }
 
     pub(super) fn finish(self) -> Masked {
@@ -42,17 +50,14 @@ impl<'a> Markdown<'a> {
 
     pub(super) fn title(&mut self, index: usize) {
         self.marker = Masked::fixed("# ");
-        self.words(
-            &escaped(&self.outline.text(index)).map_outside(|piece| piece.replace('\n', " ")),
-        );
-        self.part(2);
+        let title = escaped(&self.outline.text(index));
+        self.words(&title.map_outside(|piece| piece.replace('\n', " ")));
+        self.separate(2);
     }
 
-    fn part(&mut self, breaks: usize) {
-        match self.one_line {
-            true => self.space = true,
-            false => self.breaks = self.breaks.max(breaks),
-        }
+    /// Asks for line breaks before the next text, or for a space where there can be none.
+    fn separate(&mut self, breaks: usize) {
+        if self.one_line { self.space = true } else { self.breaks = self.breaks.max(breaks) }
     }
 
     /// Writes text that has no line breaks.
@@ -86,17 +91,13 @@ impl<'a> Markdown<'a> {
                 Child::Element(inner) => self.element(*inner),
                 Child::Text(text) => {
                     for (number, line) in escaped(text).split_lines().iter().enumerate() {
-                        self.part_if(number > 0);
+                        if number > 0 {
+                            self.separate(1);
+                        }
                         self.words(line);
                     }
                 }
             }
-        }
-    }
-
-    fn part_if(&mut self, wanted: bool) {
-        if wanted {
-            self.part(1);
         }
     }
 
@@ -109,18 +110,13 @@ impl<'a> Markdown<'a> {
 
     fn wrapped(&mut self, index: usize, open: &'static str, close: &Masked) {
         let (text, inner) = (self.outline.text(index), self.line(index));
-        self.part_if(text.starts_with('\n'));
+        if text.starts_with('\n') {
+            self.separate(1);
+        }
         self.space |= text.starts_with([' ', '\t']);
         if !inner.is_empty() {
             self.words(Masked::fixed(open).push(&inner).push(close));
         }
-    }
-
-    fn nested(&mut self, index: usize, indent: &'static str) {
-        let outer = self.indent.clone();
-        self.indent.say(indent);
-        self.children(index);
-        self.indent = outer;
     }
 
     fn cells(&self, row: usize) -> Vec<usize> {
@@ -132,11 +128,9 @@ impl<'a> Markdown<'a> {
         let elements = &self.outline.elements;
         let of =
             |inner: usize| if elements[inner].is("tr") { vec![inner] } else { self.rows(inner) };
-        elements[index]
-            .inner()
-            .filter(|&inner| elements[inner].is("tr thead tbody tfoot"))
-            .flat_map(of)
-            .collect()
+        let parts =
+            elements[index].inner().filter(|&inner| elements[inner].is("tr thead tbody tfoot"));
+        parts.flat_map(of).collect()
     }
 
     /// Writes a table of data. One that only lays the page out is left to the caller.
@@ -156,13 +150,29 @@ impl<'a> Markdown<'a> {
                 line.say(" ").push(&cell.map_outside(|piece| piece.replace('|', "\\|"))).say(" |");
             }
             self.words(&line);
-            self.part(1);
+            self.separate(1);
             if number == 0 {
                 self.words(&masked!("|{}", Masked::repeated("---|", width)));
-                self.part(1);
+                self.separate(1);
             }
         }
         true
+    }
+
+    fn code_block(&mut self, index: usize) {
+        let code = self.outline.text(index).trimmed();
+        let code = code.map_outside(|piece| defused(piece).replace("```", "'''"));
+        let lines = masked!("```\n{}\n```", code).split_lines();
+        let indents = &self.outline.elements[index].indents;
+        // A value that was masked across lines leaves fewer of them, so the indents no longer line up.
+        let indents = if indents.len() + 2 == lines.len() { &indents[..] } else { &[] };
+        let mut indents = [0].iter().chain(indents);
+        for line in &lines {
+            let indent = indents.next().map_or(0, |&indent| indent.min(80));
+            self.marker.push(&Masked::repeated(" ", indent));
+            self.words(line);
+            self.separate(1);
+        }
     }
 
     pub(super) fn element(&mut self, index: usize) {
@@ -170,11 +180,11 @@ impl<'a> Markdown<'a> {
         if self.skipped[index] {
             return;
         }
-        let gap = if element.is("li dd dt") { 1 } else { 2 };
         let is_sublist = element.is("ul ol") && self.indent.ends_with("   ");
+        let gap = if is_sublist || element.is("li dd dt") { 1 } else { 2 };
         // A list item's first paragraph belongs beside its marker.
         if !element.inline && self.marker.is_empty() {
-            self.part(if is_sublist { 1 } else { gap });
+            self.separate(gap);
         }
         let link = element
             .attribute("href")
@@ -205,7 +215,7 @@ impl<'a> Markdown<'a> {
             }
             ("ul" | "ol", _) => {
                 for (number, item) in element.inner().enumerate() {
-                    self.part(1);
+                    self.separate(1);
                     self.marker = if element.is("ol") {
                         masked!("{}. ", number + 1)
                     } else {
@@ -218,32 +228,18 @@ impl<'a> Markdown<'a> {
                     self.marker = Masked::default();
                 }
             }
-            ("blockquote", _) => self.nested(index, "> "),
-            ("pre", _) => {
-                let code = self
-                    .outline
-                    .text(index)
-                    .trimmed()
-                    .map_outside(|piece| defused(piece).replace("```", "'''"));
-                let lines = Masked::fixed("```\n").push(&code).say("\n```").split_lines();
-                // A value that was masked across lines leaves fewer of them.
-                let indents =
-                    element.indents.iter().filter(|_| element.indents.len() + 2 == lines.len());
-                let mut indents = [0].iter().chain(indents);
-                for line in &lines {
-                    self.marker.push(&Masked::repeated(
-                        " ",
-                        indents.next().map_or(0, |&indent| indent.min(80)),
-                    ));
-                    self.words(line);
-                    self.part(1);
-                }
+            ("blockquote", _) => {
+                let outer = self.indent.clone();
+                self.indent.say("> ");
+                self.children(index);
+                self.indent = outer;
             }
+            ("pre", _) => self.code_block(index),
             ("table", _) if self.table(index) => {}
             _ => self.children(index),
         }
         if !element.inline {
-            self.part(if is_sublist { 1 } else { gap });
+            self.separate(gap);
         }
     }
 }

@@ -29,8 +29,8 @@ impl<'a> Attributes<'a> {
     /// Whether anything in an attribute is masked.
     pub(super) fn hides(&self, text: &str) -> bool {
         self.ranges.get(text).is_some_and(|range| {
-            let next = self.spans.partition_point(|span| span.0.end <= range.start);
-            self.spans.get(next).is_some_and(|span| span.0.start < range.end)
+            let next = self.spans.partition_point(|(span, _)| span.end <= range.start);
+            self.spans.get(next).is_some_and(|(span, _)| span.start < range.end)
         })
     }
 
@@ -41,7 +41,7 @@ impl<'a> Attributes<'a> {
         let end = range.start + floor_boundary(text, limit);
         let mut masked = redactor.render(&self.text, range.start..end, &self.spans);
         let covered =
-            || self.spans.iter().any(|span| span.0.start < end && span.0.end >= range.end);
+            || self.spans.iter().any(|(span, _)| span.start < end && span.end >= range.end);
         if end < range.end && !covered() {
             masked.say("…");
         }
@@ -130,7 +130,7 @@ fn learn_frame<'a>(
     }
     for tag in &snapshot.tags {
         attributes.add(&tag.name);
-        tag.attributes.iter().for_each(|attribute| attributes.add(&attribute.1));
+        tag.attributes.iter().for_each(|(_, value)| attributes.add(value));
     }
     let mut spans = redactor.learn(&with_controls_apart(snapshot), origin);
     spans.extend(widgets);

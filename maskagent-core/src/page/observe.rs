@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use zeroize::Zeroizing;
 
-use super::capture::{Camera, Capture, Targets};
+use super::capture::{Camera, Capture, Targets, UNSTEADY};
 use super::masking::mask_page;
 use super::outline::Outline;
 use super::read::{Extent, Frame, read_page};
@@ -19,6 +19,7 @@ const MAX_ENTRIES: usize = 1000;
 const MAX_COMPOSED: usize = 50;
 
 /// What lasts from one observation to the next.
+#[derive(Default)]
 pub(crate) struct Observer {
     pub next_ref: u32,
     pub entries: Entries,
@@ -32,11 +33,10 @@ pub(crate) struct Observer {
 
 impl Observer {
     pub(crate) fn new(budget: Option<usize>, show_pictures: bool) -> Self {
-        let (entries, url, composed) = Default::default();
-        Self { next_ref: 1, entries, url, composed, budget, show_pictures }
+        Self { next_ref: 1, budget, show_pictures, ..Self::default() }
     }
 
-    /// The page script has given out refs of its own accord.
+    /// Moves past the refs that the page script has given out by itself, so that none is used twice.
     pub(crate) fn skip_refs_before(&mut self, next_ref: u32) {
         self.next_ref = self.next_ref.max(next_ref);
     }
@@ -84,7 +84,7 @@ impl Observer {
     ) -> Result<()> {
         let page = read_page(browser, &mut self.next_ref, Extent::ForScreenshot).await?;
         for (frame, masked) in page.frames.iter().zip(mask_page(&page, &self.entries, redactor)) {
-            let targets = if on { Targets::of(&masked, redactor).places() } else { Vec::new() };
+            let targets = if on { Targets::of(&masked, redactor).places } else { Vec::new() };
             let request = serde_json::json!({"op": "showMasked", "targets": targets});
             super::script::ask::<bool>(browser, frame.id.as_deref(), request).await?;
         }
@@ -140,9 +140,7 @@ impl Observer {
                         attempt += 1;
                         continue;
                     }
-                    _ => view.withhold_screenshot(&Masked::fixed(
-                        "the page kept changing, or could not be measured",
-                    )),
+                    _ => view.withhold_screenshot(&Masked::fixed(UNSTEADY)),
                 }
             }
             view.fit(self.budget.unwrap_or(usize::MAX));

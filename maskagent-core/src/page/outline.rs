@@ -79,29 +79,26 @@ impl Outline {
     pub(super) fn of(frame: &MaskedFrame, redactor: &Redactor) -> Self {
         let (snapshot, end) = (frame.snapshot, frame.snapshot.readable_end());
         let text = |range: Range<usize>| {
-            let masked = redactor.render(
-                &snapshot.text,
-                range.start.min(end)..range.end.min(end),
-                &frame.spans,
-            );
+            let readable = range.start.min(end)..range.end.min(end);
+            let masked = redactor.render(&snapshot.text, readable, &frame.spans);
             (!masked.is_empty())
                 .then(|| Child::Text(masked.map_outside(|piece| piece.replace('\u{FFFC}', ""))))
         };
         let attribute = |text: &str| frame.attributes.masked(text, MAX_ATTRIBUTE, redactor);
         let (mut elements, mut open, mut cursor) = (Vec::<Element>::new(), Vec::<usize>::new(), 0);
         for next in snapshot.tags.iter().map(Some).chain([None]) {
-            while let Some(done) =
-                open.pop_if(|open| next.is_none_or(|tag| snapshot.tags[*open].depth >= tag.depth))
-            {
+            let is_over =
+                |open: &mut usize| next.is_none_or(|tag| snapshot.tags[*open].depth >= tag.depth);
+            while let Some(done) = open.pop_if(is_over) {
                 let until = snapshot.tags[done].end.max(cursor);
-                elements[done].children.extend(text(std::mem::replace(&mut cursor, until)..until));
+                elements[done].children.extend(text(cursor..until));
+                cursor = until;
             }
             let Some(tag) = next else { break };
             let (index, start) = (elements.len(), tag.start.max(cursor));
             if let Some(&parent) = open.last() {
-                elements[parent]
-                    .children
-                    .extend(text(cursor..start).into_iter().chain([Child::Element(index)]));
+                elements[parent].children.extend(text(cursor..start));
+                elements[parent].children.push(Child::Element(index));
             }
             cursor = start;
             open.push(index);
@@ -143,7 +140,7 @@ impl Outline {
         let mut text = Masked::default();
         for child in &self.elements[index].children {
             match child {
-                Child::Text(own) => text.push(own),
+                Child::Text(piece) => text.push(piece),
                 Child::Element(inner) => text.push(&self.text(*inner)),
             };
         }
@@ -175,9 +172,8 @@ impl Outline {
                     let text = if element.inline || !html.ends_with('>') {
                         text.clone()
                     } else {
-                        text.slice(
-                            text.len() - text.trim_start_matches(['\n', '\t']).len()..text.len(),
-                        )
+                        let kept = text.trim_start_matches(['\n', '\t']).len();
+                        text.slice(text.len() - kept..text.len())
                     };
                     html.push(&text.map_outside(|piece| defused(&piece.replace('<', "&lt;"))));
                 }

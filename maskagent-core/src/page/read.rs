@@ -123,7 +123,7 @@ impl Page {
         let given = std::mem::replace(next_ref, next_ref.saturating_add(MAX_ELEMENTS as u32));
         let snapshot: Snapshot = ask(browser, id.as_deref(), request).await?;
         *next_ref = snapshot.next_ref.max(given);
-        let site = snapshot.place.site(parent.map(|parent| &self.frames[parent.0].site));
+        let site = snapshot.place.site(parent.map(|(index, _)| &self.frames[index].site));
         let mut fields = snapshot.nodes.iter().filter_map(|node| node.field.as_deref());
         // The top frame's own fields are looked at anew for each click.
         let holds_card = parent.is_some()

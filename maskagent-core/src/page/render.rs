@@ -53,13 +53,18 @@ impl<'a> Renderer<'a> {
         let end = snapshot.readable_end();
         let (mut cursor, mut table_end) = (0, 0);
         let mut dialog_ends: Vec<usize> = Vec::new();
-        for (position, node) in snapshot.nodes.iter().enumerate().take_while(|n| n.1.start < end) {
+        for (position, node) in snapshot.nodes.iter().enumerate() {
+            if node.start >= end {
+                break;
+            }
             if node.start < cursor {
                 continue;
             }
             self.text_and_closings(at, cursor..node.start, &mut dialog_ends);
             cursor = node.start;
-            self.lines.table.take_if(|_| cursor > table_end);
+            if cursor > table_end {
+                self.lines.table = None;
+            }
             match (node.role.as_str(), node.r#ref) {
                 ("heading", _) => {
                     self.lines.prefix(masked!("{} ", Masked::repeated("#", node.level.clamp(1, 6))))
@@ -84,7 +89,7 @@ impl<'a> Renderer<'a> {
                         && node.end - node.start <= NAME
                         && role != "scrollable"
                         && inner.clone().all(|n| n.r#ref.is_none());
-                    let picture = inner.take(3).find(|n| n.role == "image").filter(|_| holds_all);
+                    let picture = inner.take(3).find(|n| holds_all && n.role == "image");
                     self.control(at, node, r#ref, holds_all, picture);
                     cursor = if holds_all { node.end } else { cursor };
                     if holds_all && node.end > table_end && !matches!(role, "link" | "clickable") {
@@ -106,11 +111,8 @@ impl<'a> Renderer<'a> {
         while let Some(end) = dialog_ends.pop_if(|end| *end <= range.end) {
             let end = end.max(range.start);
             self.text(at, range.start..end);
-            self.lines.own_line(
-                &Masked::fixed("</dialog>"),
-                at.height(end.saturating_sub(1)),
-                None,
-            );
+            let height = at.height(end.saturating_sub(1));
+            self.lines.own_line(&Masked::fixed("</dialog>"), height, None);
             range.start = end;
         }
         self.text(at, range);
@@ -150,11 +152,8 @@ impl<'a> Renderer<'a> {
         let parent = node.r#ref.map(|element| (at.index, element));
         let height = at.height_of(node);
         let Some(child) = self.frames.iter().position(|frame| frame.parent == parent) else {
-            return self.lines.own_line(
-                &Masked::fixed("(A frame is withheld: it could not be read.)"),
-                height,
-                None,
-            );
+            let note = Masked::fixed("(A frame is withheld: it could not be read.)");
+            return self.lines.own_line(&note, height, None);
         };
         if !self.masked[child].snapshot.text.is_empty() {
             let [_, y, _, tall] = node.rect.unwrap_or_default();
@@ -174,8 +173,8 @@ impl<'a> Renderer<'a> {
         picture: Option<&Node>,
     ) {
         let text = &at.frame.snapshot.text;
-        let own = if holds_all { node.start..node.end } else { 0..0 };
-        let own = quoted(&self.redactor.render(text, own, &at.frame.spans));
+        let content = if holds_all { node.start..node.end } else { 0..0 };
+        let content = quoted(&self.redactor.render(text, content, &at.frame.spans));
         let label = node.field.as_ref().map_or(&node.name, |field| &field.facts.label);
         let label =
             if label.is_empty() { picture.map_or(label, |picture| &picture.name) } else { label };
@@ -184,17 +183,18 @@ impl<'a> Renderer<'a> {
 
         let mut tag = masked!("<e{} {}", r#ref, node.shown_role());
         // Text such as "×" needs its label beside it.
-        let needs_label = own.chars().filter(|c| c.is_alphanumeric()).count() < 2 && own != label;
-        let names = [Some(&own), needs_label.then_some(&label)];
-        names
-            .into_iter()
-            .flatten()
-            .filter(|name| !is_blank(name))
-            .for_each(|name| _ = tag.say(" ").push(name));
+        let needs_label =
+            content.chars().filter(|c| c.is_alphanumeric()).count() < 2 && content != label;
+        if !is_blank(&content) {
+            tag.say(" ").push(&content);
+        }
+        if needs_label && !is_blank(&label) {
+            tag.say(" ").push(&label);
+        }
         let mut control = Control {
             r#ref,
             role: node.shown_role(),
-            name: if needs_label && !is_blank(&label) { label.clone() } else { own.clone() },
+            name: if needs_label && !is_blank(&label) { label.clone() } else { content.clone() },
             states: node.states.clone(),
             holds_all,
             ..Control::default()
@@ -221,7 +221,7 @@ impl<'a> Renderer<'a> {
             tag.say(" ").say(state);
         }
         tag.say(">");
-        if is_blank(&own) && !matches!(node.role.as_str(), "link" | "button" | "clickable") {
+        if is_blank(&content) && !matches!(node.role.as_str(), "link" | "button" | "clickable") {
             self.lines.absorb(&label);
         }
         self.lines.tag(&tag, at.height_of(node), Some(control));
@@ -235,7 +235,7 @@ impl<'a> Renderer<'a> {
         }
         let fallback =
             [(" hint=", &facts.placeholder), (" name=", &facts.name), (" id=", &facts.id)];
-        if let Some((key, text)) = fallback.into_iter().find(|pair| !pair.1.is_empty())
+        if let Some((key, text)) = fallback.into_iter().find(|(_, text)| !text.is_empty())
             && (facts.label.is_empty()
                 || (key == " hint=" && matches!(content, Content::Empty) && *text != facts.label))
         {

@@ -80,14 +80,12 @@ impl Node {
     pub(super) fn shown_states(&self) -> impl Iterator<Item = &'static str> {
         let is_hidden =
             |state: &str| self.is_private_choice() && matches!(state, "checked" | "selected");
-        self.states
-            .iter()
-            .filter_map(|state| listed(state, STATES))
-            .filter(move |state| !is_hidden(state))
+        let states = self.states.iter().filter_map(|state| listed(state, STATES));
+        states.filter(move |state| !is_hidden(state))
     }
 
     pub(crate) fn is(&self, state: &str) -> bool {
-        self.states.iter().any(|own| own == state)
+        self.states.iter().any(|held| held == state)
     }
 }
 
@@ -96,7 +94,7 @@ impl Place {
     pub(crate) fn site(&self, parent: Option<&Site>) -> Site {
         Site::of(&self.url)
             .or_else(|| Site::of(&self.origin))
-            .or_else(|| parent.filter(|_| self.inherits).cloned())
+            .or_else(|| if self.inherits { parent.cloned() } else { None })
             .unwrap_or_else(|| Site::anonymous(&self.document))
     }
 }
@@ -109,7 +107,8 @@ impl Snapshot {
 
     /// Turns the script's UTF-16 offsets into byte offsets.
     pub(super) fn in_bytes(mut self) -> Self {
-        let [mut starts, mut ends] = [(); 2].map(|()| Offsets::new(&self.text, Unit::Utf16));
+        let mut starts = Offsets::new(&self.text, Unit::Utf16);
+        let mut ends = Offsets::new(&self.text, Unit::Utf16);
         for node in &mut self.nodes {
             node.start = starts.in_bytes(node.start);
             node.end = ends.in_bytes(node.end).max(node.start);

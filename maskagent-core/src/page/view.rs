@@ -92,19 +92,15 @@ impl View {
         let url = url.cloned().unwrap_or_else(|| attributes.masked(&top.place.url, 300, redactor));
         let header = masked!("Title: {}\nURL: {}", quoted(&title), quoted(&url));
         let renderer = Renderer { frames: &page.frames, masked, redactor, lines: Lines::default() };
+        let skipped = [0, 1].map(|side| page.snapshots.iter().any(|frame| frame.skipped[side]));
         Self {
-            text: Masked::default(),
-            screenshot: None,
             title,
             header,
             lines: renderer.render(),
-            shown: Vec::new(),
             viewport_height: top.viewport[1],
-            skipped: [0, 1]
-                .map(|side| page.snapshots.iter().any(|snapshot| snapshot.skipped[side])),
+            skipped,
             scroll: top.scroll,
-            more: [false; 2],
-            dialog: None,
+            ..Self::default()
         }
     }
 
@@ -152,7 +148,7 @@ impl View {
 
     /// The lines that the text shows.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
-        self.lines.iter().zip(&self.shown).filter(|line| *line.1).map(|line| line.0)
+        self.lines.iter().zip(&self.shown).filter_map(|(line, shown)| shown.then_some(line))
     }
 
     /// The controls that the text shows.
@@ -191,7 +187,7 @@ impl View {
         }
 
         let mut more = self.skipped;
-        for (line, _) in self.lines.iter().zip(&self.shown).filter(|line| !*line.1) {
+        for (line, _) in self.lines.iter().zip(&self.shown).filter(|(_, shown)| !**shown) {
             more[usize::from(line.height >= 0.0)] = true;
         }
         self.more = more;
@@ -199,7 +195,7 @@ impl View {
         if more[0] {
             self.text.say("\n(Part of the page above is left out. SCROLL up to see it.)");
         }
-        for (line, _) in self.lines.iter().zip(&self.shown).filter(|line| *line.1) {
+        for (line, _) in self.lines.iter().zip(&self.shown).filter(|(_, shown)| **shown) {
             self.text.say("\n").push(&line.text);
         }
         if more[1] {

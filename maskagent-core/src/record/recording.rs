@@ -127,13 +127,14 @@ impl Recording {
                 "the recording is damaged: url is not a web address"
             ));
         }
-        match self.steps.iter().position(|step| !is_valid_step(step)) {
-            Some(index) => Err(error!(
-                InvalidOption,
-                "the recording is damaged: step {} is not valid",
-                index + 1
-            )),
-            None => Ok(()),
+        for (number, step) in (1usize..).zip(&self.steps) {
+            if !is_valid_step(step) {
+                return Err(error!(
+                    InvalidOption,
+                    "the recording is damaged: step {} is not valid", number
+                ));
+            }
         }
+        Ok(())
     }
 }

@@ -27,9 +27,9 @@ fn marked(value: &Value) -> String {
                 && name.contains('_')
                 && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_.~".contains(&b))
         };
-        match piece.split_once(']').filter(|pair| is_name(pair.0)) {
-            Some((name, rest)) => html.extend(["<mark>[", name, "]</mark>", rest]),
-            None => html.extend(["[", piece]),
+        match piece.split_once(']') {
+            Some((name, rest)) if is_name(name) => html.extend(["<mark>[", name, "]</mark>", rest]),
+            _ => html.extend(["[", piece]),
         }
     }
     html
@@ -46,7 +46,8 @@ fn seconds(from: &Value, to: &Value) -> String {
 }
 
 fn tokens(entries: &[Value]) -> String {
-    let sum = |key| entries.iter().filter_map(|own| own[key].as_u64()).fold(0, u64::saturating_add);
+    let sum =
+        |key| entries.iter().filter_map(|entry| entry[key].as_u64()).fold(0, u64::saturating_add);
     format!("{} + {} tokens", sum("prompt_tokens"), sum("reply_tokens"))
 }
 
@@ -91,14 +92,14 @@ fn step(number: usize, before: &Value, entries: &[Value]) -> String {
     let has = |kind: &str| entries.iter().any(|entry| entry["type"] == kind);
     html += if has("request") { "" } else { "<p>The model was not asked.</p>" };
     for entry in entries {
-        let own = |key: &str| marked(&entry[key]);
+        let field = |key: &str| marked(&entry[key]);
         html += &match entry["type"].as_str().unwrap_or_default() {
             "request" => request(&entry["request"]),
-            "reply" => format!("<p><b>Reply</b></p><pre>{}</pre>", own("text")),
-            "action" => format!("<p><b>Action</b> <code>{}</code></p>", own("action")),
+            "reply" => format!("<p><b>Reply</b></p><pre>{}</pre>", field("text")),
+            "action" => format!("<p><b>Action</b> <code>{}</code></p>", field("action")),
             "decision" => decision(entry),
             "release" => {
-                format!("<p><b>Policy</b>: allowed to {} on {}.</p>", own("act"), own("site"))
+                format!("<p><b>Policy</b>: allowed to {} on {}.</p>", field("act"), field("site"))
             }
             "step" => {
                 let is_quiet = has("action") && !has("decision") && !has("release");
@@ -111,54 +112,57 @@ fn step(number: usize, before: &Value, entries: &[Value]) -> String {
             _ => continue,
         };
     }
-    html + if has("step") {
-        "</section>"
-    } else {
-        "<p class=bad>This step did not end.</p></section>"
-    }
+    html += if has("step") { "" } else { "<p class=bad>This step did not end.</p>" };
+    html + "</section>"
 }
 
 fn table(title: &str, headings: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let rows: String = rows.map(|row| format!("<tr><td>{}", row.join("<td>"))).collect();
-    match rows.is_empty() {
-        true => format!("<h3>{title}</h3><p>Nothing.</p>"),
-        false => format!("<h3>{title}</h3><table><tr>{headings}{rows}</table>"),
+    if rows.is_empty() {
+        return format!("<h3>{title}</h3><p>Nothing.</p>");
     }
+    format!("<h3>{title}</h3><table><tr>{headings}{rows}</table>")
 }
 
 fn run(entries: &[Value]) -> String {
-    let find = |kind: &str| entries.iter().rfind(|own| own["type"] == kind).unwrap_or(&Value::Null);
+    let find =
+        |kind: &str| entries.iter().rfind(|entry| entry["type"] == kind).unwrap_or(&Value::Null);
     let (goal, end, last) = (find("goal"), find("end"), &entries[entries.len() - 1]);
     let model = match &goal["model"] {
         Value::Null => "none".into(),
-        own if own["remote"] == true => escaped(&own["name"]) + " (remote)",
-        own => escaped(&own["name"]) + " (local)",
+        model if model["remote"] == true => escaped(&model["name"]) + " (remote)",
+        model => escaped(&model["name"]) + " (local)",
     };
     let status = match (&end["status"], &end["error"]) {
         (Value::Null, _) => "interrupted: the log has no end".into(),
         (status, Value::Null) => escaped(status),
         (status, error) => format!("{}: {}", escaped(status), marked(error)),
     };
-    let calls = entries.iter().filter(|own| own["type"] == "request").count();
+    let calls = entries.iter().filter(|entry| entry["type"] == "request").count();
     let mut html = format!(
         "<h2>{}</h2><dl><dt>Outcome<dd>{status}<dt>Model<dd>{model}<dt>Requests<dd>{calls}, with {}<dt>Time<dd>{}</dl>",
         if goal.is_null() { "A run that did not begin".into() } else { marked(&goal["goal"]) },
         tokens(entries),
         seconds(&entries[0], last),
     );
-    let is_framing = |own: &Value| matches!(own["type"].as_str(), Some("start" | "goal" | "end"));
-    let first = entries.iter().position(|own| !is_framing(own)).unwrap_or(entries.len());
+    let is_framing =
+        |entry: &Value| matches!(entry["type"].as_str(), Some("start" | "goal" | "end"));
+    let first = entries.iter().position(|entry| !is_framing(entry)).unwrap_or(entries.len());
     let inner =
         entries.get(first..entries.len() - usize::from(is_framing(last))).unwrap_or_default();
-    let steps = || (1..).zip(inner.split_inclusive(|own| own["type"] == "step"));
+    let steps = || (1..).zip(inner.split_inclusive(|entry| entry["type"] == "step"));
     if let Some(masked) = end["masked"].as_object() {
         let rows = masked.iter().map(|(kind, n)| vec![escaped(&kind.as_str().into()), escaped(n)]);
         html += &table("Kept from the model", "<th>Kind<th>Values", rows);
     }
     let mut releases = BTreeMap::new();
-    for (number, own) in steps() {
-        let failed = if own[own.len() - 1]["step"]["ok"] == true { "" } else { " (failed)" };
-        for entry in own.iter().filter(|entry| entry["type"] == "release") {
+    for (number, step_entries) in steps() {
+        let failed = if step_entries[step_entries.len() - 1]["step"]["ok"] == true {
+            ""
+        } else {
+            " (failed)"
+        };
+        for entry in step_entries.iter().filter(|entry| entry["type"] == "release") {
             let mut row = Vec::from(["placeholder", "site", "act"].map(|key| marked(&entry[key])));
             row.push(format!("{number}{failed}"));
             releases.insert((row[0].clone(), releases.len()), row);
@@ -166,9 +170,9 @@ fn run(entries: &[Value]) -> String {
     }
     html += &table("Released", "<th>Value<th>To<th>How<th>Step", releases.into_values());
     let mut before = &entries[first - 1];
-    for (number, own) in steps() {
-        html += &step(number, before, own);
-        before = &own[own.len() - 1];
+    for (number, step_entries) in steps() {
+        html += &step(number, before, step_entries);
+        before = &step_entries[step_entries.len() - 1];
     }
     html
 }
@@ -177,7 +181,7 @@ fn run(entries: &[Value]) -> String {
 pub fn report(log: &str) -> Result<String> {
     let lines: Vec<&str> = log.trim_start_matches('\u{FEFF}').trim_end().lines().collect();
     let mut entries = Vec::new();
-    for (number, line) in (1..).zip(&lines).filter(|line| !line.1.trim().is_empty()) {
+    for (number, line) in (1..).zip(&lines).filter(|(_, line)| !line.trim().is_empty()) {
         match serde_json::from_str::<Value>(line) {
             Ok(entry) if entry["type"] == "start" => {
                 crate::json::check_version(&entry, "audit log", super::audit::VERSION.into())?;

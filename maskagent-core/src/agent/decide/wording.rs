@@ -60,16 +60,13 @@ pub(super) fn words(text: &str) -> Vec<Word> {
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let inside =
-            rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|pair| pair.0);
-        let (length, key) = match inside
-            .filter(|inside| inside.contains('_') && !inside.contains([' ', '[']))
-        {
+            rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|(name, _)| name);
+        let placeholder = inside.filter(|name| name.contains('_') && !name.contains([' ', '[']));
+        let (length, key) = match placeholder {
             Some(name) => (name.len() + 2, format!("[{}]", name.split('~').next().unwrap_or(name))),
             None => {
-                let length = rest
-                    .find(|c| !is_word(c) || is_unspaced(c))
-                    .unwrap_or(rest.len())
-                    .max(first.len_utf8());
+                let end = rest.find(|c| !is_word(c) || is_unspaced(c)).unwrap_or(rest.len());
+                let length = end.max(first.len_utf8());
                 let key = fold(&rest[..length]);
                 let place = ORDINALS.split(' ').position(|word| word == key);
                 (length, place.map_or(key, |place| ordinal(place + 1).into()))
@@ -119,8 +116,13 @@ impl Mention {
 pub(super) struct Wording<'a> {
     text: &'a str,
     words: Vec<Word>,
-    /// Each quotation's words and bytes.
-    quotes: Vec<(Range<usize>, Range<usize>)>,
+    quotes: Vec<Quote>,
+}
+
+/// What stands between a pair of quotation marks.
+struct Quote {
+    words: Range<usize>,
+    bytes: Range<usize>,
 }
 
 impl<'a> Wording<'a> {
@@ -128,17 +130,19 @@ impl<'a> Wording<'a> {
         let (words, mut quotes, mut at) = (words(text), Vec::new(), 0);
         // An apostrophe follows a letter, and an opening quote does not.
         let opens = |&(at, c): &(usize, char)| {
-            QUOTES.iter().any(|pair| pair.0 == c) && !text[..at].ends_with(char::is_alphanumeric)
+            QUOTES.iter().any(|&(opening, _)| opening == c)
+                && !text[..at].ends_with(char::is_alphanumeric)
         };
-        while let Some((open, mark)) = text.char_indices().skip_while(|c| c.0 < at).find(opens) {
+        while let Some((open, mark)) =
+            text.char_indices().skip_while(|&(byte, _)| byte < at).find(opens)
+        {
             at = open + mark.len_utf8();
-            let close = QUOTES
-                .iter()
-                .find(|pair| pair.0 == mark)
-                .and_then(|pair| text[at..].find(pair.1).map(|end| (at + end, pair.1)));
+            let pair = QUOTES.iter().find(|&&(opening, _)| opening == mark);
+            let close =
+                pair.and_then(|&(_, closing)| Some((at + text[at..].find(closing)?, closing)));
             if let Some((end, mark)) = close {
                 let word_at = |byte| words.partition_point(|word| word.range.start < byte);
-                quotes.push((word_at(at)..word_at(end), at..end));
+                quotes.push(Quote { words: word_at(at)..word_at(end), bytes: at..end });
                 at = end + mark.len_utf8();
             }
         }
@@ -146,14 +150,12 @@ impl<'a> Wording<'a> {
     }
 
     fn is_quoted(&self, word: usize) -> bool {
-        self.quotes.iter().any(|quote| quote.0.contains(&word))
+        self.quotes.iter().any(|quote| quote.words.contains(&word))
     }
 
     fn verb_at(&self, word: usize) -> Option<Verb> {
-        VERBS
-            .iter()
-            .find(|verb| among(&self.words[word].key, verb.1) && !self.is_quoted(word))
-            .map(|verb| verb.0)
+        let (verb, _) = VERBS.iter().find(|(_, list)| among(&self.words[word].key, list))?;
+        (!self.is_quoted(word)).then_some(*verb)
     }
 
     /// The words of the same sentence before this one, the nearest first.
@@ -174,7 +176,7 @@ impl<'a> Wording<'a> {
 
     fn mention(&self, span: Range<usize>, name: &str) -> Mention {
         let verb = self.before(span.start).find_map(|at| Some((self.verb_at(at)?, at)));
-        let quote = self.quotes.iter().find(|quote| quote.0 == span);
+        let quote = self.quotes.iter().find(|quote| quote.words == span);
         let bare = || self.words[span.start].range.start..self.words[span.end - 1].range.end;
         Mention {
             verb: verb.map(|(verb, at)| (verb, span.start - at - 1)),
@@ -186,10 +188,9 @@ impl<'a> Wording<'a> {
                     .before(span.start)
                     .next()
                     .is_none_or(|at| among(&self.words[at].key, JOINTS)),
-            exact: self.text[quote.map_or_else(bare, |quote| quote.1.clone())].trim()
+            exact: self.text[quote.map_or_else(bare, |quote| quote.bytes.clone())].trim()
                 == name.trim(),
-            negated: self.is_negated(span.start)
-                || verb.is_some_and(|verb| self.is_negated(verb.1)),
+            negated: self.is_negated(span.start) || verb.is_some_and(|(_, at)| self.is_negated(at)),
             span,
         }
     }
@@ -208,25 +209,19 @@ impl<'a> Wording<'a> {
 
     /// Each quotation, with its text.
     pub(super) fn quotations(&self) -> impl Iterator<Item = (Mention, &'a str)> {
-        let filled = self.quotes.iter().filter(|quote| !quote.0.is_empty());
-        filled.map(|(span, bytes)| (self.mention(span.clone(), ""), &self.text[bytes.clone()]))
+        let filled = self.quotes.iter().filter(|quote| !quote.words.is_empty());
+        filled.map(|quote| (self.mention(quote.words.clone(), ""), &self.text[quote.bytes.clone()]))
     }
 
     /// What the goal spells out that could be typed: quotations, placeholders, numbers and dates.
     pub(super) fn literals(&self) -> Vec<&'a str> {
-        let quoted = self
-            .quotations()
-            .filter(|quote| !quote.0.is_target())
-            .map(|quote| (quote.0.span.start, quote.1));
-        let mut found: Vec<_> = quoted.collect();
+        let quoted = self.quotations().filter(|(mention, _)| !mention.is_target());
+        let mut found: Vec<_> = quoted.map(|(mention, text)| (mention.span.start, text)).collect();
         let mut done = 0;
-        for (at, word) in self.words.iter().enumerate().filter(|word| !self.is_quoted(word.0)) {
+        for (at, word) in self.words.iter().enumerate().filter(|&(at, _)| !self.is_quoted(at)) {
             let rest = &self.text[word.range.start..];
-            let number = rest
-                .split(' ')
-                .next()
-                .unwrap_or(rest)
-                .trim_end_matches(['.', ',', ';', '!', '?', ')']);
+            let token = rest.split(' ').next().unwrap_or(rest);
+            let number = token.trim_end_matches(['.', ',', ';', '!', '?', ')']);
             let is_number = number.starts_with(|c: char| c.is_ascii_digit())
                 && !number.ends_with(char::is_alphabetic);
             if word.key.starts_with('[') {
@@ -239,8 +234,8 @@ impl<'a> Wording<'a> {
                 found.push((at, number));
             }
         }
-        crate::order::sort(&mut found, |literal| (literal.0, 0));
-        found.into_iter().map(|literal| literal.1).collect()
+        crate::order::sort(&mut found, |&(at, _)| (at, 0));
+        found.into_iter().map(|(_, literal)| literal).collect()
     }
 
     /// The names in the goal that are not masked, such as a town's or a firm's: capitalised words in
@@ -256,11 +251,8 @@ impl<'a> Wording<'a> {
         };
         // German capitalises all its nouns, and a heading all its words.
         let is_noun = |at: usize| among(&self.words[at - 1].key, ARTICLES);
-        if !self
-            .words
-            .iter()
-            .any(|word| self.text[word.range.clone()].starts_with(char::is_lowercase))
-        {
+        let is_lower = |word: &Word| self.text[word.range.clone()].starts_with(char::is_lowercase);
+        if !self.words.iter().any(is_lower) {
             return Vec::new();
         }
         let all: Vec<usize> = (0..self.words.len()).filter(|&at| is_capitalised(at)).collect();
@@ -319,12 +311,8 @@ impl<'a> Wording<'a> {
 
     /// Whether it wants an answer in words, and nothing done.
     pub(super) fn is_question(&self) -> bool {
-        let mut words = self
-            .words
-            .iter()
-            .map(|word| word.key.as_str())
-            .filter(|&word| word != "please")
-            .peekable();
+        let keys = self.words.iter().map(|word| word.key.as_str());
+        let mut words = keys.filter(|&word| word != "please").peekable();
         // "Can you delete it?" is an order.
         let is_request = words.next_if(|word| among(word, "can could would will")).is_some()
             && words.next_if_eq(&"you").is_some();

@@ -27,10 +27,9 @@ pub(super) fn has_telling_context(
         && texts.clone().all(|text| {
             memmem::find_iter(text, before).all(|at| text[at + before.len()..].starts_with(guess))
         });
-    leads_only_here
-        || (!after.is_empty()
-            && texts
-                .all(|text| memmem::find_iter(text, after).all(|at| text[..at].ends_with(guess))))
+    let ends_with_guess =
+        |text: &[u8]| memmem::find_iter(text, after).all(|at| text[..at].ends_with(guess));
+    leads_only_here || (!after.is_empty() && texts.all(|text| ends_with_guess(text)))
 }
 
 /// Whether the page repeats all of a text, and that is not one hit among many texts that it ignores.
@@ -60,27 +59,22 @@ pub(super) fn is_listed(sent: &Sent, text: &str, value: &Range<usize>) -> bool {
         words.map(|word| word.replace(char::is_numeric, "")).collect()
     };
     let (lead, trail) = (words(lead), words(trail));
-    let own = letters_of(&text[value.clone()]);
+    let value_letters = letters_of(&text[value.clone()]);
     let mut pieces = Vec::new();
     for item in earlier.split(ITEM_ENDS).chain(later.split(ITEM_ENDS)) {
         let all = words(item);
-        if all.len() <= lead.len() + trail.len()
-            || !all.starts_with(&lead)
-            || !all.ends_with(&trail)
-        {
+        let is_alike = all.starts_with(&lead) && all.ends_with(&trail);
+        if !is_alike || all.len() <= lead.len() + trail.len() {
             continue;
         }
         let inner = item.split(|c| !is_word(c)).filter(|word| !word.is_empty());
         let inner: String = inner.take(all.len() - trail.len()).skip(lead.len()).collect();
         let piece = letters_of(&inner);
-        if piece != own
-            && piece.len() > 1
-            && !pieces.contains(&piece)
-            && sent.spells_out(piece.as_bytes())
-        {
+        let is_new = piece != value_letters && !pieces.contains(&piece);
+        if is_new && piece.len() > 1 && sent.spells_out(piece.as_bytes()) {
             pieces.push(piece);
         }
     }
     let listed: usize = pieces.iter().map(|piece| piece.len()).sum();
-    pieces.len() >= 2 || (listed > 0 && listed + own.len() >= sent.letters.bytes.len())
+    pieces.len() >= 2 || (listed > 0 && listed + value_letters.len() >= sent.letters.bytes.len())
 }

@@ -11,20 +11,21 @@
 //! 4. Anything else is masked.
 
 mod evidence;
+mod judging;
 mod letters;
 mod places;
 mod sent;
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
+pub(crate) use self::judging::Incoming;
 use self::letters::{Letters, letters_of};
 use self::places::{Place, Places};
-use self::sent::{Run, Sent};
+use self::sent::Sent;
 use super::known::{Day, dates_in};
 use super::{Slot, Span};
 use crate::kind::Kind;
@@ -69,27 +70,6 @@ pub(crate) struct Outgoing<'a> {
     pub hops: u8,
 }
 
-/// A text from outside that is being masked.
-pub(crate) struct Incoming<'a> {
-    text: &'a str,
-    /// They are worked out only if the text has something of the model's in it.
-    letters: OnceCell<Letters>,
-    days: OnceCell<HashSet<Day>>,
-    /// The last echo that was found, with the index of its text. A list of guesses has thousands of
-    /// values in one echo.
-    last_echo: Option<(usize, Run)>,
-}
-
-impl<'a> Incoming<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, letters: OnceCell::new(), days: OnceCell::new(), last_echo: None }
-    }
-
-    fn letters(&self) -> &Letters {
-        self.letters.get_or_init(|| Letters::of(self.text))
-    }
-}
-
 /// A sent text in a saved chat, with the places where all of it has stood.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedText {
@@ -98,7 +78,8 @@ pub(crate) struct SavedText {
     echo_places: Vec<Place>,
 }
 
-/// The dates of a text. One that begins inside the one before is made of two others' pieces.
+/// The dates of a text. One that begins inside the date before is skipped, since it is only the end
+/// of that date joined to the start of the next.
 fn days_in(text: &str) -> HashSet<Day> {
     let (mut days, mut end) = (HashSet::default(), 0);
     for (range, readings) in dates_in(text) {
@@ -125,7 +106,7 @@ impl Authorship {
         }
         let values = text.values.iter().map(|(range, slot)| (letters.within(range), *slot));
         let values: Vec<(Range<usize>, Slot)> =
-            values.filter(|value| !value.0.is_empty()).collect();
+            values.filter(|(range, _)| !range.is_empty()).collect();
         let Outgoing { written, asked_for, is_secret, hops, .. } = text;
         let dates = days_in(written);
         let sent =
@@ -144,8 +125,8 @@ impl Authorship {
         for text in self.last_page.iter().map(|frame| &frame.text) {
             let page = Letters::of(text);
             for run in sent.runs_into_values(&page) {
-                let (letters, place) =
-                    (&sent.letters.bytes, Place::of(text, &page.source(run.page)));
+                let letters = &sent.letters.bytes;
+                let place = Place::of(text, &page.source(run.page));
                 if !self.echo_places.has(letters, &place, [0, 0]) {
                     self.page_places.remember(letters, place);
                 }
@@ -228,161 +209,6 @@ impl Authorship {
         let has_it =
             |sent: &Sent| sent.spells_out(letters.as_bytes()) || !sent.dates.is_disjoint(&days);
         !letters.is_empty() && self.sent.iter().any(has_it)
-    }
-
-    /// [`judge`](Self::judge) for all that a field, or a key of a document, holds.
-    pub(crate) fn judge_field(
-        &mut self,
-        field: &str,
-        value: &str,
-        label: Option<&Kind>,
-    ) -> Option<Vec<Span>> {
-        if !self.is_on {
-            return None;
-        }
-        let (line, range) = field_line(field, value);
-        let values = self.judge(&mut Incoming::new(&line), &range, label)?;
-        let in_value = |at: usize| at.max(range.start) - range.start;
-        let shifted = |(at, slot): Span| (in_value(at.start)..in_value(at.end), slot);
-        Some(values.into_iter().map(shifted).collect())
-    }
-
-    /// Judges something that is about to be masked. For an echo, it returns the values in it that
-    /// the model wrote as placeholders. `label` is the kind that a label beside it announces.
-    pub(crate) fn judge(
-        &mut self,
-        incoming: &mut Incoming,
-        range: &Range<usize>,
-        label: Option<&Kind>,
-    ) -> Option<Vec<Span>> {
-        if !self.is_on {
-            return None;
-        }
-        let value = letters_of(&incoming.text[range.clone()]);
-        let place = Place::of(incoming.text, range);
-        let Some((index, run)) = self.find_echo(incoming, range, value.as_bytes(), &place, label)
-        else {
-            if self.is_reformatted_date(incoming, range, value.as_bytes(), &place, label) {
-                self.echo_places.remember(value.as_bytes(), place);
-                return Some(Vec::new());
-            }
-            self.page_places.remember(value.as_bytes(), place);
-            return None;
-        };
-        self.echo_places.remember(value.as_bytes(), place);
-        let page = incoming.letters();
-        let values = self.sent[index].values_in(&run, &page.within(range), page);
-        incoming.last_echo = Some((index, run));
-        Some(values)
-    }
-
-    /// Whether a value is a date of the model's in another format, along with most of its others.
-    fn is_reformatted_date(
-        &self,
-        incoming: &Incoming,
-        range: &Range<usize>,
-        letters: &[u8],
-        place: &Place,
-        label: Option<&Kind>,
-    ) -> bool {
-        let mut with_dates = self.sent.iter().filter(|sent| !sent.dates.is_empty()).peekable();
-        if with_dates.peek().is_none() || self.page_places.has(letters, place, [0, 0]) {
-            return false;
-        }
-        let value = days_in(&incoming.text[range.clone()]);
-        let was_echo = self.echo_places.has(letters, place, [0, 0]);
-        with_dates.filter(|sent| !sent.dates.is_disjoint(&value)).any(|sent| {
-            let suits_label = label.is_none_or(|kind| sent.asked_for.as_ref() == Some(kind));
-            let on_page = incoming.days.get_or_init(|| days_in(incoming.text));
-            let repeated = sent.dates.intersection(on_page).count();
-            let rivals =
-                self.sent.iter().filter(|other| other.is_fresh() && !other.dates.is_empty());
-            let ignored = rivals.filter(|other| other.dates.is_disjoint(on_page)).count();
-            was_echo
-                || (sent.is_fresh()
-                    && suits_label
-                    && 2 * repeated >= sent.dates.len()
-                    && ignored <= 3)
-        })
-    }
-
-    /// The sent text that a value is an echo of, by its index, and how much of it is repeated.
-    fn find_echo(
-        &self,
-        incoming: &Incoming,
-        range: &Range<usize>,
-        letters: &[u8],
-        place: &Place,
-        label: Option<&Kind>,
-    ) -> Option<(usize, Run)> {
-        if letters.is_empty() || !self.sent.iter().any(|sent| sent.contains(letters)) {
-            return None;
-        }
-        let page = incoming.letters();
-        let value = page.within(range);
-        if let Some((index, run)) = &incoming.last_echo
-            && run.page.start <= value.start
-            && value.end <= run.page.end
-        {
-            let is_typed = self.sent[*index].is_from_placeholders(run.in_sent(&value));
-            return (!is_typed).then(|| (*index, run.clone()));
-        }
-        for (index, sent) in self.sent.iter().enumerate().rev() {
-            // Under a label of its kind, a value is the page's unless the model filled in that kind.
-            let may_be_new_echo =
-                sent.is_fresh() && label.is_none_or(|kind| sent.asked_for.as_ref() == Some(kind));
-            for run in sent.runs_around(page, &value) {
-                let echoed = [value.start - run.page.start, run.page.end - value.end];
-                if self.page_places.has(letters, place, echoed) {
-                    continue;
-                }
-                let is_echo = evidence::has_telling_context(&self.sent, page, &value, &run)
-                    || self.echo_places.has(letters, place, echoed)
-                    || (may_be_new_echo && evidence::is_whole_echo(&self.sent, sent, page, &run))
-                    || (may_be_new_echo && evidence::is_listed(sent, incoming.text, range));
-                if is_echo {
-                    return Some((index, run));
-                }
-            }
-        }
-        None
-    }
-
-    /// The values that the model wrote as placeholders, wherever the text repeats them with the words
-    /// around them. That finds what the vault cannot: a value that is glued to other letters, cut
-    /// short by the page, or too short to be masked everywhere.
-    pub(crate) fn repeated_values(&mut self, incoming: &Incoming) -> Vec<Span> {
-        let mut spans = Vec::new();
-        for (index, sent) in self.sent.iter().enumerate() {
-            if sent.values.is_empty() {
-                continue;
-            }
-            let page = incoming.letters();
-            if sent.asked_for.is_none() {
-                spans.extend(sent.scattered_words(page));
-            }
-            for run in sent.runs_into_values(page) {
-                // A later list of guesses has the same letters somewhere among its others.
-                let is_guess = self.sent[index + 1..].iter().any(|later| {
-                    let runs = later.runs_around(page, &run.page);
-                    let is_listed = |around: &Run| around.page.len() > run.page.len();
-                    later.values.is_empty() && runs.iter().any(is_listed)
-                });
-                if is_guess && run.page.len() < LEAST_DISTINCT {
-                    continue;
-                }
-                let letters = &page.bytes[run.page.clone()];
-                let place = Place::of(incoming.text, &page.source(run.page.clone()));
-                let is_echo = letters.len() >= LEAST_DISTINCT
-                    || sent.is_fresh()
-                    || self.echo_places.has(letters, &place, [0, 0]);
-                if is_echo && !self.page_places.has(letters, &place, [0, 0]) {
-                    self.echo_places.remember(letters, place);
-                    spans.extend(sent.values_in(&run, &run.page, page));
-                }
-            }
-        }
-        spans
     }
 
     pub(crate) fn save(&self) -> Vec<SavedText> {

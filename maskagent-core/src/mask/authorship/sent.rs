@@ -106,7 +106,7 @@ impl Sent {
     /// The page's repetitions of this text from its start, whole or cut short by the page, that
     /// reach into a placeholder's value.
     pub(super) fn runs_into_values(&self, page: &Letters) -> Vec<Run> {
-        /// After fewer letters than this, half of a value is more likely a chance.
+        /// After fewer of the model's letters than this, half of a value probably matches by chance.
         const LEAST_LEAD: usize = 8;
         let sent = &self.letters.bytes;
         let Some((first, _)) = self.values.first() else { return Vec::new() };

@@ -122,11 +122,8 @@ impl<'a> Intent<'a> {
             control.is("required") && self.has_given && !matches!(purpose, Purpose::Personal(..));
         if control.role == "select" {
             let longest_mention = |option: &Masked| {
-                goal.mentions(option)
-                    .iter()
-                    .filter(|mention| !mention.negated)
-                    .map(|mention| mention.span.len())
-                    .max()
+                let wanted = goal.mentions(option).into_iter().filter(|mention| !mention.negated);
+                wanted.map(|mention| mention.span.len()).max()
             };
             let mut options = control.options.clone();
             let best = options.iter().filter_map(longest_mention).max();
@@ -134,10 +131,8 @@ impl<'a> Intent<'a> {
                 return Some(given);
             }
             options.retain(|option| longest_mention(option) == best);
-            return (best.is_some()
-                || is_needed
-                || (is_named && (self.types || goal.has(Verb::Point))))
-            .then_some(options);
+            let is_asked_for = is_named && (self.types || goal.has(Verb::Point));
+            return (best.is_some() || is_needed || is_asked_for).then_some(options);
         }
         let has_literals = !self.literals.is_empty();
         let takes_any_text = if self.goes_by_place {
@@ -162,19 +157,14 @@ impl Form {
         let open: Vec<&Spot> = scene.spots.iter().filter(|spot| !scene.is_handled(spot)).collect();
         let intent = Intent::of(scene, &open);
         let mut blanks: Vec<Blank> = Vec::new();
-        for (spot, choices) in
-            open.iter().filter_map(|spot| Some((spot, intent.choices_for(spot)?))).take(MAX_FIELDS)
-        {
+        let wanted = open.iter().filter_map(|spot| Some((spot, intent.choices_for(spot)?)));
+        for (spot, choices) in wanted.take(MAX_FIELDS) {
             let mut label = spot.label();
             if blanks.iter().any(|blank| blank.label == label) {
                 label.push(&masked!(" {}", blanks.len() + 1));
             }
-            blanks.push(Blank {
-                target: spot.target.clone(),
-                label,
-                choices,
-                role: spot.control.role,
-            });
+            let (target, role) = (spot.target.clone(), spot.control.role);
+            blanks.push(Blank { target, label, choices, role });
         }
         // If the goal spells out a value for each of the other fields, the model only has to match them.
         let mut unplaced = intent.literals.clone();

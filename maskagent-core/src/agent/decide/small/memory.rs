@@ -47,7 +47,8 @@ impl SmallMemory {
     ) {
         // A long run must not grow without bound, and what has left the page is of no more use.
         if self.handled.len() + self.entered.len() > 1000 {
-            (self.handled, self.entered) = Default::default();
+            self.handled.clear();
+            self.entered.clear();
         }
         let is_gone = |field: &String| after.controls().all(|control| *control.target() != *field);
         self.delivered = ok && self.unsent.as_ref().is_some_and(is_gone);
@@ -84,10 +85,7 @@ impl SmallMemory {
             _ => {}
         }
         let old: HashSet<u32> = before.controls().map(|control| control.r#ref).collect();
-        self.fresh = after
-            .controls()
-            .map(|control| control.r#ref)
-            .filter(|r#ref| !old.contains(r#ref))
-            .collect();
+        let refs = after.controls().map(|control| control.r#ref);
+        self.fresh = refs.filter(|r#ref| !old.contains(r#ref)).collect();
     }
 }

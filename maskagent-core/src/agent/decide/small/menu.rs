@@ -37,10 +37,8 @@ fn plain(label: &'static str, action: Action) -> Item {
 fn click(spot: &Spot, mention: Option<&Mention>) -> Item {
     let mut label = spot.label();
     if let Some(row) = spot.row.as_ref().filter(|row| !row.is_empty()) {
-        label
-            .say(" (")
-            .push(&row.shortened(40).map_outside(|piece| piece.replace('"', "'")))
-            .say(")");
+        let row = row.shortened(40).map_outside(|piece| piece.replace('"', "'"));
+        label.push(&masked!(" ({})", row));
     }
     Item {
         label,
@@ -70,17 +68,13 @@ fn clickable<'a>(scene: &'a Scene) -> Vec<&'a Spot<'a>> {
             && !(control.is_toggle() && scene.is_handled(spot))
             && !tried(&Action::Click { target: spot.target.clone() })
     };
-    let all: Vec<(&Spot, usize)> = scene
-        .spots
-        .iter()
-        .enumerate()
-        .filter(is_useful)
-        .map(|(_, spot)| (spot, scene.row_fit(spot)))
-        .collect();
+    let useful = scene.spots.iter().enumerate().filter(is_useful);
+    let all: Vec<_> = useful.map(|(_, spot)| (spot, scene.row_fit(spot))).collect();
     let is_best = |&&(spot, fit): &&(&Spot, usize)| {
-        spot.row.is_none() || !all.iter().any(|other| other.1 > fit && is_twin(spot, other.0))
+        spot.row.is_none()
+            || !all.iter().any(|&(twin, its_fit)| its_fit > fit && is_twin(spot, twin))
     };
-    all.iter().filter(is_best).map(|pair| pair.0).collect()
+    all.iter().filter(is_best).map(|&(spot, _)| spot).collect()
 }
 
 /// The controls that the goal says to click next. The other value is whether it first quotes one
@@ -90,7 +84,7 @@ fn named(scene: &Scene, spots: &[&Spot]) -> (Vec<Item>, bool) {
         mention.is_target() && !scene.memory.followed.contains(&mention.span.start)
     };
     let quotes: Vec<Mention> =
-        scene.goal.quotations().map(|quote| quote.0).filter(Mention::is_target).collect();
+        scene.goal.quotations().map(|(quote, _)| quote).filter(Mention::is_target).collect();
     // In `click the link "Help"`, the word "link" is no caption.
     let is_description = |mention: &Mention| {
         !mention.quoted
@@ -98,33 +92,27 @@ fn named(scene: &Scene, spots: &[&Spot]) -> (Vec<Item>, bool) {
     };
     let mut found: Vec<(Mention, &Spot)> = Vec::new();
     for spot in spots.iter().filter(|spot| !spot.control.is_toggle()) {
-        found.extend(
-            scene
-                .mentions(spot)
-                .into_iter()
-                .filter(|m| is_due(m) && !is_description(m))
-                .map(|mention| (mention, *spot)),
-        );
+        for mention in scene.mentions(spot) {
+            if is_due(&mention) && !is_description(&mention) {
+                found.push((mention, *spot));
+            }
+        }
     }
     let rank =
         |mention: &Mention| (mention.span.start, Reverse(mention.span.len()), !mention.exact);
-    let best = found.iter().map(|pair| rank(&pair.0)).min();
+    let best = found.iter().map(|(mention, _)| rank(mention)).min();
     let is_on_page = |quote: &Mention| {
         let texts =
             scene.spots.iter().flat_map(|spot| spot.control.options.iter().chain([&spot.caption]));
         texts.flat_map(|text| scene.goal.mentions(text)).any(|mention| mention.span == quote.span)
     };
     let lacks = quotes.iter().any(|quote| {
-        is_due(quote) && !is_on_page(quote) && best.is_none_or(|best| quote.span.start < best.0)
+        is_due(quote)
+            && !is_on_page(quote)
+            && best.is_none_or(|(start, ..)| quote.span.start < start)
     });
-    (
-        found
-            .iter()
-            .filter(|pair| Some(rank(&pair.0)) == best)
-            .map(|(mention, spot)| click(spot, Some(mention)))
-            .collect(),
-        lacks,
-    )
+    found.retain(|(mention, _)| Some(rank(mention)) == best);
+    (found.iter().map(|(mention, spot)| click(spot, Some(mention))).collect(), lacks)
 }
 
 /// The ways to finish an entry in `field`.
@@ -142,51 +130,34 @@ fn sending(scene: &Scene, spots: &[&Spot], field: &str) -> Vec<Item> {
             && spot.control.role != "button"
             && spot.control.holds_all
     };
-    let suggestions: Vec<Item> =
+    let mut choices: Vec<Item> =
         spots.iter().filter(is_suggestion).map(|spot| click(spot, None)).collect();
-    let submits: Vec<&&Spot> = after().filter(|spot| spot.control.is("submit")).take(3).collect();
-    let buttons = if submits.is_empty() {
-        after()
-            .filter(|spot| {
-                spot.control.role == "button" || Wording::new(&spot.caption).has(Verb::Send)
-            })
-            .take(3)
-            .collect()
-    } else {
-        submits
-    };
+    let mut buttons: Vec<_> = after().filter(|spot| spot.control.is("submit")).take(3).collect();
+    if buttons.is_empty() {
+        let sends = |spot: &Spot| {
+            spot.control.role == "button" || Wording::new(&spot.caption).has(Verb::Send)
+        };
+        buttons.extend(after().filter(|spot| sends(spot)).take(3));
+    }
     let may_send = scene.goal.sending() != Some(false);
-    let mut choices = suggestions;
     if may_send {
         choices.extend(buttons.into_iter().map(|spot| click(spot, None)));
     }
     let control = scene.spots[place].control;
-    if choices.is_empty()
-        && may_send
-        && control.role == "textbox"
-        && !control.multiline
-        && scene.guard.abilities.has("press")
-    {
-        choices.extend(
-            spots
-                .iter()
-                .filter(|spot| scene.goal.overlap(&spot.caption) > 0)
-                .map(|spot| click(spot, None)),
-        );
-        choices.push(plain(
-            "press Enter",
-            Action::Press { keys: "Enter".into(), target: Some(field.into()) },
-        ));
+    let is_one_line = control.role == "textbox" && !control.multiline;
+    if choices.is_empty() && may_send && is_one_line && scene.guard.abilities.has("press") {
+        let related = spots.iter().filter(|spot| scene.goal.overlap(&spot.caption) > 0);
+        choices.extend(related.map(|spot| click(spot, None)));
+        let enter = Action::Press { keys: "Enter".into(), target: Some(field.into()) };
+        choices.push(plain("press Enter", enter));
     }
     choices
 }
 
 fn scrolling(scene: &Scene) -> Vec<Item> {
     let tried = scene.progress.tried(scene.view);
-    let ways = [("scroll up", "up"), ("scroll down", "down")]
-        .into_iter()
-        .zip(scene.view.more)
-        .filter(|way| way.1);
+    let ways = [("scroll up", "up"), ("scroll down", "down")];
+    let ways = ways.into_iter().zip(scene.view.more).filter(|&(_, has_more)| has_more);
     let choices = ways.map(|((label, target), _)| {
         plain(label, Action::Scroll { target: target.into(), direction: None })
     });
@@ -213,24 +184,16 @@ impl Menu {
         if lacks && scene.view.more[1] {
             openers.extend(scrolling(scene).pop());
         }
-        let sending = scene
-            .memory
-            .unsent
-            .as_ref()
-            .map(|field| sending(scene, &spots, field))
-            .unwrap_or_default();
+        let unsent = scene.memory.unsent.as_ref();
+        let sending = unsent.map(|field| sending(scene, &spots, field)).unwrap_or_default();
         if let Some(choices) =
             [openers, named, sending].into_iter().find(|choices| !choices.is_empty())
         {
             return pressing(choices);
         }
         if spots.is_empty() {
-            spots.extend(
-                scene
-                    .spots
-                    .iter()
-                    .filter(|spot| spot.control.role == "textbox" && !scene.is_handled(spot)),
-            );
+            let fields = scene.spots.iter().filter(|spot| spot.control.role == "textbox");
+            spots.extend(fields.filter(|spot| !scene.is_handled(spot)));
         }
         // An item that is called by a value of the goal's is what the goal is about.
         let literals = [scene.goal.literals(), scene.goal.names()].concat();
@@ -244,10 +207,8 @@ impl Menu {
             spots.retain(is_called);
         }
         spots.sort_by_cached_key(|spot| {
-            (
-                scene.is_handled(spot),
-                Reverse((scene.goal.overlap(&spot.caption), scene.row_fit(spot))),
-            )
+            let fit = (scene.goal.overlap(&spot.caption), scene.row_fit(spot));
+            (scene.is_handled(spot), Reverse(fit))
         });
         let clicks = spots.iter().take(MAX_CHOICES).map(|spot| click(spot, None));
         Self { choices: clicks.chain(scrolling(scene)).collect(), is_pressing: false }.numbered()
@@ -257,10 +218,8 @@ impl Menu {
     fn numbered(mut self) -> Self {
         self.choices.truncate(MAX_CHOICES + 2);
         for at in (0..self.choices.len()).rev() {
-            let earlier = self.choices[..at]
-                .iter()
-                .filter(|other| *other.label == *self.choices[at].label)
-                .count();
+            let label = self.choices[at].label.as_str();
+            let earlier = self.choices[..at].iter().filter(|other| other.label == label).count();
             if earlier > 0 {
                 self.choices[at].label.push(&masked!(" {}", earlier + 1));
             }

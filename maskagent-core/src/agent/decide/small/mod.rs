@@ -48,14 +48,8 @@ impl Narrow {
     ) -> Result<Answered> {
         let keys: Vec<String> = self.keys.iter().map(|(key, _)| key.to_string()).collect();
         let style = Style::Small { with_page: keys != [menu::KEY] };
-        let reply = asker
-            .ask(Query {
-                style,
-                question: self.question,
-                schema: object_schema(self.keys),
-                telling,
-            })
-            .await?;
+        let schema = object_schema(self.keys);
+        let reply = asker.ask(Query { style, question: self.question, schema, telling }).await?;
         let found = json_objects(&reply.text)
             .find(|object| keys.iter().any(|key| object.contains_key(key)));
         Ok(found.ok_or(reply))
@@ -143,10 +137,8 @@ async fn ending(
     if wants_article
         && last.is_some_and(|step| matches!(step.action, Some(Action::ReadArticle { .. })))
     {
-        return Ok(Some(done(
-            has_acted.then(|| asker.guard.texts.latest_name().into()),
-            has_acted,
-        )));
+        let article = has_acted.then(|| asker.guard.texts.latest_name().into());
+        return Ok(Some(done(article, has_acted)));
     }
     if wants_article && asker.guard.abilities.has("read_article") {
         return Ok(Some(Ok(Action::ReadArticle { part: None })));
@@ -154,10 +146,8 @@ async fn ending(
     let orders_nothing =
         ![Verb::Point, Verb::Untick, Verb::Enter, Verb::Send].iter().any(|&verb| goal.has(verb));
     let names_no_control = || {
-        Scene::new(asker.guard, asker.state, memory)
-            .spots
-            .iter()
-            .all(|spot| goal.overlap(&spot.caption) == 0)
+        let scene = Scene::new(asker.guard, asker.state, memory);
+        scene.spots.iter().all(|spot| goal.overlap(&spot.caption) == 0)
     };
     if goal.is_question() || (asker.state.is_chat && orders_nothing && names_no_control()) {
         return answer(asker).await.map(Some);

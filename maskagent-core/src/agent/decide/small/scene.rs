@@ -65,25 +65,18 @@ impl<'a> Scene<'a> {
         let lines: Vec<_> = view.lines().collect();
         let (mut spots, mut places) = (Vec::new(), HashMap::<&str, usize>::default());
         let mut twins = HashMap::<String, Vec<(usize, usize)>>::default();
-        for (line, control) in lines
+        let controls = lines
             .iter()
             .enumerate()
-            .flat_map(|(at, line)| line.controls.iter().map(move |control| (at, control)))
-        {
+            .flat_map(|(at, line)| line.controls.iter().map(move |control| (at, control)));
+        for (line, control) in controls {
             let (place, caption) = (places.entry(control.role).or_default(), control.caption());
             *place += 1;
             if control.is_usable() && control.role != "scrollable" {
-                twins
-                    .entry(format!("{} {caption}", control.role))
-                    .or_default()
-                    .push((spots.len(), line));
-                spots.push(Spot {
-                    control,
-                    target: control.target().into(),
-                    caption,
-                    place: *place,
-                    row: None,
-                });
+                let key = format!("{} {caption}", control.role);
+                twins.entry(key).or_default().push((spots.len(), line));
+                let target = control.target().into();
+                spots.push(Spot { control, target, caption, place: *place, row: None });
             }
         }
         for group in twins.values() {
@@ -94,10 +87,9 @@ impl<'a> Scene<'a> {
                 let mut row = Masked::default();
                 for line in &lines[(line + 1).saturating_sub(height.clamp(1, MAX_ROW))..=line] {
                     row.push(&line.words).say(" ");
-                    line.controls
-                        .iter()
-                        .filter(|c| c.role == "link")
-                        .for_each(|link| _ = row.push(&link.caption()).say(" "));
+                    for link in line.controls.iter().filter(|control| control.role == "link") {
+                        row.push(&link.caption()).say(" ");
+                    }
                 }
                 spots[spot].row = Some(row.trimmed());
             }
@@ -134,15 +126,11 @@ impl<'a> Scene<'a> {
             mentions.extend(self.goal.mentions("x"));
         }
         // In a list, "Mute @ann" is what people call "Mute".
-        if let Some((start, _)) = spot.caption.split_once(' ').filter(|_| mentions.is_empty()) {
-            let is_whole = |_: &Mention| self.goal.overlap(&spot.caption[start.len()..]) > 0;
-            mentions.extend(
-                self.goal
-                    .mentions(start)
-                    .into_iter()
-                    .filter(|mention| mention.quoted)
-                    .filter(is_whole),
-            );
+        if mentions.is_empty()
+            && let Some((start, _)) = spot.caption.split_once(' ')
+            && self.goal.overlap(&spot.caption[start.len()..]) > 0
+        {
+            mentions.extend(self.goal.mentions(start).into_iter().filter(|mention| mention.quoted));
         }
         mentions
     }

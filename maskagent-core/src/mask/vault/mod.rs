@@ -1,3 +1,7 @@
+//! Holds each value once, with all the spellings in which it was seen.
+
+mod resolving;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
@@ -8,12 +12,9 @@ use foldhash::quality::RandomState;
 use zeroize::Zeroizing;
 
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
-use super::parts::{part_of, parts_of};
-use super::placeholder::Token;
 use super::site::Site;
 use super::writings::Writings;
 use crate::detect::Plan;
-use crate::error::{Result, quoting};
 use crate::kind::{Kind, Part};
 use crate::text::{Plain, fold};
 
@@ -56,6 +57,13 @@ pub(crate) struct Slot {
     pub spelling: usize,
 }
 
+impl Slot {
+    /// The first spelling of a value, or of a part of it.
+    pub(super) fn first(entry: usize, part: Option<Part>) -> Self {
+        Self { entry, part, spelling: 1 }
+    }
+}
+
 /// The values behind the placeholders. It lives in memory, and is wiped when dropped.
 #[derive(Clone, Default)]
 pub struct Vault {
@@ -89,10 +97,9 @@ impl Vault {
     /// How many distinct values it holds of each kind.
     pub fn counts(&self) -> BTreeMap<Kind, usize> {
         let mut counts = BTreeMap::new();
-        self.entries
-            .iter()
-            .filter(|entry| !entry.is_gone())
-            .for_each(|entry| *counts.entry(entry.kind.clone()).or_default() += 1);
+        for entry in self.entries.iter().filter(|entry| !entry.is_gone()) {
+            *counts.entry(entry.kind.clone()).or_default() += 1;
+        }
         counts
     }
 
@@ -114,11 +121,11 @@ impl Vault {
 
     /// The values that the user handed over, in order.
     pub(crate) fn user_values(&self) -> impl Iterator<Item = Slot> {
-        self.entries().filter(|own| own.1.from_user).map(|own| own.0)
+        self.entries().filter(|(_, entry)| entry.from_user).map(|(slot, _)| slot)
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (Slot, &Entry)> {
-        (0..).map(|entry| Slot { entry, part: None, spelling: 1 }).zip(&self.entries)
+        (0..).map(|entry| Slot::first(entry, None)).zip(&self.entries)
     }
 
     /// Whether an entry has a number, and whether it is masked only where it was found.
@@ -172,15 +179,7 @@ impl Vault {
         if let Some(&slot) = self.by_spelling.get(&self.hash(text)) {
             return slot;
         }
-        let known = self.by_identity.get(&self.identity(kind, text)).copied().or_else(|| {
-            let forms = if *kind == Kind::PHONE {
-                other_forms(kind, text, self.region)
-            } else {
-                Vec::new()
-            };
-            let mut whole = forms.iter().filter(|form| form.0.is_none());
-            whole.find_map(|form| self.by_identity.get(&self.identity(kind, &form.1)).copied())
-        });
+        let known = self.same_identity(kind, text).or_else(|| self.same_phone(kind, text));
         match known.or_else(|| self.same_date(kind, text)) {
             Some(piece) => self.spelling(piece, text),
             None => self.create(kind, role, text, false),
@@ -190,10 +189,7 @@ impl Vault {
     /// The slot for a value that is masked where it was found, and not looked for elsewhere.
     pub(super) fn intern_in_place(&mut self, kind: &Kind, role: Option<Part>, text: &str) -> Slot {
         // A day "12" and a month "12" are two values.
-        let key = self.hash((kind, role, text));
-        let slot = self.by_spelling.get(&key).copied();
-        let slot = slot.unwrap_or_else(|| self.push(kind, role, text, false));
-        *self.by_spelling.entry(key).or_insert(slot)
+        self.intern_under(self.hash((kind, role, text)), kind, role, text)
     }
 
     /// A slot of its own for what a field holds, which does not tell whether it equals a known value.
@@ -205,16 +201,34 @@ impl Vault {
         text: &str,
         occasion: (&str, u32),
     ) -> Slot {
-        let key = self.hash((occasion, text));
+        self.intern_under(self.hash((occasion, text)), kind, role, text)
+    }
+
+    fn intern_under(&mut self, key: u64, kind: &Kind, role: Option<Part>, text: &str) -> Slot {
         let slot = self.by_spelling.get(&key).copied();
         let slot = slot.unwrap_or_else(|| self.push(kind, role, text, false));
         *self.by_spelling.entry(key).or_insert(slot)
     }
 
+    fn same_identity(&self, kind: &Kind, text: &str) -> Option<Piece> {
+        self.by_identity.get(&self.identity(kind, text)).copied()
+    }
+
+    /// The known number that this one is, with or without its dialling code.
+    fn same_phone(&self, kind: &Kind, text: &str) -> Option<Piece> {
+        if *kind != Kind::PHONE {
+            return None;
+        }
+        let forms = other_forms(kind, text, self.region);
+        let mut wholes = forms.iter().filter(|(part, _)| part.is_none());
+        wholes.find_map(|(_, form)| self.same_identity(kind, form))
+    }
+
+    /// The known birth date that this one is, in another format.
     fn same_date(&self, kind: &Kind, text: &str) -> Option<Piece> {
         let plain = (*kind == Kind::DOB).then(|| Plain::new(text))?;
-        let echoes = self.known.find(plain.as_str());
-        echoes.iter().find(|echo| echo.0.len() == plain.as_str().len()).map(|echo| echo.1)
+        let mut found = self.known.find(plain.as_str()).into_iter();
+        found.find(|(range, _)| range.len() == plain.as_str().len()).map(|(_, piece)| piece)
     }
 
     /// Adds a value that the user gave. Two that merely look alike stay two.
@@ -223,10 +237,10 @@ impl Vault {
             let entry = self.entry(slot);
             slot.part.is_none() && entry.kind == *kind && entry.role == role && !entry.sealed
         });
-        let was_given = |(_, own): &(Slot, &Entry)| {
-            own.from_user && own.kind == *kind && own.role == role && own.spellings.first() == text
+        let was_given = |(_, old): &(Slot, &Entry)| {
+            old.from_user && old.kind == *kind && old.role == role && old.spellings.first() == text
         };
-        let before = self.entries().take(self.readmitted).find(was_given).map(|own| own.0);
+        let before = self.entries().take(self.readmitted).find(was_given).map(|(slot, _)| slot);
         let slot = before.or(same).unwrap_or_else(|| self.create(kind, role, text, false));
         self.entry_mut(slot).from_user = true;
         slot
@@ -256,7 +270,7 @@ impl Vault {
             number: numbered.len(),
             spellings: Writings::new(text),
         });
-        Slot { entry, part: None, spelling: 1 }
+        Slot::first(entry, None)
     }
 
     /// Adds an entry, and has its value looked for from now on.
@@ -288,7 +302,7 @@ impl Vault {
             return slot;
         }
         // A part's first spelling is always the one that is split from the value.
-        let first = Slot { entry: piece.entry, part: piece.part, spelling: 1 };
+        let first = Slot::first(piece.entry, piece.part);
         let split = self.value(first);
         let spellings = &mut self.entries[piece.entry].spellings;
         if let Some(split) = &split
@@ -321,71 +335,6 @@ impl Vault {
             return Vec::new();
         }
         crate::detect::window::search_windows(text, |plain| self.known.find(plain))
-    }
-
-    pub(crate) fn placeholder(&self, slot: Slot) -> String {
-        let entry = self.entry(slot);
-        if entry.sealed {
-            return SEALED.into();
-        }
-        let part = slot.part.map_or(String::new(), |part| format!(".{}", part.name()));
-        let spelling =
-            if slot.spelling > 1 { format!("~{}", slot.spelling) } else { String::new() };
-        format!("[{}_{}{part}{spelling}]", entry.kind, entry.number)
-    }
-
-    /// The real text behind a slot.
-    pub(crate) fn value(&self, slot: Slot) -> Option<Zeroizing<String>> {
-        let entry = self.entry(slot);
-        if let Some(text) = entry.spellings.of(slot.part).get(slot.spelling.checked_sub(1)?) {
-            return Some(text.clone());
-        } else if slot.spelling > 1 {
-            return None;
-        }
-        let (part, whole) = (slot.part?, entry.spellings.first());
-        match entry.role {
-            Some(role) => (role == part).then(|| Zeroizing::new(whole.into())),
-            None => part_of(&entry.kind, whole, part, self.region).map(Zeroizing::new),
-        }
-    }
-
-    /// The parts that can be split from a value.
-    pub(crate) fn parts(&self, slot: Slot) -> impl Iterator<Item = Part> {
-        let entry = self.entry(slot);
-        let possible = parts_of(&entry.kind).iter().copied().filter(|_| entry.role.is_none());
-        possible.filter(move |&part| {
-            self.value(Slot { part: Some(part), spelling: 1, ..slot }).is_some()
-        })
-    }
-
-    /// The slot that a model's placeholder names, and its real text.
-    pub(crate) fn resolve(&self, token: &Token) -> Result<(Slot, Zeroizing<String>)> {
-        let name = format!("[{}_{}]", token.kind, token.number);
-        let numbered =
-            self.numbered.get(&token.kind).and_then(|n| n.get(token.number.checked_sub(1)?));
-        let Some(&entry) = numbered.filter(|&&entry| !self.entries[entry].sealed) else {
-            return Err(quoting!(
-                UnknownPlaceholder,
-                "{name} was never issued, or was not saved: use a placeholder from the goal, the user's data or the page"
-            ));
-        };
-        let part = token.part.map(Part::parse);
-        let slot = Slot { entry, part: part.flatten(), spelling: token.spelling };
-        if let Some(value) = self.value(slot).filter(|_| part != Some(None)) {
-            return Ok((slot, value));
-        }
-        let parts: Vec<&str> = self.parts(slot).map(Part::name).collect();
-        let choices = if parts.is_empty() { "none".into() } else { parts.join(", ") };
-        let advice = match token.kind == Kind::DOB && parts.len() == 1 {
-            true => {
-                ". Its day and month could be swapped: give the date as YYYY-MM-DD, or set the region"
-            }
-            false => "",
-        };
-        Err(quoting!(
-            UnknownPlaceholder,
-            "{name} has no such part or spelling. Its parts: {choices}{advice}"
-        ))
     }
 }
 

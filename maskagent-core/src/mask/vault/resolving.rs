@@ -1,0 +1,75 @@
+//! Goes from a slot to its placeholder or its real text, and from a placeholder back to its slot.
+
+use zeroize::Zeroizing;
+
+use super::{SEALED, Slot, Vault};
+use crate::error::{Result, quoting};
+use crate::kind::{Kind, Part};
+use crate::mask::parts::{part_of, parts_of};
+use crate::mask::placeholder::Token;
+
+impl Vault {
+    pub(crate) fn placeholder(&self, slot: Slot) -> String {
+        let entry = self.entry(slot);
+        if entry.sealed {
+            return SEALED.into();
+        }
+        let part = slot.part.map_or(String::new(), |part| format!(".{}", part.name()));
+        let spelling =
+            if slot.spelling > 1 { format!("~{}", slot.spelling) } else { String::new() };
+        format!("[{}_{}{part}{spelling}]", entry.kind, entry.number)
+    }
+
+    /// The real text behind a slot.
+    pub(crate) fn value(&self, slot: Slot) -> Option<Zeroizing<String>> {
+        let entry = self.entry(slot);
+        if let Some(text) = entry.spellings.of(slot.part).get(slot.spelling.checked_sub(1)?) {
+            return Some(text.clone());
+        } else if slot.spelling > 1 {
+            return None;
+        }
+        let (part, whole) = (slot.part?, entry.spellings.first());
+        match entry.role {
+            Some(role) => (role == part).then(|| Zeroizing::new(whole.into())),
+            None => part_of(&entry.kind, whole, part, self.region).map(Zeroizing::new),
+        }
+    }
+
+    /// The parts that can be split from a value.
+    pub(crate) fn parts(&self, slot: Slot) -> impl Iterator<Item = Part> {
+        let entry = self.entry(slot);
+        let possible = if entry.role.is_none() { parts_of(&entry.kind) } else { &[] };
+        let has = move |part: &Part| self.value(Slot::first(slot.entry, Some(*part))).is_some();
+        possible.iter().copied().filter(has)
+    }
+
+    /// The slot that a model's placeholder names, and its real text.
+    pub(crate) fn resolve(&self, token: &Token) -> Result<(Slot, Zeroizing<String>)> {
+        let name = format!("[{}_{}]", token.kind, token.number);
+        let numbered =
+            self.numbered.get(&token.kind).and_then(|n| n.get(token.number.checked_sub(1)?));
+        let Some(&entry) = numbered.filter(|&&entry| !self.entries[entry].sealed) else {
+            return Err(quoting!(
+                UnknownPlaceholder,
+                "{name} was never issued, or was not saved: use a placeholder from the goal, the user's data or the page"
+            ));
+        };
+        let part = token.part.map(Part::parse);
+        let slot = Slot { entry, part: part.flatten(), spelling: token.spelling };
+        let is_unknown_part = part == Some(None);
+        if !is_unknown_part && let Some(value) = self.value(slot) {
+            return Ok((slot, value));
+        }
+        let parts: Vec<&str> = self.parts(slot).map(Part::name).collect();
+        let choices = if parts.is_empty() { "none".into() } else { parts.join(", ") };
+        let advice = if token.kind == Kind::DOB && parts.len() == 1 {
+            ". Its day and month could be swapped: give the date as YYYY-MM-DD, or set the region"
+        } else {
+            ""
+        };
+        Err(quoting!(
+            UnknownPlaceholder,
+            "{name} has no such part or spelling. Its parts: {choices}{advice}"
+        ))
+    }
+}
