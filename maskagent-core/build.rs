@@ -13,7 +13,7 @@ fn main() -> io::Result<()> {
     }
     let [mut counts, mut fingerprints, mut traits] = [(); 3].map(|()| Vec::new());
     for bucket in fs::read(LEXICON)?[8..].chunks(32) {
-        let count = bucket[..16].chunks(2).take_while(|own| *own != [0, 0]).count();
+        let count = bucket[..16].chunks(2).take_while(|entry| *entry != [0, 0]).count();
         counts.push(count as u8);
         fingerprints.extend(&bucket[..2 * count]);
         traits.extend(&bucket[16..16 + 2 * count]);

@@ -52,6 +52,7 @@ def test_the_site_gets_the_values_and_the_model_does_not(page, contact, ollama):
     assert (result.prompt_tokens, result.reply_tokens) == (500, 50)
 
 
+@pytest.mark.browser_or_model
 def test_the_async_twins(contact, ollama):
     async def work():
         async with open_page(contact[0], headed=False, cdp=None) as page:
@@ -87,6 +88,7 @@ def test_cancelling_interrupts_a_slow_model_and_the_agent_can_run_again(show, ol
     assert agent.run("Go").status == "complete"
 
 
+@pytest.mark.browser_or_model
 def test_cancelling_the_async_agent(ollama):
     async def work():
         async with open_page(None, headed=False, cdp=None) as page:

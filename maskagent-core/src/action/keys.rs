@@ -48,8 +48,8 @@ impl Key {
             )
         };
         let (held, name) = match written.rsplit_once('+') {
-            Some(split) if written != "+" => split,
-            _ => ("", written),
+            Some((held, "")) => (held, "+"),
+            split => split.unwrap_or(("", written)),
         };
         let mut modifiers = 0;
         for modifier in held.split('+').filter(|modifier| !modifier.is_empty()) {

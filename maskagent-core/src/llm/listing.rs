@@ -33,7 +33,7 @@ fn billions(size: &str) -> Option<f64> {
             size.strip_suffix(units).filter(|n| n.starts_with(|c: char| c.is_ascii_digit()));
         Some(number?.parse::<f64>().ok()? * factor)
     };
-    scaled(['B', 'b'], 1.0).or_else(|| scaled(['M', 'm'], 1e-3)).or_else(|| scaled(['T', 'T'], 1e3))
+    scaled(['B', 'b'], 1.0).or_else(|| scaled(['M', 'm'], 1e-3)).or_else(|| scaled(['T', 't'], 1e3))
 }
 
 /// Whether Ollama's description of a model names another machine that runs it.
