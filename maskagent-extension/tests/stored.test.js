@@ -7,7 +7,7 @@ import { assertAbsent, DETAILS, done, launch, until } from "./harness.js";
 
 test("version 1: the chat goes on, and details, settings and the recording are there", async (t) => {
   const stored = JSON.parse(readFileSync(new URL("stored/storage-1.json", import.meta.url)));
-  const { ui, site, model } = await launch(t, { replies: [done("It was [EMAIL_1].")] });
+  const { ui, site, model } = await launch(t, { replies: [done("It was [PERSON_1].")] });
   await ui.closePanel();
   stored.settings.data.servers.ollama.baseUrl = model.baseUrl;
   stored.settings.data.allow = [new URL(ui.page.url()).host];
@@ -17,7 +17,7 @@ test("version 1: the chat goes on, and details, settings and the recording are t
 
   await ui.click("Chats", "Fill out this contact form");
   await ui.sees(/Clicked “Send”.*Sent for Ann Keller/s);
-  assert.match(await ui.ask("Which address, for Bluebird?"), /ann\.keller@example\.com/);
+  assert.match(await ui.ask("Who was it, for Bluebird?"), /It was Ann Keller/);
   assert.match(model.prompt(), /Fill out this contact form.*Sent for \*\*\[PERSON_1\]/s);
   assertAbsent([...Object.values(DETAILS), "Bluebird"], model.sent);
 

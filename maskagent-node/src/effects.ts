@@ -10,7 +10,7 @@ import type {
   Question,
 } from "./generated.js";
 
-/** What the core needs next. `maskagent-core/src/agent/port.rs` says what to reply to each. */
+/** What the core needs next. `maskagent-core/src/host/port.rs` says what to reply to each. */
 export type Effect =
   | TabEffect
   | HttpEffect

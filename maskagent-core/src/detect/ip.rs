@@ -25,8 +25,8 @@ pub(super) fn v4_at(text: &str, start: usize) -> Option<(usize, Option<Finding>)
     let is_version =
         is_inside_version || follows(text, start, "version v release build section chapter");
     let runs_on = octets.next().is_some() || bytes.get(end).is_some_and(u8::is_ascii_alphabetic);
-    let anonymous = address.is_loopback() || matches!(address.octets()[0], 0 | 255);
-    let found = (!is_version && !anonymous).then(|| finding(Kind::IP, start..end, 0.9, "ipv4"));
+    let is_nobodys = address.is_loopback() || matches!(address.octets()[0], 0 | 255);
+    let found = (!is_version && !is_nobodys).then(|| finding(Kind::IP, start..end, 0.9, "ipv4"));
     (!runs_on).then_some((end, found))
 }
 

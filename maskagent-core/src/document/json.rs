@@ -244,7 +244,7 @@ pub(super) fn on_text(mut pass: Pass, text: &str) -> String {
 fn escape_look_alikes(pass: &mut Pass, flat: &Flat, spans: &[Span]) {
     for gap in gaps(spans, flat.text.len()) {
         for token in pass.redactor.tokens(&flat.text[gap.clone()]) {
-            let mark = gap.start + token.mark;
+            let mark = gap.start + token.escape_at;
             let place = flat.sources(mark..mark + 1).next();
             pass.edits.extend(place.map(|place| (place.start..place.start, "!".into())));
         }

@@ -80,7 +80,7 @@ impl KeptTexts {
         if answer.contains("```") || answer.contains("~~~") {
             self.answers.drain(..self.answers.len().saturating_sub(MAX_ANSWERS - 1));
             self.answers.push(answer.clone());
-            // A line that the user has edited is no longer found whole, but still repeats it.
+            // It is noted as sent, so that a line which the user has edited still counts as the model's.
             redactor.note_sent(answer, Way::Earlier);
         }
     }

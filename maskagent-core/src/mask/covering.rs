@@ -128,9 +128,9 @@ impl Redactor {
     pub(crate) fn escape_joined(&self, masked: &Masked) -> Masked {
         let (mut safe, mut copied) = (Masked::default(), 0);
         for token in self.tokens(masked) {
-            if !token.escaped && masked.has_outside(&(token.mark - 1..token.mark + 1)) {
-                safe.push(&masked.slice(copied..token.mark)).say("!");
-                copied = token.mark;
+            if !token.escaped && masked.has_outside(&(token.escape_at - 1..token.escape_at + 1)) {
+                safe.push(&masked.slice(copied..token.escape_at)).say("!");
+                copied = token.escape_at;
             }
         }
         safe.push(&masked.slice(copied..masked.len()));

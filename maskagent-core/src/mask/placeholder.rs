@@ -23,14 +23,14 @@ pub(crate) struct Token<'a> {
     pub spelling: usize,
     /// It is a look-alike from a page, not a placeholder.
     pub escaped: bool,
-    /// The offset just past the underscore.
-    pub mark: usize,
+    /// The offset just past the underscore, where a `!` marks a look-alike.
+    pub escape_at: usize,
 }
 
 impl Token<'_> {
     /// The text that an escaped token stands for.
     pub(crate) fn unescaped(&self, text: &str) -> String {
-        [&text[self.range.start..self.mark], &text[self.mark + 1..self.range.end]].concat()
+        [&text[self.range.start..self.escape_at], &text[self.escape_at + 1..self.range.end]].concat()
     }
 }
 
@@ -67,15 +67,15 @@ fn token_at<'a>(
         let end = run_end(bytes, at, 9, |b| b.is_ascii_digit());
         text[at..end].parse::<usize>().ok().map(|number| (number, end))
     };
-    let mark = separator + 1;
-    let digits = run_end(bytes, mark, usize::MAX, |b| b == b'!');
-    let (number, number_end) = number_at(digits)?;
+    let escape_at = separator + 1;
+    let number_start = run_end(bytes, escape_at, usize::MAX, |b| b == b'!');
+    let (number, number_end) = number_at(number_start)?;
 
     // Markdown writes `PERSON\_1`.
+    let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let name_goes_on = |at: usize| at > 0 && (is_name(bytes[at - 1]) || bytes[at - 1..=at] == *b"\\_");
     let mut start = separator;
-    while separator - start <= 2 * Kind::MAX_LEN
-        && matches!(bytes[..=start], [.., b'\\', b'_'] | [.., b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_', _])
-    {
+    while separator - start <= 2 * Kind::MAX_LEN && name_goes_on(start) {
         start -= 1;
     }
     let name = text[start..separator].replace('\\', "");
@@ -97,8 +97,8 @@ fn token_at<'a>(
         number,
         part,
         spelling,
-        escaped: digits > mark,
-        mark,
+        escaped: number_start > escape_at,
+        escape_at,
     };
 
     let (part, (spelling, end)) = suffix(true);
@@ -122,8 +122,8 @@ fn token_at<'a>(
 pub(crate) fn escape(text: &str, known: impl Fn(&Kind) -> bool) -> Cow<'_, str> {
     let (mut escaped, mut copied) = (String::new(), 0);
     for token in tokens(text, known) {
-        escaped.extend([&text[copied..token.mark], "!"]);
-        copied = token.mark;
+        escaped.extend([&text[copied..token.escape_at], "!"]);
+        copied = token.escape_at;
     }
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(escaped + &text[copied..]) }
 }

@@ -84,8 +84,7 @@ function done(action: Action, outcome: Outcome): string {
 
 export function stepLine({ action, ok, outcome }: Step): StepLine {
   if (ok && action) return { state: "ok", text: done(action, outcome) };
-  const { failure } = outcome;
-  const cause = failure?.decision ? "you did not allow it" : failure?.cause.slice(0, 400);
+  const cause = outcome.failure?.cause.slice(0, 400);
   return { state: "failed", text: `${action ? doing(action) : "This step"} failed: ${cause}` };
 }
 

@@ -8,7 +8,8 @@ export const settings = signal(DEFAULT_SETTINGS);
 
 export async function loadSettings(): Promise<void> {
   const adopt = (stored?: Partial<Settings>) => {
-    settings.value = { ...DEFAULT_SETTINGS, ...stored };
+    const servers = { ...DEFAULT_SETTINGS.servers, ...stored?.servers };
+    settings.value = { ...DEFAULT_SETTINGS, ...stored, servers };
   };
   adopt(await read("local", "settings"));
   watch("local", "settings", adopt);

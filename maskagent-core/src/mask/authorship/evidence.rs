@@ -34,14 +34,14 @@ pub(super) fn has_telling_context(
 
 /// Whether the page repeats all of a text, and that is not one hit among many texts that it ignores.
 pub(super) fn is_whole_echo(all: &[Sent], sent: &Sent, page: &Letters, run: &Run) -> bool {
-    const MAX_IGNORED: usize = 3;
+    const ALWAYS_TOLERATED: usize = 3;
     if run.page.len() < sent.letters.bytes.len() {
         return false;
     }
     let rivals = all.iter().filter(|other| other.is_fresh() && other.is_rival_of(sent));
     let (shown, ignored): (Vec<_>, Vec<_>) =
         rivals.partition(|rival| memmem::find(&page.bytes, &rival.letters.bytes).is_some());
-    ignored.len() <= MAX_IGNORED.max(shown.len())
+    ignored.len() <= ALWAYS_TOLERATED.max(shown.len())
 }
 
 /// Whether the value is an item of a list that the page has made of the model's text, as a field
@@ -76,5 +76,6 @@ pub(super) fn is_listed(sent: &Sent, text: &str, value: &Range<usize>) -> bool {
         }
     }
     let listed: usize = pieces.iter().map(|piece| piece.len()).sum();
+    // It takes two other items, or one that together with the value makes up the model's whole text.
     pieces.len() >= 2 || (listed > 0 && listed + value_letters.len() >= sent.letters.bytes.len())
 }

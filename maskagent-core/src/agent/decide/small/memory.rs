@@ -26,7 +26,7 @@ pub(in crate::agent) struct SmallMemory {
     /// The places in the goal, by word, whose control was clicked.
     pub followed: HashSet<usize>,
     /// The place in the goal that the action under way follows.
-    pub meant: Option<usize>,
+    pub pending_mention: Option<usize>,
     /// The last field that was set, until something is done to send it.
     pub unsent: Option<String>,
     /// The last action sent an entry, and the page took it: the field is gone.
@@ -45,7 +45,7 @@ impl SmallMemory {
         action: &Action,
         ok: bool,
     ) {
-        // A long run must not grow without bound, and what has left the page is of no more use.
+        // Both sets are forgotten, so that a long run stays bounded.
         if self.handled.len() + self.entered.len() > 1000 {
             self.handled.clear();
             self.entered.clear();
@@ -55,8 +55,8 @@ impl SmallMemory {
         self.acknowledged = self.delivered
             && says(after, THANKS) > says(before, THANKS)
             && says(after, TROUBLE) <= says(before, TROUBLE);
-        let meant = self.meant.take();
-        self.followed.extend(if ok { meant } else { None });
+        let pending_mention = self.pending_mention.take();
+        self.followed.extend(if ok { pending_mention } else { None });
         match action {
             Action::Fill { fields } => {
                 self.handled.extend(fields.iter().map(|field| field.target.clone()));

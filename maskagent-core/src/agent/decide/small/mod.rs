@@ -114,7 +114,7 @@ pub(super) async fn next_action(
     };
     // With nothing left to try, a form that the page took counts for more than the model's doubt.
     let Some(item) = chosen else { return Ok(done(None, memory.delivered)) };
-    memory.meant = item.mention;
+    memory.pending_mention = item.mention;
     Ok(Ok(item.action))
 }
 
