@@ -20,6 +20,7 @@ export type Effect =
   | { effect: "audit"; entry: AuditEntry }
   | { effect: "text"; text: string }
   | { effect: "question"; question: Question }
+  | { effect: "move_file"; from: string; to: string }
   | { effect: "tool"; name: string; arguments: Record<string, unknown> };
 
 export type Command = { effect: "cdp"; target: string | null; method: string; params: object };

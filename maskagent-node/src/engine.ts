@@ -32,6 +32,10 @@ export interface Files {
   /** Fails if the file's folder is missing or closed to the user. */
   checkWritable(path: string): Promise<void>;
   write(path: string, text: string): Promise<void>;
+  /** Makes a folder if it is missing, and returns its whole path. */
+  makeFolder(path: string): Promise<string>;
+  /** Resolves to false if a file has that name already. */
+  moveUnlessTaken(from: string, to: string): Promise<boolean>;
   /** A file to append to, which takes the place of the old one once it holds `first`. */
   start(path: string, first: string): Promise<OpenFile>;
 }

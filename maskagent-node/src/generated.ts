@@ -35,6 +35,14 @@ export type Action =
       target: string;
     }
   | {
+      type: "DOUBLE_CLICK";
+      target: string;
+    }
+  | {
+      type: "RIGHT_CLICK";
+      target: string;
+    }
+  | {
       type: "CLEAR";
       target: string;
     }
@@ -281,6 +289,16 @@ export type BrowserCall =
       y: number;
     }
   | {
+      call: "double_click";
+      x: number;
+      y: number;
+    }
+  | {
+      call: "right_click";
+      x: number;
+      y: number;
+    }
+  | {
       call: "hover";
       x: number;
       y: number;
@@ -360,6 +378,10 @@ export type BrowserCall =
       id: string;
     }
   | {
+      call: "downloads";
+      folder: string;
+    }
+  | {
       call: "run";
       on: boolean;
     }
@@ -384,8 +406,11 @@ export type Change =
   | {
       type: "content";
       lines: string[];
+      tags: string[];
       added: number;
       removed: number;
+      opened: boolean;
+      closed: boolean;
     };
 
 /**
@@ -616,6 +641,10 @@ export interface GuardOptions {
   files?: {
     [k: string]: string;
   };
+  /**
+   * The folder that downloads are saved in, as a whole path on the browser's machine.
+   */
+  downloads?: string | null;
   /**
    * Switches `SEARCH` on.
    */
@@ -905,6 +934,10 @@ export interface Outcome {
    * What the user answered to `ASK_USER`.
    */
   answers: string[];
+  /**
+   * The names of the files that it saved in the folder for downloads.
+   */
+  downloads: string[];
   /**
    * A tool got placeholders, because the user did not release their values.
    */
@@ -1362,11 +1395,13 @@ export const PRESETS = [
 ] as const;
 export const TOOLS = {
   "click": "Click a button, link, checkbox or other element.",
-  "type": "Replace the content of a text field.",
-  "select": "Choose an option of a select.",
+  "type": "Replace the content of a text field or editor, or set a date picker or slider.",
+  "select": "Choose an option of a select, combobox or other list, without opening it first.",
   "fill": "Set several fields, selects or checkboxes in one step.",
-  "scroll": "Scroll \"up\", \"down\", to the \"top\" or \"bottom\", or to an element.",
+  "scroll": "Scroll \"up\", \"down\", \"left\", \"right\", to the \"top\" or \"bottom\", or to an element.",
   "hover": "Move the mouse over an element.",
+  "double_click": "Click twice, as to edit a cell.",
+  "right_click": "Open an element's context menu.",
   "clear": "Empty a text field.",
   "check": "Tick a checkbox, radio button or switch, or with \"checked\" false untick it.",
   "press": "Press keys, such as \"Enter\", \"Escape\" or \"Shift+Tab ArrowDown\". It does not edit text.",
@@ -1405,6 +1440,9 @@ export const CDP_EVENTS = [
   "Page.javascriptDialogClosed",
   "Input.dragIntercepted",
   "Page.windowOpen",
+  "Page.downloadWillBegin",
+  "Page.downloadProgress",
+  "Network.responseReceived",
   "Runtime.consoleAPICalled",
   "Runtime.exceptionThrown",
   "Network.requestWillBeSent",
@@ -1445,6 +1483,7 @@ export const OPTION_NAMES = {
     "disable",
     "maxTabs",
     "files",
+    "downloads",
     "search",
     "tools",
     "toolServers",

@@ -30,6 +30,15 @@ async function locateAll(files: unknown): Promise<unknown> {
   return Object.fromEntries(await Promise.all(entries));
 }
 
+async function makeFolder(path: unknown): Promise<unknown> {
+  if (typeof path !== "string") return path;
+  if (!platform.files)
+    throw invalid("downloads: in a browser, they go to the browser's own folder");
+  return platform.files.makeFolder(path).catch(() => {
+    throw invalid("downloads: that folder cannot be made");
+  });
+}
+
 const isForTab = (effect: Effect): effect is TabEffect => /^(cdp|browser)/.test(effect.effect);
 
 export class Session<P> {
@@ -59,6 +68,7 @@ export class Session<P> {
       echoTools: tools?.filter(({ echoes }) => echoes).map(({ name }) => name),
       tabs: Array.isArray(options.tabs) ? options.tabs.map(String) : options.tabs,
       files: await locateAll(options.files),
+      downloads: await makeFolder(options.downloads),
       search: options.search ? snakeKeys(options.search) : undefined,
       startUrl: await tab.url(),
     });

@@ -1,5 +1,6 @@
 // The effects that call the user's own code.
 
+import { platform } from "#platform";
 import type { Effect } from "./effects.js";
 import { invalid, MaskAgentError, messageOf } from "./errors.js";
 import type { AuditEntry, Confirmation, Tool as Described, Event, Question } from "./generated.js";
@@ -101,6 +102,10 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
       if (typeof reply === "string") return reply;
       throw new MaskAgentError("a model's complete() must return a string", "model");
     }
+    case "move_file":
+      return platform.files?.moveUnlessTaken(effect.from, effect.to).catch(() => {
+        throw new MaskAgentError("the file could not be moved", "tool");
+      });
     case "event":
       await user.onEvent?.(inCamelCase(effect.event));
       return null;

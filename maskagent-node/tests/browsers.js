@@ -33,7 +33,7 @@ async function extension(folder) {
     manifest_version: 3,
     name: "Test",
     version: "1",
-    permissions: ["scripting"],
+    permissions: ["scripting", "downloads"],
     host_permissions: ["<all_urls>"],
     background: { service_worker: "worker.js" },
     content_security_policy: { extension_pages: "script-src 'self' 'wasm-unsafe-eval'" },

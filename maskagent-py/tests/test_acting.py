@@ -68,7 +68,7 @@ def test_keys_can_neither_cut_a_value_nor_copy_it(show, other_site, keys):
     ],
 )
 def test_keys_cannot_step_from_a_hidden_value(show, field):
-    guard = Guard(show(field), data={"birthday": "1990-12-25"})
+    guard = Guard(show(field), data={"birthday": "1990-12-25"}, approve=["other_field"])
     act(guard, "TYPE", "#f", value="[DOB_1.year]")
     assert "TYPE" in refusal(guard, type="PRESS", target="#f", keys="ArrowUp")
 
@@ -77,6 +77,7 @@ def test_what_the_model_wrote_comes_back_unchanged(show):
     guard = Guard(
         show("<textarea></textarea><input type=search>"),
         data=DATA | {"birthday": "1990-12-25"},
+        approve=["other_field"],
         max_tabs=2,
     )
     act(guard, "NAVIGATE", url="#Keller,Miller")

@@ -1,8 +1,10 @@
 // Which elements can be acted on, and how each is described.
 
+import { inferredRole, proxyIn, selectBehind } from "./custom";
 import { attribute, clip, toRect } from "./dom";
 import { describeField, groupOf, labelOf } from "./fields";
-import type { PageNode } from "./model";
+import type { FieldFacts, PageNode } from "./model";
+import { statesOf } from "./states";
 
 const ARIA_CONTROLS = new Set(
   `button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem
@@ -17,15 +19,6 @@ const INPUT_ROLES: Record<string, string> = {
   radio: "radio",
   file: "file",
 };
-const ARIA_STATES = [
-  "checked",
-  "selected",
-  "expanded",
-  "pressed",
-  "disabled",
-  "required",
-  "invalid",
-];
 
 /** The role of an element that is a control by its markup. */
 export function controlRole(element: Element): string | undefined {
@@ -36,6 +29,8 @@ export function controlRole(element: Element): string | undefined {
       return "textbox";
     case "select":
       return "select";
+    case "body":
+      return (element as HTMLElement).isContentEditable ? "textbox" : undefined;
   }
   if (!element.hasAttributes() && element.localName !== "button") {
     return element.localName === "summary" ? "button" : undefined;
@@ -44,6 +39,8 @@ export function controlRole(element: Element): string | undefined {
     return "textbox";
   }
   const role = element.getAttribute("role");
+  // Some lists call the box that shows their value a text field.
+  if (role === "textbox" && element.closest("[role=combobox]")) return undefined;
   if (role && ARIA_CONTROLS.has(role)) return role === "searchbox" ? "textbox" : role;
   if (element.localName === "button" || element.localName === "summary") return "button";
   return element.localName === "a" && element.hasAttribute("href") ? "link" : undefined;
@@ -54,27 +51,16 @@ export function isField(role: string): boolean {
   return role === "textbox" || role === "select";
 }
 
-function statesOf(element: Element): string[] {
-  const states = ARIA_STATES.filter((state) => element.getAttribute(`aria-${state}`) === "true");
-  const control = element as HTMLInputElement;
-  if (element.getAttribute("aria-expanded") === "false") states.push("collapsed");
-  if (element.localName === "summary") {
-    states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
-  }
-  if (!("form" in element)) return states;
-  if (control.checked) states.push("checked");
-  if (control.required) states.push("required");
-  if (control.readOnly) states.push("readonly");
-  if (control.multiple) states.push("multiple");
-  if (control.matches(":disabled")) states.push("disabled");
-  if (control.form && (control.type === "submit" || control.type === "image"))
-    states.push("submit");
-  if (control.validity?.valid === false && wasEdited(control)) states.push("invalid");
-  return [...new Set(states)];
+/** The role of any element that is to be acted on. */
+export function roleOf(element: Element): string {
+  const isList = element.matches("[role=listbox], [role=radiogroup]");
+  return controlRole(element) ?? (isList ? "listbox" : inferredRole(element));
 }
 
-function wasEdited(control: Element): boolean {
-  return CSS.supports("selector(:user-invalid)") && control.matches(":user-invalid");
+/** What a list that is no `<select>` asks for. Its classes and ids are a library's, and say nothing. */
+export function factsOfList(list: Element): FieldFacts {
+  const { facts } = describeField(selectBehind(list) ?? proxyIn(list) ?? list);
+  return { ...facts, type: "select", id: "", class: "" };
 }
 
 function nameOf(element: Element, role: string): string {
@@ -85,17 +71,24 @@ function nameOf(element: Element, role: string): string {
   const label = labelOf(element) || attribute(element, "alt");
   if (label || !(element instanceof HTMLInputElement)) return label;
   // A box without a label is named by the text after it.
-  const after = element.nextSibling?.textContent ?? "";
-  return after.length <= 120 ? clip(after) : "";
+  const after = element.nextSibling;
+  const isPlain = after instanceof Text || (after instanceof Element && !controlRole(after));
+  const text = isPlain ? (after.textContent ?? "") : "";
+  return text.length <= 120 && /[\p{L}\p{N}]/u.test(text) ? clip(text) : "";
 }
 
 export function describeControl(element: Element, role: string, ref: number): PageNode {
   const node: PageNode = { role, ref, start: 0, end: 0 };
   node.rect = toRect(element.getBoundingClientRect());
-  const states = statesOf(element);
+  const states = statesOf(element, role);
   if (states.length) node.states = states;
-  if (isField(role)) node.field = describeField(element);
-  else node.name = nameOf(element, role) || undefined;
+  if (isField(role) || role === "slider") node.field = describeField(element);
+  else if (role === "combobox" || role === "listbox") {
+    node.facts = factsOfList(element);
+    // A list is often labelled by the element that shows its value.
+    const isItsValue = node.facts.label === clip(element.textContent);
+    node.name = (isItsValue ? "" : node.facts.label) || undefined;
+  } else node.name = nameOf(element, role) || undefined;
   if (role === "radio" || role === "option") node.group = groupOf(element) || undefined;
   if (element instanceof HTMLAnchorElement && element.href) node.href = clip(element.href);
   return node;

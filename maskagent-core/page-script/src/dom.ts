@@ -71,3 +71,27 @@ export function isRendered(element: Element): boolean {
 export function canScroll(element: Element, style: CSSStyleDeclaration): boolean {
   return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4;
 }
+
+export function canScrollSideways(element: Element, style: CSSStyleDeclaration): boolean {
+  return /auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 4;
+}
+
+/** Whether it is drawn, and takes up room. */
+export function isVisible(element: Element): boolean {
+  if (!element.checkVisibility({ checkVisibilityCSS: true, checkOpacity: true })) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width > 1 && height > 1;
+}
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** Lets the page draw what it has put off until its next task. A timer would be slower. */
+export function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve();
+  });
+}

@@ -1,6 +1,7 @@
 // The facts about a form field from which the core tells what it is for.
 
 import { attribute, clip, isRendered, parentOf } from "./dom";
+import { shownText } from "./editors";
 import type { Field } from "./model";
 
 const FIELDS = "input:not([type=hidden]), select, textarea";
@@ -84,17 +85,19 @@ function isOnlyFieldBesidePassword(element: Element): boolean {
 
 function typeOf(element: Element): string {
   if (element instanceof HTMLInputElement) return element.type;
+  if (element.matches("[role=slider], [role=spinbutton]")) return "range";
   return element.matches("select, textarea") ? element.localName : "editable";
 }
 
-function contentOf(element: Element): string {
+export function contentOf(element: Element): string {
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     return element.value;
   }
-  return element instanceof HTMLElement ? element.innerText.trim() : "";
+  if (typeOf(element) === "range") return attribute(element, "aria-valuenow");
+  return element instanceof HTMLElement ? shownText(element) : "";
 }
 
 export function describeField(element: Element): Field {

@@ -31,7 +31,7 @@ export function takeFocus(element: Element): boolean {
 }
 
 /** Also moves the caret to the end, where a line break cannot split a value. */
-export function focusOf(refs: Refs): Focus {
+export function prepareForKeys(refs: Refs): Focus {
   const element = focused();
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return {};
   if (element === document.body && !isEditable(element)) return {};

@@ -3,7 +3,7 @@
 
 import { elementAt, focused, isInside, isRendered, parentOf } from "./dom";
 import { isEditable } from "./focus";
-import { scroll } from "./pointer";
+import { scroll } from "./scrolling";
 import { defaultButton } from "./surroundings";
 
 /** `src/action/keys.rs` documents each field. */
@@ -26,6 +26,17 @@ const SCROLLS: Record<string, string> = {
   Home: "top",
 };
 
+const KEY_CODES: Record<string, number> = {
+  Backspace: 8,
+  PageUp: 33,
+  PageDown: 34,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  a: 65,
+};
+
 let hovered: Element | undefined;
 
 function middleOf(element: Element): { clientX: number; clientY: number } {
@@ -37,9 +48,8 @@ function middleOf(element: Element): { clientX: number; clientY: number } {
 export function innermost(element: Element): Element {
   const { clientX, clientY } = middleOf(element);
   const hit = elementAt(clientX, clientY);
-  return hit && isInside(hit, element) && !element.querySelector("a, button, input")
-    ? hit
-    : element;
+  const holdsControl = element.querySelector("a, button, input, [role], [onclick], [data-action]");
+  return hit && isInside(hit, element) && !holdsControl ? hit : element;
 }
 
 function point(element: Element, type: string, init: MouseEventInit): boolean {
@@ -64,9 +74,9 @@ export function hover(element: Element): void {
   hovered = to;
 }
 
-export function click(element: Element): void {
+export function click(element: Element, detail = 1): void {
   const target = innermost(element);
-  const init = { ...middleOf(element), detail: 1 };
+  const init = { ...middleOf(element), detail };
   if (point(target, "down", { ...init, buttons: 1 })) {
     const before = focused();
     (element as HTMLElement).focus?.();
@@ -74,6 +84,33 @@ export function click(element: Element): void {
   }
   point(target, "up", init);
   target.dispatchEvent(new MouseEvent("click", { ...SPREADING, ...init }));
+}
+
+export function doubleClick(element: Element): void {
+  click(element);
+  click(element, 2);
+  const init = { ...SPREADING, ...middleOf(element), detail: 2 };
+  innermost(element).dispatchEvent(new MouseEvent("dblclick", init));
+}
+
+export function rightClick(element: Element): void {
+  const target = innermost(element);
+  const init = { ...middleOf(element), button: 2, buttons: 2 };
+  point(target, "down", init);
+  target.dispatchEvent(new MouseEvent("contextmenu", { ...SPREADING, ...init }));
+  point(target, "up", { ...init, buttons: 0 });
+}
+
+/** Only the events of a key, without its usual effect. Returns false if the page has taken it. */
+export function pressKey(target: Element, key: string, withCommand = false): boolean {
+  const keyCode = KEY_CODES[key];
+  const isMac = navigator.platform.startsWith("Mac");
+  const held = { ctrlKey: withCommand && !isMac, metaKey: withCommand && isMac };
+  const code = key.length === 1 ? `Key${key.toUpperCase()}` : key;
+  const init = { ...SPREADING, ...held, key, code, keyCode, which: keyCode };
+  const isLeft = target.dispatchEvent(new KeyboardEvent("keydown", init));
+  target.dispatchEvent(new KeyboardEvent("keyup", init));
+  return isLeft;
 }
 
 export async function drag(from: Element, to: Element): Promise<void> {

@@ -1,24 +1,31 @@
 // The one program that runs inside pages. It gathers facts and carries out commands; the core
 // decides. `src/page/script.rs` has the other side of each request.
 
-import { controlRole, describeControl } from "./controls";
-import { clip, elementAt, isInside, isRendered, revealClosedRoot } from "./dom";
+import { boxesFrom, sizeOf } from "./boxes";
+import { isInPrivateCalendar, keepPrivate, pickDate } from "./calendar";
+import { describeControl, factsOfList, roleOf } from "./controls";
+import { clip, elementAt, focused, isInside, isRendered, revealClosedRoot } from "./dom";
 import { labelOf, textOf } from "./fields";
-import { focusOf, takeFocus } from "./focus";
+import { prepareForKeys, takeFocus } from "./focus";
 import { generators } from "./generators";
-import { click, drag, hover, innermost, type Key, press } from "./imitate";
+import { hoverHost } from "./hover";
+import { click, doubleClick, drag, hover, innermost, type Key, press, rightClick } from "./imitate";
+import { clickMissed, expectClick } from "./interception";
+import { Listeners } from "./listeners";
+import { listState, searchFieldOf } from "./lists";
 import { highlight, showMasked } from "./marks";
 import { Scene, type Target } from "./measure";
 import { describedHead, Outline, stylesOf } from "./outline";
-import { type Aim, aim, type Point, scroll, staysDisabled, through } from "./pointer";
+import { type Aim, aim, type Point, staysDisabled, targetsOf, through } from "./pointer";
 import { type Limits, Reader } from "./reader";
 import { receiverOf, receiverOfKey } from "./receiver";
 import { Refs } from "./refs";
+import { scroll } from "./scrolling";
 import { matches, testedValues } from "./selector";
 import { settle } from "./settle";
 import { place, snapshot } from "./snapshot";
 import { stayInTab } from "./tabs";
-import { choose, fileInputFor, type } from "./typing";
+import { choose, fileInputFor, finish, type, type Way } from "./typing";
 
 type Request =
   | {
@@ -28,12 +35,16 @@ type Request =
       reach: number | null;
       watch: boolean;
       outline: string[] | null;
+      /** Fields whose calendar is to be withheld. */
+      privateDates: number[];
     }
   | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
   | { op: "showMasked"; targets: Target[] }
   | { op: "reserve"; nextRef: number }
   | { op: "head" }
   | { op: "place" }
+  | { op: "replace"; url: string }
+  | { op: "clickMissed" }
   | { op: "receiverAt"; point: Point }
   | { op: "receiverOfKey"; key: Key }
   | { op: "scrollTo"; top: number | null }
@@ -48,7 +59,7 @@ type Request =
   | ElementRequest;
 
 type ElementRequest = { ref: number } & (
-  | { op: "inspect" }
+  | { op: "inspect"; nextRef: number }
   | { op: "receiver"; imitated?: boolean }
   | { op: "aim"; stay: boolean; scroll: boolean }
   | { op: "takeFocus"; stay: boolean }
@@ -56,23 +67,32 @@ type ElementRequest = { ref: number } & (
   | { op: "highlight" }
   | { op: "fileInput"; nextRef: number }
   | { op: "through"; point: Point }
-  | { op: "click" }
+  | { op: "expectClick" }
+  | { op: "click"; how: keyof typeof CLICKS }
   | { op: "hover" }
   | { op: "drag"; to: number }
-  | { op: "type"; text: string; leave: boolean }
+  | { op: "type"; text: string; way: Way; leave: boolean; hidden: boolean }
+  | { op: "hasFocus" }
+  | { op: "finish"; text: string; leave: boolean }
+  | { op: "pickDate"; date: [number, number, number]; hidden: boolean }
+  | { op: "list"; clicked: boolean; nextRef: number }
+  | { op: "searchList"; text: string; way: Way }
   | { op: "choose"; index: number }
 );
 
 /** A page with fewer elements is read whole: passing over its far parts would save nothing. */
 const SMALL_PAGE = 600;
 
+const CLICKS = { single: click, double: doubleClick, right: rightClick };
+
 const refs = new Refs();
-const listeners = new WeakSet<Element>();
+const listeners = new Listeners();
 let closedRoots: ShadowRoot[] = [];
 let scene: Scene | undefined;
 
 /** The text of a whole block, since that of an inline element may be a piece of a value. */
 function shortText(inner: Element): string {
+  if (isInPrivateCalendar(inner)) return "a calendar";
   let element = inner;
   while (element.parentElement && getComputedStyle(element).display === "inline") {
     element = element.parentElement;
@@ -86,19 +106,31 @@ function report(result: Aim): unknown {
   return { cover: result.cover && { text: shortText(result.cover) } };
 }
 
+function inspect(element: Element, ref: number): unknown {
+  const node = describeControl(element, roleOf(element), ref);
+  const isShown = targetsOf(element).some(isRendered) || hoverHost(element) !== undefined;
+  const isPlainField = node.field && !element.matches("[role=combobox], [aria-autocomplete]");
+  return {
+    node: isPlainField ? node : { ...node, facts: factsOfList(element) },
+    text: node.field ? "" : clip(textOf(element)),
+    place: place(),
+    rendered: isShown,
+    boxes: boxesFrom(element).map((box) => ({ ref: refs.of(box), size: sizeOf(box) })),
+    nextRef: refs.next,
+  };
+}
+
 async function onElement(request: ElementRequest, element: Element): Promise<unknown> {
+  const current = () => refs.element(request.ref);
   switch (request.op) {
-    case "inspect": {
-      const node = describeControl(element, controlRole(element) ?? "clickable", request.ref);
-      const text = node.field ? "" : clip(textOf(element));
-      return { node, text, place: place(), rendered: isRendered(element) };
-    }
+    case "inspect":
+      return inspect(element, request.ref);
     case "receiver":
       return receiverOf(request.imitated ? innermost(element) : element, { refs, listeners });
     case "aim":
       if (request.stay) stayInTab();
       if (await staysDisabled(element)) return { disabled: true };
-      return report(await aim(element, request.scroll));
+      return report(await aim(element, request.scroll, refs));
     case "takeFocus":
       if (request.stay) stayInTab();
       return takeFocus(element);
@@ -112,8 +144,10 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
     }
     case "through":
       return report(through(element, request.point));
+    case "expectClick":
+      return expectClick(() => [current() ?? []].flat().flatMap(targetsOf));
     case "click":
-      click(element);
+      CLICKS[request.how](element);
       return true;
     case "hover":
       hover(element);
@@ -123,7 +157,22 @@ async function onElement(request: ElementRequest, element: Element): Promise<unk
       return to ? drag(element, to).then(() => true) : null;
     }
     case "type":
-      return type(element, request.text, request.leave) ?? {};
+      if (request.hidden) keepPrivate(element);
+      return (await type(current, request.text, request.way, request.leave)) ?? {};
+    case "hasFocus":
+      return focused() === element && document.hasFocus();
+    case "finish":
+      return (await finish(current, request.text, request.leave)) ?? {};
+    case "pickDate":
+      if (request.hidden) keepPrivate(element);
+      return pickDate(element as HTMLElement, request.date);
+    case "list":
+      return { ...listState(element, request.clicked, refs), nextRef: refs.next };
+    case "searchList": {
+      const field = searchFieldOf(element);
+      const stillThere = () => (field?.isConnected ? field : searchFieldOf(current() ?? element));
+      return (await type(stillThere, request.text, request.way, false)) !== undefined;
+    }
     case "choose":
       return choose(element, request.index);
   }
@@ -140,8 +189,13 @@ function answer(request: Request & { document?: string }): unknown {
       // For a screenshot, text that is overlooked would be left uncovered, so no shortcut is taken.
       const mayGenerate = request.watch ? () => true : generators();
       const outline = request.outline ? new Outline(refs, request.outline) : undefined;
+      refs.followAll();
+      for (const field of request.privateDates)
+        keepPrivate(refs.element(field) ?? document.documentElement);
       const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, outline);
       reader.read();
+      const listed = reader.entries.flatMap(({ node }) => refs.bound(node.ref) ?? []);
+      refs.remember(listed);
       scene?.close();
       scene = request.watch ? new Scene(reader, refs, closedRoots) : undefined;
       closedRoots = [];
@@ -162,6 +216,11 @@ function answer(request: Request & { document?: string }): unknown {
       return true;
     case "place":
       return place();
+    case "replace":
+      location.replace(request.url);
+      return true;
+    case "clickMissed":
+      return clickMissed();
     case "receiverAt": {
       const hit = elementAt(...request.point, true);
       return hit && receiverOf(hit, { refs, listeners });
@@ -197,7 +256,7 @@ function answer(request: Request & { document?: string }): unknown {
       return [now.getFullYear(), now.getMonth() + 1, now.getDate(), now.getDay()];
     }
     case "focus":
-      return { ...focusOf(refs), nextRef: refs.next };
+      return { ...prepareForKeys(refs), nextRef: refs.next };
     default: {
       const element = refs.element(request.ref);
       return element ? onElement(request, element) : null;
@@ -224,12 +283,17 @@ export function node(ref: number): Node | undefined {
 /** Takes what only a driver can find: elements with a click listener, and closed shadow roots. */
 export function note(...nodes: Node[]): void {
   for (const found of nodes) {
-    if (found instanceof Element) listeners.add(found);
+    if (found instanceof Element) listeners.noted.add(found);
     if (found instanceof ShadowRoot) {
       closedRoots.push(found);
       revealClosedRoot(found);
     }
   }
+}
+
+/** Takes the elements that listen for double clicks. */
+export function noteDoubleClicks(...nodes: Node[]): void {
+  for (const found of nodes) if (found instanceof Element) listeners.doubleClicked.add(found);
 }
 
 /** Whether events of the element with this ref reach any of the nodes. */

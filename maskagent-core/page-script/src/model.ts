@@ -45,6 +45,10 @@ export interface PageNode {
   name?: string;
   /** The id and classes of a control that has no name. */
   hint?: string;
+  /** Of a control that has no name: the stretch of the page's text that says what it is for. */
+  labelAt?: [start: number, end: number];
+  /** Of a list that is no `<select>`: what it asks for. */
+  facts?: FieldFacts;
   /** Of a radio button or an option: the name of its group. */
   group?: string;
   href?: string;
@@ -52,6 +56,12 @@ export interface PageNode {
   states?: string[];
   rect?: Rect;
   field?: Field;
+}
+
+/** A node while the page is being read. */
+export interface Entry {
+  element: Element;
+  node: PageNode;
 }
 
 /** A rendered element, and the stretch of the page's text that it holds. */
@@ -97,6 +107,10 @@ export interface Snapshot {
   rest: string;
   /** Filled fields that are not among the nodes, to learn values from. */
   otherFields: Field[];
+  /** A dialog blocks all that is not marked as being in front. */
+  modal: boolean;
+  /** The filled fields on which a calendar is open, by ref. */
+  calendarsOn: number[];
   /** The limit at which reading stopped. */
   limit?: string;
   nextRef: number;

@@ -1,6 +1,7 @@
 // What a screenshot shows that is not text, and so cannot be masked piece by piece.
 
 import { parentOf } from "./dom";
+import { isLigature } from "./icons";
 
 /** Nothing wider or taller than this is an icon, in CSS pixels. */
 const ICON = 32;
@@ -49,6 +50,9 @@ function hasGeneratedPicture(element: Element): boolean {
 export function pictureIn(element: Element, box: DOMRect): "content" | "background" | undefined {
   if (element.matches(ALWAYS) || hasGeneratedPicture(element)) return "content";
   const style = getComputedStyle(element);
+  // Without its font, an icon shows as its word, which was not read as text.
+  if (isLigature(element, style) && box.width > 2 * Number.parseFloat(style.fontSize))
+    return "content";
   const isContent = element.matches(PICTURES);
   if (!isContent && (!hasImage(style) || isOrnament(style))) return undefined;
   const isIcon = box.width <= ICON && box.height <= ICON && !isAvatar(element, style);

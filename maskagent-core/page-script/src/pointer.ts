@@ -1,7 +1,11 @@
-// Where to click, and scrolling.
+// Where to click.
 
-import { canScroll, elementAt, focused, isInside, parentOf } from "./dom";
+import { controlRole } from "./controls";
+import { pillOf } from "./custom";
+import { elementAt, focused, isInside, isVisible, parentOf, pause } from "./dom";
 import { isEditable } from "./focus";
+import { hoverHost } from "./hover";
+import type { Refs } from "./refs";
 
 export type Point = [x: number, y: number];
 
@@ -16,11 +20,42 @@ function isDisabled(element: Element): boolean {
 export async function staysDisabled(element: Element): Promise<boolean> {
   if (!isDisabled(element)) return false;
   (focused() as HTMLElement | null)?.blur?.();
-  await new Promise((resolve) => setTimeout(resolve, 100));
+  await pause(100);
   return isDisabled(element);
 }
 
-function tryToHit(targets: Element[]): Aim {
+/** The element, and whatever a person would click in its place. */
+export function targetsOf(element: Element): Element[] {
+  if (!(element instanceof HTMLInputElement)) return [pillOf(element) ?? element, element];
+  return [element, ...(element.labels ?? [])];
+}
+
+/** Whether a click on `hit` would go to a control inside the target, such as the star in a row. */
+function hitsInnerControl(hit: Element | null, targets: Element[], refs: Refs): boolean {
+  const control = targets.find((target) => refs.isListed(target));
+  if (!control || control.matches("[role=combobox], label")) return false;
+  for (let at = hit; at && !targets.includes(at); at = parentOf(at)) {
+    if (
+      refs.isListed(at) ||
+      (controlRole(at) && !control.matches("a, button") && !at.matches("input[role=combobox]"))
+    )
+      return true;
+  }
+  return false;
+}
+
+/** Where in a box to try, as shares of its width and height. */
+const SPOTS: Point[] = [
+  [0.5, 0.5],
+  [0.15, 0.15],
+  [0.85, 0.85],
+  [0.3, 0.5],
+  [0.7, 0.5],
+  [0.03, 0.5],
+  [0.97, 0.5],
+];
+
+function tryToHit(targets: Element[], refs: Refs): Aim {
   let cover: Element | null = null;
   for (const box of targets.flatMap((target) => [...target.getClientRects()].slice(0, 4))) {
     const left = Math.max(box.left, 0);
@@ -28,30 +63,44 @@ function tryToHit(targets: Element[]): Aim {
     const top = Math.max(box.top, 0);
     const bottom = Math.min(box.bottom, innerHeight);
     if (right - left < 1 || bottom - top < 1) continue;
-    for (const share of [0.5, 0.15, 0.85]) {
-      const point: Point = [left + (right - left) * share, top + (bottom - top) * share];
+    for (const [across, down] of SPOTS) {
+      const point: Point = [left + (right - left) * across, top + (bottom - top) * down];
       const hit = elementAt(...point);
-      if (targets.some((target) => isInside(hit, target)))
+      if (!targets.some((target) => isInside(hit, target))) cover ??= hit;
+      else if (!hitsInnerControl(hit, targets, refs)) {
         return { point, editable: isEditable(hit) || hit?.matches("iframe, frame") };
-      cover ??= hit;
+      }
     }
   }
   return { cover };
 }
 
+/** Whether the cover is only the box that a page draws over a checkbox of its own. */
+function isItsDrawing(cover: Element | null, element: Element): boolean {
+  const holder = parentOf(element);
+  const isBox = element.matches("[type=checkbox], [type=radio]") && !isVisible(element);
+  return isBox && holder !== null && holder.clientHeight < 80 && isInside(cover, holder);
+}
+
 /** Without `mayScroll`, it gives an element that is out of reach a moment to come back. */
-export async function aim(element: Element, mayScroll: boolean): Promise<Aim> {
-  const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
-  const targets = [element, ...labels];
-  let found = tryToHit(targets);
-  for (let tries = 0; !mayScroll && !("point" in found) && tries < 20; tries++) {
-    await new Promise((resolve) => setTimeout(resolve, 20));
-    found = tryToHit(targets);
+export async function aim(element: Element, mayScroll: boolean, refs: Refs): Promise<Aim> {
+  // The mouse goes to the row first, which brings out the control.
+  const host = isVisible(element) ? undefined : hoverHost(element);
+  const targets = host && mayScroll ? [host] : targetsOf(element);
+  let found = tryToHit(targets, refs);
+  const isHopeless = host !== undefined && !host.matches(":hover");
+  for (let tries = 0; !mayScroll && !isHopeless && !("point" in found) && tries < 20; tries++) {
+    await pause(20);
+    found = tryToHit(targets, refs);
   }
   // In a frame, being in this viewport does not mean being on the screen.
-  if (!mayScroll || ("point" in found && window === window.top)) return found;
-  element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  return tryToHit(targets);
+  if (mayScroll && !("point" in found && window === window.top)) {
+    const shown = targets.find((target) => target.checkVisibility()) ?? element;
+    shown.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    found = tryToHit(targets, refs);
+  }
+  const isReachable = "cover" in found && (host || isItsDrawing(found.cover, element));
+  return isReachable ? { cover: null } : found;
 }
 
 /** Where a point of a frame's content lies in this document, if the frame is on top there. */
@@ -67,34 +116,4 @@ export function through(frame: Element, [x, y]: Point): Aim {
   ];
   const hit = elementAt(...point);
   return hit === frame ? { point } : { cover: hit };
-}
-
-/** The panes that the wheel would move over `element`, innermost first. */
-function panesAround(element: Element | null): Element[] {
-  const panes: Element[] = [];
-  for (let at = element; at; at = parentOf(at)) {
-    if (canScroll(at, getComputedStyle(at))) panes.push(at);
-  }
-  return panes;
-}
-
-/** Scrolls a pane, or else the page, and returns whether anything moved. */
-export function scroll(element: Element | undefined, direction: string | undefined): boolean {
-  if (element && !direction) {
-    const before = element.getBoundingClientRect().top;
-    element.scrollIntoView({ block: "center", behavior: "instant" });
-    return element.getBoundingClientRect().top !== before;
-  }
-  const page = document.scrollingElement ? [document.scrollingElement] : [];
-  const panes = element
-    ? [...panesAround(element), ...page]
-    : [...page, ...panesAround(elementAt(innerWidth / 2, innerHeight / 2)).reverse()];
-  return panes.some((pane) => {
-    const before = pane.scrollTop;
-    const whole = direction === "top" || direction === "bottom";
-    const distance = whole ? pane.scrollHeight : Math.min(pane.clientHeight, innerHeight) * 0.85;
-    const sign = direction === "up" || direction === "top" ? -1 : 1;
-    pane.scrollBy({ top: sign * distance, behavior: "instant" });
-    return pane.scrollTop !== before;
-  });
 }

@@ -1,12 +1,27 @@
 // Walks the rendered page once, in reading order. It changes nothing.
 
+import { fieldOf, holdsCalendar, isPrivateCalendar } from "./calendar";
 import { controlRole, describeControl, hintOf, isField } from "./controls";
-import { attribute, canScroll, clip, elementAt, isRendered, parentOf, toRect } from "./dom";
+import {
+  inferredRole,
+  isFloating,
+  isOutOfSight,
+  isReplacedSelect,
+  labelFor,
+  standIns,
+} from "./custom";
+import { attribute, clip, elementAt, isRendered, parentOf, toRect } from "./dom";
 import { labelOf } from "./fields";
 import { contentStrings, markerStrings } from "./generators";
-import type { PageNode } from "./model";
+import { underMouse } from "./hover";
+import { isLigature } from "./icons";
+import { isBackdrop, markLayers } from "./layers";
+import type { Listeners } from "./listeners";
+import type { Entry, PageNode } from "./model";
 import type { Outline } from "./outline";
+import { describePart, OPAQUE } from "./parts";
 import type { Refs } from "./refs";
+import { markUnread, nameTheRest, withoutWrappers } from "./tidying";
 import { isConcealed, isTextInvisible } from "./visibility";
 import { Break, Writer } from "./writer";
 
@@ -18,7 +33,6 @@ export interface Limits {
 }
 
 const SILENT = new Set("script style noscript template head datalist desc title".split(" "));
-const OPAQUE = new Set("canvas video audio embed object img".split(" "));
 
 /** What an element passes down to its children. */
 interface Context {
@@ -31,7 +45,9 @@ interface Context {
 
 export class Reader {
   readonly writer = new Writer();
-  readonly nodes: PageNode[] = [];
+  entries: Entry[] = [];
+  modal = false;
+  readonly calendarsOn: number[] = [];
   readonly heights: number[] = [];
   readonly fields = new Set<Element>();
   readonly roots: (Document | ShadowRoot)[] = [document];
@@ -42,6 +58,10 @@ export class Reader {
   private opening: PageNode[] = [];
   private top: number | undefined;
   private visited = 0;
+  private readonly backdrops: Element[] = [];
+  private readonly standIns = standIns(document);
+  private readonly shownOnHover = underMouse("showing");
+  private readonly pointedOnHover = underMouse("pointing");
   private onScreen: Set<Element> | undefined;
   private readonly began = performance.now();
   private readonly height = innerHeight;
@@ -49,7 +69,7 @@ export class Reader {
   /** With a `reach`, what is further than that many pixels from the viewport is passed over. */
   constructor(
     private readonly refs: Refs,
-    private readonly listeners: WeakSet<Element>,
+    private readonly listeners: Listeners,
     private readonly limits: Limits,
     private readonly reach: number | undefined,
     private readonly mayGenerate: (element: Element) => boolean,
@@ -59,6 +79,12 @@ export class Reader {
   read(): void {
     const root = document.documentElement;
     if (root) this.element(root, { depth: 0, row: false, pointer: false });
+    const text = this.writer.text();
+    this.entries = withoutWrappers(this.entries, text);
+    this.modal = markLayers(this.entries, this.backdrops);
+    this.entries = this.entries.filter(({ node }) => node.role !== "float");
+    nameTheRest(this.entries, text, this.writer.segments);
+    markUnread(this.entries, this.writer.segments);
   }
 
   private withinLimits(depth: number): boolean {
@@ -104,14 +130,17 @@ export class Reader {
     if (this.isOutOfReach(element, box)) return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || display === "") return;
+    if (display === "none" || display === "") return this.hidden(element);
     if (tag === "br") {
       this.writer.separate(Break.Line);
       return;
     }
     const isCell = display === "table-cell";
     if (isCell && element.previousElementSibling) this.writer.nextCell();
-    if (isConcealed(element, style, box, display)) return;
+    if (isConcealed(element, style, box, display)) return this.hidden(element);
+    const visible = style.visibility === "visible";
+    if (!visible && this.shownOnHover.has(element)) return this.hidden(element);
+    if (this.isDrawnByAnother(element)) return;
 
     const inline = display.startsWith("inline") || display === "contents" || display === "ruby";
     const svgText = tag === "text" && element instanceof SVGElement;
@@ -121,30 +150,98 @@ export class Reader {
     this.writer.separate(edge);
     if (!inline && box.height > 0) this.top = box.top;
 
-    const visible = style.visibility === "visible";
-    const role = visible ? controlRole(element) : undefined;
-    const pointer = role !== undefined || (!outer.pointer && style.cursor === "pointer");
+    const layer = visible && isFloating(style) ? this.floating(element, style, box) : undefined;
+    if (layer?.role === "calendar") return this.close(layer, element, box);
+    const role = visible ? this.roleOf(element) : undefined;
+    const showsHand = style.cursor === "pointer" || this.pointedOnHover.has(element);
+    const pointer = role !== undefined || (!outer.pointer && showsHand);
     const node = visible ? this.describe(element, role, pointer, style, box) : undefined;
-    if (node) {
-      this.nodes.push(node);
-      this.opening.push(node);
-    }
+    if (node) this.open(node, element);
     const outlined = this.outline?.open(element, this.writer.length, outer.depth, flows && !isCell);
-    if (node?.field || tag === "input" || tag === "iframe" || tag === "frame" || OPAQUE.has(tag)) {
+    const isSealed = (role && isField(role)) || /^(input|i?frame)$/.test(tag) || OPAQUE.has(tag);
+    if (isSealed) {
       if (node) this.standIn(box);
-    } else if (tag !== "select" && tag !== "textarea") {
+    } else if (tag !== "select" && tag !== "textarea" && !isLigature(element, style)) {
       const wasInCell = this.writer.inCell;
       if (isCell && box.height < 160) this.writer.inCell = true;
       const sideways = display.endsWith("flex") && style.flexDirection.startsWith("row");
       const row = sideways || display.endsWith("grid") || (display === "contents" && outer.row);
-      const inner = { depth: outer.depth + 1, row, pointer: pointer || outer.pointer };
+      const inner = {
+        depth: outer.depth + 1,
+        row,
+        pointer: pointer || outer.pointer || isLabel(element),
+      };
       this.content(element, style, visible, inner);
       this.writer.inCell = wasInCell;
     }
     if (node) this.close(node, element, box);
+    if (layer) this.close(layer, element, box);
     if (outlined) outlined.end = this.writer.length;
     if (!inline && box.height > 200) this.heights.push(this.writer.length, Math.round(box.bottom));
     this.writer.separate(edge);
+  }
+
+  private open(node: PageNode, element: Element): PageNode {
+    this.entries.push({ element, node });
+    this.opening.push(node);
+    return node;
+  }
+
+  private roleOf(element: Element): string | undefined {
+    if (this.standIns.has(element)) return inferredRole(element);
+    const isListbox = element.getAttribute("role") === "listbox" && !isPoppedUp(element);
+    return isListbox ? "listbox" : controlRole(element);
+  }
+
+  /** Whether it is a field for which a list or a label is the one control. */
+  private isDrawnByAnother(element: Element): boolean {
+    if (element.localName === "select") return isReplacedSelect(element);
+    if (element.localName === "input" && labelFor(element as HTMLInputElement)) return true;
+    if (!(element instanceof HTMLInputElement) || element.role !== "combobox") return false;
+    return (
+      element.value === "" && isOutOfSight(element) && [...this.standIns.values()].includes(element)
+    );
+  }
+
+  /** Lists the controls that a person reaches although they are hidden. */
+  private hidden(element: Element): void {
+    if (!this.shownOnHover.has(element)) return;
+    const inside = [element, ...element.querySelectorAll("*")].slice(0, 200);
+    for (const control of inside) {
+      const isTitled =
+        control.matches("[title], [aria-label]") && getComputedStyle(control).cursor === "pointer";
+      const role =
+        controlRole(control) ?? (isTitled || this.listeners.has(control) ? "clickable" : undefined);
+      if (!role || isField(role)) continue;
+      const node = describeControl(control, role, this.refs.of(control));
+      const caption = [control, ...control.children].some((part) => isLigature(part))
+        ? ""
+        : clip(control.textContent);
+      if (/\p{L}/u.test(caption) && caption.length <= 80) node.name = caption;
+      node.rect = undefined;
+      this.writer.separate(Break.Space);
+      this.open(node, control);
+      this.begin(this.writer.flush());
+      this.writer.placeholder();
+      node.end = this.writer.length;
+    }
+  }
+
+  /** Opens a node for a box that may turn out to be a dialog or a menu. */
+  private floating(
+    element: Element,
+    style: CSSStyleDeclaration,
+    box: DOMRect,
+  ): PageNode | undefined {
+    if (box.width < 40 || box.height < 20) return undefined;
+    if (isBackdrop(element, style, box)) this.backdrops.push(element);
+    if (isPrivateCalendar(element)) {
+      const ref = this.refs.of(element);
+      return this.open({ role: "calendar", ref, start: 0, end: 0, rect: toRect(box) }, element);
+    }
+    const field = holdsCalendar(element) ? fieldOf(element) : undefined;
+    if (field?.value) this.calendarsOn.push(this.refs.of(field));
+    return this.open({ role: "float", start: 0, end: 0 }, element);
   }
 
   private describe(
@@ -158,55 +255,33 @@ export class Reader {
       if (isField(role)) this.fields.add(element);
       return describeControl(element, role, this.refs.of(element));
     }
-    const tag = element.localName;
-    const part = (kind: string, more: Partial<PageNode> = {}): PageNode => {
-      return { role: kind, start: 0, end: 0, ...more };
-    };
-    if (tag === "iframe" || tag === "frame") {
-      if (box.width < 4 || box.height < 4) return undefined;
-      this.frames.push(element as HTMLElement);
-      return part("frame", {
-        ref: this.refs.of(element),
-        name: labelOf(element),
-        rect: toRect(box),
-      });
+    if (isLabel(element)) return this.describeLabel(element);
+    const part = describePart(element, style, box, this.refs);
+    if (part?.role === "frame") this.frames.push(element as HTMLElement);
+    if (part?.role === "frame" || part?.role === "dialog") return part;
+    if ((pointer || this.listeners.isTarget(element)) && this.couldBeTarget(element, box)) {
+      return describeControl(element, inferredRole(element), this.refs.of(element));
     }
-    const aria = element.getAttribute("role");
-    if (tag === "dialog" || aria === "dialog" || aria === "alertdialog") {
-      return part("dialog", { name: labelOf(element) });
-    }
-    if ((pointer || this.hasListener(element)) && this.couldBeTarget(element, box)) {
-      return describeControl(element, "clickable", this.refs.of(element));
-    }
-    if (OPAQUE.has(tag) || tag === "svg") {
-      const title = tag === "svg" ? clip(element.querySelector(":scope > title")?.textContent) : "";
-      const name = attribute(element, "alt") || labelOf(element) || title;
-      const isPicture = tag === "img" || tag === "svg";
-      if (isPicture && !name) return undefined;
-      return part(isPicture ? "image" : tag, { name });
-    }
-    if (/^h[1-6]$/.test(tag) || aria === "heading") {
-      return part("heading", { level: Number(element.getAttribute("aria-level") ?? tag[1]) || 2 });
-    }
-    if (box.height > 30 && element !== document.body && element !== document.documentElement) {
-      if (canScroll(element, style)) {
-        const up = element.scrollTop > 1;
-        const down = element.scrollTop + element.clientHeight < element.scrollHeight - 1;
-        const states = [up && "more-above", down && "more-below"].filter((s) => s !== false);
-        return part("scrollable", { ref: this.refs.of(element), states, rect: toRect(box) });
-      }
-    }
-    if (tag === "table" || aria === "table" || aria === "grid") return part("table");
-    return tag === "li" && style.listStyleType !== "none" ? part("item") : undefined;
+    if (this.listeners.editsCell(element))
+      return describeControl(element, "cell", this.refs.of(element));
+    return part;
   }
 
-  private hasListener(element: Element): boolean {
-    return this.listeners.has(element) || element.matches("[onclick], [draggable=true]");
+  /** A label is the control in place of a box that is inside it, or that is not drawn. */
+  private describeLabel(label: HTMLLabelElement): PageNode | undefined {
+    const field = label.control as HTMLInputElement;
+    const role = controlRole(field) ?? "";
+    if (!/checkbox|radio/.test(role)) {
+      const isNeeded = !isRendered(field) && !field.matches("select, textarea");
+      return isNeeded ? describeControl(label, "clickable", this.refs.of(label)) : undefined;
+    }
+    if (labelFor(field) !== label) return undefined;
+    const node = describeControl(field, role, this.refs.of(field));
+    return { ...node, rect: toRect(label.getBoundingClientRect()) };
   }
 
-  /** Large containers listen for their children, and a label stands for its field. */
+  /** Large containers listen for their children. */
   private couldBeTarget(element: Element, box: DOMRect): boolean {
-    if (element instanceof HTMLLabelElement && element.control) return !isRendered(element.control);
     const area = box.width * box.height;
     return (
       area > 0 && area < (innerWidth * this.height) / 3 && !element.matches("html, body, form")
@@ -240,6 +315,7 @@ export class Reader {
   private childrenOf(element: Element): Iterable<Node> {
     if (element.shadowRoot) {
       this.roots.push(element.shadowRoot);
+      for (const [box, field] of standIns(element.shadowRoot)) this.standIns.set(box, field);
       return element.shadowRoot.childNodes;
     }
     if (element instanceof HTMLSlotElement) {
@@ -310,7 +386,7 @@ export class Reader {
       const worthShowing = node.ref !== undefined ? box.width * box.height > 0 : Boolean(node.name);
       if (!worthShowing) {
         this.opening.pop();
-        this.nodes.pop();
+        this.entries.pop();
         return;
       }
       this.standIn(box);
@@ -333,4 +409,16 @@ function ancestorsOfWhatShows(): Set<Element> {
   const ancestors = new Set<Element>();
   for (let at of shown) for (; at && !ancestors.has(at); at = parentOf(at)) ancestors.add(at);
   return ancestors;
+}
+
+function isLabel(element: Element): element is HTMLLabelElement {
+  return element instanceof HTMLLabelElement && element.control !== null;
+}
+
+function isPoppedUp(list: Element): boolean {
+  let at: Element | null = list;
+  for (let level = 0; at && level < 4; level++, at = parentOf(at)) {
+    if (isFloating(getComputedStyle(at))) return true;
+  }
+  return false;
 }

@@ -6,6 +6,7 @@ import { attribute, clip, focused, parentOf } from "./dom";
 import { labelOf, textOf } from "./fields";
 import { isEditable } from "./focus";
 import type { Key } from "./imitate";
+import type { Listeners } from "./listeners";
 import type { Refs } from "./refs";
 import { defaultButton, formOf, type Surroundings, surroundingsOf } from "./surroundings";
 
@@ -41,11 +42,13 @@ export interface Receiver {
 /** What is known of the page beyond its markup. */
 export interface Knowledge {
   refs: Refs;
-  listeners: WeakSet<Element>;
+  listeners: Listeners;
 }
 
 function isScripted(element: Element, { listeners }: Knowledge): boolean {
-  return listeners.has(element) || element.getAttributeNames().some((name) => HANDLERS.test(name));
+  return (
+    listeners.noted.has(element) || element.getAttributeNames().some((name) => HANDLERS.test(name))
+  );
 }
 
 /** Its text without that of the controls inside it, which take their own clicks. */

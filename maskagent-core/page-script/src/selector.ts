@@ -1,6 +1,7 @@
 // CSS selectors run against an inert copy of the page that has no text, no state, and only a few
 // attributes, with their values masked. So a selector cannot probe what the model may not see.
 
+import { isInPrivateCalendar } from "./calendar";
 import { roots } from "./dom";
 
 const ATTRIBUTES = `id class name type role href for placeholder title alt aria-label autocomplete
@@ -54,6 +55,7 @@ export function matches(selector: string, masked: Map<string, string>): Element[
     const fragment = inert.createDocumentFragment();
     const copies = new Map<Node | null, Node>([[root, fragment]]);
     for (const element of root.querySelectorAll("*")) {
+      if (isInPrivateCalendar(element)) continue;
       const tag = /^[a-z][a-z0-9-]*$/i.test(element.localName) ? element.localName : "span";
       const twin = inert.createElement(tag);
       for (const name of names) {

@@ -1,7 +1,20 @@
 // Waits for a page to come to rest after an action.
 
+let hasAskedForDownload = false;
+const { navigation } = window as { navigation?: EventTarget };
+navigation?.addEventListener("navigate", (event) => {
+  hasAskedForDownload ||= (event as { downloadRequest?: string | null }).downloadRequest !== null;
+});
+
+export interface Settled {
+  calm: boolean;
+  waited: number;
+  /** A link has asked for a download since the last wait, of which the browser may not have told yet. */
+  downloading: boolean;
+}
+
 /** Waits until the document has not changed for `quiet` milliseconds, or `most` have passed. */
-export function settle(quiet: number, most: number): Promise<{ calm: boolean; waited: number }> {
+export function settle(quiet: number, most: number): Promise<Settled> {
   const began = performance.now();
   let changed = began;
   const observer = new MutationObserver(() => {
@@ -26,7 +39,8 @@ export function settle(quiet: number, most: number): Promise<{ calm: boolean; wa
         return;
       }
       observer.disconnect();
-      resolve({ calm, waited: Math.ceil(now - began) });
+      resolve({ calm, waited: Math.ceil(now - began), downloading: hasAskedForDownload });
+      hasAskedForDownload = false;
     };
     setTimeout(check, quiet);
   });

@@ -5,7 +5,7 @@ import { describeField } from "./fields";
 import type { Field, Place, Snapshot } from "./model";
 import type { Limits, Reader } from "./reader";
 
-const UNTYPED = /^(hidden|checkbox|radio|button|submit|reset|image|file|range|color)$/;
+const NOT_TEXT_INPUT = /^(hidden|checkbox|radio|button|submit|reset|image|file|range|color)$/;
 const MAX_OTHER_FIELDS = 500;
 
 const documentId = crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -21,7 +21,9 @@ function otherFields(reader: Reader): Field[] {
   const all = reader.roots.flatMap((root) => [
     ...root.querySelectorAll<HTMLInputElement>("input, textarea"),
   ]);
-  const filled = all.filter((f) => f.value && !UNTYPED.test(f.type) && !reader.fields.has(f));
+  const filled = all.filter(
+    (f) => f.value && !NOT_TEXT_INPUT.test(f.type) && !reader.fields.has(f),
+  );
   // Passwords first, so that the cap never drops one.
   filled.sort((a, b) => Number(b.type === "password") - Number(a.type === "password"));
   return filled.slice(0, MAX_OTHER_FIELDS).map(describeField);
@@ -35,7 +37,9 @@ export function snapshot(reader: Reader, limits: Limits, nextRef: number): Snaps
     place: place(),
     title: clip(document.title),
     text: reader.writer.text(),
-    nodes: reader.nodes,
+    nodes: reader.entries.map(({ node }) => node),
+    modal: reader.modal,
+    calendarsOn: reader.calendarsOn,
     tags: reader.outline?.tags ?? [],
     heights: reader.heights,
     viewport: [innerWidth, innerHeight],

@@ -30,7 +30,9 @@ function distance(before: Text, after: Text): number | undefined {
   const left = boxes[boxes.length - 1];
   const right = boxesOf(after)[0];
   if (!left || !right || right.top >= left.bottom || left.top >= right.bottom) return undefined;
-  return Math.max(right.left - left.right, left.left - right.right);
+  const gap = Math.max(right.left - left.right, left.left - right.right);
+  // Text that runs far into the next has been cut off at the edge of its cell.
+  return gap < -left.height / 2 && before.length > 3 ? Number.POSITIVE_INFINITY : gap;
 }
 
 /** Collapses white space as the browser does. `measure.ts` follows the same rule. */

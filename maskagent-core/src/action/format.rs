@@ -9,13 +9,13 @@ use crate::mask::{Field, Redactor, Slot};
 use crate::text::date::{expiry_at, month_named};
 use crate::text::{Plain, places};
 
-/// `value`, which stands behind `slot`, in the first of its forms that suits `field`.
-pub(crate) fn format_for(
+/// The forms in which `value`, which stands behind `slot`, can be written. Those that suit `field` come first.
+pub(super) fn forms_for(
     field: &Field,
     slot: Slot,
     value: &str,
     redactor: &Redactor,
-) -> Zeroizing<String> {
+) -> Zeroizing<Vec<String>> {
     let entry = redactor.vault().entry(slot);
     let plain = Plain::new(value);
     let template = date_template(field);
@@ -69,41 +69,49 @@ pub(crate) fn format_for(
     let pattern = field.pattern.as_ref().and_then(|pattern| {
         RegexBuilder::new(&format!("^(?:{pattern})$")).size_limit(1 << 20).build().ok()
     });
-    let fits = |form: &&String| {
-        field.max_length.is_none_or(|most| form.chars().count() <= most)
-            && (field.facts.r#type != "number" || form.bytes().all(|b| b.is_ascii_digit()))
+    let rank = |form: &String| {
+        let is_too_long = field.max_length.is_some_and(|most| form.chars().count() > most);
+        let is_number = form.parse::<f64>().is_ok() && !form.starts_with('+');
+        let is_unwanted = pattern.as_ref().is_some_and(|pattern| !pattern.is_match(form));
+        (is_too_long || (field.facts.r#type == "number" && !is_number), is_unwanted)
     };
-    let matching =
-        forms.iter().filter(fits).find(|form| pattern.as_ref().is_none_or(|p| p.is_match(form)));
-    let best = matching.or_else(|| forms.iter().find(fits));
-    Zeroizing::new(best.map_or(value, String::as_str).into())
+    let mut distinct = Zeroizing::new(Vec::new());
+    for wanted in [(false, false), (false, true), (true, false), (true, true)] {
+        for form in forms.iter().filter(|form| rank(form) == wanted) {
+            if !distinct.contains(form) {
+                distinct.push(form.clone());
+            }
+        }
+    }
+    distinct
 }
 
 /// The date format that a field asks for, in English letters: "TT.MM.JJJJ" gives "DD.MM.YYYY".
-fn date_template(field: &Field) -> Option<String> {
+pub(super) fn date_template(field: &Field) -> Option<String> {
     let facts = &field.facts;
     match facts.r#type.as_str() {
         "date" => return Some("YYYY-MM-DD".into()),
         "month" => return Some("YYYY-MM".into()),
         _ => {}
     }
-    [&facts.placeholder, &facts.label, &facts.nearby].into_iter().find_map(|text| {
-        let text = text.to_uppercase().replace(" / ", "/");
-        let mut words = text.split([' ', '(', ')', ':', ',']);
-        words.find_map(|word| {
-            // French has JJ for the day and German for the year.
-            let j = if word.contains("AA") { "DD" } else { "YY" };
-            let word = word.replace("JJ", j).replace("AA", "YY").replace("TT", "DD");
-            let pieces = word.split(['/', '-', '.']);
-            let known = |piece: &str| {
-                piece.replace("DD", "").replace("MM", "").replace("YY", "").is_empty()
-            };
-            (word.contains("YY") && pieces.into_iter().all(known)).then_some(word)
-        })
+    [&facts.placeholder, &facts.label, &facts.nearby].into_iter().find_map(|text| template_in(text))
+}
+
+pub(super) fn template_in(text: &str) -> Option<String> {
+    let text = text.to_uppercase().replace(" / ", "/");
+    let mut words = text.split([' ', '(', ')', ':', ',']);
+    words.find_map(|word| {
+        // French has JJ for the day and German for the year.
+        let j = if word.contains("AA") { "DD" } else { "YY" };
+        let word = word.replace("JJ", j).replace("AA", "YY").replace("TT", "DD");
+        let pieces = word.split(['/', '-', '.']);
+        let known =
+            |piece: &str| piece.replace("DD", "").replace("MM", "").replace("YY", "").is_empty();
+        (word.contains("YY") && pieces.into_iter().all(known)).then_some(word)
     })
 }
 
-fn fill(template: &str, year: u32, month: u32, day: u32) -> String {
+pub(super) fn fill(template: &str, year: u32, month: u32, day: u32) -> String {
     template
         .replace("YYYY", &year.to_string())
         .replace("YY", &format!("{:02}", year % 100))

@@ -3,6 +3,7 @@
 mod choose;
 mod confirmation;
 mod format;
+mod intent;
 mod keys;
 mod padding;
 mod parse;
@@ -14,7 +15,7 @@ mod tools;
 
 pub(crate) use choose::option_for;
 pub use confirmation::{Confirmation, Decision, Reason};
-pub(crate) use format::format_for;
+pub(crate) use intent::Intent;
 pub(crate) use padding::objection_to_padding;
 pub(crate) use parse::{after_thinking, json_objects};
 pub(crate) use receiver::{Receiver, Risk, Sign, has_token, risk_of_address, risk_of_choice};

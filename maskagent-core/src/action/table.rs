@@ -15,14 +15,14 @@ pub enum Action {
         #[serde(deserialize_with = "target")]
         target: String,
     },
-    /// Replace the content of a text field.
+    /// Replace the content of a text field or editor, or set a date picker or slider.
     Type {
         #[serde(deserialize_with = "target")]
         target: String,
         #[serde(deserialize_with = "text", alias = "text")]
         value: String,
     },
-    /// Choose an option of a select.
+    /// Choose an option of a select, combobox or other list, without opening it first.
     Select {
         #[serde(deserialize_with = "target")]
         target: String,
@@ -34,7 +34,7 @@ pub enum Action {
         #[serde(deserialize_with = "fields")]
         fields: Vec<FieldValue>,
     },
-    /// Scroll "up", "down", to the "top" or "bottom", or to an element.
+    /// Scroll "up", "down", "left", "right", to the "top" or "bottom", or to an element.
     Scroll {
         #[serde(deserialize_with = "target")]
         target: String,
@@ -44,6 +44,16 @@ pub enum Action {
     },
     /// Move the mouse over an element.
     Hover {
+        #[serde(deserialize_with = "target")]
+        target: String,
+    },
+    /// Click twice, as to edit a cell.
+    DoubleClick {
+        #[serde(deserialize_with = "target")]
+        target: String,
+    },
+    /// Open an element's context menu.
+    RightClick {
         #[serde(deserialize_with = "target")]
         target: String,
     },

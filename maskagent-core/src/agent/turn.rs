@@ -3,14 +3,13 @@
 use super::ask::{Asker, Prompt};
 use super::decide::{self, Choice, SmallMemory};
 use super::memory::{compress_to_fit, exchange_of};
-use super::progress::{change_between, describe_change};
 use super::replay::{Player, Recorder};
 use super::state::TurnState;
 use super::{Cancel, Preset, RunOptions, RunResult};
 use crate::action::{Action, Shape, check_shape};
 use crate::browser::{Browser, BrowserCall, Typed};
 use crate::error::{Error, ErrorKind, Result, error, quoting};
-use crate::guard::{Attached, Attachment, Event, Guard, User};
+use crate::guard::{Attached, Attachment, Event, Guard, User, change_between, describe_change};
 use crate::json::map_strings;
 use crate::llm::Llm;
 use crate::mask::{Masked, masked};

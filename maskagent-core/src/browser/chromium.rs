@@ -104,7 +104,8 @@ impl<C: Cdp> Chromium<C> {
     }
 
     async fn install(&mut self, frame: &str) -> Result<World> {
-        let params = json!({"frameId": frame, "worldName": "maskagent"});
+        // In a shared world, a node that one frame's script touches first keeps that frame's classes.
+        let params = json!({"frameId": frame, "worldName": format!("maskagent {frame}")});
         // A frame runs in its parent's process, or else is a target of its own.
         let mut target = self.parents.get(frame).cloned().flatten();
         let mut created =
@@ -209,7 +210,10 @@ impl<C: Cdp> Browser for Chromium<C> {
         Ok(match call {
             BrowserCall::Script { frame, request } => self.script(frame, request).await?.into(),
             BrowserCall::ChildFrame { frame, element } => self.child_frame(frame, element).await?,
-            BrowserCall::Click { x, y } => up_to_dialog(self.click([x, y]).await)?,
+            BrowserCall::Click { x, y } => up_to_dialog(self.click([x, y], "left", 1).await)?,
+            BrowserCall::DoubleClick { x, y } => up_to_dialog(self.click([x, y], "left", 2).await)?,
+            BrowserCall::RightClick { x, y } => up_to_dialog(self.click([x, y], "right", 1).await)?,
+            BrowserCall::Downloads { folder } => self.save_downloads(folder).await?,
             BrowserCall::Hover { x, y } => {
                 up_to_dialog(self.mouse("mouseMoved", [x, y], false).await)?
             }

@@ -16,9 +16,15 @@ impl<C: Cdp> Chromium<C> {
         self.cdp.send(None, "Input.dispatchMouseEvent", params).await.map(drop)
     }
 
-    pub(super) async fn click(&mut self, at: [f64; 2]) -> Result<()> {
-        self.mouse("mousePressed", at, true).await?;
-        self.mouse("mouseReleased", at, false).await
+    pub(super) async fn click(&mut self, [x, y]: [f64; 2], button: &str, times: u8) -> Result<()> {
+        let held = if button == "right" { 2 } else { 1 };
+        for count in 1..=times {
+            for (event, buttons) in [("mousePressed", held), ("mouseReleased", 0)] {
+                let params = json!({"type": event, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count});
+                self.cdp.send(None, "Input.dispatchMouseEvent", params).await?;
+            }
+        }
+        Ok(())
     }
 
     /// A native drag would be handed to the desktop, so it is intercepted and played out here.

@@ -18,3 +18,21 @@ pub struct Key {
     /// Alt is 1, Control 2, Meta 4 and Shift 8.
     pub modifiers: u8,
 }
+
+impl Key {
+    /// The key that types this character.
+    pub(crate) fn typing(character: char) -> Self {
+        let key_code = if character.is_ascii_alphanumeric() {
+            character.to_ascii_uppercase().into()
+        } else {
+            0
+        };
+        Self {
+            key: character.into(),
+            code: String::new(),
+            key_code,
+            text: character.into(),
+            modifiers: 0,
+        }
+    }
+}

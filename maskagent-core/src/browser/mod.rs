@@ -17,7 +17,7 @@ use serde_json::Value;
 pub use activity::{CDP_EVENTS, CdpEvent};
 pub use chromium::{Cdp, Chromium};
 pub use key::Key;
-pub(crate) use replies::{Notice, OpenDialog, Tab, Typed};
+pub(crate) use replies::{Download, DownloadState, Notice, OpenDialog, Tab, Typed};
 
 use crate::error::Result;
 
@@ -38,6 +38,10 @@ pub enum BrowserCall<'a> {
     ChildFrame { frame: Option<&'a str>, element: u32 },
     /// Click at a point of the top frame's viewport, in CSS pixels. A `Hover` comes first.
     Click { x: f64, y: f64 },
+    /// Click there twice.
+    DoubleClick { x: f64, y: f64 },
+    /// Click there with the right button.
+    RightClick { x: f64, y: f64 },
     /// Move the mouse to such a point.
     Hover { x: f64, y: f64 },
     /// Drag from one such point to another.
@@ -75,13 +79,17 @@ pub enum BrowserCall<'a> {
     SwitchTab { id: &'a str },
     /// Close a tab other than the current one.
     CloseTab { id: &'a str },
+    /// Save all further downloads in this folder, each under a name of the browser's choosing.
+    Downloads { folder: &'a str },
     /// A run of many actions starts or ends, so what each `Begin` sets up can stay in place.
     Run { on: bool },
     /// An action is about to start.
     Begin,
     /// Wait for the page to finish reacting to the action. Returns what it said meanwhile: an
-    /// array of `{"source": "dialog" | "console", "text"}`, and `{"source": "tab", "text", "ids"}`
-    /// with the address and the ids of the tabs that it opened.
+    /// array of `{"source", "text"}`. The source is `dialog` or `console`; `challenge`, with the address
+    /// that asks for a user name and password; `tab`, with the address, the `ids` of the new tabs and
+    /// whether they have an `opener`; or `download`, with the file's name, its `state` (`begun`,
+    /// `completed` or `canceled`) and the `file` that it is saved as.
     Settle,
 }
 

@@ -21,11 +21,44 @@ pub(crate) struct OpenDialog {
 #[serde(tag = "source", rename_all = "lowercase")]
 pub(crate) enum Notice {
     /// It showed a dialog that needs no answer, or no longer.
-    Dialog { text: String },
+    Dialog {
+        text: String,
+    },
     /// It logged an error.
-    Console { text: String },
+    Console {
+        text: String,
+    },
     /// It opened these tabs, the last of them at the address in `text`.
-    Tab { text: String, ids: Vec<String> },
+    Tab {
+        text: String,
+        ids: Vec<String>,
+        /// They can talk to the page that opened them.
+        #[serde(default)]
+        opener: bool,
+    },
+    /// The address in `text` asks for a user name and a password.
+    Challenge {
+        text: String,
+    },
+    Download(Download),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Download {
+    /// The name that the site gives it.
+    pub text: String,
+    pub state: DownloadState,
+    /// The name under which the browser saves it.
+    #[serde(default)]
+    pub file: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum DownloadState {
+    Begun,
+    Completed,
+    Canceled,
 }
 
 #[derive(Serialize, Deserialize)]

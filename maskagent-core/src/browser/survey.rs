@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::chromium::{Cdp, Chromium, World, text_at};
 use crate::error::{ErrorKind, Result, error};
 
-const CLICKS: [&str; 5] = ["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
+const CLICKS: [&str; 7] =
+    ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"];
 /// Each new node costs a round trip. Listeners past this many wait for the next observation.
 const MAX_NODES: usize = 100;
 const GROUP: &str = "maskagent-survey";
@@ -91,7 +92,10 @@ impl<C: Cdp> Chromium<C> {
         let clicks = listening_nodes(&all, &CLICKS);
         let noted = self.noted.entry(world.script.clone()).or_default();
         nodes.extend(clicks.filter(|&node| noted.insert(node)).take(MAX_NODES));
-        if nodes.is_empty() { Ok(()) } else { self.note(world, &nodes, required).await }
+        let double: Vec<i64> =
+            listening_nodes(&all, &["dblclick"]).filter(|node| nodes.contains(node)).collect();
+        self.note(world, "note", &nodes, required).await?;
+        self.note(world, "noteDoubleClicks", &double, 0).await
     }
 
     /// The nodes as arguments for a call to the script. A node that has left the page is skipped,
@@ -116,11 +120,20 @@ impl<C: Cdp> Chromium<C> {
         Ok(arguments)
     }
 
-    /// Hands nodes to the script. `required` is as in [`resolve`](Self::resolve).
-    async fn note(&mut self, world: &World, nodes: &[i64], required: usize) -> Result<()> {
+    /// Hands nodes to a function of the script. `required` is as in [`resolve`](Self::resolve).
+    async fn note(
+        &mut self,
+        world: &World,
+        name: &str,
+        nodes: &[i64],
+        required: usize,
+    ) -> Result<()> {
+        if nodes.is_empty() {
+            return Ok(());
+        }
         let arguments = self.resolve(world, nodes, required, GROUP).await?;
         let target = world.target.as_deref();
-        let function = "function (...nodes) { this.note(...nodes) }";
+        let function = format!("function (...nodes) {{ this.{name}(...nodes) }}");
         let params = json!({"objectId": world.script, "functionDeclaration": function, "arguments": arguments});
         self.cdp.send(target, "Runtime.callFunctionOn", params).await?;
         let params = json!({"objectGroup": GROUP});

@@ -11,6 +11,10 @@ impl<C: Cdp> Chromium<C> {
     pub(super) async fn navigate(&mut self, url: &str) -> Result<()> {
         let reply = self.cdp.send(None, "Page.navigate", json!({"url": url})).await?;
         let Some(cause) = reply["errorText"].as_str() else { return Ok(()) };
+        // Both are told as notices once the page has settled.
+        if reply["isDownload"] == true || cause.contains("INVALID_AUTH_CREDENTIALS") {
+            return Ok(());
+        }
         Err(Error::new(ErrorKind::Browser, format!("the page did not load: {cause}")))
     }
 
@@ -46,6 +50,15 @@ impl<C: Cdp> Chromium<C> {
         Ok(opened.filter_map(|tab| tab["targetId"].as_str().map(String::from)).collect())
     }
 
+    pub(super) async fn can_reach_opener(&mut self, tab: Option<&String>) -> Result<bool> {
+        let is_it = |target: &Value| target["targetId"].as_str() == tab.map(String::as_str);
+        Ok(self
+            .targets()
+            .await?
+            .iter()
+            .any(|target| is_it(target) && target["canAccessOpener"] == true))
+    }
+
     pub(super) async fn list_tabs(&mut self) -> Result<Vec<Tab>> {
         let current = self.top_frame().await?;
         let describe = |target: Value| {
@@ -56,17 +69,30 @@ impl<C: Cdp> Chromium<C> {
         Ok(self.targets().await?.into_iter().map(describe).collect())
     }
 
-    pub(super) async fn open_tab(&mut self) -> Result<String> {
-        let current = self.cdp.send(None, "Target.getTargetInfo", json!({})).await?;
-        let params = json!({"url": "about:blank", "browserContextId": current["targetInfo"]["browserContextId"]});
-        let mut created = match self.cdp.send(None, "Target.createTarget", params).await {
+    /// Sends a command about the tab's browser context.
+    async fn send_in_context(&mut self, method: &str, params: Value) -> Result<Value> {
+        let mut current = self.cdp.send(None, "Target.getTargetInfo", json!({})).await?;
+        let mut named = params.clone();
+        named["browserContextId"] = current["targetInfo"]["browserContextId"].take();
+        match self.cdp.send(None, method, named).await {
             // The browser's default context cannot be named.
             Err(error) if error.message().contains("browser context") => {
-                self.cdp.send(None, "Target.createTarget", json!({"url": "about:blank"})).await?
+                self.cdp.send(None, method, params).await
             }
-            created => created?,
-        };
-        text_at(&mut created, "/targetId")
+            reply => reply,
+        }
+    }
+
+    pub(super) async fn open_tab(&mut self) -> Result<String> {
+        let params = json!({"url": "about:blank"});
+        text_at(&mut self.send_in_context("Target.createTarget", params).await?, "/targetId")
+    }
+
+    /// Under their own names, Chromium would overwrite the files that are there already.
+    pub(super) async fn save_downloads(&mut self, folder: &str) -> Result<Value> {
+        let params =
+            json!({"behavior": "allowAndName", "downloadPath": folder, "eventsEnabled": true});
+        self.send_in_context("Browser.setDownloadBehavior", params).await
     }
 
     pub(super) async fn switch_tab(&mut self, id: &str) -> Result<()> {

@@ -104,9 +104,12 @@ impl<C: Cdp> Chromium<C> {
             let mut ids = self.opened_tabs().await?;
             ids.retain(|id| !self.tabs.contains(id));
             self.tabs.extend(ids.clone());
-            self.activity.notices.push(Notice::Tab { text: url, ids });
+            let opener = self.can_reach_opener(ids.last()).await?;
+            self.activity.notices.push(Notice::Tab { text: url, ids, opener });
         }
-        if !self.in_run {
+        self.activity.report_downloads();
+        // The end of a download must still be heard.
+        if !self.in_run && self.activity.downloads.is_empty() {
             self.stop_listening().await.inspect_err(|_| self.listening = true)?;
         }
         if self.parents.len() > MAX_WORLDS {
@@ -130,6 +133,8 @@ impl<C: Cdp> Chromium<C> {
             };
             waited += state["waited"].as_u64().unwrap_or(QUIET).max(QUIET);
             self.note_events().await?;
+            self.activity.expects_download |=
+                state["downloading"] == true && !self.activity.has_new_download;
             let busy = self.activity.patience(&top_frame);
             // A reply that has just arrived needs one more round to show.
             let calm = !was_busy && state["calm"] == true;

@@ -54,6 +54,7 @@ pub(crate) struct Abilities {
     pub(super) files: Vec<File>,
     pub(super) search: Option<Search>,
     pub(super) max_tabs: usize,
+    pub(super) downloads: Option<String>,
     read_only: bool,
     /// The browser has no mouse and keyboard, so the page script imitates them.
     pub imitates_input: bool,
@@ -162,6 +163,7 @@ impl Abilities {
             files: declare_files(options, redactor),
             search: options.search.as_ref().map(Search::new).transpose()?,
             max_tabs: options.max_tabs,
+            downloads: options.downloads.clone(),
             read_only: options.read_only,
             imitates_input: false,
         })

@@ -4,6 +4,7 @@
 mod abilities;
 mod act;
 mod attach;
+mod change;
 mod commits;
 mod kept_texts;
 mod options;
@@ -21,6 +22,7 @@ use self::abilities::Abilities;
 use self::act::Actor;
 pub(crate) use self::attach::Attached;
 pub use self::attach::Attachment;
+pub(crate) use self::change::{change_between, describe_change};
 use self::commits::Commits;
 use self::kept_texts::KeptTexts;
 pub use self::options::{GuardOptions, SearchEngine};
@@ -31,7 +33,7 @@ pub(crate) use self::user::fetch_with;
 pub use self::user::{Answer, Event, Question, Unattended, User};
 use crate::action::{Action, MaskedTool, Tool};
 use crate::browser::Browser;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::json::strings_in;
 use crate::mask::{Masked, Origin, Redactor, Slot, UserRules, masked};
 use crate::page::{Capture, View};
@@ -196,7 +198,7 @@ impl Guard {
     }
 
     /// Checks an action against the page and the policy, puts the real values in, carries it out
-    /// and waits for the page to settle. Returns what happened.
+    /// and waits for the page to settle. Returns what happened, and what that changed.
     pub async fn act(
         &mut self,
         browser: &mut impl Browser,
@@ -204,7 +206,28 @@ impl Guard {
         action: &Action,
     ) -> Result<Masked> {
         self.hear(action);
-        self.carry_out(browser, user, action).await.0
+        let mut result = self.carry_out(browser, user, action).await.0?;
+        let before = self.sight.last.clone();
+        if action.is_reading() || matches!(action, Action::Done { .. } | Action::Extract { .. }) {
+            return Ok(result);
+        }
+        match self.read_unseen(browser).await {
+            Ok(view) => _ = result.push(&what_changed(before, &view)),
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            // The action is done, and the next call finds out what is wrong with the page.
+            Err(_) => {}
+        }
+        self.sight.frames.clear();
+        Ok(self.redactor.rescan(&result))
+    }
+
+    /// Reads the page for the guard alone. The model has then seen no more than before.
+    async fn read_unseen(&mut self, browser: &mut impl Browser) -> Result<View> {
+        let wants_picture = std::mem::take(&mut self.sight.wants_picture);
+        let seen = self.sight.seen.clone();
+        let view = self.observe(browser).await;
+        (self.sight.wants_picture, self.sight.seen) = (wants_picture, seen);
+        view
     }
 
     /// Notes an action as the model's own words, and returns it as JSON.
@@ -237,11 +260,17 @@ impl Guard {
         arguments: &str,
     ) -> Result<(Masked, Option<View>)> {
         let action = Action::from_call(name, arguments)?;
-        let mut result = self.act(browser, user, &action).await?;
+        self.hear(&action);
+        let mut result = self.carry_out(browser, user, &action).await.0?;
+        let before = self.sight.last.take();
         if action.is_reading() && !self.sight.wants_picture {
+            self.sight.last = before;
             return Ok((result, None));
         }
         let view = self.observe(browser).await;
+        if let (Ok(view), false) = (&view, action.is_reading()) {
+            result.push(&what_changed(before, view));
+        }
         if let Err(error) = &view {
             // The caller must know that the action was done, or may do it again.
             result
@@ -263,6 +292,11 @@ impl Guard {
         }
         user.audit(&entry(&mut self.redactor)).await
     }
+}
+
+fn what_changed(before: Option<View>, after: &View) -> Masked {
+    let change = before.and_then(|before| change_between(&before, after));
+    change.as_ref().map(describe_change).unwrap_or_default()
 }
 
 impl fmt::Debug for Guard {

@@ -48,6 +48,8 @@ pub struct GuardOptions {
     pub max_tabs: usize,
     /// The files that may be uploaded: a key for the model, and a path on the browser's machine.
     pub files: BTreeMap<String, String>,
+    /// The folder that downloads are saved in, as a whole path on the browser's machine.
+    pub downloads: Option<String>,
     /// Switches `SEARCH` on.
     pub search: Option<SearchEngine>,
     /// The user's own tools, which [`User::call_tool`](super::User::call_tool) carries out.
@@ -81,6 +83,7 @@ impl Default for GuardOptions {
             disable: Vec::new(),
             max_tabs: 1,
             files: BTreeMap::new(),
+            downloads: None,
             search: None,
             tools: Vec::new(),
             tool_servers: BTreeMap::new(),

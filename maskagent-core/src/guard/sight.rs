@@ -32,6 +32,8 @@ pub(crate) struct Sight {
     /// The last view's lines, with and without their tags.
     shown: String,
     pub(super) seen: Seen,
+    /// The last observation, with which the next is compared.
+    pub(super) last: Option<View>,
 }
 
 /// What the model knows to be in the tab. Before the first observation it knows of nothing, and its
@@ -144,6 +146,7 @@ impl Sight {
             captions: HashMap::default(),
             shown: String::new(),
             seen: Seen::default(),
+            last: None,
         })
     }
 
@@ -193,7 +196,11 @@ impl Sight {
                     browser.wait_until_settled().await?;
                     retries += 1;
                 }
-                observed => return self.adopt(observed?, policy),
+                observed => {
+                    let view = self.adopt(observed?, policy)?;
+                    self.last.insert(view.clone()).screenshot = None;
+                    return Ok(view);
+                }
             }
         }
     }

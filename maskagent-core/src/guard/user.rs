@@ -49,6 +49,15 @@ pub trait User {
         Err(quoting!(Tool, "nothing carries out the tool {name}"))
     }
 
+    /// Gives a download its name, unless a file has that name already. Returns whether it did.
+    async fn move_file(&mut self, from: &str, to: &str) -> Result<bool> {
+        if std::fs::symlink_metadata(to).is_ok() {
+            return Ok(false);
+        }
+        std::fs::rename(from, to).map_err(|_| error!(Tool, "the file could not be moved"))?;
+        Ok(true)
+    }
+
     /// Sends a request for `FETCH` or `SEARCH` as an [`Http`](crate::Http) client would, and
     /// returns the response with its body. With the feature `reqwest`, that is done by default.
     async fn fetch(&mut self, _request: &HttpRequest) -> Result<(HttpResponse, String)> {

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::mcp;
 use super::port::{AnyBrowser, AnyModel, Effect, Finished, Port};
+use super::shortening::SentViews;
 use crate::action::Action;
 use crate::agent::{Cancel, Parties, RunOptions, Task, compress_chat};
 use crate::browser::Chromium;
@@ -76,6 +77,8 @@ pub enum Request {
 struct State {
     guard: Guard,
     browser: AnyBrowser,
+    /// What an MCP client has read.
+    sent: SentViews,
 }
 
 /// A request that is under way. It gives the state back at its end.
@@ -107,7 +110,8 @@ impl Conversation {
 
     fn over(guard: Guard, browser: fn(Port) -> AnyBrowser) -> Self {
         let port = Port::default();
-        let state = Box::new(State { guard, browser: browser(port.clone()) });
+        let state =
+            Box::new(State { guard, browser: browser(port.clone()), sent: SentViews::default() });
         Self { port, state: Some(state), task: None }
     }
 
@@ -161,7 +165,7 @@ fn busy() -> Error {
 
 impl State {
     async fn serve(&mut self, mut port: Port, request: Request) -> Result<Finished> {
-        let Self { guard, browser } = self;
+        let Self { guard, browser, sent } = self;
         Ok(match request {
             Request::Observe { screenshot } => {
                 Finished::View(guard.look(browser, screenshot).await?.into())
@@ -211,7 +215,8 @@ impl State {
             Request::McpCall { name, arguments, can_answer } => {
                 port.mailbox().can_answer = can_answer;
                 Finished::McpResult(
-                    mcp::call(guard, browser, &mut port, &name, &arguments.to_string()).await?,
+                    mcp::call((guard, sent), browser, &mut port, &name, &arguments.to_string())
+                        .await?,
                 )
             }
         })
@@ -224,7 +229,7 @@ impl State {
         model: Option<ModelOptions>,
         mut port: Port,
     ) -> Result<Finished> {
-        let Self { guard, browser } = self;
+        let Self { guard, browser, .. } = self;
         // A host cancels through its replies.
         let (llm, cancel) = (&mut AnyModel::new(&port, model)?, &Cancel::default());
         let result =

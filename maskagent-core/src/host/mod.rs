@@ -5,6 +5,7 @@
 mod conversation;
 mod mcp;
 mod port;
+mod shortening;
 
 pub use self::conversation::{Conversation, Request};
 pub use self::mcp::mcp_options;

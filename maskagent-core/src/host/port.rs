@@ -57,6 +57,8 @@ pub enum Effect {
     Question { question: Question },
     /// [`User::call_tool`]. Reply with the tool's result.
     Tool { name: String, arguments: Value },
+    /// [`User::move_file`]. Reply with a boolean.
+    MoveFile { from: String, to: String },
     /// The request is over, with this result.
     Finished { result: Finished },
 }
@@ -226,6 +228,10 @@ impl User for Port {
 
     async fn call_tool(&mut self, name: &str, arguments: &Value) -> Result<Value> {
         self.exchange(Effect::Tool { name: name.into(), arguments: arguments.clone() }).await
+    }
+
+    async fn move_file(&mut self, from: &str, to: &str) -> Result<bool> {
+        self.exchange(Effect::MoveFile { from: from.into(), to: to.into() }).await
     }
 
     async fn fetch(&mut self, request: &HttpRequest) -> Result<(HttpResponse, String)> {

@@ -25,7 +25,7 @@ mod writings;
 
 pub(crate) use authorship::SavedText;
 pub use data::Data;
-pub(crate) use fields::{Content, Entered, Entries, Field, is_roster, mask_options};
+pub(crate) use fields::{Choice, Content, Entered, Entries, Field, is_roster, mask_options};
 pub use masked::Masked;
 pub(crate) use masked::masked;
 pub(crate) use masked_json::MaskedJson;

@@ -30,7 +30,8 @@ pub(crate) struct Token<'a> {
 impl Token<'_> {
     /// The text that an escaped token stands for.
     pub(crate) fn unescaped(&self, text: &str) -> String {
-        [&text[self.range.start..self.escape_at], &text[self.escape_at + 1..self.range.end]].concat()
+        [&text[self.range.start..self.escape_at], &text[self.escape_at + 1..self.range.end]]
+            .concat()
     }
 }
 
@@ -73,7 +74,8 @@ fn token_at<'a>(
 
     // Markdown writes `PERSON\_1`.
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    let name_goes_on = |at: usize| at > 0 && (is_name(bytes[at - 1]) || bytes[at - 1..=at] == *b"\\_");
+    let name_goes_on =
+        |at: usize| at > 0 && (is_name(bytes[at - 1]) || bytes[at - 1..=at] == *b"\\_");
     let mut start = separator;
     while separator - start <= 2 * Kind::MAX_LEN && name_goes_on(start) {
         start -= 1;

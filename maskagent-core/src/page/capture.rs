@@ -95,7 +95,7 @@ fn label_of(node: &Node, frame: &MaskedFrame, redactor: &Redactor) -> Option<Str
         let has_no_text =
             frame.snapshot.text[node.start..node.end].trim_matches('\u{FFFC}').is_empty();
         return match node.role.as_str() {
-            "file" => Some(String::new()),
+            "file" | "calendar" => Some(String::new()),
             "frame" => None,
             _ if has_no_text => hides(&node.name),
             _ => None,

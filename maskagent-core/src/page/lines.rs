@@ -14,6 +14,8 @@ pub(crate) const TOGGLES: &[&str] = &["checkbox", "radio", "switch", "menuitemch
 pub(crate) struct Control {
     pub r#ref: u32,
     pub role: &'static str,
+    /// The whole of its tag.
+    pub tag: Masked,
     /// In quotes.
     pub name: Masked,
     /// Its name is only an id from the markup.
@@ -43,6 +45,13 @@ impl Control {
         !self.is("readonly") && !self.is("disabled")
     }
 
+    /// Whether SELECT suits it.
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.role, "select" | "combobox" | "listbox")
+            || self.is("collapsed")
+            || self.is("expanded")
+    }
+
     pub(crate) fn is_toggle(&self) -> bool {
         TOGGLES.contains(&self.role)
     }
@@ -65,8 +74,20 @@ impl Control {
     }
 }
 
+/// Where a line stands when a dialog or menu is open.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Layer {
+    #[default]
+    Page,
+    /// It is in the dialog or menu, and comes first.
+    Front,
+    /// It is behind one, and is left out.
+    Covered,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Line {
+    pub layer: Layer,
     pub text: Masked,
     /// The text without the tags.
     pub words: Masked,
@@ -110,11 +131,15 @@ pub(super) struct Lines {
     absorbed_name: Option<String>,
     /// Inside a table: the index of its first row, once there is one.
     pub table: Option<Option<usize>>,
+    /// Inside a row that can be clicked as a whole.
+    pub in_row: bool,
+    /// Of the lines that begin from now on.
+    pub layer: Layer,
 }
 
 /// Keeps page text from passing for the view's own tags, or for a chat template's.
 pub(crate) fn defused(text: &str) -> String {
-    const TAGS: [&str; 4] = ["page", "frame", "dialog", "|"];
+    const TAGS: [&str; 5] = ["page", "frame", "dialog", "menu", "|"];
     let mut pieces = text.split('<');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -136,6 +161,16 @@ pub(crate) fn quoted(text: &Masked) -> Masked {
     masked!("\"{}\"", inner.trimmed())
 }
 
+/// The same for a row, with a bar between its cells.
+pub(super) fn quoted_cells(text: &Masked) -> Masked {
+    let barred = text.map_outside(|piece| {
+        let piece = piece.replace('\u{FFFC}', "").replace("\n\n", "\n").replace("\n\t", "\t");
+        piece.replace(['\n', '\t'], " | ")
+    });
+    let inner = barred.trim_matches([' ', '|']);
+    quoted(&barred.excerpt(inner))
+}
+
 fn bare(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ":*|\"".contains(c))
 }
@@ -147,9 +182,13 @@ impl Lines {
         }
     }
 
+    pub(super) fn is_in_row(&self) -> bool {
+        self.in_row || self.table.is_some()
+    }
+
     fn open(&mut self, height: f64) -> &mut Masked {
         if self.current.text.is_empty() {
-            self.current.height = height;
+            (self.current.height, self.current.layer) = (height, self.layer);
             self.current.text.push(&self.prefix.take().unwrap_or_default());
         }
         &mut self.current.text
@@ -223,6 +262,13 @@ impl Lines {
         self.tagged_at = 0;
         if !bare(&line.text).is_empty() {
             line.text = line.text.slice(0..line.text.trim_end().len());
+            let is_covered = |control: &Control| control.is("covered");
+            if bare(&line.words).is_empty()
+                && !line.controls.is_empty()
+                && line.controls.iter().all(is_covered)
+            {
+                line.layer = Layer::Covered;
+            }
             if let Some(first_row) = &mut self.table
                 && line.text.contains('|')
             {

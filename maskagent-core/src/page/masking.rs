@@ -110,12 +110,11 @@ fn learn_frame<'a>(
         for text in [&node.name, &node.hint, node.shown_href(&snapshot.text)] {
             attributes.add(text);
         }
-        let shown = &snapshot.text[node.start..node.end];
-        let slot = node.learn_widget(shown, redactor, origin);
-        widgets.extend(slot.map(|slot| (node.start..node.end, slot)));
+        let entered = node.r#ref.and_then(|r#ref| entries.get(&r#ref));
+        widgets.extend(node.learn_widget(&snapshot.text, entered, redactor, origin));
         let (Some(field), Some(r#ref)) = (&node.field, node.r#ref) else { continue };
         let purpose = field.facts.purpose();
-        let content = field.learn(&purpose, entries.get(&r#ref), redactor, origin);
+        let content = field.learn(&purpose, entered, redactor, origin);
         let facts = &field.facts;
         for text in [&facts.label, &facts.placeholder, &facts.name, &facts.id] {
             attributes.add(text);

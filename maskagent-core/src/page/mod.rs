@@ -2,6 +2,7 @@
 
 mod article;
 mod capture;
+mod controls;
 mod full_page;
 mod lines;
 mod markdown;

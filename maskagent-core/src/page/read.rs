@@ -118,10 +118,15 @@ impl Page {
         let reach = (extent == Extent::NearViewport).then_some(REACH + MARGIN);
         let outline =
             if let Extent::Outline(attributes) = extent { Some(attributes) } else { None };
-        let request = json!({"op": "snapshot", "nextRef": *next_ref, "limits": limits, "reach": reach, "watch": watch, "outline": outline});
+        let mut request = json!({"op": "snapshot", "privateDates": [], "nextRef": *next_ref, "limits": limits, "reach": reach, "watch": watch, "outline": outline});
         // If the answer is lost, the refs that it took must still never be given out again.
         let given = std::mem::replace(next_ref, next_ref.saturating_add(MAX_ELEMENTS as u32));
-        let snapshot: Snapshot = ask(browser, id.as_deref(), request).await?;
+        let mut snapshot: Snapshot = ask(browser, id.as_deref(), request.clone()).await?;
+        // The script cannot tell what a field is for, so it reads again without such a calendar.
+        if let private @ [_, ..] = &snapshot.private_dates()[..] {
+            request["privateDates"] = json!(private);
+            snapshot = ask(browser, id.as_deref(), request).await?;
+        }
         *next_ref = snapshot.next_ref.max(given);
         let site = snapshot.place.site(parent.map(|(index, _)| &self.frames[index].site));
         let mut fields = snapshot.nodes.iter().filter_map(|node| node.field.as_deref());

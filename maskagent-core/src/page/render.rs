@@ -2,16 +2,22 @@
 
 use std::ops::Range;
 
-use super::lines::{Control, Line, Lines, quoted};
+use super::lines::{Layer, Line, Lines, quoted};
 use super::masking::MaskedFrame;
 use super::read::Frame;
 use super::snapshot::Node;
-use crate::mask::{Content, Field, Masked, Origin, Redactor, SEALED, mask_options, masked};
-use crate::text::{floor_boundary, listed};
+use crate::mask::{Masked, Redactor, masked};
 
-const NAME: usize = 200;
-const VALUE: usize = 1000;
-const OPTIONS: usize = 40;
+/// In bytes: the longest text that goes into a tag.
+pub(super) const NAME: usize = 200;
+
+/// A dialog or menu that is being written.
+struct OpenLayer {
+    role: &'static str,
+    end: usize,
+    /// The layer of the lines around it.
+    outer: Layer,
+}
 
 pub(super) struct Renderer<'a> {
     pub frames: &'a [Frame],
@@ -22,9 +28,9 @@ pub(super) struct Renderer<'a> {
 
 /// A frame being written, and where its viewport begins.
 #[derive(Clone, Copy)]
-struct At<'a> {
+pub(super) struct At<'a> {
     index: usize,
-    frame: &'a MaskedFrame<'a>,
+    pub frame: &'a MaskedFrame<'a>,
     top: f64,
 }
 
@@ -33,7 +39,7 @@ impl At<'_> {
         self.top + self.frame.snapshot.height_at(offset)
     }
 
-    fn height_of(&self, node: &Node) -> f64 {
+    pub(super) fn height_of(&self, node: &Node) -> f64 {
         // A tall box is as near as its nearest part.
         let nearest =
             |[_, y, _, height]: [f64; 4]| (self.top + y).max((self.top + y + height).min(0.0));
@@ -51,8 +57,12 @@ impl<'a> Renderer<'a> {
         let at = At { index, frame: &self.masked[index], top };
         let snapshot = at.frame.snapshot;
         let end = snapshot.readable_end();
-        let (mut cursor, mut table_end) = (0, 0);
-        let mut dialog_ends: Vec<usize> = Vec::new();
+        let (mut cursor, mut table_end, mut row_end) = (0, 0, 0);
+        let mut layers: Vec<OpenLayer> = Vec::new();
+        let frames_layer = self.lines.layer;
+        if snapshot.modal {
+            self.lines.layer = Layer::Covered;
+        }
         for (position, node) in snapshot.nodes.iter().enumerate() {
             if node.start >= end {
                 break;
@@ -60,11 +70,12 @@ impl<'a> Renderer<'a> {
             if node.start < cursor {
                 continue;
             }
-            self.text_and_closings(at, cursor..node.start, &mut dialog_ends);
+            self.text_and_closings(at, cursor..node.start, &mut layers);
             cursor = node.start;
             if cursor > table_end {
                 self.lines.table = None;
             }
+            self.lines.in_row = cursor < row_end;
             match (node.role.as_str(), node.r#ref) {
                 ("heading", _) => {
                     self.lines.prefix(masked!("{} ", Masked::repeated("#", node.level.clamp(1, 6))))
@@ -73,10 +84,23 @@ impl<'a> Renderer<'a> {
                 ("table", _) => {
                     (table_end, self.lines.table) = (table_end.max(node.end), Some(None))
                 }
-                ("dialog", _) => {
-                    let tag = self.simple_tag(at, node);
-                    self.lines.own_line(&tag, at.height(node.start), None);
-                    dialog_ends.push(node.end);
+                ("dialog" | "menu", _) => {
+                    layers.push(OpenLayer {
+                        role: node.shown_role(),
+                        end: node.end,
+                        outer: self.lines.layer,
+                    });
+                    self.lines.end_line();
+                    if node.is("front") && frames_layer != Layer::Covered {
+                        self.lines.layer = Layer::Front;
+                    }
+                    self.lines.own_line(&self.simple_tag(at, node), at.height(node.start), None);
+                }
+                ("calendar", _) => {
+                    let note = Masked::fixed(
+                        "(A calendar is withheld, as it shows a private date. TYPE into its field.)",
+                    );
+                    self.lines.own_line(&note, at.height_of(node), None);
                 }
                 ("frame", _) => self.child_frame(at, node),
                 (_, None) => {
@@ -92,13 +116,19 @@ impl<'a> Renderer<'a> {
                     let picture = inner.take(3).find(|n| holds_all && n.role == "image");
                     self.control(at, node, r#ref, holds_all, picture);
                     cursor = if holds_all { node.end } else { cursor };
-                    if holds_all && node.end > table_end && !matches!(role, "link" | "clickable") {
+                    let is_in_row = node.end <= table_end.max(row_end);
+                    let is_inline = matches!(role, "link" | "clickable" | "cell");
+                    if role == "scrollable" || (holds_all && !is_in_row && !is_inline) {
                         self.lines.end_line();
+                    } else if !holds_all && is_inline {
+                        row_end = row_end.max(node.end);
                     }
                 }
             }
         }
-        self.text_and_closings(at, cursor..end.max(cursor), &mut dialog_ends);
+        self.text_and_closings(at, cursor..end.max(cursor), &mut layers);
+        self.lines.end_line();
+        (self.lines.layer, self.lines.in_row) = (frames_layer, false);
         if let Some(limit) = snapshot.shown_limit() {
             let note =
                 masked!("(Part of this page is withheld: it is past the limit on {}.)", limit);
@@ -107,12 +137,13 @@ impl<'a> Renderer<'a> {
         self.lines.end_line();
     }
 
-    fn text_and_closings(&mut self, at: At, mut range: Range<usize>, dialog_ends: &mut Vec<usize>) {
-        while let Some(end) = dialog_ends.pop_if(|end| *end <= range.end) {
-            let end = end.max(range.start);
+    fn text_and_closings(&mut self, at: At, mut range: Range<usize>, layers: &mut Vec<OpenLayer>) {
+        while let Some(layer) = layers.pop_if(|layer| layer.end <= range.end) {
+            let end = layer.end.max(range.start);
             self.text(at, range.start..end);
             let height = at.height(end.saturating_sub(1));
-            self.lines.own_line(&Masked::fixed("</dialog>"), height, None);
+            self.lines.own_line(&masked!("</{}>", layer.role), height, None);
+            self.lines.layer = layer.outer;
             range.start = end;
         }
         self.text(at, range);
@@ -134,7 +165,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    fn attribute(&self, at: At, text: &str) -> Masked {
+    pub(super) fn attribute(&self, at: At, text: &str) -> Masked {
         at.frame.attributes.masked(text, NAME, self.redactor)
     }
 
@@ -143,6 +174,9 @@ impl<'a> Renderer<'a> {
         let mut tag = masked!("<{}", node.shown_role());
         if !node.name.is_empty() {
             tag.say(" ").push(&quoted(&self.attribute(at, &node.name)));
+        }
+        for state in node.shown_states() {
+            tag.say(" ").say(state);
         }
         tag.say(">");
         tag
@@ -160,118 +194,6 @@ impl<'a> Renderer<'a> {
             self.lines.own_line(&self.simple_tag(at, node), height, None);
             self.frame(child, at.top + y);
             self.lines.own_line(&Masked::fixed("</frame>"), at.top + y + tall, None);
-        }
-    }
-
-    /// `<e4 link "Terms">`. Unless it `holds_all` of its text, that text follows the tag.
-    fn control(
-        &mut self,
-        at: At,
-        node: &Node,
-        r#ref: u32,
-        holds_all: bool,
-        picture: Option<&Node>,
-    ) {
-        let text = &at.frame.snapshot.text;
-        let content = if holds_all { node.start..node.end } else { 0..0 };
-        let content = quoted(&self.redactor.render(text, content, &at.frame.spans));
-        let label = node.field.as_ref().map_or(&node.name, |field| &field.facts.label);
-        let label =
-            if label.is_empty() { picture.map_or(label, |picture| &picture.name) } else { label };
-        let label = quoted(&self.attribute(at, label));
-        let is_blank = |name: &Masked| name.len() <= 2;
-
-        let mut tag = masked!("<e{} {}", r#ref, node.shown_role());
-        // Text such as "×" needs its label beside it.
-        let needs_label =
-            content.chars().filter(|c| c.is_alphanumeric()).count() < 2 && content != label;
-        if !is_blank(&content) {
-            tag.say(" ").push(&content);
-        }
-        if needs_label && !is_blank(&label) {
-            tag.say(" ").push(&label);
-        }
-        let mut control = Control {
-            r#ref,
-            role: node.shown_role(),
-            name: if needs_label && !is_blank(&label) { label.clone() } else { content.clone() },
-            states: node.states.clone(),
-            holds_all,
-            ..Control::default()
-        };
-        if !holds_all && is_blank(&control.name) {
-            let start = node.start..floor_boundary(text, node.end.min(node.start + NAME));
-            control.name =
-                quoted(&self.redactor.render(text, start, &at.frame.spans).shortened(60));
-        }
-        if let Some(field) = &node.field {
-            self.field(at, field, &mut tag, &mut control);
-        } else if is_blank(&control.name) && !node.hint.is_empty() {
-            control.name = quoted(&at.frame.attributes.masked(&node.hint, 60, self.redactor));
-            tag.say(" class=").push(&control.name);
-        }
-        let href = node.shown_href(text);
-        if !href.is_empty() {
-            tag.say(" to=").push(&quoted(&self.attribute(at, href)));
-        }
-        if node.is_private_choice() {
-            control.states.retain(|state| state != "checked" && state != "selected");
-        }
-        for state in node.shown_states() {
-            tag.say(" ").say(state);
-        }
-        tag.say(">");
-        if is_blank(&content) && !matches!(node.role.as_str(), "link" | "button" | "clickable") {
-            self.lines.absorb(&label);
-        }
-        self.lines.tag(&tag, at.height_of(node), Some(control));
-    }
-
-    fn field(&mut self, at: At, field: &Field, tag: &mut Masked, control: &mut Control) {
-        let Some((purpose, content)) = at.frame.fields.get(&control.r#ref) else { return };
-        let facts = &field.facts;
-        if let Some(input_type) = listed(&facts.r#type, "password date month time number range") {
-            tag.say(" type=").say(input_type);
-        }
-        let fallback =
-            [(" hint=", &facts.placeholder), (" name=", &facts.name), (" id=", &facts.id)];
-        if let Some((key, text)) = fallback.into_iter().find(|(_, text)| !text.is_empty())
-            && (facts.label.is_empty()
-                || (key == " hint=" && matches!(content, Content::Empty) && *text != facts.label))
-        {
-            let shown = quoted(&self.attribute(at, text));
-            tag.say(key).push(&shown);
-            if facts.label.is_empty() {
-                (control.name, control.nameless) = (shown, key != " hint=");
-            }
-        }
-        let value = match content {
-            Content::Empty => None,
-            Content::Sealed => Some(Masked::fixed(SEALED)),
-            Content::Hidden(slot) => Some(self.redactor.placeholder(*slot)),
-            Content::Written(written) => Some(written.clone()),
-            Content::Text => Some(at.frame.attributes.masked(&field.value, VALUE, self.redactor)),
-        };
-        match &value {
-            Some(value) => tag.say(" value=").push(&quoted(value)),
-            None => tag.say(" empty"),
-        };
-        control.purpose = Some(purpose.clone());
-        control.field_name = self.attribute(at, &facts.name);
-        control.multiline = facts.is_multiline();
-        control.unfilled =
-            value.is_none() || (field.options.is_some() && !matches!(content, Content::Written(_)));
-
-        let Some(options) = &field.options else { return };
-        let labels =
-            options.iter().filter(|o| !o.disabled && !o.value.is_empty()).map(|o| o.label.as_str());
-        control.options = mask_options(labels, purpose, self.redactor, Origin::Page(at.frame.site));
-        tag.say(" options:");
-        for option in control.options.iter().take(OPTIONS) {
-            tag.say(" ").push(&quoted(&option.shortened(80)));
-        }
-        if control.options.len() > OPTIONS {
-            tag.push(&masked!(" and {} more", control.options.len() - OPTIONS));
         }
     }
 }

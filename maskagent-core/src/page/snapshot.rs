@@ -4,15 +4,16 @@
 
 use serde::Deserialize;
 
+use crate::detect::FieldFacts;
 use crate::mask::{Field, Site};
 use crate::text::{Offsets, Unit, floor_boundary, listed};
 
 // The script's names are looked up in these lists, so that only a literal is written into a view.
 const ROLES: &str = "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option \
-    treeitem combobox textbox slider spinbutton select file clickable scrollable frame dialog image canvas \
-    video audio embed object";
+    treeitem combobox textbox slider spinbutton select file clickable scrollable frame dialog menu listbox \
+    row cell image canvas video audio embed object";
 const STATES: &str = "checked selected expanded pressed disabled required invalid collapsed readonly \
-    multiple more-above more-below";
+    multiple current unread picker more-above more-below more-left more-right";
 const LIMITS: &str = "depth elements text time";
 
 #[derive(Deserialize)]
@@ -29,6 +30,10 @@ pub(crate) struct Snapshot {
     pub skipped: [bool; 2],
     pub rest: String,
     pub other_fields: Vec<Field>,
+    #[serde(default)]
+    pub modal: bool,
+    #[serde(default)]
+    pub calendars_on: Vec<u32>,
     pub limit: Option<String>,
     pub next_ref: u32,
 }
@@ -56,7 +61,7 @@ pub(crate) struct Place {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(crate) struct Node {
     pub role: String,
     pub start: usize,
@@ -64,6 +69,8 @@ pub(crate) struct Node {
     pub r#ref: Option<u32>,
     pub name: String,
     pub hint: String,
+    pub label_at: Option<[usize; 2]>,
+    pub facts: Option<Box<FieldFacts>>,
     pub group: String,
     pub href: String,
     pub level: usize,
@@ -77,11 +84,16 @@ impl Node {
         listed(&self.role, ROLES).unwrap_or("element")
     }
 
-    pub(super) fn shown_states(&self) -> impl Iterator<Item = &'static str> {
-        let is_hidden =
-            |state: &str| self.is_private_choice() && matches!(state, "checked" | "selected");
-        let states = self.states.iter().filter_map(|state| listed(state, STATES));
-        states.filter(move |state| !is_hidden(state))
+    pub(super) fn shown_states(&self) -> Vec<&'static str> {
+        let mut states: Vec<_> =
+            self.states.iter().filter_map(|state| listed(state, STATES)).collect();
+        if self.is_private_choice() {
+            states.retain(|state| !matches!(*state, "checked" | "selected" | "current"));
+        } else if self.role == "switch" {
+            states.retain(|state| *state != "checked");
+            states.insert(0, if self.is("checked") { "on" } else { "off" });
+        }
+        states
     }
 
     pub(crate) fn is(&self, state: &str) -> bool {
@@ -109,9 +121,13 @@ impl Snapshot {
     pub(super) fn in_bytes(mut self) -> Self {
         let mut starts = Offsets::new(&self.text, Unit::Utf16);
         let mut ends = Offsets::new(&self.text, Unit::Utf16);
+        let mut labels = Offsets::new(&self.text, Unit::Utf16);
         for node in &mut self.nodes {
             node.start = starts.in_bytes(node.start);
             node.end = ends.in_bytes(node.end).max(node.start);
+            node.label_at = node
+                .label_at
+                .map(|[start, end]| [start, end.max(start)].map(|at| labels.in_bytes(at)));
         }
         for tag in &mut self.tags {
             (tag.start, tag.end) = (starts.in_bytes(tag.start), ends.in_bytes(tag.end));

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use serde::Serialize;
 
-use super::lines::{Control, Line, Lines, quoted};
+use super::lines::{Control, Layer, Line, Lines, quoted};
 use super::masking::MaskedFrame;
 use super::read::{Page, REACH};
 use super::render::Renderer;
@@ -23,7 +23,7 @@ use crate::mask::{Masked, Redactor, Screenshot, masked};
 #[derive(Clone, Default, Serialize)]
 pub struct View {
     text: Masked,
-    pub(super) screenshot: Option<Screenshot>,
+    pub(crate) screenshot: Option<Screenshot>,
     #[serde(skip)]
     title: Masked,
     #[serde(skip)]
@@ -164,7 +164,10 @@ impl View {
         // People read on downwards, so what is above counts as further away.
         let weight = |line: &Line| distance(line) * if line.height < 0.0 { 3.0 } else { 1.0 };
         let mut order: Vec<usize> = (0..self.lines.len()).collect();
-        crate::order::sort(&mut order, |&at| ((weight(&self.lines[at]) * 64.0) as usize, 0));
+        order.retain(|&at| self.lines[at].layer != Layer::Covered);
+        let rank =
+            |line: &Line| (usize::from(line.layer != Layer::Front), (weight(line) * 64.0) as usize);
+        crate::order::sort(&mut order, |&at| rank(&self.lines[at]));
         self.shown = vec![false; self.lines.len()];
         let mut left = budget.saturating_sub(self.header.len() + ROOM_FOR_NOTES);
         for index in order {
@@ -186,18 +189,38 @@ impl View {
             wanted.into_iter().for_each(|i| self.shown[i] = true);
         }
 
-        let mut more = self.skipped;
-        for (line, _) in self.lines.iter().zip(&self.shown).filter(|(_, shown)| !**shown) {
-            more[usize::from(line.height >= 0.0)] = true;
+        self.write_text();
+    }
+
+    /// Whether a dialog or menu is open.
+    pub(crate) fn has_front(&self) -> bool {
+        self.lines.iter().any(|line| line.layer == Layer::Front)
+    }
+
+    /// Whether an open dialog covers all of the page.
+    pub(crate) fn is_covered(&self) -> bool {
+        self.has_front() && self.lines.iter().all(|line| line.layer != Layer::Page)
+    }
+
+    fn write_text(&mut self) {
+        let mut more = if self.is_covered() { [false; 2] } else { self.skipped };
+        for (line, is_shown) in self.lines.iter().zip(&self.shown) {
+            more[usize::from(line.height >= 0.0)] |= !is_shown && line.layer != Layer::Covered;
         }
+        let in_layer = |layer: Layer| {
+            let lines = self.lines().filter(|line| line.layer == layer);
+            Masked::join(lines.map(|line| masked!("\n{}", line.text)), "")
+        };
+        let (front, page) = (in_layer(Layer::Front), in_layer(Layer::Page));
         self.more = more;
-        self.text = self.header.clone();
+        self.text = masked!("{}{}", self.header, front);
+        if self.lines.iter().any(|line| line.layer == Layer::Covered) {
+            self.text.say("\n(What this covers is left out.)");
+        }
         if more[0] {
             self.text.say("\n(Part of the page above is left out. SCROLL up to see it.)");
         }
-        for (line, _) in self.lines.iter().zip(&self.shown).filter(|(_, shown)| **shown) {
-            self.text.say("\n").push(&line.text);
-        }
+        self.text.push(&page);
         if more[1] {
             self.text.say("\n(Part of the page below is left out. SCROLL down to see it.)");
         }

@@ -1,9 +1,11 @@
 //! Controls that hold a personal value without being a form field.
 
-use super::snapshot::Node;
+use std::ops::Range;
+
+use super::snapshot::{Node, Snapshot};
 use crate::detect::{FieldFacts, Purpose};
 use crate::kind::Kind;
-use crate::mask::{Origin, Redactor, Slot};
+use crate::mask::{Entered, Origin, Redactor, Span};
 
 fn purpose_of_label(label: &str) -> Purpose {
     FieldFacts { label: label.into(), ..FieldFacts::default() }.purpose()
@@ -17,24 +19,70 @@ impl Node {
         !self.group.is_empty() && purpose().kind().is_some_and(Kind::is_date)
     }
 
-    /// Puts the value in the vault that a custom list or stepper shows as its text, if its label
-    /// asks for something personal.
+    /// The stretch of `text` that it holds, without the arrow or icon around its words.
+    pub(super) fn words_range(&self, text: &str) -> Range<usize> {
+        let is_ornament = |c: char| c.is_whitespace() || "\u{FFFC}▾▼▴▲⌄⏷∨×✕".contains(c);
+        let held = &text[self.start..self.end];
+        let start = self.end - held.trim_start_matches(is_ornament).len();
+        start..start + held.trim_matches(is_ornament).len()
+    }
+
+    fn purpose_as_widget(&self, text: &str) -> Purpose {
+        let facts = self.facts.as_deref().or(self.field.as_ref().map(|field| &field.facts));
+        let mut facts = facts
+            .cloned()
+            .unwrap_or_else(|| FieldFacts { label: self.name.clone(), ..FieldFacts::default() });
+        facts.nearby = self.label_at.map_or("", |[start, end]| &text[start..end]).into();
+        facts.group.clear();
+        facts.purpose()
+    }
+
+    /// Hides the value that a custom list or stepper shows as its text, if its label asks for
+    /// something personal or the model has chosen it by a placeholder.
     pub(super) fn learn_widget(
         &self,
-        shown: &str,
+        text: &str,
+        entered: Option<&Entered>,
         redactor: &mut Redactor,
         origin: Origin,
-    ) -> Option<Slot> {
+    ) -> Option<Span> {
         if !matches!(self.role.as_str(), "combobox" | "spinbutton" | "slider") {
             return None;
         }
-        let Purpose::Personal(kind, role) = purpose_of_label(&self.name) else { return None };
+        let range = self.words_range(text);
+        let shown = &text[range.clone()];
+        if let Some(entered) = entered
+            .filter(|entered| !entered.held.is_empty() && shown.contains(entered.held.as_str()))
+        {
+            let (_, values) = redactor.with_values(&entered.written);
+            let start = range.start + shown.find(entered.held.as_str())?;
+            return values.first().map(|(_, slot)| (start..start + entered.held.len(), *slot));
+        }
+        let Purpose::Personal(kind, role) = self.purpose_as_widget(text) else { return None };
         let is_prompt = shown.ends_with(['…', '.'])
             || ["select", "choose"].iter().any(|word| shown.to_lowercase().starts_with(word))
             || purpose_of_label(shown) != Purpose::Unclear;
         if is_prompt || !shown.contains(char::is_alphanumeric) || shown.contains('\n') {
             return None;
         }
-        redactor.learn_choice(&kind, role, shown, origin)
+        Some((range, redactor.learn_choice(&kind, role, shown, origin)?))
+    }
+}
+
+impl Snapshot {
+    /// The fields for a birth date or the like on which a calendar shows that date.
+    pub(super) fn private_dates(&self) -> Vec<u32> {
+        let is_private = |node: &&Node| {
+            let purpose = node.field.as_ref().map(|field| field.facts.purpose());
+            purpose.is_some_and(|purpose| purpose.kind().is_some_and(Kind::is_date))
+        };
+        let has_calendar =
+            |node: &&Node| node.r#ref.is_some_and(|r#ref| self.calendars_on.contains(&r#ref));
+        self.nodes
+            .iter()
+            .filter(has_calendar)
+            .filter(is_private)
+            .filter_map(|node| node.r#ref)
+            .collect()
     }
 }

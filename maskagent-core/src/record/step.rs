@@ -43,9 +43,9 @@ pub struct Step {
 impl Step {
     /// Masks the values that have become known since its texts were made.
     pub(crate) fn rescan(&mut self, redactor: &mut Redactor) {
-        let Outcome { targets, answers, failure, .. } = &mut self.outcome;
+        let Outcome { targets, answers, downloads, failure, .. } = &mut self.outcome;
         let captions = targets.iter_mut().map(|target| &mut target.caption);
-        for text in captions.chain(answers).chain([&mut self.result]) {
+        for text in captions.chain(answers).chain(downloads).chain([&mut self.result]) {
             *text = redactor.rescan(text);
         }
         if let Some(failure) = failure {
@@ -66,6 +66,8 @@ pub struct Outcome {
     pub failure: Option<Failure>,
     /// What the user answered to `ASK_USER`.
     pub answers: Vec<Masked>,
+    /// The names of the files that it saved in the folder for downloads.
+    pub downloads: Vec<Masked>,
     /// A tool got placeholders, because the user did not release their values.
     pub withheld: bool,
 }
@@ -93,8 +95,16 @@ pub enum Change {
     Nothing,
     /// The title or the address is another.
     NewPage { title: Masked },
-    /// The page is the same one, with up to three new `lines` of text, and controls `added` and `removed`.
-    Content { lines: Vec<Masked>, added: usize, removed: usize },
+    /// The page is the same one, with up to three new `lines` of text and three controls in a new
+    /// state, by their `tags`. Controls were `added` and `removed`, and a dialog or menu `opened` or `closed`.
+    Content {
+        lines: Vec<Masked>,
+        tags: Vec<Masked>,
+        added: usize,
+        removed: usize,
+        opened: bool,
+        closed: bool,
+    },
 }
 
 /// Why a step failed.

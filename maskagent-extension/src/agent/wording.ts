@@ -7,6 +7,8 @@ import { sentence } from "../ui/errors.js";
 /** What an action is called while it runs or if it fails, and once it is done. */
 const VERBS: Partial<Record<Action["type"], [doing: string, done: string]>> = {
   CLICK: ["Clicking", "Clicked"],
+  DOUBLE_CLICK: ["Double-clicking", "Double-clicked"],
+  RIGHT_CLICK: ["Right-clicking", "Right-clicked"],
   TYPE: ["Typing", "Typed"],
   SELECT: ["Choosing", "Chose"],
   FILL: ["Filling in the form", "Filled in"],

@@ -8,6 +8,7 @@ import { IS_PDF, restrictionOf, sitePattern } from "./access.js";
 import { screenshot, waitForCamera } from "./camera.js";
 import type { ChromeTabOptions } from "./index.js";
 import * as injected from "./injected.js";
+import { challengeAt, downloadsSince } from "./notices.js";
 
 const PAGE_TIMEOUT = 30;
 const FRAME_TIMEOUT = 5;
@@ -17,6 +18,8 @@ const SETTLE = JSON.stringify({ op: "settle", quiet: 40, most: 1200 });
 
 /** How Chrome says that the extension may not touch a page. */
 const BARRED = /^Cannot access|cannot be scripted/;
+
+const ERROR_PAGE = /showing error page/;
 
 type Frame = string | null;
 
@@ -37,6 +40,10 @@ export class TabConnection implements Connection<number> {
 
   /** The address for which the user has just refused access, so that they are not asked twice. */
   #refused: string | undefined;
+
+  /** When the action began, and whether its page has asked for a download since. */
+  #began = Date.now();
+  #expectsDownload = false;
 
   readonly #hooks: ChromeTabOptions;
 
@@ -116,6 +123,8 @@ export class TabConnection implements Connection<number> {
         return screenshot(this.page);
       case "hover":
       case "click":
+      case "double_click":
+      case "right_click":
       case "drag":
       case "press":
         throw new MaskAgentError("an extension has no mouse or keyboard", "unsupported");
@@ -153,11 +162,13 @@ export class TabConnection implements Connection<number> {
       case "close_tab":
         return chrome.tabs.remove(Number(call.id));
       case "begin":
+        this.#began = Date.now();
+        this.#expectsDownload = false;
         this.#before = new Set((await chrome.tabs.query({})).map((tab) => tab.id));
         return null;
       case "settle":
         await this.#settle();
-        return this.#openedTabs();
+        return this.#notices();
       // Only DevTools can list a page's listeners.
       case "hears_change":
         return null;
@@ -165,6 +176,7 @@ export class TabConnection implements Connection<number> {
       case "dialog":
       case "answer_dialog":
       case "run":
+      case "downloads":
         return null;
     }
   }
@@ -241,8 +253,14 @@ export class TabConnection implements Connection<number> {
     });
     // A page that cannot be read will not become readable by waiting.
     return watching.then(
-      () => true,
-      (error) => BARRED.test(messageOf(error)) || messageOf(error) === IS_PDF,
+      (answer) => {
+        this.#expectsDownload ||= JSON.parse(answer).downloading;
+        return true;
+      },
+      (error) =>
+        BARRED.test(messageOf(error)) ||
+        ERROR_PAGE.test(messageOf(error)) ||
+        messageOf(error) === IS_PDF,
     );
   }
 
@@ -252,6 +270,16 @@ export class TabConnection implements Connection<number> {
       if ((await this.#watchDocument()) && !(await isLoading(this.page))) return;
       await loaded(this.page, end);
     }
+  }
+
+  async #notices(): Promise<object[]> {
+    const isFailure = (error: unknown) => ERROR_PAGE.test(messageOf(error));
+    const hasFailed = await this.#inject(null, injected.isInstalled).then(() => false, isFailure);
+    const url = hasFailed ? await this.url() : undefined;
+    const downloads = await downloadsSince(this.#began, this.#expectsDownload);
+    this.#began = Date.now();
+    const challenges = url?.startsWith("http") ? await challengeAt(url) : [];
+    return [...challenges, ...downloads, ...(await this.#openedTabs())];
   }
 
   async #openedTabs(): Promise<object[]> {
@@ -269,6 +297,8 @@ export class TabConnection implements Connection<number> {
         source: "tab",
         text: last.pendingUrl || last.url || "",
         ids: opened.map((tab) => String(tab.id)),
+        // A link's tab is kept from opening, so this one comes from a script.
+        opener: true,
       },
     ];
   }

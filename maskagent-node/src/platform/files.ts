@@ -1,7 +1,18 @@
 // Writes private files in Node, replacing each atomically.
 
 import { randomUUID } from "node:crypto";
-import { access, constants, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import {
+  access,
+  constants,
+  lstat,
+  mkdir,
+  open,
+  realpath,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Files } from "../engine.js";
 
@@ -29,6 +40,15 @@ async function write(path: string, text: string): Promise<void> {
 
 export const files: Files = {
   write,
+  async makeFolder(path) {
+    await mkdir(path, { recursive: true, mode: 0o700 });
+    return realpath(path);
+  },
+  async moveUnlessTaken(from, to) {
+    if (await lstat(to).catch(() => false)) return false;
+    await rename(from, to);
+    return true;
+  },
   async checkWritable(path) {
     if (!(await isSpecial(path))) await access(dirname(await targetOf(path)), constants.W_OK);
   },

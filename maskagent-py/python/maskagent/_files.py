@@ -62,3 +62,20 @@ def start_private(path: Path, first: bytes) -> BinaryIO:
             return file
         write_private(path, first)
         return path.open("ab")
+
+
+def make_folder(path: Path) -> Path:
+    """Returns its whole path."""
+    with naming(path):
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path.absolute()
+
+
+def move_unless_taken(source: str, target: str) -> bool:
+    if os.path.lexists(target):
+        return False
+    try:
+        os.rename(source, target)
+    except OSError:
+        raise MaskAgentError("the file could not be moved", "tool") from None
+    return True

@@ -13,6 +13,7 @@ from typing import Any, TypedDict, cast
 from . import _native
 from ._decoding import read_json
 from ._errors import MaskAgentError
+from ._files import make_folder
 from ._tools import Tool
 
 
@@ -64,6 +65,8 @@ class GuardOptions(DetectionOptions, total=False):
     """How many tabs may be open. The default is one."""
     files: Mapping[str, str | os.PathLike[str]]
     """The files that may be uploaded, each under a key for the model."""
+    downloads: str | os.PathLike[str] | None
+    """The folder that downloads are saved in. It is made if it is missing."""
     search: Mapping[str, str] | None
     """`{"engine": "searxng", "url": ...}` or `{"engine": "brave", "api_key": ...}`."""
     tools: Collection[Tool | Callable[..., Any]]
@@ -135,4 +138,6 @@ def guard_json(options: Mapping[str, object], start_url: str) -> str:
     guard = {key: detection.pop(key) for key in guard_keys if key in detection}
     if isinstance(files := guard.get("files"), Mapping):
         guard["files"] = {key: _existing(key, path) for key, path in files.items()}
+    if isinstance(folder := guard.get("downloads"), str | os.PathLike):
+        guard["downloads"] = str(make_folder(Path(folder)))
     return to_json({**guard, "detection": detection, "start_url": start_url})

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._errors import MaskAgentError
+from ._files import move_unless_taken
 from ._lockstep import Effect, drive
 from ._models import ModelRequest, ServedModel
 from ._options import guard_json, to_json
@@ -139,6 +140,8 @@ class Session:
                 return self._ask(Question(**effect["question"]))
             case "tool":
                 return self._tools[effect["name"]](**effect["arguments"])
+            case "move_file":
+                return move_unless_taken(effect["from"], effect["to"])
             case "model":
                 return self._model.complete(ModelRequest(**effect["request"]))
         return _NOBODY
@@ -196,7 +199,7 @@ def reply_from(effect: Effect, returned: object) -> object:
             return json.loads(json.dumps(returned, default=_as_text, allow_nan=False))
         case "model" if not isinstance(returned, str):
             raise MaskAgentError("a model's complete() must return a string", "model")
-        case "model":
+        case "model" | "move_file":
             return returned
     return None
 

@@ -54,7 +54,7 @@ class Step:
     """One entry of a run's history. `action` is None if the model's reply held none.
 
     `result` is a sentence for the model. `outcome` has the same facts for a program: `targets`,
-    `change`, `failure`, `answers` and `withheld`.
+    `change`, `failure`, `answers`, `downloads` and `withheld`.
     """
 
     step: int

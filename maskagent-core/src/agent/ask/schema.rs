@@ -72,15 +72,18 @@ fn action_schema(
                 .set("target", targets(view, |control| is_clickable(control) && is_new(control))?);
         }
         "TYPE" | "CLEAR" => {
-            properties.set("target", targets(view, |control| is_usable(control, "textbox"))?)
+            let takes_text =
+                |control: &Control| is_usable(control, "textbox") || is_usable(control, "slider");
+            properties.set("target", targets(view, takes_text)?)
         }
-        "SELECT" => {
-            properties.set("target", targets(view, |control| is_usable(control, "select"))?)
-        }
+        "SELECT" => properties
+            .set("target", targets(view, |control| !control.is("disabled") && control.is_list())?),
         "CHECK" => properties
             .set("target", targets(view, |control| control.is_usable() && control.is_toggle())?),
         "FILL" => {
-            let takes_value = |control: &Control| control.purpose.is_some() || control.is_toggle();
+            let takes_value = |control: &Control| {
+                control.purpose.is_some() || control.is_toggle() || control.role == "combobox"
+            };
             let target = targets(view, |control| control.is_usable() && takes_value(control))?;
             let value = MaskedJson::object([("type", "string".into())]);
             let field = object_schema(vec![

@@ -26,7 +26,8 @@ fn asked_for(control: &Control) -> String {
 }
 
 fn reads_alike(one: &str, other: &str) -> bool {
-    one.to_lowercase().split_whitespace().eq(other.to_lowercase().split_whitespace())
+    let words = |text: &str| text.to_lowercase().replace('|', " ");
+    words(one).split_whitespace().eq(words(other).split_whitespace())
 }
 
 impl Controls {

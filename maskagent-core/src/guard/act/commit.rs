@@ -17,7 +17,7 @@ use crate::page::quoted;
 pub(super) const MAX_QUESTIONS: usize = 4;
 
 pub(super) fn kept_changing() -> Error {
-    error!(InvalidAction, "nothing was done, as the page kept changing while the user was asked")
+    error!(InvalidAction, "nothing was done, as the page kept changing")
 }
 
 fn read_only(act: &Masked) -> Error {

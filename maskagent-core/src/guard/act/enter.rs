@@ -1,56 +1,68 @@
 //! TYPE, SELECT, FILL, CLEAR and CHECK: where a placeholder becomes a real value in a page.
 
-use serde::Deserialize;
 use serde_json::json;
 use zeroize::Zeroizing;
 
 use super::Actor;
 use super::locate::Element;
 use super::permission::Release;
-use crate::action::{Action, format_for, objection_to_padding, option_for};
-use crate::browser::{Browser, BrowserCall, Typed};
+use super::pointer::Click;
+use super::verify::Wanted;
+use crate::action::{Action, Intent, objection_to_padding, option_for};
+use crate::browser::Browser;
 use crate::error::{Result, error};
 use crate::guard::User;
 use crate::guard::policy::Destination;
 use crate::mask::{Entered, Field, Masked, Origin, Slot, Way, masked};
 use crate::page::TOGGLES;
-use crate::text::{among, fold};
+use crate::text::among;
 
 const MAX_FIELDS: usize = 100;
 const MAX_VALUE: usize = 100_000;
+pub(super) const READ_ONLY: &str = "is disabled or read-only";
 const ONLY_TOGGLES: &str = "takes \"true\" or \"false\"";
 
 /// One value of an action, and the element that it is for.
-struct Entry<'a> {
-    element: Element,
+pub(super) struct Entry<'a> {
+    pub element: Element,
     /// As the model wrote it.
-    written: &'a str,
+    pub written: &'a str,
     /// The values behind its placeholders.
-    slots: Vec<Slot>,
+    pub slots: Vec<Slot>,
     /// It is one placeholder and nothing else, so it can be formatted to suit the field.
-    whole: Option<Slot>,
+    pub whole: Option<Slot>,
+    /// It names an option of a list that is no `<select>`.
+    is_choice: bool,
 }
 
 /// What is to be done to an element.
 enum Command {
-    Type(Zeroizing<String>),
+    Type(Intent),
+    /// These pieces go into a row of short boxes.
+    Spread(Zeroizing<Vec<String>>),
     Choose {
         index: usize,
         label: String,
     },
-    Toggle,
+    ChooseInList,
+    Toggle {
+        to: bool,
+    },
     /// The box is as it should be.
     Leave,
 }
 
-/// The page script's answer to `type`.
-#[derive(Deserialize)]
-struct Typing {
-    /// What the field holds now. It has none if it could not take the focus.
-    value: Option<String>,
-    /// What the script gave it.
-    #[serde(default)]
-    given: String,
+/// Whether the action chooses from a list that is no `<select>`.
+fn is_choice(element: &Element, action: &Action) -> bool {
+    let node = &element.node;
+    let unfolds = node.is("collapsed") || node.is("expanded");
+    match (node.role.as_str(), action) {
+        ("select", _) | (_, Action::Check { .. } | Action::Clear { .. }) => false,
+        ("combobox" | "listbox", _) | ("textbox", Action::Select { .. }) => true,
+        ("textbox", _) => unfolds && node.is("readonly"),
+        (_, Action::Select { .. }) => unfolds,
+        _ => false,
+    }
 }
 
 /// Refuses an element of the wrong sort for the action.
@@ -58,8 +70,9 @@ fn check_role(element: &Element, action: &Action) -> Result<()> {
     let role = element.node.role.as_str();
     let is_toggle = TOGGLES.contains(&role);
     let problem = match action {
+        _ if is_choice(element, action) => return Ok(()),
         Action::Select { .. } if role != "select" => {
-            "is not a select: CLICK it, then CLICK the option"
+            "is not a list: CLICK it, then CLICK the option"
         }
         Action::Check { .. } if !is_toggle => "is not a checkbox, radio button or switch",
         Action::Clear { .. } if role != "textbox" => "is not a text field",
@@ -81,7 +94,7 @@ fn toggle_command(element: &Element, written: &str) -> Result<Command> {
     if !wanted && element.node.role == "radio" {
         return Err(element.error("is a radio button: choose another one instead"));
     }
-    Ok(Command::Toggle)
+    Ok(Command::Toggle { to: wanted })
 }
 
 impl<B: Browser, U: User> Actor<'_, B, U> {
@@ -98,7 +111,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         for (target, written) in fields {
             let element = self.locate(target).await?;
             check_role(&element, action)?;
-            entries.push(self.read_entry(element, written)?);
+            entries.push(self.read_entry(element, written, action)?);
         }
         self.check_all(&entries).await?;
 
@@ -120,12 +133,18 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         Ok(masked!("{} {}", verb, Masked::join(done, ", ")))
     }
 
-    fn read_entry<'a>(&self, element: Element, written: &'a str) -> Result<Entry<'a>> {
+    fn read_entry<'a>(
+        &self,
+        element: Element,
+        written: &'a str,
+        action: &Action,
+    ) -> Result<Entry<'a>> {
         if written.len() > MAX_VALUE {
             return Err(error!(InvalidAction, "a value may have up to {} bytes", MAX_VALUE));
         }
         let slots = self.slots_in(written)?;
-        if element.node.field.is_none() && !slots.is_empty() {
+        let is_choice = is_choice(&element, action);
+        if element.node.field.is_none() && !is_choice && !slots.is_empty() {
             return Err(element.error(ONLY_TOGGLES));
         }
         let is_alone = self.guard.redactor.tokens(written).any(|token| {
@@ -133,21 +152,20 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             around.chars().all(|c| " []{}<>".contains(c))
         });
         let whole = if is_alone { slots.first().copied() } else { None };
-        Ok(Entry { element, written, slots, whole })
+        Ok(Entry { element, written, slots, whole, is_choice })
     }
 
     async fn check_all(&mut self, entries: &[Entry<'_>]) -> Result<()> {
         let mut releases = Vec::new();
         for Entry { element, slots, .. } in entries {
-            let field = element.node.field.as_ref().map(|field| &field.facts);
-            let to = Destination { site: &element.site, field };
+            let to = Destination { site: &element.site, field: element.facts() };
             releases.extend(slots.iter().map(|&slot| Release { slot, to, place: &element.title }));
         }
         self.release(&releases).await?;
         for entry in entries {
             self.checked_command(entry).await?;
             // Choosing a country can bring the states, so what follows a list is checked in its turn.
-            if entry.element.node.role == "select" {
+            if entry.element.node.role == "select" || entry.is_choice {
                 break;
             }
         }
@@ -158,17 +176,18 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
     /// What to do to the element as it is now, once the policy allows that.
     async fn checked_command(&mut self, entry: &Entry<'_>) -> Result<Command> {
         let element = &entry.element;
-        if element.node.is("disabled") || element.node.is("readonly") {
-            return Err(element.error("is disabled or read-only"));
+        if element.node.is("disabled") {
+            return Err(element.error(READ_ONLY));
         }
         let command = match &element.node.field {
+            _ if entry.is_choice => Command::ChooseInList,
             None => toggle_command(element, entry.written)?,
             Some(field) => self.field_command(entry, field)?,
         };
         match &command {
-            Command::Toggle => self.may_set(element, None).await?,
+            Command::Toggle { .. } => self.may_set(element, None).await?,
             Command::Choose { label, .. } => self.may_set(element, Some(label)).await?,
-            Command::Type(_) | Command::Leave => {}
+            _ => {}
         }
         Ok(command)
     }
@@ -186,18 +205,29 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             let index = index.ok_or_else(|| element.error("has no such option"))?;
             return Ok(Command::Choose { index, label: options[index].label.clone() });
         }
-        let text = if let Some(slot) = entry.whole {
-            format_for(field, slot, &redactor.vault().value(slot).unwrap_or_default(), redactor)
+        let intent = if let Some(slot) = entry.whole {
+            Intent::of_value(field, slot, redactor)
         } else if let Some(objection) = objection_to_padding(field, entry.written, redactor) {
             return Err(element.error(objection));
         } else {
-            Zeroizing::new(redactor.restore(entry.written))
+            Intent::of_text(field, &Zeroizing::new(redactor.restore(entry.written)))
         };
-        // A box of one character may be the first of several.
-        if field.max_length.is_some_and(|most| most > 1 && text.encode_utf16().count() > most) {
+        // A field that takes no keys may still take a date from its calendar.
+        if element.node.is("picker") && intent.date.is_none() {
+            return Err(
+                element.error("takes a whole date from its calendar: give one, as in 2030-12-31")
+            );
+        } else if element.node.is("readonly") && intent.date.is_none() {
+            return Err(element.error(READ_ONLY));
+        }
+        let sizes: Vec<usize> = element.boxes.iter().map(|short| short.size).collect();
+        if let Some(pieces) = intent.split_over(&sizes) {
+            return Ok(Command::Spread(pieces));
+        }
+        if field.max_length.is_some_and(|most| intent.forms[0].encode_utf16().count() > most) {
             return Err(element.error("is too short for that value: try a part of it"));
         }
-        Ok(Command::Type(text))
+        Ok(Command::Type(intent))
     }
 
     /// An element that is not the first `may_have_changed`. If the action `moves_on` to further
@@ -213,89 +243,40 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         }
         let command = self.checked_command(entry).await?;
         match (command, entry.element.node.field.as_deref()) {
-            (Command::Type(text), Some(field)) => {
-                self.type_into(entry, field, &text, moves_on).await
+            (Command::Type(intent), Some(field)) => {
+                self.type_into(entry, field, intent, moves_on).await
             }
+            (Command::Spread(pieces), Some(field)) => self.spread(entry, field, &pieces).await,
             (Command::Choose { index, label }, Some(field)) => {
                 self.apply_to(&entry.element, json!({"op": "choose", "index": index})).await?;
-                if moves_on {
-                    self.browser.wait_until_settled().await?;
-                    self.browser.perform(BrowserCall::Begin).await?;
-                }
                 if entry.slots.is_empty() {
                     self.guard
                         .redactor
                         .note_sent(entry.written, Way::Field(field.facts.purpose().kind()));
                 }
-                self.note_entered(entry, field, entry.written, label);
+                self.note_entered(entry.element.r#ref, field, entry.written, &label);
+                self.expect(entry, entry.element.r#ref, Wanted::Option(index));
+                if moves_on { self.settle_in_between().await } else { Ok(()) }
+            }
+            (Command::ChooseInList, _) => self.choose_in_list(entry).await,
+            (Command::Toggle { to }, _) => {
+                self.click(&entry.element, Click::Single).await?;
+                self.expect(entry, entry.element.r#ref, Wanted::Checked(to));
                 Ok(())
             }
-            (Command::Toggle, _) => self.click(&entry.element).await,
             _ => Ok(()),
         }
     }
 
-    async fn type_into(
-        &mut self,
-        entry: &Entry<'_>,
-        field: &Field,
-        text: &str,
-        moves_on: bool,
-    ) -> Result<()> {
-        let (element, purpose) = (&entry.element, field.facts.purpose());
-        if entry.slots.is_empty()
-            && let Some(kind) = purpose.kind()
-        {
-            self.guard.redactor.note_literal(kind, entry.written);
-        }
-        self.guard.redactor.note_sent(entry.written, Way::Field(purpose.kind()));
-        self.has_typed_value |= !entry.slots.is_empty();
-        let typing: Typing = self
-            .ask_about(element.at(), json!({"op": "type", "text": text, "leave": moves_on}))
-            .await?;
-        let held = typing
-            .value
-            .ok_or_else(|| element.error("takes no text now: something else has the focus"))?;
-        if held.is_empty() && !text.trim().is_empty() {
-            return Err(element.error("did not accept that value"));
-        }
-        if fold(&held) == fold(&typing.given) {
-            self.note_entered(entry, field, entry.written, held);
-        } else {
-            self.note_altered(entry, field, &typing.given, held);
-        }
-        Ok(())
-    }
-
     /// Has the view show `written` for as long as the field holds `held`.
-    fn note_entered(&mut self, entry: &Entry, field: &Field, written: &str, held: String) {
-        let (redactor, literal) = (&mut self.guard.redactor, entry.slots.is_empty());
+    pub(super) fn note_entered(&mut self, r#ref: u32, field: &Field, written: &str, held: &str) {
+        let redactor = &mut self.guard.redactor;
+        let literal = redactor.tokens(written).all(|token| token.escaped);
         if literal {
             redactor.authorship.note_field(&field.identity(), held.trim());
         }
         let written = redactor.mask_quotation(&written.replace('\n', " ").replace('"', "'"));
-        let entered = Entered { written, held: Zeroizing::new(held), literal };
-        self.guard.sight.observer.entries.insert(entry.element.r#ref, entered);
-    }
-
-    /// Deals with a field that holds something other than what was typed into it. If the page has
-    /// only dropped characters, the rest is still the model's text, or a piece of a hidden value.
-    /// Anything else is the page's own value, and is masked as such.
-    fn note_altered(&mut self, entry: &Entry, field: &Field, given: &str, held: String) {
-        self.guard.sight.observer.entries.remove(&entry.element.r#ref);
-        let (given, kept) = (fold(given), fold(&held));
-        let mut remaining = given.chars();
-        let is_remnant = kept.chars().all(|letter| remaining.any(|other| other == letter));
-        if !is_remnant || held == field.value {
-            return;
-        }
-        let purpose = field.facts.purpose();
-        if entry.slots.is_empty() {
-            self.guard.redactor.hear(&held);
-            self.guard.redactor.note_sent(&held, Way::Field(purpose.kind()));
-            self.note_entered(entry, field, &held, held.clone());
-        } else if !field.is_password(&purpose) {
-            self.note_entered(entry, field, &format!("(a part of) {}", entry.written), held);
-        }
+        let entered = Entered { written, held: Zeroizing::new(held.into()), literal };
+        self.guard.sight.observer.entries.insert(r#ref, entered);
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::Actor;
 use crate::action::ref_number;
 use crate::browser::Browser;
+use crate::detect::FieldFacts;
 use crate::error::{Error, ErrorKind, Result, error, quoting};
 use crate::guard::User;
 use crate::mask::{Masked, Site, masked};
@@ -26,15 +27,27 @@ pub(super) struct Element {
     pub text: String,
     /// Its ref and masked caption, as in `e4 "Email"`.
     pub title: Masked,
+    /// The row of short boxes that begins with it, if there is one.
+    pub boxes: Vec<ShortBox>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ShortBox {
+    pub r#ref: u32,
+    /// How many characters it takes, or 0 if it does not say.
+    pub size: usize,
 }
 
 /// The page script's answer to `inspect`.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Inspected {
     node: Node,
     text: String,
     place: Place,
     rendered: bool,
+    boxes: Vec<ShortBox>,
+    next_ref: u32,
 }
 
 /// The page script's answer to `find`.
@@ -63,6 +76,11 @@ impl Element {
     /// An error that says what is wrong with the element, such as "is disabled".
     pub(super) fn error(&self, problem: &'static str) -> Error {
         masked!("{} {}", self.title, problem).into_error(ErrorKind::InvalidAction)
+    }
+
+    /// What it asks for, if it is a field or a list.
+    pub(super) fn facts(&self) -> Option<&FieldFacts> {
+        self.node.field.as_ref().map(|field| &field.facts).or(self.node.facts.as_deref())
     }
 
     /// Its frame and its ref.
@@ -123,8 +141,18 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         Err(stale(r#ref))
     }
 
+    /// The element as it is now, unless it is hidden or has left the page.
+    pub(super) async fn inspect_again(&mut self, at: (usize, u32)) -> Result<Option<Element>> {
+        match self.inspect(at).await {
+            Err(error) if error.is_fatal() || error.kind() == ErrorKind::Dialog => Err(error),
+            found => Ok(found.ok()),
+        }
+    }
+
     pub(super) async fn inspect(&mut self, (frame, r#ref): (usize, u32)) -> Result<Element> {
-        let found: Inspected = self.ask_about((frame, r#ref), json!({"op": "inspect"})).await?;
+        let request = json!({"op": "inspect", "nextRef": self.guard.sight.observer.next_ref});
+        let found: Inspected = self.ask_about((frame, r#ref), request).await?;
+        self.guard.sight.observer.skip_refs_before(found.next_ref);
         if !found.rendered {
             return Err(error!(
                 InvalidAction,
@@ -134,7 +162,15 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         let sight = &self.guard.sight;
         let outer_site = sight.frames[frame].parent.map(|(outer, _)| &sight.frames[outer].site);
         let (site, title) = (found.place.site(outer_site), sight.title_of(r#ref));
-        Ok(Element { frame, r#ref, node: found.node, site, text: found.text, title })
+        Ok(Element {
+            frame,
+            r#ref,
+            node: found.node,
+            site,
+            text: found.text,
+            title,
+            boxes: found.boxes,
+        })
     }
 
     /// The first refs of the visible elements that a CSS selector matches in the masked page, and

@@ -2,8 +2,10 @@
 
 mod commit;
 mod dialog;
+mod download;
 mod enter;
 mod keyboard;
+mod lists;
 mod locate;
 mod navigate;
 mod outside;
@@ -11,12 +13,18 @@ mod permission;
 mod pointer;
 mod question;
 mod reading;
+mod sign_in;
 mod tabs;
+mod typing;
 mod upload;
+mod verify;
 
 use serde_json::json;
 
 pub(super) use self::outside::{MAX_RESULT, mask_result};
+use self::pointer::Click;
+use self::sign_in::Credentials;
+use self::verify::Expectation;
 use super::{Guard, User};
 use crate::action::{Action, Decision, Reason, ref_number};
 use crate::browser::{Browser, BrowserCall, Notice, Typed};
@@ -35,6 +43,12 @@ pub(super) struct Actor<'a, B, U> {
     refusal: Option<(Reason, Decision)>,
     /// A real value has been typed into the page.
     has_typed_value: bool,
+    /// What the page must hold once it has settled.
+    expectations: Vec<Expectation>,
+    /// What the page said while the action was still under way.
+    notices: Vec<Notice>,
+    /// Those that the model wrote into an address.
+    credentials: Option<Credentials>,
 }
 
 impl<'a, B: Browser, U: User> Actor<'a, B, U> {
@@ -46,6 +60,9 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             outcome: Outcome::default(),
             refusal: None,
             has_typed_value: false,
+            expectations: Vec::new(),
+            notices: Vec::new(),
+            credentials: None,
         }
     }
 
@@ -64,7 +81,7 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
     async fn check_and_perform(&mut self, action: &Action) -> Result<Masked> {
         self.guard.abilities.require(&action.name(), self.guard.sight.has_page)?;
         if self.guard.sight.frames.is_empty() {
-            self.read_unseen().await?;
+            self.guard.read_unseen(self.browser).await?;
         }
         let mut result = self.perform(action).await;
         if self.guard.tabs.fall_back(self.browser, &result).await? {
@@ -75,15 +92,6 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             self.guard.sight.frames.clear();
         }
         result
-    }
-
-    /// Reads the page for the guard alone. The model has then seen no more than before.
-    async fn read_unseen(&mut self) -> Result<()> {
-        let wants_picture = std::mem::take(&mut self.guard.sight.wants_picture);
-        let seen = self.guard.sight.seen.clone();
-        let read = self.guard.observe(self.browser).await;
-        (self.guard.sight.wants_picture, self.guard.sight.seen) = (wants_picture, seen);
-        read.map(drop)
     }
 
     async fn perform(&mut self, action: &Action) -> Result<Masked> {
@@ -141,6 +149,7 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             }
             _ => {
                 let (site, seen) = (self.top_site(), self.guard.sight.seen.clone());
+                self.expect_downloads().await?;
                 self.browser.perform(BrowserCall::Begin).await?;
                 let result = self.operate(action).await;
                 let result = self.settle(result, &site).await;
@@ -169,7 +178,9 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
                     fields.iter().map(|field| (&*field.target, &*field.value)).collect();
                 self.enter_all(action, &fields).await
             }
-            Action::Click { target } => self.click_target(target).await,
+            Action::Click { target } => self.click_target(target, Click::Single).await,
+            Action::DoubleClick { target } => self.click_target(target, Click::Double).await,
+            Action::RightClick { target } => self.click_target(target, Click::Right).await,
             Action::Hover { target } => self.hover(target).await,
             Action::Drag { target, to } => self.drag(target, to).await,
             Action::Scroll { target, direction } => self.scroll(target, direction.as_deref()).await,
@@ -191,12 +202,20 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
         self.guard.sight.frames[0].site.clone()
     }
 
+    /// Lets the page react to one step of an action that has several.
+    async fn settle_in_between(&mut self) -> Result<()> {
+        let notices = self.browser.wait_until_settled().await?;
+        self.notices.extend(notices);
+        self.browser.perform(BrowserCall::Begin).await
+    }
+
     /// Waits for the page on `site` to react, and adds what it said to the result.
     async fn settle(&mut self, result: Result<Masked>, site: &Site) -> Result<Masked> {
         if result.as_ref().is_err_and(Error::is_fatal) {
             return result;
         }
-        let notices = self.browser.wait_until_settled().await?;
+        let mut notices = std::mem::take(&mut self.notices);
+        notices.extend(self.browser.wait_until_settled().await?);
         let dialog = self.guard.sight.open_dialog(self.browser, &mut self.guard.redactor).await?;
         let mut result = match result {
             Err(error) if error.kind() == ErrorKind::Dialog => {
@@ -205,8 +224,13 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             // After any other failure, this action did not lead to whatever the tab shows now.
             result => result?,
         };
+        let mut failure = if dialog.is_none() { self.verify().await.err() } else { None };
         for notice in notices {
-            result.say("; ").push(&self.describe_notice(notice, site).await?);
+            match self.describe_notice(notice, site).await {
+                Ok(description) => _ = result.say("; ").push(&description),
+                Err(error) if error.is_fatal() => return Err(error),
+                Err(error) => failure = failure.or(Some(error)),
+            }
         }
         if let Some(dialog) = dialog {
             result.say("; the page waits for an answer to its dialog ").push(&dialog.title());
@@ -215,12 +239,16 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
         } else {
             self.guard.sight.move_on(self.browser).await?;
         }
-        Ok(result)
+        failure.map_or(Ok(result), Err)
     }
 
     async fn describe_notice(&mut self, notice: Notice, site: &Site) -> Result<Masked> {
         let (lead, text) = match notice {
-            Notice::Tab { text, ids } => return self.meet_new_tabs(&text, ids).await,
+            Notice::Tab { text, ids, opener } => {
+                return self.meet_new_tabs(&text, ids, opener).await;
+            }
+            Notice::Challenge { text } => return self.sign_in(&text).await,
+            Notice::Download(download) => return self.keep_download(download, site).await,
             Notice::Dialog { text } => ("the page showed a dialog", text),
             // A script that logs at each keystroke has seen pieces too short to be recognised.
             Notice::Console { .. } if self.has_typed_value => {

@@ -22,7 +22,7 @@ fn placeholder_in_host() -> Error {
     error!(Refused, "a placeholder cannot be part of a host name")
 }
 
-fn push_encoded(address: &mut String, value: &str) {
+pub(super) fn push_encoded(address: &mut String, value: &str) {
     address.extend(
         byte_serialize(value.as_bytes()).map(|piece| if piece == "+" { "%20" } else { piece }),
     );
@@ -48,7 +48,8 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
     }
 
     pub(super) async fn navigate(&mut self, written: &str) -> Result<Masked> {
-        let address = self.release_address(written).await?;
+        let written = self.without_credentials(written);
+        let address = self.release_address(&written).await?;
         self.follow(&address).await?;
         Ok(Masked::fixed("opened the address"))
     }
@@ -67,6 +68,9 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             let site = address
                 .filter(|address| address.starts_with("http"))
                 .and_then(|address| Site::of(&address));
+            if site.is_none() && step < 0 && self.close_popup().await? {
+                return Ok(Masked::fixed("closed the pop-up"));
+            }
             let site =
                 site.ok_or_else(|| error!(InvalidAction, "there is no page to go to that way"))?;
             self.guard.policy.may_visit(&site)?;

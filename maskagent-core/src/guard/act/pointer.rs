@@ -1,6 +1,6 @@
-//! CLICK, HOVER, DRAG, SCROLL and HIGHLIGHT.
+//! The clicks, HOVER, DRAG, SCROLL and HIGHLIGHT.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Actor;
@@ -14,9 +14,35 @@ use crate::mask::{Masked, Origin, masked};
 use crate::page::quoted;
 use crate::text::Listed;
 
-const DIRECTIONS: [&str; 4] = ["up", "down", "top", "bottom"];
+const DIRECTIONS: [&str; 6] = ["up", "down", "left", "right", "top", "bottom"];
 
 type Point = [f64; 2];
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Click {
+    Single,
+    Double,
+    Right,
+}
+
+impl Click {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Single => "click",
+            Self::Double => "double-click",
+            Self::Right => "right-click",
+        }
+    }
+
+    fn at(self, [x, y]: Point) -> BrowserCall<'static> {
+        match self {
+            Self::Single => BrowserCall::Click { x, y },
+            Self::Double => BrowserCall::DoubleClick { x, y },
+            Self::Right => BrowserCall::RightClick { x, y },
+        }
+    }
+}
 
 /// Where the mouse can reach an element. It is the page script's answer to `aim` and `through`.
 #[derive(Deserialize)]
@@ -70,31 +96,49 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         Ok(masked!("showed the user {}", element.title))
     }
 
-    pub(super) async fn click_target(&mut self, target: &str) -> Result<Masked> {
+    pub(super) async fn click_target(&mut self, target: &str, how: Click) -> Result<Masked> {
         let element = self.locate(target).await?;
         if element.node.role == "select" {
             return Err(element.error("is a select: use SELECT with one of its options"));
         }
-        self.click(&element).await?;
-        Ok(masked!("clicked {}", element.title))
+        self.click(&element, how).await?;
+        Ok(masked!("{}ed {}", how.verb(), element.title))
     }
 
-    pub(super) async fn click(&mut self, element: &Element) -> Result<()> {
-        let act = masked!("click {}", element.title);
+    pub(super) async fn click(&mut self, element: &Element, how: Click) -> Result<()> {
+        let act = masked!("{} {}", how.verb(), element.title);
         for _ in 0..MAX_QUESTIONS {
             let aim = self.approach(element).await?;
-            return match (self.may_click(element, &aim, &act).await?, aim.point) {
-                (Verdict::LookAgain, _) => continue,
-                (Verdict::Follow(address), _) => self.follow(&address).await,
-                (Verdict::Go, Some([x, y])) => {
-                    self.browser.perform(BrowserCall::Click { x, y }).await
+            match (self.may_click(element, &aim, &act).await?, aim.point) {
+                (Verdict::LookAgain, _) => {}
+                (Verdict::Follow(address), _) if how != Click::Right => {
+                    return self.follow(&address).await;
                 }
-                (Verdict::Go, None) => {
-                    self.apply_to(element, json!({"op": "click"})).await.map_err(unsure)
+                (_, Some(point)) => {
+                    if self.press_mouse(element, how.at(point)).await? {
+                        return Ok(());
+                    }
                 }
-            };
+                (_, None) => {
+                    return self
+                        .apply_to(element, json!({"op": "click", "how": how}))
+                        .await
+                        .map_err(unsure);
+                }
+            }
         }
         Err(kept_changing())
+    }
+
+    /// Returns false if the page moved at the last moment. The script has then stopped the click.
+    async fn press_mouse(&mut self, element: &Element, click: BrowserCall<'_>) -> Result<bool> {
+        self.apply_to(element, json!({"op": "expectClick"})).await?;
+        self.browser.perform(click).await?;
+        match self.ask_frame::<bool>(element.frame, json!({"op": "clickMissed"})).await {
+            Err(error) if error.is_fatal() => Err(error),
+            // Any other failure comes from the page or dialog that the click has brought.
+            missed => Ok(missed != Ok(true)),
+        }
     }
 
     /// Checks a click on whatever is at the point of `aim`, or for an imitated one on the element.
@@ -156,12 +200,8 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         let first = self.aim(element, true).await?;
         let Some(point) = first.point else { return Ok(first) };
         let has_mouse = self.move_to(element, point).await?;
-        // The mouse's arrival can move an element, or swap its picture.
-        let aim = match self.aim(element, false).await {
-            // The page has drawn another in its place.
-            Err(error) if error.kind() == ErrorKind::MissingElement => first,
-            aim => aim?,
-        };
+        // The mouse's arrival can move an element, bring it out, or have the page draw it anew.
+        let aim = self.aim(element, false).await?;
         Ok(if has_mouse { aim } else { Aim { point: None, in_frame: None, ..aim } })
     }
 

@@ -178,7 +178,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
     }
 
     /// Pauses, and returns the page's clock in seconds. A page that is being replaced has none.
-    async fn pause(&mut self, seconds: f64) -> Result<Option<f64>> {
+    pub(super) async fn pause(&mut self, seconds: f64) -> Result<Option<f64>> {
         match ask::<f64>(
             self.browser,
             None,

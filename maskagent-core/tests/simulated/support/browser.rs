@@ -136,7 +136,7 @@ impl FakeBrowser {
             "receiverAt" => self.receiver(row_at(request["point"][1].as_f64().unwrap())),
             "receiverOfKey" => self.receiver_of_key(),
             "focus" => self.focus(),
-            "scroll" => json!(false),
+            "scroll" | "clickMissed" => json!(false),
             "pause" => json!(0),
             _ => panic!("the fake browser does not know the request {op}"),
         }
@@ -146,6 +146,8 @@ impl FakeBrowser {
         match op {
             "inspect" => self.inspect(row),
             "aim" => json!({"point": [10, row * ROW_HEIGHT]}),
+            "expectClick" => json!(true),
+            "pickDate" => json!("no calendar"),
             "receiver" => self.receiver(row),
             "takeFocus" => self.take_focus(row),
             "type" => self.type_into(row, request["text"].as_str().unwrap()),
@@ -210,7 +212,7 @@ impl FakeBrowser {
         let element = &self.page.elements[row];
         let text = if element.is_field() || element.is_box() { "" } else { &element.text };
         let node = node(element, row, 0, 0);
-        json!({"node": node, "text": text, "place": self.place(), "rendered": !element.hidden})
+        json!({"node": node, "text": text, "place": self.place(), "rendered": !element.hidden, "boxes": [], "nextRef": self.next_ref})
     }
 
     fn receiver(&self, row: usize) -> Value {

@@ -36,6 +36,7 @@ def guard_flags(function: F) -> F:
         _many("--enable", "ACTION", "Switch on FETCH, HIGHLIGHT or RUN_SCRIPT."),
         _many("--disable", "ACTION", "Switch an action off."),
         _many("--file", "KEY=PATH", "A file that may be uploaded."),
+        click.option("--downloads", metavar="FOLDER", help="Where downloads are saved."),
         click.option(
             "--search", metavar="URL|brave", help="A SearXNG server, or Brave with BRAVE_API_KEY."
         ),

@@ -1,0 +1,105 @@
+// What benches/walk.py knows of a page without MaskAgent's help. It is the judge, and so it may rely
+// on the applications' own class names, which the product may not.
+
+const isShown = (element) => {
+  const drawn = element.matches("[type=checkbox], [type=radio]")
+    ? (element.labels[0] ?? element)
+    : element;
+  const { width, height } = drawn.getBoundingClientRect();
+  return width > 0 && height > 0 && drawn.checkVisibility({ checkVisibilityCSS: true });
+};
+
+function pathOf(element) {
+  if (element === document.body) return "body";
+  const place = [...element.parentElement.children].indexOf(element) + 1;
+  return `${pathOf(element.parentElement)}>:nth-child(${place})`;
+}
+
+/** The open dialog, or else the page. */
+function front() {
+  const isDialog = (overlay) => isShown(overlay) && overlay.offsetWidth >= innerWidth * 0.9;
+  return (
+    [...document.querySelectorAll("[class*=overlay], [class*=backdrop]")].findLast(isDialog) ??
+    document.body
+  );
+}
+
+/** What two controls have in common if they differ only in their row. */
+function kindOf(element) {
+  const marks = [
+    element.id,
+    element.name,
+    element.classList[0],
+    element.parentElement.classList[0],
+    element.dataset.action,
+  ];
+  return marks.join(" ").replace(/[\w-]*\d+/g, "#");
+}
+
+function sortOf(element) {
+  if (element.matches("[type=checkbox], [type=radio]")) return element.type;
+  if (element.matches("input, textarea, [contenteditable]")) return "text";
+  return element.matches("select, .dropdown-trigger") ? "list" : "switch";
+}
+
+function optionsOf(list) {
+  const options = list.options ?? list.parentElement.querySelectorAll(".dropdown-item");
+  return [...options].map((option) => option.textContent.replace(/[✓\s]+/g, " ").trim());
+}
+
+function valueOf(field) {
+  const sort = sortOf(field);
+  if (sort === "text") return field.value ?? field.innerText;
+  if (sort === "list") return field.selectedOptions?.[0]?.label ?? field.textContent;
+  return field.checked ?? /\b(active|on|checked)\b/.test(field.className);
+}
+
+globalThis.judge = {
+  pathOf,
+
+  fields() {
+    const selector = `input:not([type=hidden], [type=file], [type=button], [type=submit]), textarea, select,
+      [contenteditable=true], .custom-dropdown:not(.disabled) > .dropdown-trigger, :is(div, span):is(.toggle, .toggle-switch):not(:has(input))`;
+    const isUsable = (field) => isShown(field) && !field.disabled && !field.readOnly;
+    return [...front().querySelectorAll(selector)].filter(isUsable).map((field) => ({
+      path: pathOf(field),
+      kind: kindOf(field),
+      sort: sortOf(field),
+      type: field.type ?? "",
+      hint: `${field.placeholder} ${field.id}`,
+      room: field.maxLength > 0 ? field.maxLength : 100,
+      value: valueOf(field),
+      options: sortOf(field) === "list" ? optionsOf(field) : [],
+    }));
+  },
+
+  /** Whatever may lead to another screen. */
+  doors() {
+    const pointsHere = (element) => getComputedStyle(element).cursor === "pointer";
+    const isDoor = (element) =>
+      isShown(element) &&
+      pointsHere(element) &&
+      !pointsHere(element.parentElement) &&
+      !element.closest("label, input, .custom-dropdown");
+    return [...front().querySelectorAll("*")].filter(isDoor).map((door) => {
+      const caption = door.innerText?.trim() ?? "";
+      const isRow = caption.length > 30;
+      return {
+        path: pathOf(door),
+        kind: `${kindOf(door)} ${isRow ? "" : caption.replace(/\d+/g, "")}`,
+      };
+    });
+  },
+
+  /** The record that a control belongs to, and what it reads. */
+  identity(control) {
+    const ids = (element) =>
+      Object.entries(element.dataset ?? {}).filter(([key]) => /id$/i.test(key) && key !== "testid");
+    let record = control;
+    while (record && ids(record).length === 0) record = record.parentElement;
+    return {
+      record: record ? String(ids(record)) : "",
+      text: `${location.hash} ${control.localName} ${control.id} ${control.textContent}`,
+    };
+  },
+};
