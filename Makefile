@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 PROFILE ?= release
 
-.PHONY: demo check test lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay format
+.PHONY: demo check test lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay bench-applications format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -109,6 +109,10 @@ bench-agent: build masking-off
 bench-replay: build
 	@$(BIN)/python scripts/tools.py chromium
 	PYTHONPATH=scripts $(BIN)/python benches/replay.py
+
+bench-applications: build
+	@$(BIN)/python scripts/tools.py chromium
+	PYTHONPATH=scripts $(BIN)/python benches/walk.py $(APPS)
 
 format: .venv/.installed node_modules/.installed
 	cargo fmt --all

@@ -167,11 +167,15 @@ def mcp_results(command: list[str], folder: str, calls: dict[str, Row]) -> list[
     return [part for result in results for part in result["content"]]
 
 
-def playwright_mcp(url: str, secrets: dict[str, str]) -> Seen:
+def playwright_mcp_command() -> list[str]:
     package = f"@playwright/mcp@{PLAYWRIGHT_MCP}"
     install = ["npm", "install", "--prefix", "PREFIX", "--ignore-scripts", "--no-audit", package]
     prefix = installed(f"playwright-mcp-{PLAYWRIGHT_MCP}", install)
-    command = ["node", str(prefix / "node_modules/@playwright/mcp/cli.js"), "--config=config.json"]
+    return ["node", str(prefix / "node_modules/@playwright/mcp/cli.js")]
+
+
+def playwright_mcp(url: str, secrets: dict[str, str]) -> Seen:
+    command = [*playwright_mcp_command(), "--config=config.json"]
     command += ["--headless", "--isolated", "--no-sandbox"]
     command += ["--secrets=secrets.env"] if secrets else []
     launch = {"executablePath": find_chromium(), "args": OFFLINE}

@@ -47,7 +47,7 @@ function optionsOf(list) {
   return [...options].map((option) => option.textContent.replace(/[✓\s]+/g, " ").trim());
 }
 
-function valueOf(field) {
+function contentOf(field) {
   const sort = sortOf(field);
   if (sort === "text") return field.value ?? field.innerText;
   if (sort === "list") return field.selectedOptions?.[0]?.label ?? field.textContent;
@@ -68,7 +68,7 @@ globalThis.judge = {
       type: field.type ?? "",
       hint: `${field.placeholder} ${field.id}`,
       room: field.maxLength > 0 ? field.maxLength : 100,
-      value: valueOf(field),
+      value: contentOf(field),
       options: sortOf(field) === "list" ? optionsOf(field) : [],
     }));
   },

@@ -8,12 +8,14 @@ from __future__ import annotations
 import re
 import sys
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import applications
 from maskagent import Guard, MaskAgentError
 from maskagent._launch import find_chromium
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page, sync_playwright
 
 JUDGE = f"(() => {{ {Path(__file__).with_name('walk.js').read_text()} }})()"
@@ -95,7 +97,8 @@ def plan(field: Field) -> tuple[dict[str, Any], object] | None:
     """An action for the field, and what the field must hold afterwards."""
     if field["sort"] == "text":
         by_type = {"number": "3", "date": "2031-02-14", "time": "09:30", "color": "#123456"}
-        is_date = re.search("date|YYYY", field["hint"], re.I)
+        has_room = field["room"] >= 10
+        is_date = has_room and re.search("date|YYYY", field["hint"], re.I)
         text = by_type.get(field["type"], "2031-02-14" if is_date else "12"[: field["room"]])
         return {"type": "TYPE", "value": text}, text
     if field["sort"] == "list":
@@ -115,6 +118,17 @@ def count_refs(before: dict[str, Any], after: dict[str, Any], counts: Counter[st
         if ref in after and after[ref]["record"] != control["record"]:
             counts["strayed"] += 1
             print("  strayed:", control, after[ref], file=sys.stderr)
+
+
+def is_dead(page: Page, field: Field) -> bool:
+    """Whether a box also ignores Playwright's click and its space key, so that nobody can tick it."""
+    box = page.locator(field["path"])
+    for use in (lambda: box.click(force=True, timeout=500), lambda: box.press("Space", timeout=500)):
+        with suppress(PlaywrightError):
+            use()
+        if field not in page.evaluate("judge.fields()"):
+            return False
+    return True
 
 
 def operate(page: Page, probe: Probe, field: Field, counts: Counter[str]) -> None:
@@ -137,6 +151,8 @@ def operate(page: Page, probe: Probe, field: Field, counts: Counter[str]) -> Non
     holds_it = wanted in held if field["sort"] == "list" and held else held == wanted
     verdict = "failed" if result.startswith("FAILED") else "operated" if holds_it else "false"
     verdict = "gone" if verdict == "false" and now is None else verdict
+    if verdict == "failed" and now and action["type"] == "CHECK" and is_dead(page, now):
+        verdict = "dead"
     counts[verdict] += 1
     if verdict != "operated":
         print(f"  {verdict}: {field['kind']} {action} -> {held!r:.60}: {result}", file=sys.stderr)
@@ -183,6 +199,7 @@ def main() -> None:
             print(name, dict(counts), flush=True)
             total += counts
     print(f"false successes: {total['false']}; refs on another record: {total['strayed']}")
+    print(f"not operated, but just as dead to Playwright's mouse and keys: {total['dead']}")
     for part, whole in [("operated", "fields"), ("named", "controls"), ("kept", "redrawn")]:
         print(f"{part}: {total[part]} of {total[whole]} ({total[part] / total[whole]:.1%})")
 

@@ -110,7 +110,8 @@ FORM = """<input id=a name=email><input id=off disabled><input id=short maxlengt
         (("TYPE", "#a", "[PERSON_1.year]"), "unknown_placeholder", "Its parts: first, last"),
         (("TYPE", "#a", "***REDACTED***"), "refused", "cannot be typed"),
         (("SELECT", "#s", "Two"), "invalid_action", "no such option"),
-        (("SELECT", "#a", "Two"), "invalid_action", "not a select"),
+        (("SELECT", "#a", "Two"), "invalid_action", "no list"),
+        (("SELECT", "#b", "Two"), "invalid_action", "not a list"),
     ],
 )
 def test_a_bad_action_is_refused_with_its_cause(show, action, kind, cause):

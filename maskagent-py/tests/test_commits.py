@@ -239,6 +239,18 @@ def test_deleting_rows_in_the_django_admin_asks_once(admin):
     assert reasons == ["deletion"] and "0 groups" in admin.inner_text("body")
 
 
+def test_the_plus_beside_a_list_adds_to_it_and_keeps_the_form(admin):
+    admin.goto(admin.url.replace("group/", "user/1/change/"))
+    guard = Guard(admin)
+    guard.act({"type": "TYPE", "target": "#id_first_name", "value": "Half"})
+    assert "pop-up" in guard.act(click("#add_id_groups"))
+    guard.act({"type": "TYPE", "target": "#id_name", "value": "violet"})
+    guard.act(click("[name=_save]"))
+    assert "violet" in guard.observe().text and guard.page is admin
+    assert admin.input_value("#id_first_name") == "Half"
+    assert "violet" in admin.inner_text("#id_groups_to")
+
+
 def test_for_one_row_the_question_is_at_the_button_and_not_the_link(admin):
     guard, reasons = asking(admin, True)
     guard.act(click(ref(guard.observe(), 'link "blue"')))

@@ -77,7 +77,7 @@ def test_what_only_a_listener_makes_clickable(show):
         </script>""")
     guard = Guard(page, approve=["deletion"])
     assert guard.observe().text.endswith(
-        '<e1 clickable "Archive"> <e2 clickable class="b trash"> Plain'
+        '<e1 clickable "Archive"> <e2 clickable "trash"> Plain'
     )
     click(guard, "Archive")
     click(guard, "trash")
@@ -93,10 +93,11 @@ def test_widgets_dialogs_and_panes(show):
     guard.act({"type": "SCROLL", "target": "#pane", "direction": "bottom"})
     assert guard.observe().text.splitlines()[2:] == [
         '<dialog "Options">',
-        '<e1 switch "Dark" checked>',
+        '<e1 switch "Dark" on>',
         '<e2 textbox "Comment" value="New">',
         "</dialog>",
-        "<e3 scrollable more-above>Long",
+        "<e3 scrollable more-above>",
+        "Long",
     ]
 
 
@@ -134,7 +135,7 @@ def test_acting_waits_for_a_slow_reply_and_for_a_slow_page(show, site):
     [
         "<a href=/new target=_blank>Open</a>",
         "<form action=/new target=_blank><button>Open</button></form>",
-        "<button onclick=\"window.open('/new')\">Open</button>",
+        "<button onclick=\"window.open('/new', '', 'noopener')\">Open</button>",
     ],
 )
 def test_a_new_tab_opens_in_this_one(show, site, markup):
@@ -196,7 +197,7 @@ def test_a_page_that_never_stops_changing(show):
     guard = Guard(
         show("<button>Go</button><p id=p><script>setInterval(() => p.append('x'), 1)</script>")
     )
-    assert click(guard, "Go") == 'clicked e1 "Go"'
+    assert click(guard, "Go").startswith('clicked e1 "Go"')
     view = guard.observe(screenshot=True)
     assert view.screenshot is None and "withheld: the page kept changing" in view.text
 

@@ -68,7 +68,8 @@ def test_a_password_is_masked_for_good(show):
     guard.act({"type": "CLICK", "target": ref(before, "Show")})
     after = guard.observe().text
     for view in (before, after):
-        assert view.count("***REDACTED***") == 2 and " empty" in view
+        assert view.count('value="***REDACTED***"') == 1 and " empty" in view
+        assert "Hint: ***REDACTED***" in view
         assert not leaked(["Tr0ub4dor"], view)
     assert guard.restore("[PASSWORD_1] ***REDACTED***") == "[PASSWORD_1] ***REDACTED***"
 

@@ -10,8 +10,7 @@ import {
   labelFor,
   standIns,
 } from "./custom";
-import { attribute, clip, elementAt, isRendered, parentOf, toRect } from "./dom";
-import { labelOf } from "./fields";
+import { clip, elementAt, isRendered, parentOf, toRect } from "./dom";
 import { contentStrings, markerStrings } from "./generators";
 import { underMouse } from "./hover";
 import { isLigature } from "./icons";
@@ -130,16 +129,25 @@ export class Reader {
     if (this.isOutOfReach(element, box)) return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || display === "") return this.hidden(element);
+    if (display === "none" || display === "") {
+      this.hidden(element);
+      return;
+    }
     if (tag === "br") {
       this.writer.separate(Break.Line);
       return;
     }
     const isCell = display === "table-cell";
     if (isCell && element.previousElementSibling) this.writer.nextCell();
-    if (isConcealed(element, style, box, display)) return this.hidden(element);
+    if (isConcealed(element, style, box, display)) {
+      this.hidden(element);
+      return;
+    }
     const visible = style.visibility === "visible";
-    if (!visible && this.shownOnHover.has(element)) return this.hidden(element);
+    if (!visible && this.shownOnHover.has(element)) {
+      this.hidden(element);
+      return;
+    }
     if (this.isDrawnByAnother(element)) return;
 
     const inline = display.startsWith("inline") || display === "contents" || display === "ruby";
@@ -151,7 +159,10 @@ export class Reader {
     if (!inline && box.height > 0) this.top = box.top;
 
     const layer = visible && isFloating(style) ? this.floating(element, style, box) : undefined;
-    if (layer?.role === "calendar") return this.close(layer, element, box);
+    if (layer?.role === "calendar") {
+      this.close(layer, element, box);
+      return;
+    }
     const role = visible ? this.roleOf(element) : undefined;
     const showsHand = style.cursor === "pointer" || this.pointedOnHover.has(element);
     const pointer = role !== undefined || (!outer.pointer && showsHand);

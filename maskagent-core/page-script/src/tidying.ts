@@ -53,6 +53,8 @@ class Labels {
   constructor(
     private readonly text: string,
     private readonly segments: Segment[],
+    private readonly controls: Set<Element>,
+    /** The controls, and all that is around them. */
     private readonly holders: Set<Element>,
   ) {}
 
@@ -113,6 +115,13 @@ class Labels {
     return undefined;
   }
 
+  private isInOtherControl(segment: Segment, own: Element): boolean {
+    for (let at = holderOf(segment); at && !at.contains(own); at = parentOf(at)) {
+      if (this.controls.has(at)) return true;
+    }
+    return false;
+  }
+
   of({ element, node }: Entry): PageNode["labelAt"] {
     const near = this.around(node);
     if (node.field || node.role === "combobox") {
@@ -120,7 +129,10 @@ class Labels {
       const label =
         this.columnHeading(element) ?? this.before(element, near, hasPlaceholder ? 2 : 4);
       const hasOtherWords = node.role === "combobox" || hasPlaceholder;
-      return label ?? (hasOtherWords ? undefined : this.inRow(element, near)?.label);
+      if (label || hasOtherWords) return label;
+      // The caption of a button beside a field says nothing about the field.
+      const plain = near.filter((segment) => !this.isInOtherControl(segment, element));
+      return this.inRow(element, plain)?.label;
     }
     const found = this.inRow(element, near);
     // The words in a bar of buttons are not about the box beside them.
@@ -143,7 +155,12 @@ export function nameTheRest(entries: Entry[], text: string, segments: Segment[])
     for (let at: Element | null = element; at && !holders.has(at); at = parentOf(at))
       holders.add(at);
   }
-  const labels = new Labels(text, segments, holders);
+  const labels = new Labels(
+    text,
+    segments,
+    new Set(controls.map(({ element }) => element)),
+    holders,
+  );
   for (const entry of controls) {
     const { element, node } = entry;
     if (node.name || node.field?.facts.label) continue;

@@ -247,3 +247,50 @@ fn split(form: &str, sizes: &[usize], is_exact: bool) -> Option<Vec<String>> {
     let leaves_boxes = sizes[0] == 1 && pieces.len() < sizes.len();
     (rest.is_empty() && pieces.len() > 1 && !tears_groups && !leaves_boxes).then_some(pieces)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn intent(text: &str) -> Intent {
+        Intent::of_text(&Field::default(), text)
+    }
+
+    #[test]
+    fn a_page_may_write_a_value_in_its_own_way() {
+        for (given, held) in [
+            ("1000", "$1,000.00"),
+            ("1234.5", "1.234,50 €"),
+            ("ab12 3cd", "AB12 3CD"),
+            ("4155550173", "(415) 555-0173"),
+            ("1984-11-23", "11/23/1984"),
+            ("", "(___) ___-____"),
+        ] {
+            assert!(intent(given).is_met(given, held), "{given} as {held}");
+        }
+    }
+
+    #[test]
+    fn another_value_is_not_what_was_meant() {
+        for (given, held) in [
+            ("12.5", "125"),
+            ("-3", "3"),
+            ("007", "7"),
+            ("Ann Keller", "A"),
+            ("a.b@example.com", "ab@example.com"),
+            ("1984-11-03", "19/84/1103"),
+            ("hello", "hellohello"),
+        ] {
+            assert!(!intent(given).is_met(given, held), "{given} as {held}");
+        }
+    }
+
+    #[test]
+    fn a_value_is_spread_only_over_boxes_that_it_fits() {
+        let pieces = |text, sizes: &[usize]| intent(text).split_over(sizes).map(|all| all.join("|"));
+        assert_eq!(pieces("219-09-9999", &[3, 2, 4]).as_deref(), Some("219|09|9999"));
+        assert_eq!(pieces("4821", &[1, 1, 1, 1]).as_deref(), Some("4|8|2|1"));
+        assert_eq!(pieces("482", &[1, 1, 1, 1]), None);
+        assert_eq!(pieces("21-909-9999", &[3, 2, 4]), None);
+    }
+}

@@ -190,7 +190,7 @@ pub enum Action {
     },
 }
 
-/// One field of [`Action::Fill`].
+/// One field to fill in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FieldValue {
     /// A ref or a CSS selector.
