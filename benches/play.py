@@ -68,7 +68,9 @@ class Game:
         raise SystemExit("Chromium did not start")
 
     def _connect(self, command: list[str]) -> Client:
-        server = StdioServerParameters(command=command[0], args=command[1:], cwd=self.scratch, env=dict(os.environ))
+        server = StdioServerParameters(
+            command=command[0], args=command[1:], cwd=self.scratch, env=dict(os.environ)
+        )
         client = Client(server, elicitation_callback=self._answer)
         return self.stack.enter_context(self.portal.wrap_async_context_manager(client))
 
@@ -101,7 +103,9 @@ class Game:
 
     def tools(self) -> str:
         tools = self.portal.call(self.ours.list_tools).tools
-        lines = [f"{tool.name} {json.dumps(tool.input_schema)}\n  {tool.description}" for tool in tools]
+        lines = [
+            f"{tool.name} {json.dumps(tool.input_schema)}\n  {tool.description}" for tool in tools
+        ]
         return "\n".join([self.ours.instructions or "", *lines])
 
 

@@ -13,43 +13,16 @@ from pathlib import Path
 from typing import Any
 
 import applications
+from exploring import JUDGE, enter, open_page, screens
 from maskagent import Guard, MaskAgentError
 from maskagent._launch import find_chromium
 from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page, sync_playwright
 
-JUDGE = f"(() => {{ {Path(__file__).with_name('walk.js').read_text()} }})()"
-MAX_CLICKS = 3
 # Of the controls that differ only in their row, so many are operated.
 MAX_OF_A_KIND = 3
 TAG = re.compile(r'<e(\d+) (\w+)((?:"[^"]*"|[^">])*)>([^<\n]*)')
 Field = dict[str, Any]
-
-
-def enter(page: Page, url: str, doors: list[str]) -> None:
-    page.goto(url)
-    for door in doors:
-        page.evaluate("(path) => document.querySelector(path)?.click()", door)
-        page.wait_for_timeout(30)
-
-
-def screens(page: Page, url: str) -> list[list[str]]:
-    """The ways, as lists of clicks, to each screen that has a new address or a new field."""
-    ways: list[list[str]] = [[]]
-    seen: set[str] = set()
-    found = []
-    for way in ways:
-        enter(page, url, way)
-        marks = {field["kind"] for field in page.evaluate("judge.fields()")}
-        marks.add(re.sub(r"[\w-]*\d+", "#", page.evaluate("location.hash")))
-        if marks - seen:
-            found.append(way)
-        seen |= marks
-        for door in page.evaluate("judge.doors()") if len(way) < MAX_CLICKS else []:
-            if door["kind"] not in seen:
-                seen.add(door["kind"])
-                ways.append([*way, door["path"]])
-    return found
 
 
 class Probe:
@@ -123,7 +96,10 @@ def count_refs(before: dict[str, Any], after: dict[str, Any], counts: Counter[st
 def is_dead(page: Page, field: Field) -> bool:
     """Whether a box also ignores Playwright's click and its space key, so that nobody can tick it."""
     box = page.locator(field["path"])
-    for use in (lambda: box.click(force=True, timeout=500), lambda: box.press("Space", timeout=500)):
+    for use in (
+        lambda: box.click(force=True, timeout=500),
+        lambda: box.press("Space", timeout=500),
+    ):
         with suppress(PlaywrightError):
             use()
         if field not in page.evaluate("judge.fields()"):
@@ -192,10 +168,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=find_chromium())
         for name in names or applications.NAMES:
             with applications.serve(Path(folder, name)) as application:
-                page = browser.new_page()
-                page.route(re.compile("^https:"), lambda route: route.abort())
-                page.add_init_script(f"localStorage.clear(); {JUDGE}")
-                counts = walk(page, application.url)
+                counts = walk(open_page(browser), application.url)
             print(name, dict(counts), flush=True)
             total += counts
     print(f"false successes: {total['false']}; refs on another record: {total['strayed']}")

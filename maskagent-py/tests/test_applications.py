@@ -51,12 +51,12 @@ def test_an_overlay_comes_first_and_hides_what_it_covers(show):
 @pytest.mark.parametrize(
     ("markup", "tag"),
     [
-        ('<a href=/ aria-current=page>Home</a>', "current"),
+        ("<a href=/ aria-current=page>Home</a>", "current"),
         ('<button class="tab is-active">Open</button>', '"Open" selected'),
         ("<button aria-pressed=true>Bold</button>", '"Bold" pressed'),
         ("<button aria-expanded=false>More</button>", '"More" collapsed'),
         ("<div role=switch aria-checked=false>Dark</div>", '"Dark" off'),
-        ('<button title=Archive><svg width=9 height=9></svg></button>', 'button "Archive"'),
+        ("<button title=Archive><svg width=9 height=9></svg></button>", 'button "Archive"'),
         ('<button><i class="fa fa-trash-can"></i></button>', 'button "trash can"'),
         ("<div onclick=0 style='cursor: pointer'><button>Go</button></div>", 'button "Go">'),
     ],
@@ -83,7 +83,9 @@ def test_a_field_is_not_named_after_the_button_beside_it(show):
 
 
 def test_a_result_says_what_changed(show):
-    guard = Guard(show("<button onclick=\"p.append('Saved')\">Save</button><hr><p id=p><a href=#>x</a>"))
+    guard = Guard(
+        show("<button onclick=\"p.append('Saved')\">Save</button><hr><p id=p><a href=#>x</a>")
+    )
     assert "Saved" in guard.act(click("button")).split("new text")[1]
     assert guard.act({"type": "HOVER", "target": "button"}).endswith("the page did not change")
 
@@ -101,9 +103,40 @@ def test_a_download_is_saved_and_its_name_is_masked(show, tmp_path):
 
 
 def test_mcp_returns_a_small_change_and_not_the_page_again(site):
-    rows = "".join(f"<p>Item {number} of the long list <button>Open</button>" for number in range(40))
+    rows = "".join(
+        f"<p>Item {number} of the long list <button>Open</button>" for number in range(40)
+    )
     with connect() as client:
-        whole = client.text("navigate", url=site.add(f"{rows}<p><button id=b onclick=\"b.after('Kept')\">Keep</button>"))
+        whole = client.text(
+            "navigate",
+            url=site.add(f"{rows}<p><button id=b onclick=\"b.after('Kept')\">Keep</button>"),
+        )
         change = client.text("click", target="#b")
         assert "Kept" in change and "(unchanged: " in change and len(change) < len(whole) / 4
         assert "Item 20" in client.text("observe")
+
+
+LIST = """<div class=dropdown><div id=t role=combobox aria-expanded=false tabindex=0
+    onclick="m.hidden = !m.hidden; t.ariaExpanded = !m.hidden">{shown}</div>
+    <div id=m role=listbox hidden style="position: absolute; background: white">
+    <div role=option aria-selected={preset}>Francs</div><div role=option>Euros</div></div></div>
+    <script>chosen = null; m.onclick = ({{ target }}) => {{
+        chosen = target.textContent; target.ariaSelected = true; t.textContent = {after};
+        m.hidden = true; t.ariaExpanded = false }}</script>"""
+
+
+@pytest.mark.parametrize(
+    ("shown", "preset", "after"),
+    [("Francs", "true", "chosen"), ("Currency", "false", "'Currency (1)'")],
+    ids=["it only looks chosen", "the closed list does not name its choice"],
+)
+def test_select_is_judged_by_the_choice_and_not_the_caption(show, shown, preset, after):
+    guard = Guard(page := show(LIST.format(shown=shown, preset=preset, after=after)))
+    guard.act({"type": "SELECT", "target": "#t", "value": "Francs"})
+    assert page.evaluate("chosen") == "Francs"
+
+
+def test_a_toast_is_no_menu(show):
+    page = show("""<p>Inbox</p><div role=status style="position: fixed; bottom: 0; z-index: 9;
+        box-shadow: 0 0 9px gray">Moved <button>Undo</button><button>Close</button></div>""")
+    assert lines(page)[0] == "Inbox"

@@ -76,9 +76,7 @@ def test_what_only_a_listener_makes_clickable(show):
         for (const e of [a, b, document.body]) e.addEventListener('click', () => hits.push(e.id))
         </script>""")
     guard = Guard(page, approve=["deletion"])
-    assert guard.observe().text.endswith(
-        '<e1 clickable "Archive"> <e2 clickable "trash"> Plain'
-    )
+    assert guard.observe().text.endswith('<e1 clickable "Archive"> <e2 clickable "trash"> Plain')
     click(guard, "Archive")
     click(guard, "trash")
     assert page.evaluate("hits") == ["a", "", "b", ""]

@@ -86,7 +86,15 @@ export function click(element: Element, detail = 1): void {
   target.dispatchEvent(new MouseEvent("click", { ...SPREADING, ...init }));
 }
 
-export function doubleClick(element: Element): void {
+/** The cell that holds all of a row's words, or else the element itself. */
+function wordedCell(element: Element): Element {
+  const cells = [...element.querySelectorAll("td, [role=gridcell], [role=cell]")];
+  const words = element.textContent?.trim();
+  return cells.find((cell) => words && cell.textContent?.trim() === words) ?? element;
+}
+
+export function doubleClick(target: Element): void {
+  const element = wordedCell(target);
   click(element);
   click(element, 2);
   const init = { ...SPREADING, ...middleOf(element), detail: 2 };

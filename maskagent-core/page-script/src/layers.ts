@@ -62,6 +62,12 @@ function within(entries: Entry[], index: number): Entry[] {
   return entries.slice(index + 1, end);
 }
 
+/** A toast tells something and goes away. It stays in the page's text. */
+function isNotice(element: Element): boolean {
+  const notices = "[role=status], [role=alert], [class*=toast i], [class*=snackbar i]";
+  return element.matches(notices) || Boolean(element.firstElementChild?.matches(notices));
+}
+
 /** The role of a floating box that has popped up, as opposed to a bar or a card that belongs to the page. */
 function popupRole(element: Element, inner: Entry[]): "menu" | "dialog" | undefined {
   const controls = inner.filter(({ node }) => node.ref !== undefined);
@@ -136,6 +142,8 @@ export function markLayers(entries: Entry[], backdrops: Element[]): boolean {
     const inner = within(entries, index);
     if (node.role === "float") {
       if (inner.some((other) => other.node.role === "dialog")) return;
+      // Over a dialog it must stay a layer, since all else is left out of the view.
+      if (isNotice(element) && !blocker) return;
       const popup = popupRole(element, inner);
       const isModal = blocker && !isNested && (popup !== "menu" || isInside(element, blocker));
       const role = isModal ? "dialog" : popup;

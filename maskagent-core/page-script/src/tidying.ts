@@ -182,7 +182,7 @@ export function markUnread(entries: Entry[], segments: Segment[]): void {
     (node.rect?.[2] ?? 0) > 300;
   const lists = groupBy(
     entries.filter(isWide),
-    ({ node }) => `${node.rect?.[0]} ${node.rect?.[2]}`,
+    ({ node, element }) => `${node.rect?.[0]} ${node.rect?.[2]} ${element.classList[0]}`,
   );
   for (const rows of lists.values()) {
     if (rows.length < 2 || rows.some(({ node }) => node.states?.includes("unread"))) continue;

@@ -287,7 +287,8 @@ mod tests {
 
     #[test]
     fn a_value_is_spread_only_over_boxes_that_it_fits() {
-        let pieces = |text, sizes: &[usize]| intent(text).split_over(sizes).map(|all| all.join("|"));
+        let pieces =
+            |text, sizes: &[usize]| intent(text).split_over(sizes).map(|all| all.join("|"));
         assert_eq!(pieces("219-09-9999", &[3, 2, 4]).as_deref(), Some("219|09|9999"));
         assert_eq!(pieces("4821", &[1, 1, 1, 1]).as_deref(), Some("4|8|2|1"));
         assert_eq!(pieces("482", &[1, 1, 1, 1]), None);

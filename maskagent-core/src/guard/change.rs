@@ -27,9 +27,14 @@ pub(crate) fn change_between(before: &View, after: &View) -> Option<Change> {
     let (old, new) = (controls_of(before), controls_of(after));
     let old_text: HashSet<&str> =
         before.all_lines().iter().map(|line| line.words.as_str()).collect();
-    let is_new = |line: &&Line| {
-        line.words.contains(char::is_alphanumeric) && !old_text.contains(line.words.as_str())
+    // A row under the mouse often swaps its last cell for buttons, which is no new text.
+    let was_there = |words: &str| {
+        let start = words.trim_end_matches([' ', '|']);
+        old_text.contains(words)
+            || (start.contains('|') && old_text.iter().any(|old| old.starts_with(start)))
     };
+    let is_new =
+        |line: &&Line| line.words.contains(char::is_alphanumeric) && !was_there(&line.words);
     // That a field holds what was entered into it is no news, and neither is a pane's position.
     let is_in_new_state = |control: &&Control| {
         let has_changed = old.get(&control.r#ref).is_some_and(|old| *old.tag != *control.tag);

@@ -143,17 +143,13 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             };
             return Err(element.error(problem));
         };
-        // In a list that takes several options, a second click would take this one out again.
-        let is_chosen = option.selected
+        let looks_chosen = option.selected
             && (before.shown.is_empty() && opened.is_none()
                 || before.text_for(&option, false).is_some());
-        if !is_chosen {
-            let mut target = self.inspect((element.frame, option.r#ref)).await?;
-            target.title = masked!("an option of {}", element.title);
-            self.click(&target, Click::Single).await?;
-            self.settle_in_between().await?;
+        if !looks_chosen {
+            self.click_option(element, &option).await?;
         } else if opened.is_some() {
-            self.close_list(element).await?;
+            self.choose_again(entry, &option).await?;
         }
         let shown = match self.check_choice(element, &before, &option).await {
             // The choice has led to another page, or closed the dialog that the list was in.
@@ -166,6 +162,35 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         };
         self.note_entered(element.r#ref, &field, entry.written, &shown);
         Ok(())
+    }
+
+    async fn click_option(&mut self, list: &Element, option: &ListOption) -> Result<()> {
+        let mut target = self.inspect((list.frame, option.r#ref)).await?;
+        target.title = masked!("an option of {}", list.title);
+        self.click(&target, Click::Single).await?;
+        self.settle_in_between().await
+    }
+
+    /// A list may show its first option without having chosen it, so that one is clicked too. In a
+    /// list that takes several options the click takes it out, and another puts it back.
+    async fn choose_again(&mut self, entry: &Entry<'_>, option: &ListOption) -> Result<()> {
+        let element = &entry.element;
+        self.click_option(element, option).await?;
+        if self.inspect_again(element.at()).await?.is_none() {
+            return Ok(());
+        }
+        let mut list = self.list(element, true).await?;
+        if list.text_for(option, false).is_some() {
+            return Ok(());
+        }
+        if !list.is_open {
+            self.list(element, false).await?;
+            list = self.click_and_list(element).await?;
+        }
+        match self.option_in(&list, entry) {
+            Some(option) if !option.selected => self.click_option(element, &option).await,
+            _ => Ok(()),
+        }
     }
 
     async fn close_list(&mut self, element: &Element) -> Result<()> {
@@ -193,8 +218,8 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         if self.inspect_again(element.at()).await?.is_none() {
             return Ok(option.label.clone());
         }
-        // A menu for sorting shows its choice only while it is open.
-        if !after.is_open && after.shown == before.shown {
+        // A menu for sorting or filtering shows its choice only while it is open.
+        if !after.is_open {
             self.list(element, false).await?;
             let is_selected = self.click_and_list(element).await?.has_selected(option);
             self.close_list(element).await?;
