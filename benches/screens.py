@@ -23,12 +23,13 @@ from maskagent import Guard
 from maskagent._launch import find_chromium
 from playwright.sync_api import Page, sync_playwright
 
-RECORDS_OF_A_KIND = 4
+LEAST_SCREENS = 20
 NAME_KEY = re.compile(
     r"(first|last|full|maiden|cardholder|recipient|sender)name|contactperson", re.I
 )
 VALUE_KEY = re.compile(
-    r"phone$|dateofbirth|address$|street|username|accountnumber|redemptioncode|npi|taxnumber", re.I
+    r"phone$|dateofbirth|address$|street|username|accountnumber|redemptioncode|npi|taxnumber|insuranceid",
+    re.I,
 )
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+[.\w~]*\]")
@@ -71,6 +72,8 @@ class People:
         for record in records(json.loads(state)):
             texts = {key: text for key, text in record.items() if text and isinstance(text, str)}
             names |= {text for key, text in texts.items() if NAME_KEY.search(key)}
+            if "firstName" in texts and "lastName" in texts:
+                names.add(f"{texts['firstName']} {texts['lastName']}")
             if is_person(texts.get("name", ""), texts.get("email", "")):
                 names.add(texts["name"])
             for key in filter(VALUE_KEY.search, texts):
@@ -122,7 +125,10 @@ def main() -> None:
                 page.goto(application.url)
                 page.wait_for_timeout(1000)
                 people = People(application.state.decode())
-                for way in screens(page, application.url, RECORDS_OF_A_KIND):
+                ways = screens(page, application.url, records=4)
+                if len(ways) < LEAST_SCREENS:
+                    ways = screens(page, application.url, records=12)
+                for way in ways:
                     enter(page, application.url, way)
                     counts.update(measure(page, people, with_pixels=True))
             share = counts["masked"] / counts["other words"]

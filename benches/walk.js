@@ -47,10 +47,19 @@ function optionsOf(list) {
   return [...options].map((option) => option.textContent.replace(/[✓\s]+/g, " ").trim());
 }
 
+/** One list shows the value of its chosen option in place of its label. */
+function chosenIn(trigger) {
+  const shown = trigger.textContent.replace("▾", "").trim();
+  const options = [...trigger.parentElement.querySelectorAll(".dropdown-item")];
+  return (
+    options.find((option) => option.dataset.value === shown)?.textContent ?? trigger.textContent
+  );
+}
+
 function contentOf(field) {
   const sort = sortOf(field);
   if (sort === "text") return field.value ?? field.innerText;
-  if (sort === "list") return field.selectedOptions?.[0]?.label ?? field.textContent;
+  if (sort === "list") return field.selectedOptions?.[0]?.label ?? chosenIn(field);
   return field.checked ?? /\b(active|on|checked)\b/.test(field.className);
 }
 

@@ -40,6 +40,7 @@ kinds! {
     SECRET: "A key or token.",
     PIN: "A PIN.",
     OTP: "A one-time code.",
+    ACCESS_CODE: "A code that lets someone in: for a meeting, an invitation, a door or a gift card.",
     SSN: "A US social security number.",
     PASSPORT: "A passport number.",
     LICENSE: "A driving licence number.",
@@ -91,7 +92,7 @@ impl Kind {
     pub(crate) fn is_secret(&self) -> bool {
         // A kind of the user's own, such as WIFI_KEY, is told by its words.
         const WORDS: &str = "PASSWORD PASS PASSPHRASE SECRET KEY TOKEN PIN OTP CARD CVC EXPIRY";
-        self.0.split('_').any(|word| crate::text::among(word, WORDS))
+        *self == Self::ACCESS_CODE || self.0.split('_').any(|word| crate::text::among(word, WORDS))
     }
 }
 
@@ -147,6 +148,7 @@ parts! {
     Code: "code",
     National: "national",
     Last4: "last4",
+    Initials: "initials",
 }
 
 impl Part {

@@ -45,11 +45,11 @@ fn a_checksum_alone_is_weak_evidence() {
 #[test]
 fn vendors_keys_are_found_whole() {
     let body = "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8bC0eF1hJ3kL5n";
-    let prefixes =
-        "sk- sk-ant-api03- sk_live_ ghp_ github_pat_ glpat- xoxb- AIza npm_ hf_ shpat_ SG.x. ya29.";
+    let prefixes = "sk- sk-ant-api03- sk_live_ ghp_ github_pat_ glpat- xoxb- AIza npm_ hf_ shpat_ SG.x. ya29. AQ.Ab8 xoxe.xoxp-1- dor_v1_ gloas- glcbt-";
     let mut keys: Vec<String> =
         prefixes.split(' ').map(|prefix| format!("{prefix}{body}")).collect();
     keys.extend([["AKIA", "QWERTYUIOPASDFGH"].concat(), format!("123456789:AA{}", &body[..33])]);
+    keys.extend([format!("ABSK{body}+{body}/x=="), format!("EAAA{body}{}", &body[..20])]);
     for key in keys {
         assert_eq!(
             Redactor::default().redact(&format!("use ({key}).")),

@@ -77,6 +77,23 @@ export interface Tag {
   ref?: number;
 }
 
+export type Zone = "content" | "interface" | "code" | "avatar" | "mailLink";
+
+/** A short text that stands by itself. Its heading and its names are indexes into `texts`. */
+export type Cell = [
+  start: number,
+  end: number,
+  zone: Zone,
+  series: number,
+  heading: number,
+  names: number,
+];
+
+export interface Evidence {
+  cells: Cell[];
+  texts: string[];
+}
+
 export interface Place {
   /** Tells this document from every other, including a reload of it. */
   document: string;
@@ -94,6 +111,8 @@ export interface Snapshot {
   /** The visible text in reading order, with a newline between blocks and a tab between cells. */
   text: string;
   nodes: PageNode[];
+  /** Where the short texts stand. */
+  evidence: Evidence;
   /** Every rendered element, parents first, if an outline was asked for. */
   tags: Tag[];
   /** Pairs of an offset and the height at which it stands. */

@@ -37,6 +37,34 @@ function describePicture(element: Element): PageNode | undefined {
   return isPicture && !name ? undefined : part(isPicture ? "image" : tag, { name });
 }
 
+/**
+ * Whether an empty element takes up room that no style gives it, which only a closed shadow root
+ * explains. Its parent's height may be the cause if it `isInRow`, unless it is a custom element.
+ */
+export function hasClosedRoot(
+  element: Element,
+  style: CSSStyleDeclaration,
+  box: DOMRect,
+  isInRow: boolean,
+): boolean {
+  if (box.height < 8 || box.width < 8 || element.firstElementChild || element.shadowRoot)
+    return false;
+  if (element.firstChild && /\S/.test(element.textContent ?? "")) return false;
+  const isCustom = element.localName.includes("-");
+  if (!isCustom && (isInRow || !/^(div|span|section|p)$/.test(element.localName))) return false;
+  const pixels = (name: string) => Number.parseFloat(style.getPropertyValue(name)) || 0;
+  const frame = ["padding-top", "padding-bottom", "border-top-width", "border-bottom-width"];
+  const own = frame.reduce((sum, name) => sum + pixels(name), pixels("min-height"));
+  const isInFlow =
+    style.position !== "absolute" && style.position !== "fixed" && style.flexGrow === "0";
+  const isFree =
+    String(element.computedStyleMap?.().get("height")) === "auto" && style.aspectRatio === "auto";
+  const isPlain = !style.display.includes("table") && !(element as HTMLElement).isContentEditable;
+  return (
+    box.height > own + 4 && (isCustom ? element.matches(":defined") : isFree && isInFlow && isPlain)
+  );
+}
+
 export function describePart(
   element: Element,
   style: CSSStyleDeclaration,

@@ -14,7 +14,7 @@ function hasImage(style: CSSStyleDeclaration): boolean {
   return IMAGE_PROPERTIES.some((name) => style.getPropertyValue(name).includes("url("));
 }
 
-function isAvatar(element: Element, style: CSSStyleDeclaration): boolean {
+export function isAvatar(element: Element, style: CSSStyleDeclaration): boolean {
   const holder = parentOf(element);
   const words = ["class", "id", "alt", "src"].map((name) =>
     element.getAttribute(name)?.slice(0, 300),

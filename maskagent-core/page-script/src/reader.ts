@@ -11,6 +11,7 @@ import {
   standIns,
 } from "./custom";
 import { clip, elementAt, isRendered, parentOf, toRect } from "./dom";
+import { Witness } from "./evidence";
 import { contentStrings, markerStrings } from "./generators";
 import { underMouse } from "./hover";
 import { isLigature } from "./icons";
@@ -18,7 +19,7 @@ import { isBackdrop, markLayers } from "./layers";
 import type { Listeners } from "./listeners";
 import type { Entry, PageNode } from "./model";
 import type { Outline } from "./outline";
-import { describePart, OPAQUE } from "./parts";
+import { describePart, hasClosedRoot, OPAQUE } from "./parts";
 import type { Refs } from "./refs";
 import { markUnread, nameTheRest, withoutWrappers } from "./tidying";
 import { isConcealed, isTextInvisible } from "./visibility";
@@ -44,6 +45,7 @@ interface Context {
 
 export class Reader {
   readonly writer = new Writer();
+  readonly witness = new Witness();
   entries: Entry[] = [];
   modal = false;
   readonly calendarsOn: number[] = [];
@@ -172,11 +174,14 @@ export class Reader {
     const isSealed = (role && isField(role)) || /^(input|i?frame)$/.test(tag) || OPAQUE.has(tag);
     if (isSealed) {
       if (node) this.standIn(box);
+      if (tag === "img" && box.width <= 160)
+        this.witness.pictures.push([element, this.writer.length]);
     } else if (tag !== "select" && tag !== "textarea" && !isLigature(element, style)) {
       const wasInCell = this.writer.inCell;
       if (isCell && box.height < 160) this.writer.inCell = true;
       const sideways = display.endsWith("flex") && style.flexDirection.startsWith("row");
       const row = sideways || display.endsWith("grid") || (display === "contents" && outer.row);
+      if (row) this.witness.rows.add(element);
       const inner = {
         depth: outer.depth + 1,
         row,
@@ -184,6 +189,11 @@ export class Reader {
       };
       this.content(element, style, visible, inner);
       this.writer.inCell = wasInCell;
+      if (visible && hasClosedRoot(element, style, box, outer.row) && !this.mayGenerate(element)) {
+        const note = this.open({ role: "closed", start: 0, end: 0 }, element);
+        this.standIn(box);
+        note.end = this.writer.length;
+      }
     }
     if (node) this.close(node, element, box);
     if (layer) this.close(layer, element, box);

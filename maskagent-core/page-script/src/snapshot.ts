@@ -33,10 +33,12 @@ export function snapshot(reader: Reader, limits: Limits, nextRef: number): Snaps
   const scroller = document.scrollingElement;
   const down = scroller ? scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop : 0;
   const partial = reader.skipped.includes(true);
+  const text = reader.writer.text();
   return {
     place: place(),
     title: clip(document.title),
-    text: reader.writer.text(),
+    text,
+    evidence: reader.witness.evidence(text, reader.writer.segments),
     nodes: reader.entries.map(({ node }) => node),
     modal: reader.modal,
     calendarsOn: reader.calendarsOn,

@@ -172,7 +172,10 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
         }
         let goal = match &self.player {
             Some(player) => player.goal(guard)?,
-            None => guard.mask(goal),
+            None => match guard.history.chat.last().filter(|_| self.state.is_chat) {
+                Some(last) => guard.redactor.mask_reply(&last.reply, goal),
+                None => guard.mask(goal),
+            },
         };
         self.state.prompt = Prompt::new(goal, options, guard);
         self.state.prompt.attached = Attached::with_texts(guard, &options.attachments)?;

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::checksum::luhn;
+use super::checksum;
 use super::digits::Number;
 use super::{Finding, finding};
 use crate::kind::Kind;
+use crate::text::date::expiry_at;
+use crate::text::run_end;
 
 /// The first four digits of each network's cards, and their lengths.
 const ISSUERS: &[(RangeInclusive<u32>, &[usize])] = &[
@@ -39,9 +41,47 @@ pub(super) fn card(number: Number) -> Option<Finding> {
     if length < 12 || !as_printed || !number.is_joined_by(b" -.") {
         return None;
     }
-    let lead = number.value(0, 4);
-    let issued =
-        ISSUERS.iter().any(|(leads, sizes)| leads.contains(&lead) && sizes.contains(&length));
-    (issued && luhn(number.digits))
-        .then(|| finding(Kind::CARD, number.start..number.end, 0.95, "card"))
+    is_valid(number.digits).then(|| finding(Kind::CARD, number.start..number.end, 0.95, "card"))
+}
+
+fn is_valid(digits: &[u8]) -> bool {
+    let lead = checksum::number(&digits[..4]) as u32;
+    let is_issued = |(leads, sizes): &(RangeInclusive<u32>, &[usize])| {
+        leads.contains(&lead) && sizes.contains(&digits.len())
+    };
+    ISSUERS.iter().any(is_issued) && checksum::luhn(digits)
+}
+
+/// Four groups of four digits from `start`, which run over the end of a line.
+pub(super) fn wrapped(text: &str, start: usize) -> Option<Finding> {
+    let (mut digits, mut end) = (String::new(), start);
+    for _ in 0..4 {
+        let group = run_end(text.as_bytes(), end, 3, |b| b" -\r\n".contains(&b));
+        end = run_end(text.as_bytes(), group, 5, |b| b.is_ascii_digit());
+        digits.push_str(text.get(group..end).filter(|group| group.len() == 4)?);
+    }
+    let is_wrapped = text[start..end].matches('\n').count() == 1;
+    (is_wrapped && is_valid(digits.as_bytes()))
+        .then(|| finding(Kind::CARD, start..end, 0.9, "card"))
+}
+
+/// The expiry date and the security code that follow a card's number, which ends at `end`.
+pub(super) fn details_after(text: &str, end: usize) -> Vec<Finding> {
+    let bytes = text.as_bytes();
+    let after_gap = |at: usize| run_end(bytes, at, 3, |b| b" ,;|\t".contains(&b));
+    let start = after_gap(end);
+    let end = run_end(bytes, start, 8, |b| b.is_ascii_digit() || b == b'/');
+    if !text[start..end].contains('/')
+        || expiry_at(&text[start..end]).is_none_or(|(.., len)| len < end - start)
+    {
+        return Vec::new();
+    }
+    let mut found = vec![finding(Kind::EXPIRY, start..end, 0.8, "card-details")];
+    let start = after_gap(end);
+    let end = run_end(bytes, start, 5, |b| b.is_ascii_digit());
+    let goes_on = matches!(bytes[end..], [b'.' | b',' | b' ' | b'-', b'0'..=b'9', ..]);
+    if (3..=4).contains(&(end - start)) && !goes_on {
+        found.push(finding(Kind::CVC, start..end, 0.8, "card-details"));
+    }
+    found
 }

@@ -1,16 +1,15 @@
-//! A column's heading is the label of every cell below it: in a page's tables, in Markdown, and in
-//! text separated by tabs, commas or semicolons.
+//! Finds the tables in plain text: in Markdown, and in text separated by tabs, commas or semicolons.
 
 use std::ops::Range;
 
+use super::evidence::{Cell, Evidence, series_within};
+use super::headings::Sense;
 use super::label::label_before;
 use super::labelled::value_at;
-use super::vocabulary::Meaning;
 
 const MAX_HEADINGS: usize = 2_000;
 /// A title and a few notes may come before a file's headings.
 const TOP: usize = 400;
-const MAX_CELL: usize = 200;
 /// A table ends after this many lines in a row that are not rows of it.
 const MAX_STRAYS: usize = 4;
 
@@ -29,29 +28,35 @@ fn cells(text: &str, line: Range<usize>, separator: char) -> Vec<Range<usize>> {
     text[line].split(splits).map(range).collect()
 }
 
-fn is_label(heading: &str) -> bool {
-    let heading = heading.trim_end_matches([':', '.', '#', ' ']);
-    heading.len() < 40
-        && label_before(heading, heading.len())
-            .is_some_and(|label| matches!(label.phrase.meaning, Meaning::Personal(..)))
-}
-
-/// For each cell of a line that heads columns, whether it is a label.
-fn headings(text: &str, cells: &[Range<usize>]) -> Option<Vec<bool>> {
-    let labels: Vec<bool> = cells.iter().map(|cell| is_label(&text[cell.clone()])).collect();
+/// Whether the cells of a line are the headings of columns, of which one says what it holds.
+fn are_headings(text: &str, cells: &[Range<usize>], separator: char) -> bool {
+    let worded = cells
+        .iter()
+        .map(|cell| &text[cell.clone()])
+        .filter(|cell| cell.contains(char::is_alphabetic));
+    // A form's row has one label and its field, and a sentence has longer stretches between its commas.
+    let is_prose =
+        matches!(separator, ',' | ';') && worded.clone().any(|cell| cell.split(' ').count() > 6);
+    if worded.count() < 2 || is_prose {
+        return false;
+    }
+    let senses: Vec<Sense> =
+        cells.iter().map(|cell| Sense::of_heading(&text[cell.clone()])).collect();
     // In "Name | Ann Keller", the label is for the cell beside it.
     let is_value = |cell: &Range<usize>| {
         text[cell.clone()].contains('@')
             || label_before(text, cell.start)
                 .is_some_and(|label| value_at(text, cell.start, &label).is_some())
     };
-    let is_heading = cells.len() > 1 && labels.contains(&true);
-    (is_heading && !cells.iter().zip(&labels).any(|(cell, &label)| !label && is_value(cell)))
-        .then_some(labels)
+    let has_values =
+        || cells.iter().zip(&senses).any(|(cell, sense)| sense.says_nothing() && is_value(cell));
+    let telling = senses.iter().filter(|sense| !sense.says_nothing()).count();
+    let has_label = senses.iter().any(|sense| sense.label.is_some());
+    (has_label || telling * 3 >= cells.len().max(3)) && !has_values()
 }
 
-/// Calls `each` with every cell that stands below a label, and that label.
-pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>)) {
+/// The cells of all tables, and the line of headings of a table that runs to the end of the text.
+pub(crate) fn tables(text: &str) -> (Evidence, Option<Range<usize>>) {
     let bytes = text.as_bytes();
     let line_end = |from: usize| {
         memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(text.len(), |at| from + at)
@@ -65,14 +70,23 @@ pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>
         let bar = memchr::memchr2(b'\t', b'|', &line[..reach]);
         bar.or(comma).map(|at| start + at)
     };
-    let mut start = 0;
+    let (mut evidence, mut open, mut start) = (Evidence::default(), None, 0);
     while let Some(at) = next_separator(start) {
         let line_break = memchr::memrchr2(b'\n', b'\r', &bytes[start..at]);
         let line = line_break.map_or(start, |end| start + end + 1)..line_end(at);
         let separator = char::from(bytes[at]);
         start = line.end + 1;
-        let heads = if line.len() < MAX_HEADINGS { cells(text, line, separator) } else { continue };
-        let Some(labels) = headings(text, &heads) else { continue };
+        let heads =
+            if line.len() < MAX_HEADINGS { cells(text, line.clone(), separator) } else { continue };
+        if !are_headings(text, &heads, separator) {
+            continue;
+        }
+        let column = |head: &Range<usize>| Cell {
+            series: series_within(head.start as u32, "column"),
+            heading: evidence.index_of(&text[head.clone()]),
+            ..Cell::default()
+        };
+        let columns: Vec<Cell> = heads.iter().map(column).collect();
         let (mut next, mut strays) = (start, 0);
         while next < text.len() && strays < MAX_STRAYS {
             let end = line_end(next);
@@ -80,12 +94,16 @@ pub(super) fn labelled_cells(text: &str, mut each: impl FnMut(&str, Range<usize>
             (next, strays) = (end + 1, strays + usize::from(end > next));
             if row.len() == heads.len() {
                 (start, strays) = (next, 0);
-                for (column, cell) in row.into_iter().enumerate() {
-                    if labels[column] && (1..=MAX_CELL).contains(&cell.len()) {
-                        each(&text[heads[column].clone()], cell);
-                    }
-                }
+                let row = row
+                    .into_iter()
+                    .zip(&columns)
+                    .filter(|(cell, _)| (1..=Evidence::MAX_CELL).contains(&cell.len()));
+                evidence.cells.extend(row.map(|(range, column)| Cell { range, ..column.clone() }));
             }
         }
+        if strays < MAX_STRAYS && open.is_none() {
+            open = Some(line);
+        }
     }
+    (evidence, open)
 }

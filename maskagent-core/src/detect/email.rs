@@ -22,5 +22,6 @@ pub(super) fn around(text: &str, at: usize) -> Option<Finding> {
     let start = chars_start(text, at, 128, |c| letter(c) || "._%+-'".contains(c));
     let local = text[start..at].rsplit("..").next()?.trim_start_matches(['.', '\'', '-', '+', '%']);
     let range = at - local.len()..at + 1 + host.len();
-    (!local.is_empty()).then(|| finding(Kind::EMAIL, range, 0.99, "email"))
+    // `git@host` is the login that everybody shares at a host of repositories.
+    (!local.is_empty() && local != "git").then(|| finding(Kind::EMAIL, range, 0.99, "email"))
 }

@@ -94,6 +94,8 @@ const AUTOCOMPLETE: &[(&str, Kind, Option<Part>)] = &[
 struct Vote {
     meaning: Meaning,
     weight: f32,
+    /// More than an ambiguous word, such as "Name" or "Unit", speaks for it.
+    is_sure: bool,
 }
 
 #[derive(Default)]
@@ -103,9 +105,16 @@ struct Votes {
 
 impl Votes {
     fn add(&mut self, meaning: Meaning, weight: f32) {
-        match self.all.iter_mut().find(|vote| vote.meaning == meaning) {
-            Some(vote) => vote.weight += weight,
-            None => self.all.push(Vote { meaning, weight }),
+        self.count(Vote { meaning, weight, is_sure: true });
+    }
+
+    fn count(&mut self, new: Vote) {
+        match self.all.iter_mut().find(|vote| vote.meaning == new.meaning) {
+            Some(vote) => {
+                (vote.weight, vote.is_sure) =
+                    (vote.weight + new.weight, vote.is_sure || new.is_sure)
+            }
+            None => self.all.push(new),
         }
     }
 
@@ -122,9 +131,19 @@ impl Votes {
         }
         for phrase in phrases {
             let weak = phrase.strength == Strength::Weak || phrase.acronym && phrase.len < 3;
-            self.add(phrase.meaning.clone(), if weak { weight * 0.3 } else { weight });
+            let meaning = phrase.meaning.clone();
+            self.count(Vote {
+                meaning,
+                weight: if weak { weight * 0.3 } else { weight },
+                is_sure: !weak,
+            });
             weight *= if weak { 0.9 } else { 0.5 };
         }
+    }
+
+    /// Whether more than a weak word speaks for some personal kind.
+    fn names_a_kind(&self) -> bool {
+        self.all.iter().any(|vote| vote.meaning.kind().is_some() && vote.is_sure)
     }
 
     fn best(&self, wanted: impl Fn(&Meaning) -> bool) -> Option<&Meaning> {
@@ -190,6 +209,15 @@ impl FieldFacts {
         }
     }
 
+    /// Whether nothing but ambiguous words say that it is personal.
+    pub(crate) fn is_guess(&self) -> bool {
+        !self.concealed && !self.votes().names_a_kind()
+    }
+
+    pub(crate) fn asks_for_address(&self) -> bool {
+        self.purpose().kind() == Some(&Kind::ADDRESS) && !self.is_guess()
+    }
+
     pub(crate) fn asks_for_card(&self) -> bool {
         self.purpose().kind().is_some_and(|kind| *kind == Kind::CARD || *kind == Kind::CVC)
     }
@@ -229,7 +257,18 @@ impl FieldFacts {
                 Purpose::Personal(Kind::USERNAME, None)
             }
             (Some(Meaning::Personal(kind, part)), _) => Purpose::Personal(kind.clone(), *part),
-            (Some(Meaning::Public), _) => Purpose::Public,
+            // "Company email" and "Billing address (company)" are about a person after all.
+            (Some(Meaning::Thing), _) if votes.names_a_kind() => {
+                match votes.best(|meaning| meaning.kind().is_some()) {
+                    Some(Meaning::Personal(kind, part))
+                        if *kind != Kind::PERSON && *kind != Kind::ADDRESS =>
+                    {
+                        Purpose::Personal(kind.clone(), *part)
+                    }
+                    _ => Purpose::Unclear,
+                }
+            }
+            (Some(Meaning::Public | Meaning::Thing), _) => Purpose::Public,
             (Some(Meaning::Message), _) => Purpose::FreeText,
             _ => Purpose::Unclear,
         }

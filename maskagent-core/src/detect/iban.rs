@@ -3,6 +3,7 @@
 use super::checksum::mod97;
 use super::{Finding, finding};
 use crate::kind::Kind;
+use crate::text::run_end;
 
 /// Each country of the IBAN registry, with the length of its numbers.
 const LENGTHS: &str = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BI27 BR29 BY28 CH21 CR22 CY28 \
@@ -21,7 +22,7 @@ pub(super) fn at(text: &str, start: usize) -> Option<Finding> {
 
     let (mut compact, mut end) = (Vec::with_capacity(length), 0);
     while compact.len() < length {
-        end += usize::from(matches!(bytes.get(end)?, b' ' | b'-'));
+        end = run_end(bytes, end, 3, |b| b" -\r\n".contains(&b));
         compact.push(*bytes.get(end).filter(|b| b.is_ascii_alphanumeric())?);
         end += 1;
     }
@@ -32,6 +33,7 @@ pub(super) fn at(text: &str, start: usize) -> Option<Finding> {
     let valid = mod97(compact[4..].iter().chain(&compact[..4])) == 1;
     let mostly_digits = compact.iter().filter(|b| b.is_ascii_digit()).count() + 7 >= length;
     let confidence = if valid { 0.99 } else { 0.6 };
-    (valid || (mostly_digits && [a, b] == country))
+    let is_wrapped = bytes[..end].contains(&b'\n');
+    (valid || (mostly_digits && [a, b] == country && !is_wrapped))
         .then(|| finding(Kind::IBAN, start..start + end, confidence, "iban"))
 }

@@ -51,7 +51,7 @@ pub(super) static ID_TYPES: &[IdType] = &[
     id("AU_MEDICARE", "AU", &["9999 99999 9"], &[D10], |d| (b'2'..=b'6').contains(&d[0]) && weighted(d, &[1, 3, 7, 9, 1, 3, 7, 9]) % 10 == digit(d[8])),
     id("NINO", "GB", &["AA999999A", "AA 99 99 99 A", "AA 999999 A"], &[], british),
     id("NHS", "GB", &[], &[D10, "999 999 9999", "999-999-9999"], |d| mod11(d, &[10, 9, 8, 7, 6, 5, 4, 3, 2], None)),
-    id("PPSN", "IE", &["9999999A"], &[], |d| b"WABCDEFGHIJKLMNOPQRSTUV"[weighted(d, &[8, 7, 6, 5, 4, 3, 2]) as usize % 23] == d[7]),
+    id("PPSN", "IE", &["9999999A", "9999999AA"], &[], irish),
     id("DNI", "ES", &["99999999A", "99999999-A", "99.999.999-A", "99.999.999A"], &["99999999 A"], |d| spanish(number(&d[..8]), d[8])),
     id("NIE", "ES", &["A9999999A", "A-9999999-A", "A9999999-A"], &[], |d| (b'X'..=b'Z').contains(&d[0]) && spanish(u64::from(d[0] - b'X') * 10_000_000 + number(&d[1..8]), d[8])),
     id("CODICE_FISCALE", "IT", &["AAAAAAXXAXXAXXXA", "AAA AAA 99A99 A999A"], &[], italian),
@@ -61,9 +61,9 @@ pub(super) static ID_TYPES: &[IdType] = &[
     id("BE_NATIONAL_NUMBER", "BE", &["99.99.99-999.99"], &[D11], |d| [0, 2_000_000_000].iter().any(|century| 97 - (century + number(&d[..9])) % 97 == number(&d[9..]))),
     id("AHV", "CH", &["999.9999.9999.99"], &[D13], |d| d.starts_with(b"756") && weighted(d, &[1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1]).is_multiple_of(10)),
     id("PESEL", "PL", &[], &[D11], |d| weighted(d, &[1, 3, 7, 9, 1, 3, 7, 9, 1, 3, 1]).is_multiple_of(10)),
-    id("PERSONNUMMER", "SE", &["999999-9999", "99999999-9999"], &[D10, D12], swedish),
+    id("PERSONNUMMER", "SE", &["999999-9999", "999999+9999", "99999999-9999"], &[D10, D12], swedish),
     id("FODSELSNUMMER", "NO", &["999999 99999"], &[D11], |d| mod11(d, &[3, 7, 6, 1, 8, 9, 4, 5, 2], None) && mod11(d, &[5, 4, 3, 2, 7, 6, 5, 4, 3, 2], None)),
-    id("HETU", "FI", &["999999-999X", "999999A999X"], &[], finnish),
+    id("HETU", "FI", &["999999-999X", "999999+999X", "999999A999X"], &[], finnish),
     id("CPR", "DK", &[], &["999999-9999", D10], |d| is_day(&d[2..4], &d[..2])),
     id("ITIN", "US", &["999-99-9999"], &[D9], |d| d[0] == b'9' && matches!(number(&d[3..5]), 50..=65 | 70..=88 | 90..=92 | 94..)),
     id("ROUTING_NUMBER", "US", &[], &[D9], |d| weighted(d, &[3, 7, 1, 3, 7, 1, 3, 7, 1]).is_multiple_of(10)),
@@ -71,7 +71,7 @@ pub(super) static ID_TYPES: &[IdType] = &[
     id("CURP", "MX", &["AAAA999999AAAAAAX9"], &[], mexican),
     id("CLABE", "MX", &[], &["999999999999999999"], |d| weighted(d, &[3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1, 3, 7, 1]).is_multiple_of(10)),
     id("CPF", "BR", &["999.999.999-99", "999999999-99"], &[D11], |d| mod11(d, &[10, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0')) && mod11(d, &[11, 10, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0'))),
-    id("CNPJ", "BR", &["99.999.999/9999-99"], &["99999999999999"], |d| mod11(d, &[5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0')) && mod11(d, &[6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0'))),
+    id("CNPJ", "BR", &["XX.XXX.XXX/XXXX-99"], &["99999999999999"], |d| mod11(d, &[5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0')) && mod11(d, &[6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2], Some(b'0'))),
     id("RUT", "CL", &["99.999.999-X", "9.999.999-X"], &["99999999-X", "9999999-X"], |d| mod11(d, &[3, 2, 7, 6, 5, 4, 3, 2][9 - d.len()..], Some(b'K'))),
     id("CUIT", "AR", &["99-99999999-9"], &[D11], |d| mod11(d, &[5, 4, 3, 2, 7, 6, 5, 4, 3, 2], Some(b'9'))),
 ];
@@ -126,6 +126,16 @@ fn british(d: &[u8]) -> bool {
         && !b"DFIOUV".contains(&d[1])
         && !unused.iter().any(|prefix| d.starts_with(*prefix))
         && (b'A'..=b'D').contains(&d[8])
+}
+
+/// A second letter counts nine times its place in the alphabet, except for the old W.
+fn irish(d: &[u8]) -> bool {
+    const LETTERS: &[u8] = b"WABCDEFGHIJKLMNOPQRSTUV";
+    let second =
+        d.get(8).map_or(Some(0), |letter| LETTERS.iter().position(|other| other == letter));
+    second.is_some_and(|second| {
+        LETTERS[(weighted(d, &[8, 7, 6, 5, 4, 3, 2]) as usize + 9 * second) % 23] == d[7]
+    })
 }
 
 fn spanish(number: u64, letter: u8) -> bool {

@@ -89,7 +89,7 @@ pub(super) fn around(
     let bytes = text.as_bytes();
     // Every shape has at least eight characters.
     if end - start < 7
-        && !matches!(bytes[end..], [b' ' | b'-' | b'.', b'0'..=b'9' | b'A'..=b'Z', ..])
+        && !matches!(bytes[end..], [b' ' | b'-' | b'.' | b'+', b'0'..=b'9' | b'A'..=b'Z', ..])
     {
         return None;
     }

@@ -50,6 +50,7 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
             let least = if kind == &Kind::CVC { 3 } else { 4 };
             (least..=10).contains(&size).then(|| span(len))?
         }
+        ("ACCESS_CODE", _) => span(access_code(rest, explicit)?),
         ("ADDRESS", Some(Part::Postcode)) => {
             let (len, size) = identifier(rest)?;
             (3..=10).contains(&size).then(|| span(len))?
@@ -58,6 +59,10 @@ pub(super) fn value_at(text: &str, at: usize, label: &Label) -> Option<Finding> 
             span(address_line(rest, label)?)
         }
         ("ADDRESS", _) => return None,
+        ("MEMBER_ID" | "PATIENT_ID", _) if explicit && identifier(rest).is_none() => {
+            let number = number_in_cell(rest)?;
+            at + number.start..at + number.end
+        }
         _ => {
             // A Chinese or Japanese plate starts with its place of issue.
             let lead = if kind == &Kind::PLATE { chars_end(rest, 0, 4, is_unspaced) } else { 0 };
@@ -95,6 +100,73 @@ fn address_line(rest: &str, label: &Label) -> Option<usize> {
     let has_words =
         line.contains(is_unspaced) || (line.contains(' ') && line.contains(char::is_alphabetic));
     (has_number && has_words && !is_prose && !line.contains(['@', '='])).then_some(line.len())
+}
+
+/// A code may be all capitals, if the label leaves no doubt.
+fn access_code(rest: &str, is_announced: bool) -> Option<usize> {
+    let word = run_end(rest.as_bytes(), 0, 40, |b| b.is_ascii_uppercase() || b == b'-');
+    let is_all_capitals = is_announced && word >= 6 && !rest[word..].starts_with(is_word);
+    identifier(rest)
+        .filter(|&(_, size)| size >= 4)
+        .map(|(len, _)| len)
+        .or(is_all_capitals.then_some(word))
+}
+
+/// The long number that follows an insurer's name in a cell, as in "Acme Health (AH-4419823)".
+fn number_in_cell(rest: &str) -> Option<Range<usize>> {
+    let cell = clipped(rest, 80).split(['\n', '\t', '|']).next()?;
+    let starts = [0].into_iter().chain(cell.match_indices([' ', '(']).map(|(at, _)| at + 1));
+    starts.filter(|&at| date_at(&cell[at..]).is_none()).find_map(|at| {
+        let len = run_end(cell.as_bytes(), at, 40, |b| b.is_ascii_alphanumeric() || b == b'-') - at;
+        let mut runs = cell[at..at + len].split(|c: char| !c.is_ascii_digit());
+        runs.any(|digits| digits.len() >= 6).then_some(at..at + len)
+    })
+}
+
+/// A line with a birth date is a person's record, and a long number further along it is theirs too.
+pub(super) fn record_numbers(text: &str, found: &[Finding]) -> Vec<Finding> {
+    let in_its_line = |birth: &Finding| {
+        let line = clipped(&text[birth.end..], 160).split('\n').next()?;
+        line.split(['\t', '|', ',', ';']).find_map(|cell| {
+            let (at, number) = (cell.as_ptr().addr() - text.as_ptr().addr(), number_in_cell(cell)?);
+            let has_letters = cell[number.clone()].starts_with(char::is_uppercase);
+            has_letters.then(|| {
+                finding(Kind::MEMBER_ID, at + number.start..at + number.end, 0.6, "record")
+            })
+        })
+    };
+    found.iter().filter(|found| found.kind == Kind::DOB).filter_map(in_its_line).collect()
+}
+
+/// Whether a word has the mix of letters with digits or signs that people make passwords of.
+pub(super) fn is_password_like(word: &str) -> bool {
+    let inner = word.trim_matches(['"', '\'', '(', ')', '!', '?', ':', '*']);
+    let has_sign = inner.contains(|c: char| c.is_ascii_digit() || "!#$%&*+^~".contains(c));
+    inner.len() >= 6
+        && has_sign
+        && inner.contains(char::is_lowercase)
+        && !inner.contains(['@', '[', '=', '<'])
+        && !among(inner, "oauth2 office365 microsoft365 base64 sha256")
+}
+
+/// Whether a value is code that fetches a secret, such as `$TOKEN` or `os.environ["KEY"]`.
+pub(super) fn names_a_secret(value: &str) -> bool {
+    const HOLDERS: &str =
+        "os process env secrets self this config settings request req args params var ENV System";
+    let is_name = |name: &str| {
+        !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphabetic() || b"_.".contains(&b))
+    };
+    let variable = value.trim_matches(['$', '%', '{', '}']);
+    let is_variable = value.starts_with(['$', '%'])
+        && is_name(variable)
+        && !variable.contains(char::is_lowercase);
+    let path = value.split(['(', '[']).next().unwrap_or_default();
+    let is_call =
+        ["(\"", "('", "[\"", "['", "()"].iter().any(|open| value[path.len()..].starts_with(open));
+    let is_member = path
+        .split_once('.')
+        .is_some_and(|(holder, _)| HOLDERS.split(' ').any(|known| known == holder));
+    is_variable || value.starts_with("$(") || (is_name(path) && (is_call || is_member))
 }
 
 fn birth_date(rest: &str, label: &Label) -> Option<usize> {
@@ -157,7 +229,7 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
     }
     let is_template = value.starts_with("${") || value.starts_with("{{") || is_bracketed(value);
     let is_blanked = value.chars().all(|c| "*•●.-_xX…".contains(c));
-    if is_blanked || is_template || value.contains("***REDACTED") {
+    if is_blanked || is_template || names_a_secret(value) || value.contains("***REDACTED") {
         return None;
     }
     let wordlike = is_wordlike(value);

@@ -1,11 +1,14 @@
 //! Text to findings, and a field's facts to its purpose.
 
+mod answers;
 mod card;
 mod checksum;
 mod columns;
 mod digits;
 mod email;
+mod evidence;
 mod field;
+mod headings;
 mod iban;
 mod id_table;
 mod ids;
@@ -16,10 +19,12 @@ mod labelled;
 mod options;
 mod phone;
 mod phone_table;
+mod phrasings;
 mod scan;
 mod secrets;
 mod spellings;
 mod vocabulary;
+mod weighing;
 pub(crate) mod window;
 mod words;
 
@@ -30,16 +35,18 @@ use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use columns::tables;
+pub(crate) use evidence::{Cell, Evidence, Zone, series_within};
 pub(crate) use field::{FieldFacts, Purpose};
 pub(crate) use key::Key;
 pub use options::Options;
 pub(crate) use phone::Plan;
 pub(crate) use spellings::{Fit, Spellings};
-pub(crate) use words::is_ordinary;
+pub(crate) use words::{could_be_name, is_ordinary};
 
 use crate::error::{Result, error, quoting};
 use crate::kind::Kind;
-use crate::text::{Offsets, Plain, Unit, fold};
+use crate::text::{Offsets, Plain, Unit, among, fold};
 
 /// A stretch of text that holds personal data. It does not hold the text itself.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -107,7 +114,7 @@ impl Kind {
     pub(crate) fn is_guarded(&self) -> bool {
         const EVERYDAY: &str = "PERSON EMAIL PHONE ADDRESS EXPIRY IP DOB USERNAME PLATE MEMBER_ID \
             PATIENT_ID TERM VALUE";
-        built_in_kinds().any(|kind| kind == *self) && !crate::text::among(self.as_str(), EVERYDAY)
+        built_in_kinds().any(|kind| kind == *self) && !among(self.as_str(), EVERYDAY)
     }
 }
 
@@ -171,25 +178,61 @@ impl Detector {
 
     /// The findings in `text`, with the caller's `extra` ones, in order and without overlaps.
     pub(crate) fn detect(&self, text: &str, extra: &[Finding]) -> Vec<Finding> {
-        let mut found = window::search_windows(text, |plain| self.search(plain));
-        columns::labelled_cells(text, |heading, cell| {
-            let (pair, lead) = (format!("{heading}\t{}", &text[cell.clone()]), heading.len() + 1);
-            for (range, finding) in window::search_windows(&pair, |plain| self.search(plain)) {
-                if range.start >= lead {
-                    let start = cell.start + range.start - lead;
-                    found.push((start..start + range.len(), finding));
-                }
+        self.detect_with(text, &Evidence::default(), extra)
+    }
+
+    /// Like `detect`, for a text of which a page or a document says more.
+    pub(crate) fn detect_with(
+        &self,
+        text: &str,
+        evidence: &Evidence,
+        extra: &[Finding],
+    ) -> Vec<Finding> {
+        let mut found = self.search_in(text);
+        let (tables, _) = tables(text);
+        for evidence in
+            [evidence, &tables].into_iter().filter(|evidence| !evidence.cells.is_empty())
+        {
+            for (label, cell) in weighing::labelled_cells(evidence) {
+                found.extend(self.search_below(label, text, cell));
             }
-        });
-        found.extend(extra.iter().map(|finding| (finding.range(), finding.clone())));
-        window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
-        let placed = |(Range { start, end }, finding)| Finding { start, end, ..finding };
-        found.into_iter().map(placed).collect()
+            found = without_overlaps(text, found);
+            weighing::weigh(text, evidence, &mut found);
+        }
+        let is_wanted = |found: &Finding| {
+            !among(found.rule, "name-column name-neighbour column")
+                || (found.confidence >= self.min_confidence
+                    && self.wants(&found.kind, &text[found.range()]))
+        };
+        found.retain(is_wanted);
+        found.extend_from_slice(extra);
+        without_overlaps(text, found)
+    }
+
+    fn search_in(&self, text: &str) -> Vec<Finding> {
+        window::search_windows(text, |plain| self.search(plain)).into_iter().map(placed).collect()
+    }
+
+    /// What a cell holds, given that `label` stands above it.
+    fn search_below(&self, label: &str, text: &str, cell: Range<usize>) -> Vec<Finding> {
+        let (Some(value), lead) = (text.get(cell.clone()), label.len() + 1) else {
+            return Vec::new();
+        };
+        let mut found = self.search_in(&format!("{label}\t{value}"));
+        found.retain(|found| found.start >= lead);
+        for found in &mut found {
+            (found.start, found.end) =
+                (cell.start + found.start - lead, cell.start + found.end - lead);
+        }
+        found
     }
 
     fn search(&self, text: &str) -> Vec<(Range<usize>, Finding)> {
         let mut found = Vec::new();
         scan::scan(text, self.region, &mut found);
+        phrasings::find(text, &mut found);
+        answers::find(text, &mut found);
+        found.extend(labelled::record_numbers(text, &found));
         let [names, addresses] =
             [Kind::PERSON, Kind::ADDRESS].map(|kind| !self.off.contains(&kind));
         if names || addresses {
@@ -220,6 +263,16 @@ impl Detector {
         }
         found.into_iter().map(|found| (found.range(), found)).collect()
     }
+}
+
+fn placed((Range { start, end }, finding): (Range<usize>, Finding)) -> Finding {
+    Finding { start, end, ..finding }
+}
+
+fn without_overlaps(text: &str, found: Vec<Finding>) -> Vec<Finding> {
+    let mut found = found.into_iter().map(|found| (found.range(), found)).collect();
+    window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
+    found.into_iter().map(placed).collect()
 }
 
 fn compile(name: &str, pattern: &str) -> Result<(Kind, Regex)> {

@@ -1,7 +1,7 @@
 //! Phone numbers: by dialling code, by the user's region, by a cue word, or by shape alone.
 
 use super::digits::{Number, Run};
-use super::label::{label_before, phrase_near};
+use super::label::{follows, label_before, phrase_near};
 use super::phone_table::PLANS;
 use super::vocabulary::{Meaning, Phrase};
 use super::{Finding, finding};
@@ -99,6 +99,10 @@ pub(super) fn phone(text: &str, run: &Run, region: Option<&Plan>) -> Option<Find
     }
     let numbers = numbers.filter(|n| n.digits.len() <= 15 && !is_date(n));
     numbers.clone().next()?;
+    // The end of a date, as in "03/14/1958 (67)".
+    if matches!(bytes[..first], [.., b'0'..=b'9', b'/' | b'-']) {
+        return None;
+    }
     let label = label_before(text, first - bracket);
     if label.is_some_and(|label| label.phrase.meaning == Meaning::Reference) {
         return None;
@@ -109,7 +113,7 @@ pub(super) fn phone(text: &str, run: &Run, region: Option<&Plan>) -> Option<Find
         || phrase_near(text, first, |p| is_phone_word(p) || p.meaning == Meaning::Call).is_some();
     // Part of a path, a file name or a longer code.
     let embedded = matches!(bytes[..first], [.., a, b'/' | b'-' | b'_' | b'.' | b'='] if a != b' ');
-    if embedded && !cued {
+    if (embedded || is_quantity_or_id(text, first)) && !cued {
         return None;
     }
 
@@ -125,6 +129,14 @@ pub(super) fn phone(text: &str, run: &Run, region: Option<&Plan>) -> Option<Find
     let mut numbers = numbers.filter(|n| n.digits.len() >= least);
     let number = numbers.find(|n| cued || (n.digits.len() >= 7 && is_tagged(text, n.end)))?;
     Some(found(number, first, 0.75, "phone-cue"))
+}
+
+/// Whether the number at `start` is a bare number in JSON, or the value of some `id`.
+fn is_quantity_or_id(text: &str, start: usize) -> bool {
+    let before = text[..start].trim_end_matches(' ');
+    let key = before.strip_suffix([':', '=']).map(|key| key.trim_end_matches('"'));
+    before.ends_with("\":")
+        || key.is_some_and(|key| key.ends_with("Id") || follows(key, key.len(), "id"))
 }
 
 /// Whether a number is written the way phone numbers are, and little else is.

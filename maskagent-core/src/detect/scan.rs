@@ -136,6 +136,10 @@ impl Scan<'_> {
             [b':', next, ..] if next == b':' || next.is_ascii_hexdigit() => {
                 ip::v6_around(self.text, at)
             }
+            [b':', b' ' | b'"', ..] => {
+                secrets::in_header(self.text, at, self.found);
+                None
+            }
             [b'=', ..] => secrets::parameter_at(self.text, at),
             _ => None,
         };
@@ -202,8 +206,10 @@ impl Scan<'_> {
             return end;
         }
         let run = Run::at(bytes, at);
-        // Every shape has six digits in a row of groups, or else is a long word.
-        let may_be_id = run.digit_count() >= 6 || end - start >= 9 || start < at;
+        // Every shape has six digits in a row of groups, or is a long word, or has letters.
+        let has_letters =
+            start < at || matches!(bytes[end..], [b'.', b'0'..=b'9' | b'A'..=b'Z', _, _, b'.', ..]);
+        let may_be_id = run.digit_count() >= 6 || end - start >= 9 || has_letters;
         let id = if may_be_id { ids::around(text, start, end, self.region) } else { None };
         if id.as_ref().is_some_and(|id| id.confidence > 0.5) {
             return self.keep(id).unwrap_or(end);
@@ -215,6 +221,12 @@ impl Scan<'_> {
             return end;
         }
         let mut found = run.numbers().find_map(|number| card::card(number).or_else(|| ssn(number)));
+        found = found.or_else(|| card::wrapped(text, at));
+        if let Some(card) = found.as_ref().filter(|found| found.kind == Kind::CARD) {
+            self.found.push(card.clone());
+            self.found.extend(card::details_after(text, card.end));
+            return self.found.last().map_or(end, |last| last.end);
+        }
         if found.is_none() && start == at {
             found = phone::phone(text, &run, self.region);
         }

@@ -3,19 +3,23 @@
 use std::ops::Range;
 
 use super::label::follows;
+use super::labelled::names_a_secret;
 use super::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::{among, run_end, run_start};
+use crate::text::{among, clipped, run_end, run_start};
 
 /// How each vendor's keys begin, and the fewest characters that follow.
 const PREFIXES: &[(&[&str], usize, &str)] = &[
     (&["AKIA", "ASIA"], 16, "aws-key"),
-    (&["AIza"], 30, "google-key"),
+    (&["AIza", "AQ."], 30, "google-key"),
     (&["ya29.", "GOCSPX-"], 20, "google-token"),
     (&["sk-", "sk_"], 20, "secret-key"), // OpenAI, Anthropic, Stripe and others
     (&["rk_live_", "rk_test_", "whsec_"], 16, "stripe-key"),
     (&["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], 20, "github-token"),
-    (&["glpat-", "glrt-", "glptt-", "gldt-"], 16, "gitlab-token"),
+    (&["ABSK", "bedrock-api-key-"], 60, "bedrock-key"),
+    (&["glpat-", "gloas-", "glrt-", "glrtr-", "glptt-", "gldt-", "glcbt-"], 16, "gitlab-token"),
+    (&["glft-", "glimt-", "glagent-", "glwt-", "glsoat-", "glffct-"], 16, "gitlab-token"),
+    (&["xoxe.", "xoxc-", "xoxd-", "xwfp-"], 10, "slack-token"),
     (&["xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xapp-"], 10, "slack-token"),
     (&["SG."], 40, "sendgrid-key"),
     (&["SK"], 32, "twilio-key"),
@@ -25,10 +29,11 @@ const PREFIXES: &[(&[&str], usize, &str)] = &[
     (&["pypi-"], 40, "pypi-token"),
     (&["hf_"], 30, "huggingface-token"),
     (&["gsk_", "xai-", "pplx-", "r8_"], 30, "model-key"),
-    (&["dop_v1_", "doo_v1_"], 40, "digitalocean-token"),
+    (&["dop_v1_", "doo_v1_", "dor_v1_"], 40, "digitalocean-token"),
     (&["dckr_pat_"], 20, "docker-token"),
     (&["shpat_", "shpss_", "shpca_", "shppa_"], 30, "shopify-token"),
     (&["sq0atp-", "sq0csp-"], 20, "square-token"),
+    (&["EAAA"], 50, "square-token"),
     (&["hvs.", "hvb."], 24, "vault-token"),
     (&["dapi"], 32, "databricks-token"),
     (&["lin_api_"], 30, "linear-key"),
@@ -98,7 +103,12 @@ pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
             }
             _ => !is_word_list,
         };
-        if body.len() >= least && plausible {
+        // These are Base64, which has two more signs.
+        let end = match rule {
+            "bedrock-key" => run_end(bytes, end, 4096, |b| is_token(b) || b"+/".contains(&b)),
+            _ => end,
+        };
+        if body.len() + (end - start - token.len()) >= least && plausible {
             return Ok(secret(start..run_end(bytes, end, 2, |b| b == b'='), 0.95, rule));
         }
     }
@@ -137,6 +147,33 @@ pub(super) fn credential_at(text: &str, at: usize) -> Option<Finding> {
         .then(|| secret(at..at + token.len(), 0.9, "bearer"))
 }
 
+/// The credentials of the `Cookie` or `Authorization` header whose colon is at `colon`.
+pub(super) fn in_header(text: &str, colon: usize, found: &mut Vec<Finding>) {
+    let name_end = colon - usize::from(text[..colon].ends_with(['"', '\'']));
+    let is_cookie = follows(text, name_end, "cookie");
+    if !is_cookie && !follows(text, name_end, "authorization") {
+        return;
+    }
+    let start = run_end(text.as_bytes(), colon + 1, 3, |b| b" \"'".contains(&b));
+    let line =
+        clipped(&text[start..], 8192).split(['\n', '\r', '"', '\'']).next().unwrap_or_default();
+    // A further header on the same line gets its own turn.
+    let line = line.split(": ").next().unwrap_or_default();
+    let values: Vec<&str> = match is_cookie {
+        true => {
+            line.split(';').filter_map(|pair| pair.split_once('=')?.1.split(' ').next()).collect()
+        }
+        false => line.split(' ').skip(1).take(1).collect(),
+    };
+    for value in values
+        .into_iter()
+        .filter(|value| value.len() >= 12 && looks_random(value) && !names_a_secret(value))
+    {
+        let at = value.as_ptr().addr() - text.as_ptr().addr();
+        found.push(secret(at..at + value.len(), 0.85, "header"));
+    }
+}
+
 /// The user, password and path tokens of the URL whose `://` is at `colon`.
 pub(super) fn in_url(text: &str, colon: usize, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
@@ -149,7 +186,7 @@ pub(super) fn in_url(text: &str, colon: usize, found: &mut Vec<Finding>) {
         let is_token = password.is_empty() && user.len() >= 20;
         let kind = if is_token { Kind::SECRET } else { Kind::USERNAME };
         for (kind, range) in [(kind, start..at), (Kind::PASSWORD, at + 1..start + login.len())] {
-            if !range.is_empty() {
+            if !range.is_empty() && login != "git" {
                 found.push(finding(kind, range, 0.95, "url-credentials"));
             }
         }

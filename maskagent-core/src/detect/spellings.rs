@@ -27,6 +27,8 @@ pub(crate) enum Fit {
     ProperNoun,
     /// As whole words, with the same separators: `10.2.4.1` is not `10241`.
     Exact,
+    /// Like `Exact`, and with no further name beside it: "Keller, Ann" is not in "Bob Keller, Ann Lee".
+    Alone,
 }
 
 #[derive(Clone)]
@@ -210,8 +212,22 @@ fn folded(text: &str) -> (Zeroizing<Vec<u8>>, Vec<u32>) {
 /// Whether what follows makes "Mark", "Will" or "May" no name: "Mark as read", "Will you", "May 5".
 fn reads_as_verb(rest: &str) -> bool {
     let Some(rest) = rest.strip_prefix(' ') else { return false };
-    let next = &rest[..run_end(rest.as_bytes(), 0, 8, |b| b.is_ascii_alphanumeric())];
-    among(next, "as all you i we it be not the this my your") || next.starts_with(char::is_numeric)
+    let next = &rest[..run_end(rest.as_bytes(), 0, 12, |b| b.is_ascii_alphanumeric())];
+    let is_state =
+        next.starts_with(char::is_uppercase) && next.ends_with("ed") && super::is_ordinary(next);
+    among(next, "as all you i we it be not the this my your read unread done complete active")
+        || is_state
+        || next.starts_with(char::is_numeric)
+}
+
+fn stands_alone(text: &str, range: &Range<usize>) -> bool {
+    let word_before = text[..range.start]
+        .strip_suffix(' ')
+        .and_then(|before| before.rsplit(|c| !is_word(c)).next());
+    let rest = &text[range.end..];
+    let goes_on = rest.starts_with('@')
+        || rest.strip_prefix([' ', '.']).is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    !goes_on && !word_before.is_some_and(|word| word.starts_with(char::is_uppercase))
 }
 
 /// How many bytes at the start of `text` spell `signs`, or 0 if they do not. A string literal may
@@ -245,16 +261,31 @@ impl<T> Needle<T> {
         let long = self.key.len() >= HEAD;
         let whole = is_edge(text, range.start) && is_edge(text, range.end);
         let separators = || seen.chars().filter(|&c| !is_word(c));
-        let is_plain_word =
-            || seen.starts_with(char::is_lowercase) || reads_as_verb(&text[range.end..]);
+        // An address writes a name in lower case too.
+        let is_in_address = text[..range.start].ends_with(['/', '=', '_', '@'])
+            && !text[range.end..].starts_with('-');
+        let is_plain_word = || {
+            (seen.starts_with(char::is_lowercase) && !is_in_address)
+                || reads_as_verb(&text[range.end..])
+        };
+        let has_a_cell_each =
+            || seen.split(|c| !is_word(c)).all(|piece| piece.chars().count() <= 1);
         let fits = match self.fit {
             Fit::Exact => whole && seen.eq_ignore_ascii_case(expected),
+            Fit::Alone => {
+                whole && seen.eq_ignore_ascii_case(expected) && stands_alone(text, &range)
+            }
             Fit::ProperNoun if is_plain_word() => false,
             Fit::Loose if long => longest_gap(seen) <= self.gap.max(2) + 2,
             _ if self.gap > 0 => whole && longest_gap(seen) <= self.gap + 2,
             // A postcode may be split by a space, but 62704 is not 627.04, and Ann is not "an n".
             _ if self.key.bytes().any(|b| b.is_ascii_digit()) => {
-                whole && separators().all(|c| c == ' ' || c == '-') && longest_gap(seen) <= 1
+                let is_spaced =
+                    separators().all(|c| c == ' ' || c == '-') && longest_gap(seen) <= 1;
+                let is_boxed = separators().all(|c| " \t\n-".contains(c))
+                    && longest_gap(seen) <= 3
+                    && has_a_cell_each();
+                whole && (is_spaced || is_boxed)
             }
             _ => whole && separators().next().is_none(),
         };

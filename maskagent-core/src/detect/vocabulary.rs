@@ -19,7 +19,9 @@ pub(crate) enum Meaning {
     Public,
     /// Free text.
     Message,
-    /// Something else, listed so that "company name" is not read as "name".
+    /// A property of a thing and not of a person: a product's name, a price, a due date.
+    Thing,
+    /// Something else, listed so that "IP address" is not read as "address".
     Other,
     /// An order number, an ISBN: digits that identify a thing.
     Reference,
@@ -173,6 +175,7 @@ fn section_meaning(section: &'static str) -> Meaning {
     match section {
         "public" => Meaning::Public,
         "message" => Meaning::Message,
+        "thing" => Meaning::Thing,
         "other" => Meaning::Other,
         "reference" => Meaning::Reference,
         "call" => Meaning::Call,

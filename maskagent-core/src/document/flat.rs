@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::detect::{Cell, Evidence};
+
 /// A stretch of the text, and the stretch of the source that it came from.
 struct Run {
     text: Range<usize>,
@@ -16,6 +18,7 @@ pub(super) struct Flat {
     runs: Vec<Run>,
     /// Stretches of code, such as a class list or a path's numbers, where guesses are mostly wrong.
     pub technical: Vec<Range<usize>>,
+    pub evidence: Evidence,
 }
 
 impl Flat {
@@ -48,6 +51,16 @@ impl Flat {
         };
         if !is_redundant {
             self.text.push_str(gap);
+        }
+    }
+
+    /// Notes what was appended since `start` as a cell, with the other facts of `cell`.
+    pub(super) fn note_cell(&mut self, start: usize, cell: Cell) {
+        let added = self.text.get(start..).unwrap_or_default();
+        let start = self.text.len() - added.trim_start().len();
+        let range = start..start + added.trim().len();
+        if (1..=Evidence::MAX_CELL).contains(&range.len()) {
+            self.evidence.cells.push(Cell { range, ..cell });
         }
     }
 

@@ -117,7 +117,7 @@ impl Form {
     ) -> bool {
         let field =
             Field { facts: self.facts(tag, before), value: value.into(), ..Field::default() };
-        let purpose = field.facts.purpose();
+        let purpose = field.purpose_among(true);
         let is_personal = matches!(purpose, Purpose::Personal(..));
         let is_shown_field = among(&tag.name, "input textarea") && field.facts.r#type != "hidden";
         let is_typed = !among(&field.facts.r#type, UNTYPED) && (is_personal || is_shown_field);

@@ -7,6 +7,7 @@ use super::flat::Flat;
 use super::form::Form;
 use super::json::{self, Tree};
 use super::markup::{Attribute, Piece, Tag, decoded, pieces, write_code, write_text};
+use super::nesting::Nesting;
 use super::pass::Pass;
 use crate::detect::Key;
 use crate::text::among;
@@ -25,6 +26,7 @@ struct Reader<'a, 'p> {
     html: &'a str,
     pass: &'a mut Pass<'p>,
     form: Form,
+    nesting: Nesting,
     /// What a visitor would read.
     shown: Flat,
     /// Attributes, scripts and comments.
@@ -99,6 +101,10 @@ impl Reader<'_, '_> {
             let start = tag.at.start + 1 + usize::from(!opens);
             self.put_aside("", start..start + name.len(), false, true);
         }
+        match opens {
+            true => self.nesting.open(tag),
+            false => self.nesting.close(tag),
+        }
         tag.attributes.iter().for_each(|attribute| self.attribute(tag, attribute));
         let gap = match name {
             "td" | "th" if opens && self.in_cell => "\t",
@@ -151,7 +157,13 @@ impl Reader<'_, '_> {
             Some((tag, _)) if self.hide_property(tag, range.clone()) => {
                 self.shown.say(" \u{FFFC} ")
             }
-            _ => write_text(&mut self.shown, self.html, range, self.preformatted == 0),
+            _ => {
+                write_text(&mut self.shown, self.html, range, self.preformatted == 0);
+                if !self.form.in_roster {
+                    let cell = self.nesting.cell(&mut self.shown.evidence);
+                    self.shown.note_cell(start, cell);
+                }
+            }
         }
         // "Jordan" and "Chad" in a list of countries are no names.
         if self.form.in_roster {
@@ -166,7 +178,16 @@ pub(super) fn flatten<'a>(pass: &mut Pass, html: &'a str) -> ([Flat; 2], Vec<Tre
     let pieces = pieces(html);
     let form = Form::new(html, &pieces);
     let (shown, aside) = (Flat::default(), Flat::default());
-    let mut reader = Reader { html, pass, form, shown, aside, preformatted: 0, in_cell: false };
+    let mut reader = Reader {
+        html,
+        pass,
+        form,
+        nesting: Nesting::default(),
+        shown,
+        aside,
+        preformatted: 0,
+        in_cell: false,
+    };
     let mut trees = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
         reader.form.follow(html, &pieces[index..], &reader.shown.text);

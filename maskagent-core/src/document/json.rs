@@ -9,11 +9,11 @@ use serde_json::{Deserializer, Value};
 
 use super::flat::Flat;
 use super::pass::{Edit, Pass, Style};
-use crate::detect::Key;
+use crate::detect::{Cell, Key, series_within};
 use crate::error::{Result, quoting};
 use crate::kind::Kind;
 use crate::mask::{Redactor, Span, gaps};
-use crate::text::{among, run_end};
+use crate::text::{among, clipped, run_end};
 
 /// The keys that name the `value` beside them, as in `{"name": "password", "value": …}`.
 const NAMING: &str = "name key label field";
@@ -47,6 +47,23 @@ pub(super) fn checked(text: &str) -> Result<&str> {
         Some(cause) => Err(quoting!(InvalidOption, "the text is not valid JSON: {cause}")),
         None => Ok(text),
     }
+}
+
+/// The stretches of JSON Lines that are not valid, as a line is that was cut short. A text that is
+/// neither JSON nor mostly JSON Lines is an error.
+pub(super) fn bad_lines(text: &str) -> Result<Vec<Range<usize>>> {
+    let Err(error) = checked(text) else { return Ok(Vec::new()) };
+    let (mut bad, mut records, mut start) = (Vec::new(), 0, 0);
+    for line in text.split_inclusive('\n') {
+        match checked(line) {
+            Ok(line) => {
+                records += usize::from(line.trim_start_matches('\u{FEFF}').starts_with(['{', '[']))
+            }
+            Err(_) => bad.push(start..start + line.len()),
+        }
+        start += line.len();
+    }
+    if records >= bad.len() { Ok(bad) } else { Err(error) }
 }
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.
@@ -184,6 +201,20 @@ impl<'a> Tree<'a> {
             }
             let start = flat.text.len();
             self.write(leaf, flat);
+            if let Some(key) = leaf.key {
+                let name =
+                    |key: usize| clipped(&self.source[self.leaves[key].range.clone()], MAX_KEY);
+                let parent = self.objects[leaf.object].map_or("", name);
+                let series = series_within(series_within(0, parent), name(key));
+                // The `name` of a `product` is no person's.
+                let names = if among(name(key), "name") {
+                    format!("{parent}_name")
+                } else {
+                    name(key).into()
+                };
+                let names = flat.evidence.index_of(&names);
+                flat.note_cell(start, Cell { series, names, ..Cell::default() });
+            }
             // A key such as "Bill" or "Price" is no name.
             if leaf.is_key
                 && flat.text[start..].bytes().all(|b| b.is_ascii_alphabetic() || b == b'_')
@@ -226,14 +257,23 @@ pub(super) fn embed<'a>(
     Some(tree)
 }
 
-pub(super) fn on_text(mut pass: Pass, text: &str) -> String {
-    let (tree, mut flat) = (Tree::read(text, 0..text.len()), Flat::default());
-    tree.flatten(&mut pass, &mut flat);
+/// The `bad_lines` are masked as plain text.
+pub(super) fn on_text(mut pass: Pass, text: &str, bad_lines: Vec<Range<usize>>) -> String {
+    let (mut trees, mut flat, mut start) = (Vec::new(), Flat::default(), 0);
+    for bad in bad_lines.into_iter().chain(std::iter::once(text.len()..text.len())) {
+        let tree = Tree::read(text, start..bad.start);
+        tree.flatten(&mut pass, &mut flat);
+        trees.push(tree);
+        start = bad.end;
+        flat.push(&text[bad.clone()], text, bad);
+        flat.divide();
+    }
     let spans = pass.scan(text, &[&flat]).remove(0);
     if pass.style == Style::Placeholders {
         escape_look_alikes(&mut pass, &flat, &spans);
     }
-    pass.edits.extend(tree.mends(&pass));
+    let mends: Vec<Edit> = trees.iter().flat_map(|tree| tree.mends(&pass)).collect();
+    pass.edits.extend(mends);
     let mut masked = String::with_capacity(text.len());
     pass.apply(text.len(), |_, kept, edit| masked.extend([&text[kept], edit]));
     masked
@@ -253,7 +293,7 @@ fn escape_look_alikes(pass: &mut Pass, flat: &Flat, spans: &[Span]) {
 }
 
 pub(super) fn on_value(pass: Pass, value: &Value) -> Value {
-    let text = on_text(pass, &value.to_string());
+    let text = on_text(pass, &value.to_string(), Vec::new());
     let mut deserializer = Deserializer::from_str(&text);
     // It is no deeper than the value that it came from.
     deserializer.disable_recursion_limit();

@@ -10,6 +10,7 @@ mod json;
 mod markdown;
 mod markup;
 mod mixed;
+mod nesting;
 mod pass;
 
 use serde_json::Value;
@@ -48,12 +49,12 @@ impl Redactor {
 
     /// [`mask_json`](Self::mask_json) for a JSON or JSON Lines text, whose layout is kept.
     pub fn mask_json_text(&mut self, text: &str) -> Result<String> {
-        Ok(json::on_text(Pass::new(self, Style::Placeholders), json::checked(text)?))
+        Ok(json::on_text(Pass::new(self, Style::Placeholders), text, json::bad_lines(text)?))
     }
 
     /// [`redact_json`](Self::redact_json) for a JSON or JSON Lines text, whose layout is kept.
     pub fn redact_json_text(&self, text: &str) -> Result<String> {
-        Ok(json::on_text(Pass::new(&mut self.clone(), Style::Labels), json::checked(text)?))
+        Ok(json::on_text(Pass::new(&mut self.clone(), Style::Labels), text, json::bad_lines(text)?))
     }
 
     /// [`restore_json`](Self::restore_json) for JSON Lines, or for a JSON text, which comes back

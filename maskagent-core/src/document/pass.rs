@@ -86,7 +86,7 @@ impl<'a> Pass<'a> {
         };
         let mut learned = Vec::new();
         for flat in flats {
-            learned.push(self.redactor.learn_some(&flat.text, origin, |found| {
+            learned.push(self.redactor.learn_some(&flat.text, &flat.evidence, origin, |found| {
                 is_outside(flat, found.range())
                     && (!flat.is_technical(found.start) || counts_in_code(found, &flat.text))
             }));

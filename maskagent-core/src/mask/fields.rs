@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use zeroize::Zeroizing;
 
+use super::known::are_ordinary;
 use super::{Masked, Origin, Redactor, Slot};
-use crate::detect::{FieldFacts, Purpose};
+use crate::detect::{FieldFacts, Purpose, could_be_name};
 use crate::kind::{Kind, Part};
 
 /// A form field, unmasked. `page-script/src/model.ts` documents each of its parts.
@@ -73,6 +74,27 @@ impl Field {
             || (*purpose == Purpose::Personal(Kind::PASSWORD, None) && self.options.is_none())
     }
 
+    /// Its purpose, checked against what it holds. A "Name" that holds "Sprint 12" is no person's, and
+    /// a "Unit" or "Region" is part of an address only if its page `has_address`.
+    pub(crate) fn purpose_among(&self, has_address: bool) -> Purpose {
+        let purpose = self.facts.purpose();
+        let Purpose::Personal(kind, part) = &purpose else { return purpose };
+        let digits = self.value.chars().filter(char::is_ascii_digit).count();
+        let is_mistaken = match kind.as_str() {
+            "PERSON" => are_ordinary(&self.value) && !could_be_name(&self.value),
+            "ADDRESS" => {
+                part.is_some_and(|part| matches!(part, Part::Unit | Part::State)) && !has_address
+            }
+            "ACCOUNT" | "MEMBER_ID" | "CARD" => digits < 4 && are_ordinary(&self.value),
+            _ => false,
+        };
+        if is_mistaken && !self.value.is_empty() && self.facts.is_guess() {
+            Purpose::Public
+        } else {
+            purpose
+        }
+    }
+
     /// Puts the content in the vault if the field's purpose calls for it.
     pub(crate) fn learn(
         &self,
@@ -123,6 +145,8 @@ impl Field {
             (_, Some(_)) => redactor.learn_choice(kind, role, value, origin),
             (Purpose::Unclear, None) => match &redactor.learn(value, origin)[..] {
                 [(range, slot)] if range.len() == value.len() => Some(*slot),
+                // Everyday words and dates are all over a page, where nothing says that they are personal.
+                _ if are_ordinary(value) => redactor.learn_choice(kind, role, value, origin),
                 _ => redactor.learn_value(kind, role, value, origin),
             },
             (_, None) => redactor.learn_value(kind, role, value, origin),

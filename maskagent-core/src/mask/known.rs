@@ -1,9 +1,12 @@
 //! Where else a known value shows: whole, in parts, by its last digits, or as a date in another format.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::quality::RandomState;
+use foldhash::{HashMap, HashSet};
 
+use super::name_forms::{inflections, turned_round};
 use super::parts::{part_of, parts_of};
 use crate::detect::{Fit, Plan, Spellings, is_ordinary};
 use crate::kind::{Kind, Part};
@@ -28,6 +31,9 @@ pub(super) struct Piece {
 pub(super) struct KnownValues {
     spellings: Spellings<Piece>,
     dates: HashMap<Day, usize>,
+    /// The hashes of the inflected names that are looked for, since many people share one.
+    inflected: HashSet<u64>,
+    hasher: RandomState,
 }
 
 /// Whether masking `value` everywhere would hide more than it, or give it away by elimination.
@@ -40,7 +46,7 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
         "EXPIRY" | "CVC" => return true,
         // Masking the password "password" would blank every caption that says so, and give it away.
         "PASSWORD" if key == "password" => return true,
-        "PASSWORD" | "SECRET" | "PIN" | "OTP" => return value.chars().count() < 4,
+        "PASSWORD" | "SECRET" | "PIN" | "OTP" | "ACCESS_CODE" => return value.chars().count() < 4,
         "PERSON" => return key.chars().count() < 2,
         _ if digits => 5,
         _ => 4,
@@ -50,6 +56,16 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
         && is_ordinary(value)
         && value.chars().all(char::is_alphabetic);
     key.len() < least || is_word
+}
+
+/// Whether a text is made of everyday words and short numbers, or is a date.
+pub(super) fn are_ordinary(text: &str) -> bool {
+    let is_date = date_at(text).is_some_and(|(_, len)| len == text.len());
+    let is_plain = |word: &str| {
+        word.len() <= 2 || is_ordinary(word) || (word.len() <= 4 && word.parse::<u32>().is_ok())
+    };
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    is_date || (digits < 7 && text.split(|c| !is_word(c)).all(is_plain))
 }
 
 /// The other ways in which `value` is written, each with the part that it stands for.
@@ -119,6 +135,7 @@ impl KnownValues {
         let is_word = kind == &Kind::PERSON && !text.contains(' ');
         let fit = match piece.part {
             _ if *kind == Kind::IP => Fit::Exact,
+            None if *kind == Kind::PERSON && text.contains(',') => Fit::Alone,
             _ if (is_word || piece.part == Some(Part::City)) && is_ordinary(text) => {
                 Fit::ProperNoun
             }
@@ -131,6 +148,36 @@ impl KnownValues {
         {
             for date in readings(date) {
                 self.dates.entry(date).or_insert(piece.entry);
+            }
+        }
+    }
+
+    /// Adds a person's name with its family name first, and its words in their other cases.
+    pub(super) fn add_name_forms(&mut self, name: &str, piece: Piece, is_declared: bool) {
+        if let Some(turned) = turned_round(name) {
+            self.spellings.add(
+                &turned,
+                if turned.contains(',') { Fit::Alone } else { Fit::Loose },
+                piece,
+            );
+        }
+        for part in [Part::First, Part::Middle, Part::Last] {
+            let word = part_of(&Kind::PERSON, name, part, None).unwrap_or_default();
+            let part = (word != name).then_some(part);
+            for form in inflections(&word, is_declared) {
+                if self.inflected.insert(self.hasher.hash_one(&form)) {
+                    self.spellings.add(&form, Fit::ProperNoun, Piece { part, ..piece });
+                }
+            }
+        }
+    }
+
+    /// Adds each beginning of a value, which a page may have repeated while it was typed.
+    pub(super) fn add_beginnings(&mut self, value: &str, piece: Piece) {
+        for (end, _) in value.char_indices().skip(4).take(64) {
+            let beginning = &value[..end];
+            if beginning.ends_with(is_word) && !are_ordinary(beginning) {
+                self.spellings.add(beginning, Fit::Words, piece);
             }
         }
     }

@@ -5,8 +5,8 @@
 
 use super::authorship::Incoming;
 use super::known::Piece;
-use super::{Origin, Redactor, Slot, Span, Vault};
-use crate::detect::{FieldFacts, Finding, Purpose};
+use super::{Masked, Origin, Redactor, Slot, Span, Vault};
+use crate::detect::{Evidence, FieldFacts, Finding, Purpose};
 use crate::kind::{Kind, Part};
 
 impl Redactor {
@@ -36,17 +36,18 @@ impl Redactor {
 
     /// Runs the rules, and puts what they find in the vault.
     pub(crate) fn learn(&mut self, text: &str, origin: Origin) -> Vec<Span> {
-        self.learn_some(text, origin, |_| true)
+        self.learn_some(text, &Evidence::default(), origin, |_| true)
     }
 
-    /// Like `learn`, for the findings that are `wanted`.
+    /// Like `learn`, with the evidence of a page or a document, and for the findings that are `wanted`.
     pub(crate) fn learn_some(
         &mut self,
         text: &str,
+        evidence: &Evidence,
         origin: Origin,
         wanted: impl Fn(&Finding) -> bool,
     ) -> Vec<Span> {
-        let mut found = self.detector.detect(text, &[]);
+        let mut found = self.detector.detect_with(text, evidence, &[]);
         found.retain(wanted);
         if !matches!(origin, Origin::Goal) {
             self.drop_echoes(text, &mut found);
@@ -116,6 +117,28 @@ impl Redactor {
         let slot = self.vault.intern_in_place(kind, role, value);
         self.vault.saw(slot, origin);
         Some(slot)
+    }
+
+    /// The slot for the initials in an avatar, if they are those of a known person.
+    pub(crate) fn initials(&mut self, letters: &str, beside: Option<Slot>) -> Option<Slot> {
+        self.vault.initials(letters, beside).filter(|_| !cfg!(feature = "masking-off"))
+    }
+
+    /// Masks a value also when only its beginning shows, as in a page's echo of each keystroke.
+    pub(crate) fn watch_beginnings(&mut self, slot: Slot) {
+        self.vault.watch_beginnings(slot);
+    }
+
+    /// Masks the user's `message`, with the question before it as its label.
+    pub(crate) fn mask_reply(&mut self, before: &str, message: &str) -> Masked {
+        let question =
+            before.trim_end().lines().last().filter(|line| line.ends_with('?')).unwrap_or_default();
+        let (text, lead) = (format!("{question}\n{message}"), question.len() + 1);
+        let mut spans =
+            self.learn_some(&text, &Evidence::default(), Origin::Goal, |found| found.start >= lead);
+        spans.iter_mut().for_each(|(range, _)| *range = range.start - lead..range.end - lead);
+        let spans = self.cover(message, spans, Origin::Goal);
+        self.render(message, 0..message.len(), &spans)
     }
 
     /// Masks the content of a password field for good.

@@ -9,6 +9,7 @@ mod known;
 mod learning;
 mod masked;
 mod masked_json;
+mod name_forms;
 mod paint;
 pub(crate) mod parts;
 pub(crate) mod placeholder;

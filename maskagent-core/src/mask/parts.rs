@@ -4,10 +4,9 @@ use super::address_parts::address_part;
 use crate::detect::Plan;
 use crate::kind::{Kind, Part};
 use crate::text::date::{Date, date_at, expiry_at};
-use crate::text::names::{PARTICLES, TITLES};
+use crate::text::names::{PARTICLES, SUFFIXES, TITLES};
 use crate::text::{Plain, among, is_unspaced};
 
-const SUFFIXES: &str = "jr sr ii iii iv phd md esq";
 /// Regions that write the month before the day.
 const MONTH_FIRST: &str = "US PH FM GU PR";
 
@@ -20,7 +19,7 @@ pub(crate) fn parts_of(kind: &Kind) -> &'static [Part] {
         "EXPIRY" => &[Month, Year],
         "ADDRESS" => &[Street, Unit, City, State, Postcode, Country],
         "PHONE" => &[Code, National, Last4],
-        "PASSWORD" | "SECRET" | "PIN" | "OTP" | "CVC" => &[],
+        "PASSWORD" | "SECRET" | "PIN" | "OTP" | "CVC" | "ACCESS_CODE" => &[],
         _ if kind.is_guarded() => &[Last4],
         _ => &[],
     }

@@ -7,11 +7,28 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use url::form_urlencoded::byte_serialize;
+use zeroize::Zeroizing;
+
 use crate::kind::{Kind, Part};
 use crate::text::{run_end, run_start};
 
-const BRACKETS: [(&str, &str); 5] =
-    [("[", "]"), ("{{", "}}"), ("{", "}"), ("<", ">"), ("【", "】")];
+/// Also as Markdown, HTML and addresses escape them.
+const BRACKETS: [(&str, &str); 13] = [
+    ("\\[", "\\]"),
+    ("[", "]"),
+    ("{{", "}}"),
+    ("{", "}"),
+    ("<", ">"),
+    ("【", "】"),
+    ("&lt;", "&gt;"),
+    ("&#91;", "&#93;"),
+    ("&#x5B;", "&#x5D;"),
+    ("%5B", "%5D"),
+    ("%5b", "%5d"),
+    ("%7B", "%7D"),
+    ("%3C", "%3E"),
+];
 
 /// Something in a text that has the form of a placeholder.
 pub(crate) struct Token<'a> {
@@ -28,6 +45,21 @@ pub(crate) struct Token<'a> {
 }
 
 impl Token<'_> {
+    /// A value, escaped as the token's brackets are, so that it stays text in an address or in HTML.
+    pub(crate) fn escape_alike(&self, text: &str, value: &str) -> Zeroizing<String> {
+        Zeroizing::new(match text.as_bytes()[self.range.start] {
+            b'%' => byte_serialize(value.as_bytes())
+                .map(|piece| if piece == "+" { "%20" } else { piece })
+                .collect(),
+            b'&' => value
+                .replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;")
+                .replace('"', "&quot;"),
+            _ => value.into(),
+        })
+    }
+
     /// The text that an escaped token stands for.
     pub(crate) fn unescaped(&self, text: &str) -> String {
         [&text[self.range.start..self.escape_at], &text[self.escape_at + 1..self.range.end]]
@@ -79,6 +111,9 @@ fn token_at<'a>(
     let mut start = separator;
     while separator - start <= 2 * Kind::MAX_LEN && name_goes_on(start) {
         start -= 1;
+    }
+    if text[..start].ends_with('%') && bytes[start].is_ascii_digit() && start + 2 < separator {
+        start += 2;
     }
     let name = text[start..separator].replace('\\', "");
     let kind = Kind::new(&name).ok()?;
@@ -144,7 +179,8 @@ pub(crate) fn settled_len(text: &str, held: usize) -> usize {
     };
     let settles = |&(at, c): &(usize, char)| match c {
         ' ' => !is_open(at),
-        '[' | '{' | '<' | '【' | '}' | '\\' | '!' | '.' | '~' | '_' => false,
+        '[' | '{' | '<' | '【' | '}' | '\\' | '!' | '.' | '~' | '_' | '%' | '&' | '#' => false,
+        ';' => !BRACKETS.iter().any(|(open, _)| text[..=at].ends_with(open)),
         _ => !c.is_ascii_alphanumeric(),
     };
     let new = text[held..].char_indices().map(|(at, c)| (held + at, c));

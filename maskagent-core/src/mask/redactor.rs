@@ -110,18 +110,24 @@ impl Redactor {
 
     /// Puts the real values back. Placeholders that were never issued stay as they are.
     pub fn restore(&self, text: &str) -> String {
-        self.restore_as(text, String::push_str)
+        self.restore_each(text, |restored, token, value| {
+            restored.push_str(&token.escape_alike(text, value))
+        })
     }
 
     /// `write` appends a value.
     pub(crate) fn restore_as(&self, text: &str, write: impl Fn(&mut String, &str)) -> String {
+        self.restore_each(text, |restored, _, value| write(restored, value))
+    }
+
+    fn restore_each(&self, text: &str, write: impl Fn(&mut String, &Token, &str)) -> String {
         let (mut restored, mut copied) = (String::with_capacity(text.len()), 0);
         for token in self.tokens(text) {
             restored.push_str(&text[copied..token.range.start]);
             copied = token.range.end;
             match self.vault.resolve(&token) {
                 _ if token.escaped => restored.push_str(&token.unescaped(text)),
-                Ok((_, value)) => write(&mut restored, &value),
+                Ok((_, value)) => write(&mut restored, &token, &value),
                 Err(_) => restored.push_str(&text[token.range]),
             }
         }

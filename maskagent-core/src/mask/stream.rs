@@ -5,6 +5,7 @@ use zeroize::Zeroizing;
 use super::placeholder::settled_len;
 use super::redactor::label;
 use super::{Redactor, Vault};
+use crate::detect::tables;
 use crate::detect::window::{AHEAD, BEHIND};
 use crate::text::floor_boundary;
 
@@ -82,8 +83,14 @@ impl RedactStream {
         let context = &text[dropped..cut];
         let dropped =
             context.find('\n').or(context.find(' ')).map_or(dropped, |end| dropped + end + 1);
-        self.buffer.drain(..dropped);
-        self.written = cut - dropped;
+        // A table's headings stay, as the labels of the rows that are still to come.
+        let (_, headings) = tables(text);
+        let headings = headings
+            .filter(|line| line.end < dropped)
+            .map_or(0..0, |line| line.start..line.end + 1);
+        self.buffer.drain(headings.end..dropped);
+        self.buffer.drain(..headings.start);
+        self.written = cut - dropped + headings.len();
         self.due = BATCH.max(self.buffer.len() * 2);
         redacted
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::read::Page;
 use super::snapshot::{Node, Snapshot};
-use crate::detect::Purpose;
+use crate::detect::{FieldFacts, Purpose, Zone};
 use crate::mask::{Content, Entries, Masked, Origin, Redactor, Site, Span, mask_options};
 use crate::text::{DIVIDER, floor_boundary};
 
@@ -88,6 +88,7 @@ pub(super) fn mask_page<'a>(
     for MaskedFrame { snapshot, site, spans, attributes, .. } in &mut frames {
         let origin = Origin::Page(site);
         *spans = redactor.cover(&snapshot.text, std::mem::take(spans), origin);
+        hide_initials(snapshot, spans, redactor);
         attributes.spans =
             redactor.cover(&attributes.text, std::mem::take(&mut attributes.spans), origin);
     }
@@ -104,6 +105,8 @@ fn learn_frame<'a>(
     let mut attributes = Attributes::default();
     let mut fields = HashMap::default();
     let mut widgets = Vec::new();
+    let has_address =
+        snapshot.nodes.iter().filter_map(Node::field_facts).any(FieldFacts::asks_for_address);
     attributes.add(&snapshot.title);
     attributes.add(&snapshot.place.url);
     for node in &snapshot.nodes {
@@ -111,9 +114,9 @@ fn learn_frame<'a>(
             attributes.add(text);
         }
         let entered = node.r#ref.and_then(|r#ref| entries.get(&r#ref));
-        widgets.extend(node.learn_widget(&snapshot.text, entered, redactor, origin));
+        widgets.extend(node.learn_widget(&snapshot.text, entered, has_address, redactor, origin));
         let (Some(field), Some(r#ref)) = (&node.field, node.r#ref) else { continue };
-        let purpose = field.facts.purpose();
+        let purpose = field.purpose_among(has_address);
         let content = field.learn(&purpose, entered, redactor, origin);
         let facts = &field.facts;
         for text in [&facts.label, &facts.placeholder, &facts.name, &facts.id] {
@@ -131,15 +134,16 @@ fn learn_frame<'a>(
         attributes.add(&tag.name);
         tag.attributes.iter().for_each(|(_, value)| attributes.add(value));
     }
-    let mut spans = redactor.learn(&with_controls_apart(snapshot), origin);
+    let mut spans =
+        redactor.learn_some(&with_controls_apart(snapshot), &snapshot.evidence, origin, |_| true);
     spans.extend(widgets);
     crate::order::sort(&mut spans, |(range, _)| (range.start, 0));
     attributes.spans = redactor.learn(&attributes.text, origin);
     MaskedFrame { snapshot, site, spans, attributes, fields }
 }
 
-/// The text with a tab for the space between a control and a capitalised word, so that the name in
-/// "Ann Keller <button>Edit" ends where the button begins. Offsets stay the same.
+/// The text with a tab for the space between a control or an avatar and a capitalised word, so that
+/// the name in "Ann Keller <button>Edit" ends where the button begins. Offsets stay the same.
 fn with_controls_apart(snapshot: &Snapshot) -> String {
     let text = &snapshot.text;
     let mut apart = text.clone();
@@ -156,7 +160,33 @@ fn with_controls_apart(snapshot: &Snapshot) -> String {
             apart.replace_range(space..=space, "\t");
         }
     }
+    for avatar in avatars(snapshot).filter(|avatar| text[avatar.end..].starts_with(' ')) {
+        apart.replace_range(avatar.end..=avatar.end, "\t");
+    }
     apart
+}
+
+/// Where the avatars show initials.
+fn avatars(snapshot: &Snapshot) -> impl Iterator<Item = Range<usize>> {
+    let cells = snapshot.evidence.cells.iter().filter(|cell| cell.zone == Zone::Avatar);
+    cells.map(|cell| cell.range.clone()).filter(|range| !range.is_empty())
+}
+
+/// Adds the initials of known people to the `spans`.
+fn hide_initials(snapshot: &Snapshot, spans: &mut Vec<Span>, redactor: &mut Redactor) {
+    let mut found = Vec::new();
+    for avatar in avatars(snapshot) {
+        let next = spans.partition_point(|(span, _)| span.end <= avatar.start);
+        if spans.get(next).is_some_and(|(span, _)| span.start < avatar.end) {
+            continue;
+        }
+        let beside = spans[next..].iter().take(1).filter(|(span, _)| span.start < avatar.end + 40);
+        let slot =
+            redactor.initials(&snapshot.text[avatar.clone()], beside.map(|(_, slot)| *slot).next());
+        found.extend(slot.map(|slot| (avatar, slot)));
+    }
+    spans.extend(found);
+    crate::order::sort(spans, |(range, _)| (range.start, 0));
 }
 
 /// What is out of sight can still give away a value that is in sight.

@@ -102,6 +102,11 @@ impl<'a> Renderer<'a> {
                     );
                     self.lines.own_line(&note, at.height_of(node), None);
                 }
+                ("closed", _) => {
+                    let note =
+                        Masked::fixed("(A part of the page is withheld: it is closed to reading.)");
+                    self.lines.own_line(&note, at.height(node.start), None);
+                }
                 ("frame", _) => self.child_frame(at, node),
                 (_, None) => {
                     self.lines.tag(&self.simple_tag(at, node), at.height(node.start), None)

@@ -4,7 +4,7 @@
 
 use serde::Deserialize;
 
-use crate::detect::FieldFacts;
+use crate::detect::{Evidence, FieldFacts};
 use crate::mask::{Field, Site};
 use crate::text::{Offsets, Unit, floor_boundary, listed};
 
@@ -23,6 +23,8 @@ pub(crate) struct Snapshot {
     pub title: String,
     pub text: String,
     pub nodes: Vec<Node>,
+    #[serde(default)]
+    pub evidence: Evidence,
     pub tags: Vec<Tag>,
     heights: Vec<i64>,
     pub viewport: [f64; 2],
@@ -128,6 +130,10 @@ impl Snapshot {
             node.label_at = node
                 .label_at
                 .map(|[start, end]| [start, end.max(start)].map(|at| labels.in_bytes(at)));
+        }
+        for cell in &mut self.evidence.cells {
+            let start = labels.in_bytes(cell.range.start);
+            cell.range = start..labels.in_bytes(cell.range.end).max(start);
         }
         for tag in &mut self.tags {
             (tag.start, tag.end) = (starts.in_bytes(tag.start), ends.in_bytes(tag.end));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::snapshot::{Node, Snapshot};
 use crate::detect::{FieldFacts, Purpose};
 use crate::kind::Kind;
-use crate::mask::{Entered, Origin, Redactor, Span};
+use crate::mask::{Entered, Field, Origin, Redactor, Span};
 
 fn purpose_of_label(label: &str) -> Purpose {
     FieldFacts { label: label.into(), ..FieldFacts::default() }.purpose()
@@ -27,14 +27,19 @@ impl Node {
         start..start + held.trim_matches(is_ornament).len()
     }
 
-    fn purpose_as_widget(&self, text: &str) -> Purpose {
-        let facts = self.facts.as_deref().or(self.field.as_ref().map(|field| &field.facts));
-        let mut facts = facts
+    pub(super) fn field_facts(&self) -> Option<&FieldFacts> {
+        self.facts.as_deref().or(self.field.as_ref().map(|field| &field.facts))
+    }
+
+    /// The widget as the field that it stands for.
+    fn as_field(&self, text: &str) -> Field {
+        let mut facts = self
+            .field_facts()
             .cloned()
             .unwrap_or_else(|| FieldFacts { label: self.name.clone(), ..FieldFacts::default() });
         facts.nearby = self.label_at.map_or("", |[start, end]| &text[start..end]).into();
         facts.group.clear();
-        facts.purpose()
+        Field { facts, value: text[self.words_range(text)].into(), ..Field::default() }
     }
 
     /// Hides the value that a custom list or stepper shows as its text, if its label asks for
@@ -43,6 +48,7 @@ impl Node {
         &self,
         text: &str,
         entered: Option<&Entered>,
+        has_address: bool,
         redactor: &mut Redactor,
         origin: Origin,
     ) -> Option<Span> {
@@ -58,7 +64,9 @@ impl Node {
             let start = range.start + shown.find(entered.held.as_str())?;
             return values.first().map(|(_, slot)| (start..start + entered.held.len(), *slot));
         }
-        let Purpose::Personal(kind, role) = self.purpose_as_widget(text) else { return None };
+        let Purpose::Personal(kind, role) = self.as_field(text).purpose_among(has_address) else {
+            return None;
+        };
         let is_prompt = shown.ends_with(['…', '.'])
             || ["select", "choose"].iter().any(|word| shown.to_lowercase().starts_with(word))
             || purpose_of_label(shown) != Purpose::Unclear;

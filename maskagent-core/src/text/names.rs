@@ -2,6 +2,8 @@
 
 pub(crate) const TITLES: &str =
     "mr mrs ms miss mx dr prof sir dame herr frau mme mlle sr sra shri smt";
+/// Words that follow a name without being a part of it.
+pub(crate) const SUFFIXES: &str = "jr sr ii iii iv phd md esq rn np dds mba cpa";
 /// Words that begin a family name, as in "van der Berg".
 pub(crate) const PARTICLES: &str =
     "van von der den de del della di da do dos das du la le al el bin ibn ter ten zu af";

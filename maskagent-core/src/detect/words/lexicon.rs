@@ -50,6 +50,11 @@ impl Traits {
         self.0 >> 14
     }
 
+    /// Whether it is more than a rare name, as "Park" and "Young" are.
+    pub(crate) fn is_borne_by_many(self) -> bool {
+        self.listed() == 3 || (self.listed() > 0 && self.person() > 0)
+    }
+
     pub(crate) fn is_ordinary(self) -> bool {
         self.frequency() >= 1
             && (self.capitals() <= 3 || (self.capitals() == 7 && self.person() <= 2))

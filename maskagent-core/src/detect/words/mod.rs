@@ -3,12 +3,17 @@
 mod address;
 mod features;
 mod lexicon;
+mod likeness;
+mod name_forms;
 mod names;
+mod spoken;
 mod tagger;
 mod tokens;
 mod unspaced;
 
-pub(super) use names::labelled_name;
+pub(crate) use likeness::could_be_name;
+pub(super) use likeness::{Likeness, Name};
+pub(super) use names::{TAGGER, labelled_name};
 
 use super::Finding;
 use crate::kind::Kind;
@@ -62,7 +67,11 @@ pub(super) fn scan(text: &str, names: bool, addresses: bool, found: &mut Vec<Fin
     }
     if names {
         names::find(text, &tokens, found);
+        name_forms::in_slugs(text, &tokens, found);
+        name_forms::family_first(text, &tokens, found);
+        name_forms::beside_addresses(text, &tokens, found);
     }
+    spoken::find(text, &tokens, found);
     if crate::text::has_unspaced(text) {
         unspaced::find(text, names, addresses, found);
     }

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::features::is_candidate;
 use super::lexicon::{Traits, hash};
+use super::likeness::is_thing;
 use super::tagger::score;
 use super::tokens::{Gap, Shape, Token};
 use super::{LEXICON, is_ordinary};
@@ -24,6 +25,9 @@ const CONTINUES_A_NAME: f32 = -2.0;
 const REPEATS_A_NAME: f32 = -3.5;
 const MAX_WORDS: usize = 7;
 
+/// The rule of a name that rests on nothing but the tagger's guess.
+pub(in crate::detect) const TAGGER: &str = "name-tagger";
+
 /// Whether the token at `index` can belong to the same name as the one before.
 fn joins(text: &str, tokens: &[Token], index: usize) -> bool {
     let (before, token) = (&tokens[index - 1], &tokens[index]);
@@ -41,12 +45,104 @@ fn is_title(word: &str) -> bool {
     word.len() <= 4 && among(word, TITLES)
 }
 
+/// Whether the token at `index` follows "Mr" or the like.
+fn has_title(text: &str, tokens: &[Token], index: usize) -> bool {
+    let Some(before) = tokens.get(index.wrapping_sub(1)) else { return false };
+    let word = &text[before.range()];
+    before.shape == Shape::Title
+        && matches!(tokens[index].gap, Gap::Space | Gap::Stop)
+        && is_title(word)
+        && !before.claimed
+        && !among(word, "miss sir dame sr")
+}
+
+/// Whether a word that is otherwise unknown has an ending that only family names have.
+fn ends_like_a_family_name(text: &str, token: &Token) -> bool {
+    const ENDINGS: &str = "ov ova ová ev eva enko chuk sky ski ska wicz czyk ić vich escu eanu oğlu oglu \
+        poulos akis shvili dze sson dóttir nen";
+    let word = &text[token.range()];
+    token.traits == Traits::default()
+        && ENDINGS
+            .split_whitespace()
+            .any(|ending| word.len() >= ending.len() + 4 && word.ends_with(ending))
+}
+
+/// Raises the scores of words that are names by their place, although they are mostly something
+/// else: after a title, after a given name, or on either side of a middle initial.
+fn raise_by_place(text: &str, tokens: &[Token], scores: &mut [f32]) {
+    let is_word = |index: usize| {
+        tokens.get(index).is_some_and(|token| token.shape == Shape::Title && !token.claimed)
+    };
+    let is_joined = |index: usize| index < tokens.len() && joins(text, tokens, index);
+    for index in (1..tokens.len()).filter(|&index| is_word(index)) {
+        let (traits, before) = (tokens[index].traits, tokens[index - 1].traits);
+        let could_be_name = !traits.is_ordinary() || traits.is_borne_by_many();
+        if !could_be_name {
+            continue;
+        }
+        let follows_given_name = is_word(index - 1)
+            && tokens[index].gap == Gap::Space
+            && before.given() >= 2
+            && before.place() < 2
+            && before.frequency() < 3
+            && !before.is_ordinary()
+            && (traits.is_borne_by_many() || traits == Traits::default())
+            && !(is_joined(index + 1) && is_word(index + 1))
+            && !(index > 1
+                && is_joined(index - 1)
+                && is_word(index - 2)
+                && scores[index - 2] < 0.0
+                && tokens[index - 2].gap == Gap::Space);
+        let follows_initial = index > 1
+            && tokens[index - 1].shape == Shape::Initial
+            && is_word(index - 2)
+            && is_joined(index - 1)
+            && is_joined(index)
+            && (!tokens[index - 2].traits.is_ordinary() || tokens[index - 2].traits.given() >= 2)
+            && scores[index].max(scores[index - 2]) > STARTS_A_NAME;
+        let first = match () {
+            _ if follows_initial => index - 2,
+            _ if follows_given_name => index - 1,
+            _ if has_title(text, tokens, index)
+                || ends_like_a_family_name(text, &tokens[index]) =>
+            {
+                index
+            }
+            _ if is_joined(index)
+                && has_title(text, tokens, index - 1)
+                && scores[index - 1] > SURE =>
+            {
+                index
+            }
+            _ => continue,
+        };
+        scores[first..=index].iter_mut().for_each(|score| *score = score.max(3.0 * SURE));
+    }
+}
+
+/// Whether the tagger has taken a product, a drug or a part of a code for a name.
+fn names_a_thing(text: &str, words: &[Token], next: Option<&Token>) -> bool {
+    let is_in_code = |word: &Token| {
+        word.shape == Shape::Upper
+            && (word.gap == Gap::Hyphen || next.is_some_and(|next| next.gap == Gap::Hyphen))
+    };
+    match words {
+        [word] => is_in_code(word) || is_thing(&text[word.range()]),
+        _ => {
+            words.iter().all(|word| word.traits.given() == 0)
+                && words.iter().any(|word| is_thing(&text[word.range()]))
+                && words.iter().all(|word| word.shape != Shape::Initial)
+        }
+    }
+}
+
 pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
     let score_of = |index: usize| match !tokens[index].claimed && is_candidate(tokens, index) {
         true => score(text, tokens, index),
         false => f32::MIN,
     };
     let mut scores: Vec<f32> = (0..tokens.len()).map(score_of).collect();
+    raise_by_place(text, tokens, &mut scores);
     let hopeful: Vec<usize> =
         (0..tokens.len()).filter(|&index| scores[index] > REPEATS_A_NAME).collect();
 
@@ -141,8 +237,13 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
             phrase_before(text, token.range().end, Source::Text)
                 .is_some_and(|(start, phrase)| start <= range.start && phrase.len > 4)
         };
-        if !is_title(&text[range.clone()]) && !tokens[last..].iter().take(2).any(is_label) {
-            found.push(finding(Kind::PERSON, range, confidence, "name-tagger"));
+        if has_title(text, tokens, first) {
+            found.push(finding(Kind::PERSON, range, confidence, "name-title"));
+        } else if !is_title(&text[range.clone()])
+            && !tokens[last..].iter().take(2).any(is_label)
+            && !names_a_thing(text, &tokens[first..=last], tokens.get(last + 1))
+        {
+            found.push(finding(Kind::PERSON, range, confidence, TAGGER));
         }
         next = last + 1;
     }

@@ -98,12 +98,17 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         ways: &[&str],
         leave: bool,
     ) -> Result<Attempt> {
-        let mut attempt = Attempt::default();
+        let (mut attempt, mut is_watched) = (Attempt::default(), false);
         for way in ways {
             for form in intent.forms.iter() {
                 attempt = self.attempt(entry, r#ref, form, way, leave).await?;
                 if attempt.meets(intent) || attempt.consumed {
                     return Ok(attempt);
+                }
+                // The page has seen a part of the value, or will see it key by key.
+                if let Some(slot) = entry.whole.filter(|_| !is_watched) {
+                    self.guard.redactor.watch_beginnings(slot);
+                    is_watched = true;
                 }
             }
         }

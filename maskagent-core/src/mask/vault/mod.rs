@@ -12,6 +12,7 @@ use foldhash::quality::RandomState;
 use zeroize::Zeroizing;
 
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
+use super::name_forms::{has_initials, turned_round};
 use super::site::Site;
 use super::writings::Writings;
 use crate::detect::Plan;
@@ -148,7 +149,13 @@ impl Vault {
         }
         if everywhere.is_some() {
             for (part, spelling, text) in saved.spellings.iter().skip(1) {
-                self.by_spelling.entry(self.hash(text)).or_insert(Slot { part, spelling, ..slot });
+                if part != Some(Part::Initials) {
+                    self.by_spelling.entry(self.hash(text)).or_insert(Slot {
+                        part,
+                        spelling,
+                        ..slot
+                    });
+                }
             }
         }
         *self.entry_mut(slot) = Entry { number: self.entry(slot).number, ..saved };
@@ -180,7 +187,8 @@ impl Vault {
             return slot;
         }
         let known = self.same_identity(kind, text).or_else(|| self.same_phone(kind, text));
-        match known.or_else(|| self.same_date(kind, text)) {
+        match known.or_else(|| self.same_date(kind, text)).or_else(|| self.same_person(kind, text))
+        {
             Some(piece) => self.spelling(piece, text),
             None => self.create(kind, role, text, false),
         }
@@ -224,6 +232,36 @@ impl Vault {
         wholes.find_map(|(_, form)| self.same_identity(kind, form))
     }
 
+    /// The known person whose name this is, the other way round.
+    fn same_person(&self, kind: &Kind, text: &str) -> Option<Piece> {
+        self.same_identity(kind, &(*kind == Kind::PERSON).then(|| turned_round(text))??)
+    }
+
+    /// The slot for the initials of a known person, of whom the one `beside` them goes first. A
+    /// single letter tells nobody apart, unless it is the user's or stands beside the name.
+    pub(super) fn initials(&mut self, letters: &str, beside: Option<Slot>) -> Option<Slot> {
+        let people = self.numbered.get(&Kind::PERSON)?.iter().copied();
+        let people = people.filter(|&entry| letters.len() > 1 || self.entries[entry].from_user);
+        let entry = beside.map(|slot| slot.entry).into_iter().chain(people).find(|&entry| {
+            let Entry { kind, spellings, .. } = &self.entries[entry];
+            *kind == Kind::PERSON && has_initials(spellings.first(), letters)
+        })?;
+        let (spellings, part) = (&mut self.entries[entry].spellings, Some(Part::Initials));
+        let known = spellings.of(part).iter().position(|known| **known == letters);
+        Some(Slot {
+            entry,
+            part,
+            spelling: known.map_or_else(|| spellings.push(part, letters), |index| index + 1),
+        })
+    }
+
+    /// Has each beginning of a value looked for from now on.
+    pub(super) fn watch_beginnings(&mut self, slot: Slot) {
+        if let Some(value) = self.value(slot) {
+            self.known.add_beginnings(&value, Piece { entry: slot.entry, part: slot.part });
+        }
+    }
+
     /// The known birth date that this one is, in another format.
     fn same_date(&self, kind: &Kind, text: &str) -> Option<Piece> {
         let plain = (*kind == Kind::DOB).then(|| Plain::new(text))?;
@@ -243,6 +281,9 @@ impl Vault {
         let before = self.entries().take(self.readmitted).find(was_given).map(|(slot, _)| slot);
         let slot = before.or(same).unwrap_or_else(|| self.create(kind, role, text, false));
         self.entry_mut(slot).from_user = true;
+        if *kind == Kind::PERSON {
+            self.known.add_name_forms(text, Piece { entry: slot.entry, part: None }, true);
+        }
         slot
     }
 
@@ -291,6 +332,9 @@ impl Vault {
                 self.known.add(kind, &form, piece);
             }
             self.by_identity.entry(identity).or_insert(piece);
+        }
+        if *kind == Kind::PERSON {
+            self.known.add_name_forms(text, Piece { entry, part: None }, false);
         }
         slot
     }

@@ -72,7 +72,8 @@ impl Words<'_> {
             let gap = self.token(next).gap;
             let (last, evidence) = if let Some(last) = self.unit_at(next) {
                 has_unit = true;
-                (last, 2)
+                // "#7" also numbers an issue or an order.
+                (last, if gap == Gap::Tag { 1 } else { 2 })
             } else if !has_postcode && let Some((last, telling)) = self.postcode(next) {
                 let has_town =
                     has_place || unsure > 0 || (self.follows(last + 1) && self.is_name(last + 1));

@@ -1,0 +1,100 @@
+//! What a column's heading, a class or a key says about the text under it.
+
+use super::Key;
+use super::label::label_before;
+use super::vocabulary::Meaning;
+use crate::kind::Kind;
+use crate::text::{among, clipped, fold, is_edge, is_word};
+
+/// Roles that only a person has.
+const PEOPLE: &str = "person people author assignee reporter reviewer approver patient employee student \
+    teacher doctor physician nurse clinician prescriber attendee participant passenger guest applicant \
+    candidate manager supervisor tenant spouse parent guardian commenter byline mitarbeiter bearbeiter \
+    autor auteur employe paciente empleado dipendente сотрудник автор пациент 担当者 作者 患者";
+/// Roles that a company can have as well.
+const PARTIES: &str = "name user customer client contact member owner sender recipient from to cc by buyer \
+    seller payee payer provider agent lead organizer host kunde absender empfanger nom nombre nome naam \
+    cliente usuario utilisateur клиент имя 客户 顧客";
+const THINGS: &str = "product item article sku model brand manufacturer merchant vendor supplier company \
+    organization organisation drug medication medicine vaccine allergen diagnosis status state stage type \
+    category label tag badge priority project repository branch milestone sprint template plan service \
+    app application tool currency country region city department team language version produkt artikel \
+    produit producto produto prodotto estado statut categorie categoria kategorie товар статус 商品 状态";
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    #[default]
+    Unknown,
+    Things,
+    /// People or companies.
+    Parties,
+    People,
+}
+
+#[derive(Default)]
+pub(super) struct Sense<'a> {
+    /// The words that label a kind of value, such as "Date of birth".
+    pub label: Option<&'a str>,
+    pub subject: Subject,
+}
+
+/// The folded words of `Created by`, `created_by` or `createdBy`.
+fn words_of(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for (at, letter) in text.char_indices().filter(|(_, c)| is_word(*c) && !c.is_numeric()) {
+        let continues = !is_edge(text, at) || (!letter.is_ascii() && text[..at].ends_with(is_word));
+        match words.last_mut() {
+            Some(word) if continues => word.push(letter),
+            _ => words.push(letter.into()),
+        }
+    }
+    words.iter().map(|word| fold(word)).collect()
+}
+
+fn subject_of(heading: &str) -> Subject {
+    let subject = |word: &String| {
+        let is_in = |list| among(word, list) || among(word.trim_end_matches('s'), list);
+        [(PEOPLE, Subject::People), (PARTIES, Subject::Parties), (THINGS, Subject::Things)]
+            .into_iter()
+            .find_map(|(list, subject)| is_in(list).then_some(subject))
+    };
+    match &words_of(clipped(heading, 60))[..] {
+        [.., of, last] if among(last, "name names") => subject(of).unwrap_or(Subject::Parties),
+        [.., last] => subject(last).unwrap_or_default(),
+        [] => Subject::Unknown,
+    }
+}
+
+impl<'a> Sense<'a> {
+    pub(super) fn of_heading(heading: &'a str) -> Self {
+        // An arrow or a hint for sorting may follow the words.
+        let heading = heading.trim_end_matches(|c: char| !is_word(c) && c != ')');
+        let phrase = (heading.len() < 40).then(|| label_before(heading, heading.len())).flatten();
+        let phrase = phrase.filter(|label| matches!(label.phrase.meaning, Meaning::Personal(..)));
+        let subject = match phrase {
+            Some(label) if label.phrase.meaning.is(&Kind::PERSON) && !label.is_weak() => {
+                Subject::People
+            }
+            _ => subject_of(heading),
+        };
+        Self { label: phrase.filter(|_| subject != Subject::Things).map(|_| heading), subject }
+    }
+
+    /// For the classes and other names of an element, or a key.
+    pub(super) fn of_names(names: &'a str) -> Self {
+        let mut sense = Self::default();
+        for name in names.split(' ').take(8) {
+            match Key::alone(name).filter(Key::is_sure) {
+                Some(key) if key.kind == Kind::PERSON => sense.subject = Subject::People,
+                // A class such as `token` or `password` styles code and hints as often as values.
+                Some(key) if !key.kind.is_secret() => sense.label = Some(name),
+                _ => sense.subject = sense.subject.max(subject_of(name)),
+            }
+        }
+        sense
+    }
+
+    pub(super) fn says_nothing(&self) -> bool {
+        self.label.is_none() && self.subject == Subject::Unknown
+    }
+}
