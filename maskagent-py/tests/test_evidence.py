@@ -74,6 +74,7 @@ def test_a_forms_first_row_is_no_heading(show):
     [
         ("Location Name", "Main Office"),
         ("Unit", "lbs"),
+        ("Email subject", "Your invoice is due"),
         ("Company", "Acme"),
         ("Name", "Work 2"),
         ("Due date", "2031-02-14"),

@@ -79,6 +79,11 @@ impl Field {
     pub(crate) fn purpose_among(&self, has_address: bool) -> Purpose {
         let purpose = self.facts.purpose();
         let Purpose::Personal(kind, part) = &purpose else { return purpose };
+        // "Email subject" and "Email body" hold a sentence, and no address.
+        let is_sentence = self.value.split_whitespace().count() > 2 && !self.value.contains('@');
+        if *kind == Kind::EMAIL && is_sentence {
+            return Purpose::FreeText;
+        }
         let digits = self.value.chars().filter(char::is_ascii_digit).count();
         let is_mistaken = match kind.as_str() {
             "PERSON" => are_ordinary(&self.value) && !could_be_name(&self.value),
