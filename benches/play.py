@@ -1,4 +1,6 @@
-"""Lets a model play the applications' tasks through `maskagent mcp`: python benches/play.py APPS_FOLDER
+"""Lets a model play the applications' tasks through `maskagent mcp`.
+
+Run: python benches/play.py APPS_FOLDER
 
 It prints an address. The player sees nothing but what these requests return:
 
@@ -74,9 +76,9 @@ class Game:
         client = Client(server, elicitation_callback=self._answer)
         return self.stack.enter_context(self.portal.wrap_async_context_manager(client))
 
-    async def _answer(self, _context: object, form: Any) -> types.ElicitResult:
+    async def _answer(self, context: Any, params: Any) -> types.ElicitResult:
         """Stands for a user who says what the task is, and allows each step once."""
-        [(key, question)] = form.requested_schema["properties"].items()
+        [(key, question)] = params.requested_schema["properties"].items()
         is_confirmation = "once" in question.get("enum", [])
         self.counts["questions"] += is_confirmation
         answer = "once" if is_confirmation else self.application.task(self.task)["instruction"]

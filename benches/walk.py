@@ -9,6 +9,7 @@ import re
 import sys
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,8 @@ class Probe:
 
     def look(self) -> None:
         self.tags = TAG.findall(self.guard.observe().text)
-        function = f"""function (refs) {{ {JUDGE}; const known = (globalThis.known ??= new WeakSet());
+        function = f"""function (refs) {{ {JUDGE};
+            const known = (globalThis.known ??= new WeakSet());
             return refs.map((ref) => [ref, this.node(Number(ref))]).filter(([, node]) => node)
               .map(([ref, node]) => [ref, {{ path: judge.pathOf(node), ...judge.identity(node),
                 isNew: !known.has(node) && Boolean(known.add(node)) }}]) }}"""
@@ -94,14 +96,11 @@ def count_refs(before: dict[str, Any], after: dict[str, Any], counts: Counter[st
 
 
 def is_dead(page: Page, field: Field) -> bool:
-    """Whether a box also ignores Playwright's click and its space key, so that nobody can tick it."""
+    """Whether a box ignores Playwright's click and space key too, so that nobody can tick it."""
     box = page.locator(field["path"])
-    for use in (
-        lambda: box.click(force=True, timeout=500),
-        lambda: box.press("Space", timeout=500),
-    ):
+    for use in (partial(box.click, force=True), partial(box.press, "Space")):
         with suppress(PlaywrightError):
-            use()
+            use(timeout=500)
         if field not in page.evaluate("judge.fields()"):
             return False
     return True

@@ -533,7 +533,7 @@ export interface Failure {
 }
 
 /**
- * One field of `Fill`.
+ * One field to fill in.
  */
 export interface FieldValue {
   /**
@@ -1227,6 +1227,7 @@ export const KINDS = [
   "SECRET",
   "PIN",
   "OTP",
+  "ACCESS_CODE",
   "SSN",
   "PASSPORT",
   "LICENSE",

@@ -5,6 +5,7 @@ Its first argument is `python`, `mcp`, `extension`, or an adapter of the npm pac
 """
 
 import base64
+import functools
 import io
 import json
 import logging
@@ -149,7 +150,9 @@ def picture(word):
     return "data:image/png;base64," + quote(base64.b64encode(file.getvalue()))
 
 
+@functools.cache
 def read_pixels(png):
+    """Most pages give the same picture by every way in, and it is read once."""
     command = ["tesseract", "-", "-", "--psm", "11"]
     environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
     done = subprocess.run(command, input=png, capture_output=True, check=True, env=environment)

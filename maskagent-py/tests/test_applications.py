@@ -42,7 +42,8 @@ def test_a_ref_among_twins_goes_stale_when_one_of_them_leaves(show):
 def test_an_overlay_comes_first_and_hides_what_it_covers(show):
     page = show("""<p>Behind<button>Under</button></p>
         <div style="position: fixed; inset: 0; background: #0008">
-        <div style="margin: 99px; background: white"><h2>Rename</h2><button>Save</button></div></div>""")
+        <div style="margin: 99px; background: white">
+        <h2>Rename</h2><button>Save</button></div></div>""")
     view = "\n".join(lines(page))
     assert view.startswith("<dialog") and '"Save"' in view
     assert "Under" not in view and "Behind" not in view

@@ -13,7 +13,7 @@ impl Redactor {
     pub(crate) fn declare_slot(&mut self, key: &str, value: &str) -> Slot {
         let purpose = FieldFacts::purpose_of_key(key);
         // A key such as `order_ref` names the kind, unless the key itself holds a value.
-        let key_is_safe = || self.detect(key).iter().all(|found| found.rule == "name-tagger");
+        let key_is_safe = || self.detect(key).iter().all(|found| found.rule.starts_with("name-"));
         let key_kind = match Kind::new(&key.trim().replace([' ', '-', '.'], "_")) {
             Ok(kind) if key_is_safe() => Some(kind),
             _ => None,

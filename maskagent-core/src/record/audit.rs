@@ -18,6 +18,10 @@ pub(super) const VERSION: u32 = 1;
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "an entry is handed on at once, and not kept in a list"
+)]
 pub enum AuditEntry {
     /// A run begins.
     Start { version: u32, maskagent: String },
