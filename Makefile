@@ -113,6 +113,8 @@ bench-replay: build
 bench-applications: build
 	@$(BIN)/python scripts/tools.py chromium
 	PYTHONPATH=scripts $(BIN)/python benches/walk.py $(APPS)
+	@$(BIN)/python scripts/tools.py tesseract
+	PYTHONPATH=scripts $(BIN)/python benches/screens.py $(APPS)
 
 format: .venv/.installed node_modules/.installed
 	cargo fmt --all
