@@ -60,6 +60,8 @@ fn a_declared_value_is_masked_in_its_other_forms() {
             "see /people/young?tab=1, young people",
             "see /people/[PERSON]?tab=1, young people",
         ),
+        ("name", "Павел Кравец", "нет Павла, звонил Кравцу", "нет [PERSON], звонил [PERSON]"),
+        ("name", "Edda Tarvik", "https://x.example/etarvik", "https://x.example/[PERSON]"),
         ("otp", "482913", "Code\n4\t8\t2\t9\t1\t3\nNext", "Code\n[OTP]\nNext"),
     ] {
         let mut redactor = Redactor::default();

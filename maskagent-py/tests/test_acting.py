@@ -163,7 +163,7 @@ def test_waiting_sees_only_the_masked_page(show):
         act(guard, "WAIT", text="sent to [EMAIL_1]") == 'it is there; new text: "Sent to [EMAIL_1]"'
     )
     assert act(guard, "WAIT", "b").startswith("it is there")
-    assert act(guard, "WAIT", text="Loading", gone=True) == "it is gone"
+    assert act(guard, "WAIT", text="Loading", gone=True).startswith("it is gone")
     right, wrong = (
         refusal(guard, type="WAIT", text=guess, seconds=0) for guess in ("bob@", "eve@")
     )

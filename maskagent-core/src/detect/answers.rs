@@ -1,9 +1,9 @@
 //! In a conversation, a question is the label of its answer.
 
-use super::Finding;
 use super::label::{Label, Link};
 use super::labelled::{is_password_like, value_at};
 use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
+use super::{Finding, finding};
 use crate::kind::Kind;
 use crate::text::{among, clipped, floor_boundary, is_word};
 
@@ -45,6 +45,16 @@ fn speech(line: &str) -> &str {
     }
 }
 
+/// The word with which a short answer ends: the last digits of a number, or a name that is also a word.
+fn last_word(word: &str, at: usize, label: &Label) -> Option<Finding> {
+    let (kind, word) = (label.phrase.meaning.kind()?, word.trim_end_matches(['.', '!', '\r']));
+    let fits = match *kind == Kind::PERSON {
+        true => super::could_be_name(word),
+        false => kind.is_guarded() && word.len() >= 4 && word.bytes().all(|b| b.is_ascii_digit()),
+    };
+    fits.then(|| finding(kind.clone(), at..at + word.len(), 0.7, "label"))
+}
+
 fn value_in(text: &str, answer: &str, label: &Label) -> Option<Finding> {
     let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
     let is_one_word = !answer.trim_end().contains(' ');
@@ -52,7 +62,10 @@ fn value_in(text: &str, answer: &str, label: &Label) -> Option<Finding> {
         let is_whole = is_one_word
             && !among(word.trim_end_matches(['.', '!', '\r']), "yes no sure ok okay sorry");
         let link = if is_whole { Link::Sign } else { Link::Copula };
-        let found = value_at(text, offset(word), &Label { link, ..*label })?;
+        let Some(found) = value_at(text, offset(word), &Label { link, ..*label }) else {
+            let is_last = answer.trim_end().ends_with(word) && answer.split(' ').count() <= 4;
+            return if is_last { last_word(word, offset(word), label) } else { None };
+        };
         let value = &text[found.range()];
         let is_telling = match found.kind.as_str() {
             "PASSWORD" | "SECRET" | "USERNAME" => is_whole || is_password_like(value),

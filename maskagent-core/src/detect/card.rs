@@ -1,13 +1,15 @@
 //! Payment card numbers, told by their grouping, their issuer and their check digit.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::checksum;
 use super::digits::Number;
 use super::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::date::expiry_at;
-use crate::text::run_end;
+use crate::text::{clipped, run_end};
 
 /// The first four digits of each network's cards, and their lengths.
 const ISSUERS: &[(RangeInclusive<u32>, &[usize])] = &[
@@ -56,7 +58,7 @@ fn is_valid(digits: &[u8]) -> bool {
 pub(super) fn wrapped(text: &str, start: usize) -> Option<Finding> {
     let (mut digits, mut end) = (String::new(), start);
     for _ in 0..4 {
-        let group = run_end(text.as_bytes(), end, 3, |b| b" -\r\n".contains(&b));
+        let group = run_end(text.as_bytes(), end, 6, |b| b" ->\r\n".contains(&b));
         end = run_end(text.as_bytes(), group, 5, |b| b.is_ascii_digit());
         digits.push_str(text.get(group..end).filter(|group| group.len() == 4)?);
     }
@@ -67,21 +69,21 @@ pub(super) fn wrapped(text: &str, start: usize) -> Option<Finding> {
 
 /// The expiry date and the security code that follow a card's number, which ends at `end`.
 pub(super) fn details_after(text: &str, end: usize) -> Vec<Finding> {
-    let bytes = text.as_bytes();
-    let after_gap = |at: usize| run_end(bytes, at, 3, |b| b" ,;|\t".contains(&b));
-    let start = after_gap(end);
-    let end = run_end(bytes, start, 8, |b| b.is_ascii_digit() || b == b'/');
-    if !text[start..end].contains('/')
-        || expiry_at(&text[start..end]).is_none_or(|(.., len)| len < end - start)
-    {
-        return Vec::new();
-    }
-    let mut found = vec![finding(Kind::EXPIRY, start..end, 0.8, "card-details")];
-    let start = after_gap(end);
-    let end = run_end(bytes, start, 5, |b| b.is_ascii_digit());
-    let goes_on = matches!(bytes[end..], [b'.' | b',' | b' ' | b'-', b'0'..=b'9', ..]);
-    if (3..=4).contains(&(end - start)) && !goes_on {
-        found.push(finding(Kind::CVC, start..end, 0.8, "card-details"));
-    }
+    static DETAILS: LazyLock<Regex> = LazyLock::new(|| {
+        let (gap, month) = (r"[ ,;|\t]{1,3}", "(?:0[1-9]|1[0-2])");
+        let expiry = format!(
+            "(?:(?i:exp[a-z]*)[.:]? ?({month}/?(?:20)?[0-9]{{2}})|({month}[/|](?:20)?[0-9]{{2}}))"
+        );
+        let code = format!("(?:{gap}(?:(?i:c[a-z]{{2}}2?):? ?)?([0-9]{{3,4}}))?");
+        let boundary = "(?:$|[^0-9/.,]|[.,](?:$|[^0-9]))";
+        Regex::new(&format!("^{gap}{expiry}{code}{boundary}")).expect("the pattern is valid")
+    });
+    let Some(groups) = DETAILS.captures(clipped(&text[end..], 60)) else { return Vec::new() };
+    let details = [Kind::EXPIRY, Kind::EXPIRY, Kind::CVC].into_iter().zip(groups.iter().skip(1));
+    let found = details.filter_map(|(kind, group)| Some((kind, group?)));
     found
+        .map(|(kind, group)| {
+            finding(kind, end + group.start()..end + group.end(), 0.8, "card-details")
+        })
+        .collect()
 }

@@ -9,26 +9,35 @@ use crate::text::{among, clipped, fold, is_edge, is_word};
 /// Roles that only a person has.
 const PEOPLE: &str = "person people author assignee reporter reviewer approver patient employee student \
     teacher doctor physician nurse clinician prescriber attendee participant passenger guest applicant \
-    candidate manager supervisor tenant spouse parent guardian commenter byline mitarbeiter bearbeiter \
+    candidate manager supervisor tenant spouse parent guardian commenter byline requester mitarbeiter bearbeiter \
     autor auteur employe paciente empleado dipendente сотрудник автор пациент 担当者 作者 患者";
 /// Roles that a company can have as well.
 const PARTIES: &str = "name user customer client contact member owner sender recipient from to cc by buyer \
     seller payee payer provider agent lead organizer host kunde absender empfanger nom nombre nome naam \
     cliente usuario utilisateur клиент имя 客户 顧客";
-const THINGS: &str = "product item article sku model brand manufacturer merchant vendor supplier company \
-    organization organisation drug medication medicine vaccine allergen diagnosis status state stage type \
+/// Things that are often named like people.
+const GOODS: &str = "product item sku model brand drug medication medicine vaccine status produkt produit producto produto prodotto товар 商品";
+const THINGS: &str = "article manufacturer merchant vendor supplier company \
+    organization organisation allergen diagnosis state stage type \
     category label tag badge priority project repository branch milestone sprint template plan service \
-    app application tool currency country region city department team language version produkt artikel \
-    produit producto produto prodotto estado statut categorie categoria kategorie товар статус 商品 状态";
+    app application tool currency country region city department team language version artikel \
+    estado statut categorie categoria kategorie статус 状态";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {
     #[default]
     Unknown,
     Things,
+    Goods,
     /// People or companies.
     Parties,
     People,
+}
+
+impl Subject {
+    pub(super) fn is_of_things(self) -> bool {
+        matches!(self, Self::Things | Self::Goods)
+    }
 }
 
 #[derive(Default)]
@@ -54,9 +63,14 @@ fn words_of(text: &str) -> Vec<String> {
 fn subject_of(heading: &str) -> Subject {
     let subject = |word: &String| {
         let is_in = |list| among(word, list) || among(word.trim_end_matches('s'), list);
-        [(PEOPLE, Subject::People), (PARTIES, Subject::Parties), (THINGS, Subject::Things)]
-            .into_iter()
-            .find_map(|(list, subject)| is_in(list).then_some(subject))
+        [
+            (PEOPLE, Subject::People),
+            (PARTIES, Subject::Parties),
+            (GOODS, Subject::Goods),
+            (THINGS, Subject::Things),
+        ]
+        .into_iter()
+        .find_map(|(list, subject)| is_in(list).then_some(subject))
     };
     match &words_of(clipped(heading, 60))[..] {
         [.., of, last] if among(last, "name names") => subject(of).unwrap_or(Subject::Parties),
@@ -75,9 +89,14 @@ impl<'a> Sense<'a> {
             Some(label) if label.phrase.meaning.is(&Kind::PERSON) && !label.is_weak() => {
                 Subject::People
             }
+            _ if Key::alone(heading)
+                .is_some_and(|key| key.kind == Kind::PERSON && key.is_sure()) =>
+            {
+                Subject::People
+            }
             _ => subject_of(heading),
         };
-        Self { label: phrase.filter(|_| subject != Subject::Things).map(|_| heading), subject }
+        Self { label: phrase.filter(|_| !subject.is_of_things()).map(|_| heading), subject }
     }
 
     /// For the classes and other names of an element, or a key.

@@ -22,7 +22,7 @@ pub(super) fn at(text: &str, start: usize) -> Option<Finding> {
 
     let (mut compact, mut end) = (Vec::with_capacity(length), 0);
     while compact.len() < length {
-        end = run_end(bytes, end, 3, |b| b" -\r\n".contains(&b));
+        end = run_end(bytes, end, 6, |b| b" ->\r\n".contains(&b));
         compact.push(*bytes.get(end).filter(|b| b.is_ascii_alphanumeric())?);
         end += 1;
     }

@@ -259,6 +259,8 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
             let may_be_value = || !wordlike || (lower && value.is_ascii()) || is_rare_word();
             fills_cell && may_be_value() && !is_label() && value.len() > 2
         }
+        // "User:" also names who speaks in a chat.
+        ("USERNAME", Link::Sign) if label.is_weak() && !fills_cell && is_ordinary(value) => false,
         (_, Link::Sign) => !label.is_weak() || !wordlike || (lower && value.is_ascii()),
         (_, Link::Copula) => {
             !wordlike || follows(text, label.start, "my his her our their mein mon mi minha")

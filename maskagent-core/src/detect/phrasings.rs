@@ -33,10 +33,16 @@ const fn phrasing(
 }
 
 #[rustfmt::skip]
-static PHRASINGS: [Phrasing; 10] = [
+static PHRASINGS: [Phrasing; 13] = [
     phrasing(&["mysql", "mariadb"], r#"(?:mysql|mariadb)[a-z-]* (?:[^\n|;]* )?-p['"]?(?<PASSWORD>[^\s'"]+)"#, false),
     phrasing(&["sshpass", "redis-cli", "sqlcmd", "mongo", "docker login", "az login"],
         r#"(?:(?:sshpass|mongo[a-z]*|login) (?:[^\n|;]*? )??-p|redis-cli (?:[^\n|;]*? )??-a|sqlcmd (?:[^\n|;]*? )??-P) ?['"]?(?<PASSWORD>[^\s'"-][^\s'"]*)"#, true),
+    phrasing(&["sshpass", "IDENTIFIED BY", "identified by '", " pass:", "chpasswd"],
+        r#"(?:sshpass -p ?|IDENTIFIED BY |identified by '|-pass[a-z]* pass:)['"]?(?<PASSWORD>[^\s'";]+)|echo ['"]?(?<USERNAME>[\w.-]+):(?<PASSWORD2>[^\s'"]+)['"]? *\| *(?:sudo )?chpasswd"#, false),
+    phrasing(&["zip -", "net use", "curl "],
+        r#"(?:zip (?:[^\n|;]*? )??-P |net use [^\n|;]*?/user:\S+ )['"]?(?<PASSWORD>[^\s'"]+)|curl (?:[^\n|;]*? )??(?:-b|--cookie) ['"]?[\w-]+=(?<SECRET>[^\s'";]+)"#, true),
+    phrasing(&["assword"],
+        r"(?i:password['’]s) (?<PASSWORD>\S*[^\s.,;)])|(?<PASSWORD2>\S+) as (?:the|your|my|a) (?:\w+ )?password", true),
     phrasing(&["curl "], r#"curl (?:[^\n|;]*? )??(?:-u|--user)[ =]?['"]?(?<USERNAME>[^\s:'"]+):(?<PASSWORD>[^\s'"]+)"#, false),
     phrasing(&["og in ", "ogin", "ign in ", "ged in ", "edentials"],
         r"(?i:log(?:ged)? ?in|sign in|credentials):?(?: with| as| using| are| is)? (?:(?<USERNAME>[^\s/]+)(?: ?/ ?| and ))?(?<PASSWORD>[^\s/]*[^\s/.,;)])(?:[\s.,;)]|$)", true),
@@ -45,13 +51,13 @@ static PHRASINGS: [Phrasing; 10] = [
     phrasing(&["(at)", "[at]", "{at}", "(AT)", "[AT]"],
         r"(?i)(?<EMAIL>[\w.+-]+ ?[(\[{]at[)\]}] ?[\w-]+(?:(?:\.| ?[(\[{]dot[)\]}] ?| dot )[\w-]+)+)", false),
     phrasing(&[" dot ", " DOT "],
-        r"(?i)(?<EMAIL>[\w.+-]+(?: dot [\w-]+)* at [\w-]+(?: dot [\w-]+)* dot [a-z]{2,4})(?:\W|$)", false),
+        r"(?i)(?<EMAIL>[\w.+-]+(?: dot [\w-]+)* at [\w-]+(?: dot [\w-]+)* dot (?:com|org|net|edu|gov|info|io|co|me|us|uk|de|fr|es|it|nl|ca|au|in|br|ch|at|se))(?:\W|$)", false),
     phrasing(&["Users\\", "/Users/", "/home/"],
         r#"(?:^|[\s:"'=(])(?:\\+Users\\+|/+Users/|/+home/)(?<USERNAME>[\w.-]{3,})[\\/]"#, true),
     phrasing(&[" yrs", " y)", "y/o", " yo)", " years)", " years old", " Jahre)", " ans)", " años)"],
         r"(?<DOB>[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}|[A-Z][a-z]{2,8} [0-9]{1,2}, [0-9]{4}|[0-9]{1,2} [A-Z][a-z]{2,8} [0-9]{4})\s\([0-9]{1,3} ?(?:yrs|y\)|y/o|yo\)|years\)|years old|Jahre|ans|años)", false),
-    phrasing(&["zoom.us/", "meet.google", "wa.me/"],
-        r"zoom\.us/[jw]/(?<ACCESS_CODE>[0-9]{9,11})|meet\.google\.com/(?<ACCESS_CODE2>[a-z]{3}-[a-z]{4}-[a-z]{3})|wa\.me/(?<PHONE>[0-9]{7,15})", false),
+    phrasing(&["zoom.us/", "meet.google", "wa.me/", "discord.gg/"],
+        r"zoom\.us/[jw]/(?<ACCESS_CODE>[0-9]{9,11})|meet\.google\.com/(?<ACCESS_CODE2>[a-z]{3}-[a-z]{4}-[a-z]{3})|discord\.gg/(?<ACCESS_CODE3>[0-9A-Za-z]{6,12})|wa\.me/(?<PHONE>[0-9]{7,15})", false),
 ];
 
 static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
@@ -68,7 +74,7 @@ static PATTERNS: [OnceLock<Regex>; PHRASINGS.len()] = [const { OnceLock::new() }
 
 fn looks_odd(kind: &Kind, value: &str) -> bool {
     match kind.as_str() {
-        "PASSWORD" => is_password_like(value),
+        "PASSWORD" | "SECRET" => is_password_like(value),
         _ => {
             !super::is_ordinary(value)
                 && !crate::text::among(value, "ubuntu default jenkins ec2-user vscode")
@@ -80,7 +86,7 @@ pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
     let (finder, rows) = &*CUES;
     // Up to where each pattern has been tried, so that a text full of cues is read only a few times.
     let mut tried = [0; PHRASINGS.len()];
-    for cue in finder.find_iter(text) {
+    for cue in finder.find_overlapping_iter(text) {
         let row = rows[cue.pattern().as_usize()];
         if cue.start() < tried[row] {
             continue;
@@ -95,7 +101,7 @@ pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
             PATTERNS[row].get_or_init(|| Regex::new(pattern).expect("the patterns are valid"));
         for groups in pattern.captures_iter(&text[start..end]) {
             let value = |name: &'static str| {
-                Some((Kind::named(name.trim_end_matches('2')), groups.name(name)?))
+                Some((Kind::named(name.trim_end_matches(char::is_numeric)), groups.name(name)?))
             };
             let values: Vec<_> = pattern.capture_names().flatten().filter_map(value).collect();
             // The last group is the one that decides, and a user name goes with its password.

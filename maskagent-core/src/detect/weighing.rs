@@ -9,6 +9,7 @@ use super::headings::{Sense, Subject};
 use super::words::{Likeness, Name, TAGGER};
 use super::{Finding, finding};
 use crate::kind::Kind;
+use crate::text::is_unspaced;
 
 /// In bytes: an avatar belongs to the text that begins this close behind it.
 const BESIDE: usize = 8;
@@ -18,6 +19,8 @@ struct Reading<'a> {
     cell: &'a Cell,
     text: &'a str,
     subject: Subject,
+    /// The subject is its heading's. A class may as well be that of a caption.
+    is_headed: bool,
     /// The findings that overlap it, by their indexes.
     found: Range<usize>,
 }
@@ -58,6 +61,7 @@ pub(super) fn weigh(text: &str, evidence: &Evidence, found: &mut Vec<Finding>) {
             cell,
             text: text.get(cell.range.clone())?,
             subject,
+            is_headed: headings[&cell.heading].subject == subject,
             found: first..first + count,
         })
     };
@@ -102,6 +106,9 @@ impl Reading<'_> {
         let is_verb = name.is_also_a_word && guess.start == start && guess.end < end;
         match (self.cell.zone, self.subject) {
             (_, Subject::People | Subject::Parties) => false,
+            (_, Subject::Goods) => {
+                name.words == 1 || name.has_ordinary_word || !name.has_given_name
+            }
             (_, Subject::Things) => is_verb || !name.has_given_name,
             (Zone::Code, _) => name.likeness < Likeness::Likely,
             (Zone::Interface, _) => is_verb || !(name.is_listed || name.words > 1),
@@ -122,10 +129,11 @@ fn beside_people(readings: &[Reading]) -> Vec<Finding> {
         let follows_avatar = reading.cell.zone != Zone::Avatar
             && readings[index.saturating_sub(1)..index].iter().any(is_its_avatar);
         if (follows_avatar || reading.cell.zone == Zone::MailLink)
-            && reading.subject != Subject::Things
+            && !reading.subject.is_of_things()
         {
             let name = Name::read(reading.text);
-            if name.likeness >= Likeness::Possible && (name.words > 1 || name.has_given_name) {
+            let least = if follows_avatar { Likeness::Possible } else { Likeness::Faint };
+            if name.likeness >= least && (name.words > 1 || name.has_given_name) {
                 found.push(reading.as_person(&name, "name-neighbour"));
             }
         }
@@ -135,19 +143,23 @@ fn beside_people(readings: &[Reading]) -> Vec<Finding> {
 
 /// If a series is of people, by its heading or by most of its cells, so is each cell that could be.
 fn more_people(cells: &[&Reading], found: &[Finding]) -> Vec<Finding> {
-    let is_person = |cell: &&&Reading| {
+    let is_person = |cell: &Reading| {
         let inside = found[cell.found.clone()].iter().filter(|found| found.kind == Kind::PERSON);
         inside.map(|found| found.range().len()).sum::<usize>() * 3 >= cell.text.len().max(1)
     };
-    let people: Vec<_> = cells.iter().filter(is_person).collect();
+    let people: Vec<_> = cells.iter().filter(|cell| is_person(cell)).collect();
     let are_most = people.len() >= 2 && people.len() * 2 >= cells.len();
     let are_single_words =
         people.iter().filter(|cell| !cell.text.contains(' ')).count() * 2 >= people.len();
     let judge = |cell: &&Reading| {
         let least = match cell.subject {
-            Subject::Things => return None,
-            _ if are_most && are_single_words => Likeness::Faint,
-            _ if are_most => Likeness::Possible,
+            Subject::Things | Subject::Goods => return None,
+            Subject::People if cell.is_headed && Sense::of_heading(cell.text).says_nothing() => {
+                Likeness::Shaped
+            }
+            _ if are_most => Likeness::Faint,
+            // Half a name is found already.
+            Subject::People | Subject::Parties if is_person(cell) => Likeness::Faint,
             Subject::People if cell.cell.zone != Zone::Interface => Likeness::Possible,
             Subject::Parties if !people.is_empty() && people.len() * 4 >= cells.len() => {
                 Likeness::Possible
@@ -157,7 +169,11 @@ fn more_people(cells: &[&Reading], found: &[Finding]) -> Vec<Finding> {
         };
         let name = Name::read(cell.text);
         // Among full names, a single word is mostly a service or a status.
-        let fits_in = name.words > 1 || name.has_given_name || are_single_words;
+        let fits_in = name.words > 1
+            || name.has_given_name
+            || are_single_words
+            || least == Likeness::Shaped
+            || cell.text.starts_with(is_unspaced);
         (name.likeness >= least && fits_in).then(|| cell.as_person(&name, "name-column"))
     };
     cells.iter().filter_map(judge).collect()

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::quality::RandomState;
 use foldhash::{HashMap, HashSet};
 
-use super::name_forms::{inflections, turned_round};
+use super::name_forms::{as_login, inflections, turned_round};
 use super::parts::{part_of, parts_of};
 use crate::detect::{Fit, Plan, Spellings, is_ordinary};
 use crate::kind::{Kind, Part};
@@ -160,6 +160,9 @@ impl KnownValues {
                 if turned.contains(',') { Fit::Alone } else { Fit::Loose },
                 piece,
             );
+        }
+        if let Some(login) = as_login(name).filter(|_| is_declared) {
+            self.spellings.add(&login, Fit::Words, piece);
         }
         for part in [Part::First, Part::Middle, Part::Last] {
             let word = part_of(&Kind::PERSON, name, part, None).unwrap_or_default();

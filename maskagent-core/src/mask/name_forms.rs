@@ -5,11 +5,14 @@ use crate::detect::is_ordinary;
 use crate::kind::{Kind, Part};
 
 /// For each ending of a name, what takes its place in the other cases. The first that fits counts.
-const CASES: [(&str, &str); 20] = [
+const CASES: [(&str, &str); 26] = [
     // Russian and Ukrainian.
     ("ова", "овой ову овою ової овій"),
     ("ева", "евой еву евою евої евій"),
     ("ина", "иной ину ины ине иною иної"),
+    ("ец", "ца цу цом цем це"),
+    ("ел", "ла лу лом ле"),
+    ("ый", "ого ому ым ом"),
     ("ая", "ой ую"),
     ("ий", "ого ому им ом ия ию ием ии"),
     ("ия", "ии ию ией"),
@@ -23,6 +26,9 @@ const CASES: [(&str, &str); 20] = [
     ("cki", "ckiego ckiemu ckim"),
     ("ska", "skiej"),
     ("cka", "ckiej"),
+    ("ek", "ka kowi kiem ku kovi kem eks"),
+    ("ec", "ca cowi cem ce covi"),
+    ("tr", "tra trowi trem trze trovi"),
     ("ová", "ové ovou ovej"),
     ("czyk", "czyka czykowi czykiem"),
     ("wicz", "wicza wiczowi wiczem wiczu"),
@@ -53,6 +59,14 @@ pub(super) fn inflections(word: &str, is_declared: bool) -> Vec<String> {
     let stem = &lower[..lower.len() - ending.len()];
     let forms = others.split(' ').map(|other| format!("{stem}{other}"));
     forms.filter(|form| form.chars().count() > 3 && (is_cyrillic || !is_ordinary(form))).collect()
+}
+
+/// `akeller` for "Ann Keller", as an address or a login has it.
+pub(super) fn as_login(name: &str) -> Option<String> {
+    let [first, last] =
+        [Part::First, Part::Last].map(|part| part_of(&Kind::PERSON, name, part, None));
+    let login = format!("{}{}", first?.chars().next()?, last?);
+    (login.len() > 5 && !is_ordinary(&login)).then_some(login)
 }
 
 /// "Keller, Ann" for "Ann Keller", and the other way round.

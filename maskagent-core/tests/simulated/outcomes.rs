@@ -43,8 +43,10 @@ async fn each_kind_of_change_is_told_apart() {
             vec![text("Sent to ann.keller@example.com"), button("Undo"), button("More")];
     });
     let retitle = button("Go").on_click(|page| page.title = "Hello Ann Keller".into());
-    let content =
-        json!({"type": "content", "lines": ["Sent to [EMAIL_1]"], "added": 2, "removed": 1});
+    let content = json!({
+        "type": "content", "lines": ["Sent to [EMAIL_1]"], "tags": [],
+        "added": 2, "removed": 1, "opened": false, "closed": false,
+    });
     for (control, change) in [
         (button("Go"), json!({"type": "nothing"})),
         (replace, content),

@@ -12,6 +12,8 @@ use crate::text::{among, is_unspaced, is_word};
 
 const MAX_WORDS: usize = 6;
 const COMPANY_FORMS: &str = "ltd inc llc llp plc corp co pty gmbh ag sa sas srl bv nv oy ab group";
+/// What a column of people shows where it has nobody.
+const NOBODY: &str = "none nobody anyone everyone all any unknown unassigned anonymous system me you self total other";
 /// The stems by which the WHO's names for drugs tell their class.
 const DRUG_STEMS: &str = "pril olol sartan statin azole prazole cillin mycin micin cycline floxacin mab tinib \
     dipine thiazide semide azepam zolam oxetine triptyline afil gliptin gliflozin glutide formin parin \
@@ -21,6 +23,8 @@ const DRUG_STEMS: &str = "pril olol sartan statin azole prazole cillin mycin mic
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::detect) enum Likeness {
     No,
+    /// A few capitalised words, as a caption has them too.
+    Shaped,
     /// Ordinary words that are names as well, such as "Young".
     Faint,
     Possible,
@@ -36,6 +40,7 @@ pub(in crate::detect) struct Name {
     pub has_given_name: bool,
     /// A word of it is well known as a name.
     pub is_listed: bool,
+    pub has_ordinary_word: bool,
     /// It is one word, and an ordinary one too, as "Mark" is.
     pub is_also_a_word: bool,
 }
@@ -113,20 +118,33 @@ impl Name {
         let traits: Vec<Traits> = words.iter().map(|word| LEXICON.traits(hash(word))).collect();
         let has_given_name = traits.iter().any(|traits| traits.given() >= 2);
         // After a given name, even a rare family name will do, as in "Brad Key".
-        let ends_in_family_name = matches!(traits[..], [first, .., last] if first.given() == 3 && last.listed() >= 2)
-            && words
-                .iter()
-                .all(|word| !word.starts_with(char::is_lowercase) && !among(word, COMPANY_FORMS));
+        let ends_in_family_name =
+            matches!(traits[..], [first, .., last] if first.given() == 3 && last.listed() >= 2);
         let judged = &words[..words.len() - usize::from(ends_in_family_name)];
         let grades = judged.iter().map(|word| likeness_of_word(word));
         let is_acronym =
             matches!(words[..], [word] if word.len() <= 4 && !word.contains(char::is_lowercase));
+        let is_shaped = !words.is_empty()
+            && words.iter().all(|word| {
+                !word.starts_with(char::is_lowercase)
+                    && !word.contains(char::is_numeric)
+                    && !among(word, COMPANY_FORMS)
+                    && !among(word, NOBODY)
+            });
+        let begins_with_given_name = traits.first().is_some_and(|first| first.listed() & 1 == 1);
         let likeness = match (grades.clone().min(), grades.max()) {
-            _ if !fits || is_acronym => Likeness::No,
+            _ if !fits || !is_shaped || is_acronym => Likeness::No,
             _ if text.starts_with(is_unspaced) => {
                 let letters = text.chars().filter(|&c| is_word(c)).count();
                 if (2..=5).contains(&letters) { Likeness::Faint } else { Likeness::No }
             }
+            (Some(Likeness::No), best)
+                if words.len() == 2
+                    && (begins_with_given_name || best >= Some(Likeness::Possible)) =>
+            {
+                Likeness::Faint
+            }
+            (Some(Likeness::No), _) | (_, None) if words.len() <= 3 => Likeness::Shaped,
             (Some(Likeness::No), _) | (_, None) => Likeness::No,
             _ if has_given_name && words.len() > 1 => Likeness::Likely,
             (_, Some(best)) => best,
@@ -138,6 +156,7 @@ impl Name {
             has_given_name,
             is_listed: has_given_name
                 || traits.iter().any(|traits| traits.listed() > 0 && traits.person() >= 5),
+            has_ordinary_word: traits.iter().any(|traits| traits.is_ordinary()),
             is_also_a_word: matches!(traits[..], [only] if only.frequency() >= 2 && only.capitals() <= 5),
         }
     }

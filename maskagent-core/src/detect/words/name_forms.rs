@@ -20,12 +20,23 @@ fn is_family(token: &Token) -> bool {
     token.traits.listed() > 0 && token.traits.person() >= 4 && !token.traits.is_ordinary()
 }
 
+/// A given name, and a capitalised word that means nothing else.
+fn are_given_and_rare(first: &Token, second: &Token) -> bool {
+    let are_capitalised = (first.shape, second.shape) == (Shape::Title, Shape::Title);
+    are_capitalised
+        && first.traits.given() == 3
+        && is_given(first)
+        && second.traits.frequency() == 0
+}
+
 /// `ann.keller` and `Keller_Ann`, in a path, an address or a file's name.
 pub(super) fn in_slugs(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
     for pair in tokens.windows(2) {
         let [first, second] = pair else { continue };
         if matches!(second.gap, Gap::Dot | Gap::Code | Gap::Hyphen)
-            && ((is_given(first) && is_family(second)) || (is_family(first) && is_given(second)))
+            && (are_given_and_rare(first, second)
+                || (is_given(first) && is_family(second))
+                || (is_family(first) && is_given(second)))
             && among(&text[first.range().end..second.range().start], ". _ - +")
             && (second.gap != Gap::Hyphen
                 || (first.shape, second.shape) == (Shape::Lower, Shape::Lower))
