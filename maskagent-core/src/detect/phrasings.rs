@@ -33,7 +33,7 @@ const fn phrasing(
 }
 
 #[rustfmt::skip]
-static PHRASINGS: [Phrasing; 13] = [
+static PHRASINGS: [Phrasing; 15] = [
     phrasing(&["mysql", "mariadb"], r#"(?:mysql|mariadb)[a-z-]* (?:[^\n|;]* )?-p['"]?(?<PASSWORD>[^\s'"]+)"#, false),
     phrasing(&["sshpass", "redis-cli", "sqlcmd", "mongo", "docker login", "az login"],
         r#"(?:(?:sshpass|mongo[a-z]*|login) (?:[^\n|;]*? )??-p|redis-cli (?:[^\n|;]*? )??-a|sqlcmd (?:[^\n|;]*? )??-P) ?['"]?(?<PASSWORD>[^\s'"-][^\s'"]*)"#, true),
@@ -48,6 +48,10 @@ static PHRASINGS: [Phrasing; 13] = [
         r"(?i:log(?:ged)? ?in|sign in|credentials):?(?: with| as| using| are| is)? (?:(?<USERNAME>[^\s/]+)(?: ?/ ?| and ))?(?<PASSWORD>[^\s/]*[^\s/.,;)])(?:[\s.,;)]|$)", true),
     phrasing(&["assword ", "asscode ", "asswort "],
         r"(?i:pass(?:word|code|wort)) (?:[\w'-]+ ){0,5}?(?:to|is|was|now|auf|ist):? (?<PASSWORD>\S*[^\s.,;)])", true),
+    phrasing(&["pen the ", "pens the ", "pens with ", "nlock", "isarm"],
+        r"(?i:opens?|unlocks?|disarms?) (?:[a-z]+ ){0,3}(?:with|using) (?:the code |code )?(?<ACCESS_CODE>[0-9]{4,8})(?:$|[#*)]|[.,;!](?:\s|$)|\s*\n)", false),
+    phrasing(&[" API", " key", " token"],
+        r"(?i:us(?:e|ing)|with|try) (?<SECRET>[0-9A-Za-z_-]{20,}) (?:for|as|to|against|on) (?:[\w-]+ ){0,4}(?:API|key|token)", true),
     phrasing(&["(at)", "[at]", "{at}", "(AT)", "[AT]"],
         r"(?i)(?<EMAIL>[\w.+-]+ ?[(\[{]at[)\]}] ?[\w-]+(?:(?:\.| ?[(\[{]dot[)\]}] ?| dot )[\w-]+)+)", false),
     phrasing(&[" dot ", " DOT "],
