@@ -168,11 +168,18 @@ fn more_people(cells: &[&Reading], found: &[Finding]) -> Vec<Finding> {
             Subject::Unknown => return None,
         };
         let name = Name::read(cell.text);
+        let least = match () {
+            _ if cell.cell.zone == Zone::Interface => least.max(Likeness::Possible),
+            // A row of a form or a side bar can be taken for headings, and then stands above captions.
+            _ if name.words == 1 => least.max(Likeness::Faint),
+            _ => least,
+        };
+        let is_headed = cell.is_headed && cell.subject == Subject::People;
         // Among full names, a single word is mostly a service or a status.
         let fits_in = name.words > 1
             || name.has_given_name
             || are_single_words
-            || least == Likeness::Shaped
+            || is_headed
             || cell.text.starts_with(is_unspaced);
         (name.likeness >= least && fits_in).then(|| cell.as_person(&name, "name-column"))
     };
