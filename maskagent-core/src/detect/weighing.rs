@@ -171,7 +171,7 @@ fn more_people(cells: &[&Reading], found: &[Finding]) -> Vec<Finding> {
         let least = match () {
             _ if cell.cell.zone == Zone::Interface => least.max(Likeness::Possible),
             // A row of a form or a side bar can be taken for headings, and then stands above captions.
-            _ if name.words == 1 => least.max(Likeness::Faint),
+            _ if name.words == 1 && !name.is_ever_a_name => least.max(Likeness::Faint),
             _ => least,
         };
         let is_headed = cell.is_headed && cell.subject == Subject::People;

@@ -40,6 +40,8 @@ pub(in crate::detect) struct Name {
     pub has_given_name: bool,
     /// A word of it is well known as a name.
     pub is_listed: bool,
+    /// A word of it is on a list of names, however rare it is as one.
+    pub is_ever_a_name: bool,
     pub has_ordinary_word: bool,
     /// It is one word, and an ordinary one too, as "Mark" is.
     pub is_also_a_word: bool,
@@ -156,6 +158,7 @@ impl Name {
             has_given_name,
             is_listed: has_given_name
                 || traits.iter().any(|traits| traits.listed() > 0 && traits.person() >= 5),
+            is_ever_a_name: traits.iter().any(|traits| traits.listed() > 0),
             has_ordinary_word: traits.iter().any(|traits| traits.is_ordinary()),
             is_also_a_word: matches!(traits[..], [only] if only.frequency() >= 2 && only.capitals() <= 5),
         }
