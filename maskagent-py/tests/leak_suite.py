@@ -77,7 +77,7 @@ PLACEMENTS = {
     "name of an icon": ("<svg width=20 height=20 role=img aria-label=EMAIL></svg>", TEXT),
     "alt text of a broken picture": ("<img src=/none alt=EMAIL>", BOTH),
     "id": ("<button id=row-KNOWN style='padding: 9px'></button>", TEXT),
-    "class": ("<button class='user KNOWN' style='padding: 9px'></button>", TEXT),
+    "class": ("<button class='btn KNOWN' style='padding: 9px'></button>", TEXT),
     "mailto link": ("<a href=mailto:EMAIL>Write</a>", TEXT),
     "encoded in a link": ("<a href=/u?m=WORD%40example.com style='padding: 9px'></a>", TEXT),
     "page title": ("<title>Inbox of EMAIL</title>", TEXT),

@@ -106,10 +106,11 @@ def test_a_recording_does_not_choose_who_gets_the_data(site, tmp_path):
 
 def test_a_password_that_is_half_typed_stays_masked(show):
     script = "console.error(`Weak: ${value}`); if (value.length == 9) o.append(`Tried ${value}`)"
-    page = show(f"<input type=password oninput='{script}'><p id=o>")
+    keys_only = "onbeforeinput='return !(event.data?.length > 1)'"
+    page = show(f"<input type=password {keys_only} oninput='{script}'><p id=o>")
     guard = Guard(page, data={"password": "Tr0ub4dor&3xQ"})
     result = guard.act({"type": "TYPE", "target": "input", "value": "[PASSWORD_1]"})
-    assert "Tr" not in result and "Tried [PASSWORD_1]" in guard.observe().text
+    assert "Tr" not in result and "Tried [PASSWORD_1~2]" in guard.observe().text
 
 
 def test_the_browsers_own_message_about_a_field_is_covered(show):
