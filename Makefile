@@ -13,14 +13,14 @@ demo: build
 # The linters, and every test that needs no browser or model, on unoptimised builds.
 check: PROFILE = dev
 check: lint
-	cargo test --locked -q -p maskagent-core --features html,reqwest
-	node --test maskagent-node/tests/redactor.test.js
+	cargo test --locked -q -p maskagent-core --features mail,reqwest
+	node --test maskagent-node/tests/redactor.test.js maskagent-node/tests/vault.test.js
 	$(BIN)/pytest -q -m "not browser_or_model"
 
 test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/python scripts/tools.py tesseract
-	cargo test --locked -p maskagent-core --features html,reqwest
+	cargo test --locked -p maskagent-core --features mail,reqwest
 	npm test
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
@@ -97,6 +97,7 @@ bench: build build-npm
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
 	PYTHONPATH=scripts $(BIN)/python benches/bindings.py $(DATA)
+	$(BIN)/python benches/backend.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
 	$(BIN)/python benches/observation.py $(DATA)
 	$(BIN)/python benches/articles.py $(DATA)
@@ -109,6 +110,7 @@ bench-agent: build masking-off
 bench-replay: build
 	@$(BIN)/python scripts/tools.py chromium
 	PYTHONPATH=scripts $(BIN)/python benches/replay.py
+	$(BIN)/python benches/rows.py
 
 bench-applications: build
 	@$(BIN)/python scripts/tools.py chromium

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
+import httpx2
 from episodes import Episode, Tally
 from maskagent import Guard, MaskAgentError
 
@@ -42,8 +42,8 @@ class PlainModel:
 
     def _post(self, path: str, headers: dict[str, str], **body: Any) -> Any:
         url = self.url.rstrip("/").removesuffix("/v1") + path
-        is_local = httpx.URL(url).host in ("127.0.0.1", "localhost")
-        reply = httpx.post(
+        is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost")
+        reply = httpx2.post(
             url,
             json={"model": self.name, **body},
             headers=headers,

@@ -7,7 +7,7 @@ import time
 from urllib.parse import parse_qsl
 
 import demo_site
-import httpx
+import httpx2
 import local_ollama
 from common import offline_page, table
 from maskagent import Agent, Guard, Ollama
@@ -41,7 +41,7 @@ def main() -> None:
             # A server of its own each time, because Ollama would remember the prompt.
             with local_ollama.serve(local_ollama.SMALL) as url:
                 name = local_ollama.SMALL.name
-                httpx.post(
+                httpx2.post(
                     f"{url}/api/generate",
                     json={"model": name, "options": {"num_ctx": 8192}},
                     timeout=600,

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-import httpx
+import httpx2
 
 FORM = Path(__file__).parent.parent / "examples/contact_form/form.html"
 THANKS = """<!doctype html><meta charset="utf-8"><title>Message sent - Fernway Bikes</title>
@@ -70,7 +70,7 @@ def tap(upstream: str, sent: list[bytes]) -> Responder:
 
     def respond(method: str, path: str, body: bytes) -> tuple[int, str, bytes]:
         sent.append(body)
-        reply = httpx.request(method, upstream + path, content=body, trust_env=False, timeout=600)
+        reply = httpx2.request(method, upstream + path, content=body, trust_env=False, timeout=600)
         return reply.status_code, "application/json", reply.content
 
     return respond

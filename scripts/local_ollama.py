@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import httpx
+import httpx2
 import tools
 from tools import CACHE, MissingToolError, say
 
@@ -40,9 +40,9 @@ SMALL = Model("smollm2:1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB", "
 def installed_models(url: str) -> list[str] | None:
     """The models of the server at `url`, or None if nothing answers there."""
     try:
-        reply = httpx.get(f"{url}/api/tags", trust_env=False, timeout=5)
+        reply = httpx2.get(f"{url}/api/tags", trust_env=False, timeout=5)
         return [model["name"] for model in reply.json()["models"]]
-    except (httpx.HTTPError, ValueError, KeyError):
+    except (httpx2.HTTPError, ValueError, KeyError):
         return None
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-import httpx
+import httpx2
 from maskagent import Redactor
 
 redactor = Redactor()
@@ -17,5 +17,5 @@ body = {
     "options": {"num_predict": 40},
     "stream": False,
 }
-reply = httpx.post(f"http://{host}/api/chat", json=body, timeout=300, trust_env=False)
+reply = httpx2.post(f"http://{host}/api/chat", json=body, timeout=300, trust_env=False)
 print("Reply:", redactor.restore(reply.raise_for_status().json()["message"]["content"]))

@@ -7,7 +7,8 @@ use serde_json::json;
 
 fn main() {
     let mut taken = SchemaSettings::draft07().for_deserialize().into_generator();
-    taken.subschema_for::<(Action, Options, GuardOptions, RunOptions, ModelOptions)>();
+    taken
+        .subschema_for::<(Action, Options, GuardOptions, RunOptions, ModelOptions, RelayOptions)>();
     let mut given = SchemaSettings::draft07().for_serialize().into_generator();
     given.subschema_for::<(Finding, Event, RunResult, Confirmation, Question, ModelRequest)>();
     given.subschema_for::<(HttpRequest, BrowserCall, AuditEntry, Hidden, Recording)>();

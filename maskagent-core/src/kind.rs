@@ -149,6 +149,8 @@ parts! {
     National: "national",
     Last4: "last4",
     Initials: "initials",
+    Age: "age",
+    Domain: "domain",
 }
 
 impl Part {
@@ -165,9 +167,9 @@ impl Part {
         names.find_map(|(known, part)| known.eq_ignore_ascii_case(name).then_some(part))
     }
 
-    /// Whether the part comes from so short a list that masking it there would give it away.
+    /// Whether so many people share the part that masking it everywhere would give it away.
     pub(crate) fn is_common(self) -> bool {
         use Part::*;
-        matches!(self, Day | Month | Year | State | Country | Code)
+        matches!(self, Day | Month | Year | State | Country | Code | Age | Domain)
     }
 }

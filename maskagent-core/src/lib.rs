@@ -20,7 +20,8 @@
 //!
 //! # Features
 //!
-//! - `html`: `Redactor::mask_html` and its kin, which need no browser.
+//! - `html`: `Redactor::mask_html` and its kin, which need no browser, and `FileStream`.
+//! - `mail`: that, and `Redactor::convert_mail`.
 //! - `reqwest`: `Model::connect`, which reaches a model server from a Tokio runtime.
 
 #![warn(missing_docs)]
@@ -61,6 +62,8 @@ pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Reason,
 pub use agent::{Agent, Cancel, Preset, RunOptions, RunResult};
 pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, Key, PAGE_SCRIPT};
 pub use detect::{Finding, Options, built_in_kinds};
+#[cfg(feature = "html")]
+pub use document::{FileOptions, FileStream, Format, Mode, Remarks};
 pub use error::{Error, ErrorKind, Result};
 pub use guard::{
     Answer, Attachment, Event, Guard, GuardOptions, Question, SearchEngine, Unattended, User,
@@ -70,10 +73,11 @@ pub use kind::Kind;
 pub use llm::Reqwest;
 pub use llm::{
     Delta, Http, HttpRequest, HttpResponse, Listener, Llm, Message, Model, ModelInfo, ModelOptions,
-    ModelReply, ModelRequest, Provider, Role, ToolCall,
+    ModelReply, ModelRequest, Provider, Relay, RelayOptions, Role, ToolCall, Unmaskable,
 };
-pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault};
+pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault, VaultKey};
 pub use page::{Capture, View};
 pub use record::{
-    AuditEntry, Change, Failure, Outcome, Recording, SavedChat, Status, Step, Target, report,
+    AuditEntry, Change, Failure, Outcome, Recording, Rejection, SavedChat, Status, Step, Target,
+    report,
 };

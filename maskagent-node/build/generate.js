@@ -5,7 +5,14 @@ import { attempt } from "./tools.js";
 
 /** These go between the core and an adapter or a file as they are. */
 const INTERNAL = ["AuditEntry", "BrowserCall", "HttpRequest", "Key", "Recording"];
-const OPTIONS = ["Options", "GuardOptions", "RunOptions", "ModelOptions", "SearchEngine"];
+const OPTIONS = [
+  "Options",
+  "GuardOptions",
+  "RunOptions",
+  "ModelOptions",
+  "SearchEngine",
+  "RelayOptions",
+];
 
 /** @param {string} name */
 const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
@@ -67,7 +74,7 @@ const printed = attempt([
   "--locked",
   "-p",
   "maskagent-core",
-  "--features=html,reqwest",
+  "--features=mail,reqwest",
   "--example=schemas",
 ]);
 if (printed === undefined) process.exit(1);

@@ -28,6 +28,13 @@ impl Handle {
     }
 
     #[napi]
+    pub fn share(&self, of: String, options: String) -> napi::Result<Handle> {
+        let shared =
+            guarded(|| self.0.as_ref().expect("a freed handle is not used").share(&of, &options));
+        shared.map(|handle| Self(Some(handle)))
+    }
+
+    #[napi]
     pub fn call(
         &mut self,
         method: String,

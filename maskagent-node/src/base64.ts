@@ -1,4 +1,4 @@
-// Decodes Base64 in Node and in browsers alike.
+// Base64 in Node and in browsers alike.
 
 type Decoder = { fromBase64?(text: string): Uint8Array<ArrayBuffer> };
 
@@ -9,4 +9,13 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  const CHUNK = 8192;
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += CHUNK) {
+    binary += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
+  }
+  return btoa(binary);
 }

@@ -41,9 +41,19 @@ export class Core {
   #handle: Handle | MaskAgentError;
   #carries = false;
 
-  constructor(loaded: Engine, of: string, options: string) {
-    this.engine = loaded;
-    this.#handle = this.#guarded(() => new loaded.Handle(of, this.#into(options)));
+  /** With a `lender`, it uses that redactor's vault. */
+  constructor(loaded: Engine, of: string, options: string, lender?: Core) {
+    this.engine = lender?.engine ?? loaded;
+    // A vault that is not new may hold a value that came with a lone surrogate.
+    this.#carries = lender !== undefined || of === "saved_redactor";
+    const shared = lender ? lender.#usable() : undefined;
+    const json = this.#into(options);
+    this.#handle = this.#guarded(() => shared?.share(of, json) ?? new loaded.Handle(of, json));
+  }
+
+  #usable(): Handle {
+    if (this.#handle instanceof MaskAgentError) throw this.#handle;
+    return this.#handle;
   }
 
   #guarded<T>(work: () => T): T {
@@ -75,8 +85,7 @@ export class Core {
   }
 
   call(method: string, text = "", extra = ""): string {
-    const handle = this.#handle;
-    if (handle instanceof MaskAgentError) throw handle;
+    const handle = this.#usable();
     const second = this.#into(extra);
     const attempt = (first: string, checked: boolean) =>
       this.#guarded(() => handle.call(method, first, second, checked));

@@ -3,6 +3,7 @@
 /** An object in the core. `bridge/src/lib.rs` has its methods. */
 export interface Handle {
   call(method: string, text: string, extra: string, checked: boolean): string | null | undefined;
+  share(of: string, options: string): Handle;
   free(): void;
 }
 

@@ -142,6 +142,14 @@ export type Action =
       part?: number | null;
     }
   | {
+      type: "READ_OPTIONS";
+      target: string;
+      /**
+       * Which part of a long text, from 1.
+       */
+      part?: number | null;
+    }
+  | {
       type: "SCREENSHOT";
     }
   | {
@@ -674,6 +682,11 @@ export interface GuardOptions {
   saved?: {
     [k: string]: unknown;
   } | null;
+  /**
+   * The number from which values are numbered that are not in `data`. With a different one for
+   * each vault, the placeholders of one are refused by the others.
+   */
+  firstNumber?: number;
 }
 
 /**
@@ -912,6 +925,11 @@ export interface Options {
    * is masked as soon as it passes some government number's checksum.
    */
   minConfidence?: number | null;
+  /**
+   * The parts that a model may read inside a placeholder: "age", as in `[DOB_1 age=42]`, and
+   * "domain", as in `[EMAIL_1 domain=example.com]`.
+   */
+  reveal?: string[];
 }
 
 /**
@@ -1036,6 +1054,45 @@ export interface Recording {
    * At its end the page marked no field as invalid, so a replay after which it does has failed.
    */
   ends_valid: boolean;
+  /**
+   * What else held at its end, and must hold at the end of a replay.
+   */
+  ending: {
+    [k: string]: unknown;
+  } | null;
+}
+
+/**
+ * What a page has against one field of a form.
+ */
+export interface Rejection {
+  /**
+   * The field's caption, masked.
+   */
+  field: string;
+  /**
+   * The page's words, masked. They are empty if it only marks the field.
+   */
+  reason: string;
+}
+
+/**
+ * What may pass between a caller and a model server.
+ */
+export interface RelayOptions {
+  /**
+   * What is sent as it is, although it cannot be masked.
+   */
+  letPass?: Unmaskable[];
+  /**
+   * The tools that get real passwords, codes, keys and cards. Others get their placeholders.
+   */
+  secretsFor?: string[];
+  /**
+   * The tools that call a guard with the same vault. Their arguments keep their placeholders,
+   * so that the guard decides where each value may go.
+   */
+  browserTools?: string[] | null;
 }
 
 /**
@@ -1109,6 +1166,10 @@ export interface RunResult {
    * Why it ended, if it was cancelled or failed.
    */
   error: Error | null;
+  /**
+   * If a replay failed, what the page has against its fields.
+   */
+  rejections: Rejection[];
   /**
    * How many distinct values of each kind were kept from the model.
    */
@@ -1209,6 +1270,11 @@ export interface Tool {
    */
   parameters?: unknown;
 }
+
+/**
+ * What a `Relay` cannot mask, and refuses by default.
+ */
+export type Unmaskable = "image" | "audio" | "file" | "request";
 
 export const VERSION = "0.1.0" as const;
 export const KINDS = [
@@ -1423,6 +1489,7 @@ export const TOOLS = {
   "query": "List the elements that match a CSS selector, with their text.",
   "inspect": "Read an element's HTML and CSS.",
   "read_html": "Read the HTML of what the page shows.",
+  "read_options": "Read all options of a select that has more than the view shows.",
   "screenshot": "See a picture of the page with the next view.",
   "highlight": "Point out an element to the user.",
   "today": "Get today's date.",
@@ -1466,6 +1533,7 @@ export const OPTION_NAMES = {
     "keep",
     "region",
     "minConfidence",
+    "reveal",
     "$schema"
   ],
   "GuardOptions": [
@@ -1490,7 +1558,8 @@ export const OPTION_NAMES = {
     "toolServers",
     "echoTools",
     "tabs",
-    "saved"
+    "saved",
+    "firstNumber"
   ],
   "RunOptions": [
     "maxSteps",
@@ -1522,5 +1591,10 @@ export const OPTION_NAMES = {
     "engine",
     "url",
     "apiKey"
+  ],
+  "RelayOptions": [
+    "letPass",
+    "secretsFor",
+    "browserTools"
   ]
 } as const;

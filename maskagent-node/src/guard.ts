@@ -14,7 +14,7 @@ import type {
 } from "./generated.js";
 import { answer } from "./lockstep.js";
 import type { Abortable } from "./models.js";
-import { optionsObject, type RedactorOptions } from "./redactor.js";
+import { optionsObject, type Redactor, type RedactorOptions } from "./redactor.js";
 import { type Reported, reporting } from "./report.js";
 import { type Run, startRun } from "./run.js";
 import { Session } from "./session.js";
@@ -27,6 +27,8 @@ export interface GuardOptions
     Callbacks {
   /** Further tabs that the agent may use and close: Chrome's ids in an extension, or DevTools'. */
   tabs?: (number | string)[];
+  /** A redactor whose vault and detection options the guard uses. */
+  redactor?: Redactor;
 }
 
 export interface ReplayOptions extends Abortable, Reported {}
@@ -138,7 +140,7 @@ export class Guard<P = unknown> {
     return begin(this.#session, request, {}, options);
   }
 
-  /** The last run, which must have been complete, for `replay`. It has no values. */
+  /** The last run, which must have been complete, or the actions since, for `replay`. It has no values. */
   recording(): Recording {
     return answer(this.#session.core, { request: "recording" });
   }

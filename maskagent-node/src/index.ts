@@ -21,6 +21,7 @@ export {
   type Preset,
   type Question,
   type Recording,
+  type Rejection,
   type Status,
   type Step,
   TOOLS,
@@ -44,10 +45,14 @@ export {
 } from "./models.js";
 export {
   createRedactor,
+  generateKey,
+  loadRedactor,
   type Redactor,
   type RedactorOptions,
   type RestoreStream,
   type Span,
+  type VaultKey,
 } from "./redactor.js";
+export { type MaskingFetchOptions, maskingFetch } from "./relay.js";
 export type { Result, Run } from "./run.js";
 export type { Tool } from "./user.js";

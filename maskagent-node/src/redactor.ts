@@ -1,5 +1,6 @@
 // `Redactor`: masks and restores text, JSON and HTML, with no browser.
 
+import { fromBase64, toBase64 } from "./base64.js";
 import { Core, engine, string } from "./core.js";
 import { invalid } from "./errors.js";
 import type { Finding, Options } from "./generated.js";
@@ -34,6 +35,16 @@ function spansIn(text: string, spans: Iterable<Span>): string {
   );
 }
 
+/** 32 random bytes, or those in Base64 or hex. */
+export type VaultKey = string | Uint8Array;
+
+const keyText = (key: VaultKey) => (key instanceof Uint8Array ? toBase64(key) : string(key));
+
+/** A new random key for `Redactor.save`. */
+export function generateKey(): string {
+  return toBase64(crypto.getRandomValues(new Uint8Array(32)));
+}
+
 /** Swaps personal data in text for placeholders, and back. */
 export class Redactor {
   readonly #core: Core;
@@ -42,6 +53,17 @@ export class Redactor {
   /** @internal */
   constructor(core: Core) {
     this.#core = core;
+  }
+
+  /** @internal */
+  static coreOf(redactor: unknown): Core {
+    if (redactor instanceof Redactor) return redactor.#core;
+    throw invalid("redactor: expected a redactor, as `await createRedactor()` gives");
+  }
+
+  /** Its values and options, encrypted, for `loadRedactor`. */
+  save(key: VaultKey): Uint8Array {
+    return fromBase64(this.#core.call("save", keyText(key)));
   }
 
   /** Which build of the core it runs on. */
@@ -83,9 +105,14 @@ export class Redactor {
     return this.#core.call("redact", string(text), spansIn(text, spans));
   }
 
-  /** Puts the real values back. Placeholders that were never issued stay as they are. */
-  restore(text: string): string {
-    return this.#core.call("restore", string(text));
+  /** Puts the real values back. A placeholder that was never issued stays as it is, or if `strict` throws. */
+  restore(text: string, { strict = false } = {}): string {
+    return this.#core.call(strict ? "restore_strictly" : "restore", string(text));
+  }
+
+  /** The placeholders in the text that this vault never issued. */
+  unknownPlaceholders(text: string): string[] {
+    return JSON.parse(this.#core.call("unknown_placeholders", string(text)));
   }
 
   /** Masks an object, an array or a JSON text, whose layout is kept. A key says what its value is. */
@@ -116,6 +143,21 @@ export class Redactor {
   /** Puts the real values back into HTML, escaped so that each stays text. */
   restoreHtml(html: string): string {
     return this.#core.call("restore_html", string(html));
+  }
+
+  /** Masks CSV or TSV in any dialect. `columns` gives, by heading, a column's kind or "keep". */
+  maskCsv(text: string, columns: Record<string, string> = {}): string {
+    return this.#core.call("convert_csv", string(text), toJson({ mode: "mask", columns }));
+  }
+
+  /** Like `maskCsv`, with each value's kind alone. Nothing is remembered. */
+  redactCsv(text: string, columns: Record<string, string> = {}): string {
+    return this.#core.call("convert_csv", string(text), toJson({ mode: "redact", columns }));
+  }
+
+  /** Puts the real values back into CSV, quoted so that each stays in its cell. */
+  restoreCsv(text: string): string {
+    return this.#core.call("convert_csv", string(text), toJson({ mode: "restore" }));
   }
 
   /** Restores a reply that arrives in chunks. */
@@ -152,4 +194,15 @@ export function optionsObject<T>(options: T): T {
 export async function createRedactor(options: RedactorOptions = {}): Promise<Redactor> {
   const json = toJson(snakeKeys(optionsObject(options)));
   return new Redactor(new Core(await engine(), "redactor", json));
+}
+
+/** The redactor that was saved. An option that is given takes the place of the saved one. */
+export async function loadRedactor(
+  saved: Uint8Array,
+  key: VaultKey,
+  options: RedactorOptions = {},
+): Promise<Redactor> {
+  if (!(saved instanceof Uint8Array)) throw invalid("expected the bytes that `save` gave");
+  const json = toJson([toBase64(saved), keyText(key), snakeKeys(optionsObject(options))]);
+  return new Redactor(new Core(await engine(), "saved_redactor", json));
 }

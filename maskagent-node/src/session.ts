@@ -8,6 +8,7 @@ import { invalid, MaskAgentError } from "./errors.js";
 import { OPTION_NAMES } from "./generated.js";
 import { camelKeys, snakeKeys, toJson } from "./json.js";
 import { drive } from "./lockstep.js";
+import { Redactor } from "./redactor.js";
 import { type Callbacks, callUser, describe, serversOf, type User } from "./user.js";
 
 /** Moves the options with these names out of `options`. */
@@ -55,7 +56,7 @@ export class Session<P> {
 
   static async open<P>(
     page: unknown,
-    { confirm, ask, tools, ...rest }: Callbacks,
+    { confirm, ask, tools, redactor, ...rest }: Callbacks & { redactor?: Redactor },
   ): Promise<Session<P>> {
     const tab = connect(page) as Connection<P>;
     const options = camelKeys<Record<string, unknown>>(rest);
@@ -72,7 +73,8 @@ export class Session<P> {
       search: options.search ? snakeKeys(options.search) : undefined,
       startUrl: await tab.url(),
     });
-    const core = new Core(await engine(), tab.protocol, toJson(json, "days"));
+    const lender = redactor === undefined ? undefined : Redactor.coreOf(redactor);
+    const core = new Core(await engine(), tab.protocol, toJson(json, "days"), lender);
     return new Session(core, tab, { confirm, ask, tools });
   }
 

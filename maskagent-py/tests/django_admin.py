@@ -41,10 +41,28 @@ def main():
     from django.core.management import call_command
     from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
     from django.core.wsgi import get_wsgi_application
+    from django.db import connection, models
     from django.urls import path
 
+    class Customer(models.Model):
+        name = models.CharField("full name", max_length=80)
+        email = models.EmailField(unique=True)
+        birth_date = models.DateField(null=True, blank=True)
+        phone = models.CharField(max_length=30, blank=True)
+        plan = models.CharField(max_length=9, choices=[("free", "Free"), ("pro", "Pro")])
+        newsletter = models.BooleanField(default=False)
+
+        class Meta:
+            app_label = "auth"
+
+        def __str__(self):
+            return self.name
+
+    admin.site.register(Customer)
     urlpatterns.append(path("admin/", admin.site.urls))
     call_command("migrate", verbosity=0)
+    with connection.schema_editor() as editor:
+        editor.create_model(Customer)
     User.objects.create_superuser("root", password="open-sesame-77")
     Group.objects.bulk_create(Group(name=name) for name in ("red", "green", "blue"))
     server = ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler)

@@ -19,7 +19,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import demo_site
-import httpx
+import httpx2
 from helpers import DONE, FakeOllama, Site, leaked, ref
 from maskagent import Agent, Ollama
 from maskagent._launch import find_chromium
@@ -208,7 +208,7 @@ def through_mcp():
         content = "\n".join([*client.heard, text, result.content[0].text])
         images = [block.data for block in result.content[1:]]
         body = {"messages": [{"content": content, "images": images}]}
-        httpx.post(f"{server}/api/chat", json=body, trust_env=False)
+        httpx2.post(f"{server}/api/chat", json=body, trust_env=False)
         client.heard.clear()
         return result.content[0].text
 

@@ -1,10 +1,7 @@
 """The user is asked once, at the step that pays or deletes, whatever the model points at."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
+from bulk import django_admin
 from helpers import DATA, ref, refusal
 from maskagent import Guard
 
@@ -210,19 +207,15 @@ def test_a_page_that_moves_on_during_the_question_is_not_acted_on(show):
 @pytest.fixture
 def admin(page, tmp_path):
     """A stock Django admin with three groups, on whose list the page stands."""
-    command = [sys.executable, Path(__file__).with_name("django_admin.py"), tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            page.goto(server.stdout.readline().strip() + "/admin/auth/group/")
-            guard, reasons = asking(page, False, data={"password": "open-sesame-77"})
-            fields = {"#id_username": "root", "#id_password": "[PASSWORD_1]"}
-            guard.act({"type": "FILL", "fields": fields})
-            guard.act(click("[type=submit]"))
-            guard.close()
-            assert "3 groups" in page.inner_text("body") and not reasons
-            yield page
-        finally:
-            server.kill()
+    with django_admin(tmp_path) as url:
+        page.goto(f"{url}/admin/auth/group/")
+        guard, reasons = asking(page, False, data={"password": "open-sesame-77"})
+        fields = {"#id_username": "root", "#id_password": "[PASSWORD_1]"}
+        guard.act({"type": "FILL", "fields": fields})
+        guard.act(click("[type=submit]"))
+        guard.close()
+        assert "3 groups" in page.inner_text("body") and not reasons
+        yield page
 
 
 def test_deleting_rows_in_the_django_admin_asks_once(admin):

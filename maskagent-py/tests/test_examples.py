@@ -76,3 +76,44 @@ def test_a_custom_tool(run, site, ollama):
     printed = run("node", "examples/node/custom-tool.js", site.add("<p>Hi"), OLLAMA_HOST=ollama.url)
     assert printed.endswith("It is +1 202 555 0143\n")
     assert not leaked(["Keller", "555 0143"], ollama.sent)
+
+
+def test_pydantic_ai_with_a_browser_and_a_tool_of_its_own(run, servers):
+    received, sent = {}, []
+    fields = {"e2": "[PERSON_1]", "e3": "[EMAIL_1]", "e4": "[PHONE_1]"}
+    calls = [
+        ("phone_of", {"email": "[EMAIL_1]"}),
+        ("look", {}),
+        ("fill", {"fields": fields}),
+        ("click", {"ref": "e5"}),
+        ("look", {}),
+    ]
+
+    def model(_method, _path, body):
+        sent.append(body)
+        message = {"role": "assistant", "content": "Sent for [PERSON_1], [PHONE_1]"}
+        if calls:
+            name, arguments = calls.pop(0)
+            call = {
+                "id": f"c{len(sent)}",
+                "type": "function",
+                "function": {"name": name, "arguments": json.dumps(arguments)},
+            }
+            message = {"role": "assistant", "tool_calls": [call]}
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        reply = {
+            "id": "r",
+            "object": "chat.completion",
+            "created": 1,
+            "model": "m",
+            "choices": [choice],
+        }
+        return 200, "application/json", json.dumps(reply).encode()
+
+    url = servers(demo_site.contact_site(received))
+    printed = run(
+        sys.executable, "examples/python/with_pydantic_ai.py", url, OLLAMA_HOST=servers(model)
+    )
+    assert received == DATA, sent[-1].decode()
+    assert printed.endswith("Sent for Ann Keller, +1 202 555 0143\n")
+    assert b"Thank you, [PERSON_1]" in sent[-1] and not leaked(["Keller", "555 0143"], sent)

@@ -25,6 +25,10 @@ impl Handle {
         bridge::Handle::new(of, options).map(Self)
     }
 
+    pub fn share(&self, of: &str, options: &str) -> Result<Self, String> {
+        self.0.share(of, options).map(Self)
+    }
+
     pub fn call(
         &mut self,
         method: &str,

@@ -5,7 +5,7 @@ import { shownText } from "./editors";
 import type { Field } from "./model";
 
 const FIELDS = "input:not([type=hidden]), select, textarea";
-const MAX_OPTIONS = 2000;
+const MAX_OPTIONS = 100_000;
 const MAX_VALUE = 200_000;
 
 /** Fields that have hidden their content. "Show password" does not make it any less secret. */

@@ -3,6 +3,7 @@
 
 import { boxesFrom, sizeOf } from "./boxes";
 import { isInPrivateCalendar, keepPrivate, pickDate } from "./calendar";
+import { complaints } from "./complaints";
 import { describeControl, factsOfList, roleOf } from "./controls";
 import { clip, elementAt, focused, isInside, isRendered, revealClosedRoot } from "./dom";
 import { labelOf, textOf } from "./fields";
@@ -42,6 +43,7 @@ type Request =
   | { op: "showMasked"; targets: Target[] }
   | { op: "reserve"; nextRef: number }
   | { op: "head" }
+  | { op: "complaints"; nextRef: number }
   | { op: "place" }
   | { op: "replace"; url: string }
   | { op: "clickMissed" }
@@ -227,6 +229,8 @@ function answer(request: Request & { document?: string }): unknown {
     }
     case "receiverOfKey":
       return receiverOfKey(request.key, { refs, listeners });
+    case "complaints":
+      return { ...complaints(refs), nextRef: refs.next };
     case "head":
       return describedHead();
     case "scrollTo":

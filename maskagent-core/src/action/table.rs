@@ -149,6 +149,14 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         part: Option<usize>,
     },
+    /// Read all options of a select that has more than the view shows.
+    ReadOptions {
+        #[serde(deserialize_with = "target")]
+        target: String,
+        /// Which part of a long text, from 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<usize>,
+    },
     /// See a picture of the page with the next view.
     Screenshot {},
     /// Point out an element to the user.
@@ -229,6 +237,7 @@ impl Action {
                 | Query { .. }
                 | Inspect { .. }
                 | ReadHtml { .. }
+                | ReadOptions { .. }
                 | Screenshot {}
                 | Highlight { .. }
                 | Today {}

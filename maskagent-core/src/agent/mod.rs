@@ -17,6 +17,7 @@ pub use self::cancel::Cancel;
 pub(crate) use self::memory::compress_chat;
 pub use self::options::RunOptions;
 pub use self::preset::Preset;
+pub use self::replay::{PlannedRow, RowPlan};
 pub use self::result::RunResult;
 pub(crate) use self::turn::{Parties, Task};
 use crate::browser::Browser;

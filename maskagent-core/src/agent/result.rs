@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::kind::Kind;
-use crate::record::{Status, Step};
+use crate::record::{Rejection, Status, Step};
 
 /// The outcome of a run.
 #[derive(Clone, Serialize, JsonSchema)]
@@ -24,6 +24,8 @@ pub struct RunResult {
     pub steps: Vec<Step>,
     /// Why it ended, if it was cancelled or failed.
     pub error: Option<Error>,
+    /// If a replay failed, what the page has against its fields.
+    pub rejections: Vec<Rejection>,
     /// How many distinct values of each kind were kept from the model.
     pub masked: BTreeMap<Kind, usize>,
     /// The model's name, once it was reached.

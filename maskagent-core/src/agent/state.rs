@@ -8,7 +8,7 @@ use crate::action::Shape;
 use crate::llm::ModelInfo;
 use crate::mask::Masked;
 use crate::page::View;
-use crate::record::Step;
+use crate::record::{Rejection, Step};
 
 #[derive(Default)]
 pub(super) struct TurnState {
@@ -31,6 +31,7 @@ pub(super) struct TurnState {
     /// With the real values.
     pub answer: Option<String>,
     pub data: Option<Value>,
+    pub rejections: Vec<Rejection>,
     pub usage: Usage,
 }
 

@@ -3,13 +3,16 @@
 use super::ask::{Asker, Prompt};
 use super::decide::{self, Choice, SmallMemory};
 use super::memory::{compress_to_fit, exchange_of};
-use super::replay::{Player, Recorder};
+use super::replay::Player;
 use super::state::TurnState;
 use super::{Cancel, Preset, RunOptions, RunResult};
 use crate::action::{Action, Shape, check_shape};
 use crate::browser::{Browser, BrowserCall, Typed};
 use crate::error::{Error, ErrorKind, Result, error, quoting};
-use crate::guard::{Attached, Attachment, Event, Guard, User, change_between, describe_change};
+use crate::guard::{
+    Attached, Attachment, Event, Guard, Keys, Recorded, Recorder, User, change_between,
+    describe_change,
+};
 use crate::json::map_strings;
 use crate::llm::Llm;
 use crate::mask::{Masked, masked};
@@ -132,7 +135,8 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
         if let Some(cause) = failure
             && let Some(player) = self.player.take()
         {
-            player.hand_over(&cause, &mut self.parties.guard.redactor)?;
+            let Parties { guard, browser, .. } = &mut self.parties;
+            player.hand_over(&cause, guard, *browser, &mut self.state).await?;
             self.meet_model().await?;
             self.audit_goal().await?;
         }
@@ -147,7 +151,7 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
     async fn next_action(&mut self) -> Result<Choice> {
         let Parties { guard, browser, llm, user, cancel } = &mut self.parties;
         match &mut self.player {
-            Some(player) => player.next_action(guard, *browser, &mut self.state.view, cancel).await,
+            Some(player) => player.next_action(guard, *browser, &mut self.state, cancel).await,
             None => {
                 let mut asker = Asker { guard, llm: *llm, user: *user, state: &mut self.state };
                 decide::next_action(&mut asker, &mut self.small_memory).await
@@ -260,7 +264,16 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
                 });
             }
         }
-        self.recorder.note(self.parties.guard, &self.state.view, &step);
+        if let Some(action) = step.action.as_ref().filter(|_| step.ok) {
+            let guard = &mut *self.parties.guard;
+            self.recorder.note(
+                &Keys::of(guard),
+                &mut guard.redactor,
+                &self.state.view,
+                action,
+                &step.outcome,
+            );
+        }
         let before = match self.look().await {
             Ok(before) => before,
             Err(error) => {
@@ -370,9 +383,15 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
         if state.is_chat && (!state.steps.is_empty() || self.interrupted.is_some()) {
             guard.history.chat.push(exchange_of(&state, status, self.interrupted));
         }
-        let is_complete = status == Status::Complete;
-        guard.history.recording =
-            is_complete.then(|| self.recorder.finish(guard, &state.prompt.goal, &state.view));
+        guard.history.recorded = match status {
+            Status::Complete => Recorded::Run(self.recorder.finish(
+                Keys::of(guard),
+                &mut guard.redactor,
+                &state.prompt.goal,
+                &state.view,
+            )),
+            _ => Recorded::Nothing,
+        };
         let masked = guard.redactor.vault().counts();
         let end = AuditEntry::End {
             status,
@@ -388,6 +407,7 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
             data: state.data,
             steps: state.steps,
             error,
+            rejections: state.rejections,
             masked,
             model: self.has_met_model.then_some(state.model.name),
             model_calls: state.usage.model_calls,

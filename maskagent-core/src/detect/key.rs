@@ -95,6 +95,15 @@ impl Key {
         (label, key)
     }
 
+    /// A key that leaves no doubt.
+    pub(crate) fn certain(kind: Kind, part: Option<Part>) -> Self {
+        Self { kind, part, strength: Strength::Label }
+    }
+
+    pub(super) fn is_weak(&self) -> bool {
+        self.strength == Strength::Weak
+    }
+
     /// Reads a key that stands inside no other.
     pub(crate) fn alone(key: &str) -> Option<Self> {
         let (_label, key) = Self::read("", key);

@@ -1,9 +1,10 @@
 //! Text to findings, and a field's facts to its purpose.
 
+mod access_log;
 mod answers;
 mod card;
 mod checksum;
-mod columns;
+mod column;
 mod digits;
 mod email;
 mod evidence;
@@ -23,6 +24,8 @@ mod phrasings;
 mod scan;
 mod secrets;
 mod spellings;
+mod sql;
+mod text_tables;
 mod vocabulary;
 mod weighing;
 pub(crate) mod window;
@@ -35,7 +38,7 @@ use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use columns::tables;
+pub(crate) use column::Column;
 pub(crate) use evidence::{Cell, Evidence, Zone, series_within};
 pub(crate) use field::{FieldFacts, Purpose};
 pub(crate) use key::Key;
@@ -101,6 +104,12 @@ impl Finding {
     pub fn range(&self) -> Range<usize> {
         self.start..self.end
     }
+}
+
+/// The headings of a table whose rows run to the end of `text`, and so may go on in a stream.
+pub(crate) fn open_headings(text: &str) -> Option<Range<usize>> {
+    let line = || text_tables::tables(text).1.map(|line| line.start..line.end + 1);
+    sql::rows(text).1.or_else(line)
 }
 
 /// Every kind that MaskAgent detects without being taught.
@@ -189,7 +198,7 @@ impl Detector {
         extra: &[Finding],
     ) -> Vec<Finding> {
         let mut found = self.search_in(text);
-        let (tables, _) = tables(text);
+        let (tables, _) = text_tables::tables(text);
         for evidence in
             [evidence, &tables].into_iter().filter(|evidence| !evidence.cells.is_empty())
         {
@@ -199,6 +208,8 @@ impl Detector {
             found = without_overlaps(text, found);
             weighing::weigh(text, evidence, &mut found);
         }
+        found = text_tables::split_at_cells(text, &tables, found);
+        found.extend(sql::rows(text).0);
         let is_wanted = |found: &Finding| {
             !among(found.rule, "name-column name-neighbour column")
                 || (found.confidence >= self.min_confidence
@@ -232,6 +243,7 @@ impl Detector {
         scan::scan(text, self.region, &mut found);
         phrasings::find(text, &mut found);
         answers::find(text, &mut found);
+        access_log::find(text, &mut found);
         found.extend(labelled::record_numbers(text, &found));
         let [names, addresses] =
             [Kind::PERSON, Kind::ADDRESS].map(|kind| !self.off.contains(&kind));

@@ -37,6 +37,9 @@ pub struct Options {
     /// is masked as soon as it passes some government number's checksum.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub min_confidence: Option<f32>,
+    /// The parts that a model may read inside a placeholder: "age", as in `[DOB_1 age=42]`, and
+    /// "domain", as in `[EMAIL_1 domain=example.com]`.
+    pub reveal: Vec<String>,
     /// Where an editor finds this schema. It has no effect.
     #[serde(rename = "$schema", skip_serializing)]
     schema: Option<String>,
@@ -86,6 +89,12 @@ impl Options {
     /// Adds a string never to mask.
     pub fn keep(mut self, text: impl Into<String>) -> Self {
         self.keep.push(text.into());
+        self
+    }
+
+    /// Shows this part, "age" or "domain", inside each placeholder that has it.
+    pub fn reveal(mut self, part: impl Into<String>) -> Self {
+        self.reveal.push(part.into());
         self
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::html::flatten;
 use super::markup::{Piece, pieces};
-use super::pass::{Pass, Style};
+use super::pass::Pass;
 use crate::mask::Redactor;
 
 pub(super) fn mask(mut pass: Pass, html: &str) -> String {
@@ -12,16 +12,7 @@ pub(super) fn mask(mut pass: Pass, html: &str) -> String {
     pass.scan(html, &[&shown, &aside]);
     let mends: Vec<_> = scripts.iter().flat_map(|tree| tree.mends(&pass)).collect();
     pass.edits.extend(mends);
-    let (style, mut masked) = (pass.style, String::with_capacity(html.len()));
-    pass.apply(html.len(), |redactor, kept, edit| {
-        match style {
-            // Restoring reads the source, so that is where look-alikes are escaped.
-            Style::Placeholders => masked += &redactor.render(html, kept, &[]),
-            Style::Labels => masked += &html[kept],
-        }
-        masked += edit;
-    });
-    masked
+    pass.write(html)
 }
 
 /// Restores with the characters of `special` written by `escape`.

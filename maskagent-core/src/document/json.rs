@@ -9,6 +9,7 @@ use serde_json::{Deserializer, Value};
 
 use super::flat::Flat;
 use super::pass::{Edit, Pass, Style};
+use super::pictures::is_picture;
 use crate::detect::{Cell, Key, series_within};
 use crate::error::{Result, quoting};
 use crate::kind::Kind;
@@ -186,7 +187,8 @@ impl<'a> Tree<'a> {
 
     pub(super) fn flatten(&self, pass: &mut Pass, flat: &mut Flat) {
         let meanings = self.meanings();
-        for leaf in &self.leaves {
+        for leaf in self.leaves.iter().filter(|leaf| !is_picture(&self.source[leaf.range.clone()]))
+        {
             let meaning = leaf.key.map(|key| &meanings[&key]);
             if let Some((label, Some(key))) = meaning
                 // A number under a plural, such as `max_tokens`, is a count and not a secret.
@@ -300,10 +302,9 @@ pub(super) fn on_value(pass: Pass, value: &Value) -> Value {
     Value::deserialize(&mut deserializer).expect("masking keeps JSON valid")
 }
 
-/// One value comes back without white space, and JSON Lines keep theirs.
-pub(super) fn restore(redactor: &Redactor, text: &str) -> String {
-    let is_one = serde_json::from_str::<IgnoredAny>(text.trim_start_matches('\u{FEFF}')).is_ok();
-    let is_kept = |c: &char| !is_one || !(c.is_whitespace() || *c == '\u{FEFF}');
+/// `text` must be valid.
+pub(super) fn restore(redactor: &Redactor, text: &str, keeps_layout: bool) -> String {
+    let is_kept = |c: &char| keeps_layout || !(c.is_whitespace() || *c == '\u{FEFF}');
     let tree = Tree::read(text, 0..text.len());
     let (mut restored, mut copied) = (String::with_capacity(text.len()), 0);
     for leaf in tree.leaves.iter().filter(|leaf| !leaf.is_number) {
@@ -317,4 +318,20 @@ pub(super) fn restore(redactor: &Redactor, text: &str) -> String {
     }
     restored.extend(text[copied..].chars().filter(is_kept));
     restored
+}
+
+/// Restores a text that may have `bad_lines`, and keeps its layout.
+#[cfg(feature = "html")]
+pub(super) fn restore_lines(
+    redactor: &Redactor,
+    text: &str,
+    bad_lines: Vec<Range<usize>>,
+) -> String {
+    let (mut restored, mut start) = (String::with_capacity(text.len()), 0);
+    for bad in bad_lines {
+        restored += &restore(redactor, &text[start..bad.start], true);
+        start = bad.end;
+        restored += &redactor.restore(&text[bad]);
+    }
+    restored + &restore(redactor, &text[start..], true)
 }

@@ -3,18 +3,17 @@
 
 use std::ops::Range;
 
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
 use super::flat::Flat;
+use super::pass::Pass;
+use crate::detect::Column;
 use crate::text::{char_at, char_before, is_word};
 
 /// Marks that open and close a stretch of a line. The longer of two that begin alike comes first.
 const MARKS: [&str; 5] = ["**", "__", "`", "*", "_"];
 /// How far a mark's partner is looked for, in bytes.
 const MAX_MARKED: usize = 400;
-
-/// The line of dashes under a table's headings.
-fn is_rule(line: &str) -> bool {
-    line.contains('|') && line.contains('-') && line.bytes().all(|b| b"|-: \t\r\n".contains(&b))
-}
 
 /// Where the text inside the marks at `at` ends, and the mark, if a marked stretch begins there.
 /// A mark inside a word, as in `first_name` or a password, is ordinary text.
@@ -47,52 +46,106 @@ fn write_inline(flat: &mut Flat, text: &str, range: Range<usize>) {
     flat.push(&text[copied..range.end], text, copied..range.end);
 }
 
-/// The cells of a row without their padding. A bar after a backslash is part of its cell.
-fn cells(text: &str, row: Range<usize>) -> Vec<Range<usize>> {
-    let bars = text[row.clone()].match_indices('|').map(|(offset, _)| row.start + offset);
-    let bars = bars.filter(|&bar| !text[..bar].ends_with('\\'));
-    let (mut cells, mut start) = (Vec::new(), row.start);
-    for end in bars.chain([row.end]) {
-        let cell = &text[start..end];
-        let first = end - cell.trim_start().len();
-        // The bars at a row's ends open and close no cell.
-        if first < end || (start > row.start && end < row.end) {
-            cells.push(first..first + cell.trim().len());
-        }
-        start = end + 1;
+/// The cells of a table's rows, without their padding. The first row has the headings.
+type Rows = Vec<Vec<Range<usize>>>;
+
+fn tables(text: &str) -> Vec<Rows> {
+    let mut tables: Vec<Rows> = Vec::new();
+    if !text.contains('|') {
+        return tables;
     }
-    cells
+    let mut row = Vec::new();
+    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
+        match event {
+            Event::Start(Tag::Table(_)) => tables.push(Vec::new()),
+            Event::Start(Tag::TableCell) => {
+                let start = range.end - text[range.clone()].trim_start().len();
+                row.push(start..start + text[range].trim().len());
+            }
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
+                tables.last_mut().into_iter().for_each(|rows| rows.push(std::mem::take(&mut row)));
+            }
+            _ => {}
+        }
+    }
+    tables
 }
 
-pub(super) fn flatten(text: &str) -> Flat {
-    let (mut flat, mut addresses) = (Flat::default(), Vec::new());
-    let mut lines = text.split_inclusive('\n').peekable();
-    let (mut start, mut in_table) = (0, false);
-    while let Some(line) = lines.next() {
-        let range = start..start + line.len();
-        start = range.end;
-        let heads_table = lines.peek().is_some_and(|next| is_rule(next));
-        in_table = line.contains('|') && (in_table || heads_table || line.starts_with('|'));
-        if !in_table {
-            write_inline(&mut flat, text, range);
-        } else if !is_rule(line) {
-            for (index, cell) in cells(text, range).into_iter().enumerate() {
-                flat.say(if index == 0 { "" } else { "\t" });
-                let link = text[cell.clone()].strip_prefix('[').and_then(|rest| rest.find("]("));
-                let Some(caption_len) = link else {
-                    write_inline(&mut flat, text, cell);
-                    continue;
-                };
-                let caption_end = cell.start + 1 + caption_len;
-                write_inline(&mut flat, text, cell.start + 1..caption_end);
-                addresses.push(caption_end..cell.end);
-            }
-            flat.say("\n");
-        }
+/// A cell without the marks around all of it, and for a link its caption.
+fn content(text: &str, cell: Range<usize>) -> Range<usize> {
+    let caption_len = text[cell.clone()].strip_prefix('[').and_then(|rest| rest.find("]("));
+    let cell = caption_len.map_or(cell.clone(), |len| cell.start + 1..cell.start + 1 + len);
+    match marked_at(text, cell.start, cell.end) {
+        Some((close, mark)) if close + mark.len() == cell.end => cell.start + mark.len()..close,
+        _ => cell,
     }
-    for address in addresses {
+}
+
+/// Writes a table, and notes in `asides` what stands between and after its cells, such as a link's address.
+fn write_table(
+    pass: &mut Pass,
+    flat: &mut Flat,
+    text: &str,
+    rows: &Rows,
+    asides: &mut Vec<Range<usize>>,
+) {
+    let headings: Vec<String> =
+        rows[0].iter().map(|cell| text[content(text, cell.clone())].into()).collect();
+    // In `| Name | Ann Keller |`, the first row is a label with its value, like the rows below.
+    let labels = Column::all(
+        rows[1..].iter().filter_map(|row| Some(&text[content(text, row.first()?.clone())])),
+    );
+    let is_sideways = headings.len() == 2 && labels.iter().any(Column::is_personal);
+    let columns = Column::all(headings.iter().map(String::as_str));
+    for (number, row) in rows.iter().enumerate() {
+        for (index, cell) in row.iter().enumerate() {
+            flat.say(if index == 0 { "" } else { "\t" });
+            let inner = content(text, cell.clone());
+            let column = match number.checked_sub(1) {
+                Some(above) if is_sideways => labels.get(above).filter(|_| index == 1),
+                Some(_) => columns.get(index),
+                None => None,
+            };
+            let key = column.and_then(|column| column.key_of(&text[inner.clone()]));
+            if !key.is_some_and(|key| pass.hide_as(key, &text[inner.clone()], inner.clone())) {
+                write_inline(flat, text, inner.clone());
+            }
+            asides.push(inner.end..cell.end);
+        }
+        flat.say("\n");
+        // Markdown does not show the cells that a row has too many, but they are in the text.
+        asides.extend(row.last().map(|last| last.end..line_end(text, last.end)));
+    }
+}
+
+fn line_end(text: &str, at: usize) -> usize {
+    let is_at_end = text[..at].ends_with('\n');
+    if is_at_end { at } else { text[at..].find('\n').map_or(text.len(), |len| at + len) }
+}
+
+pub(super) fn flatten(pass: &mut Pass, text: &str) -> Flat {
+    let (mut flat, mut asides, mut copied) = (Flat::default(), Vec::new(), 0);
+    let write_lines = |flat: &mut Flat, range: Range<usize>| {
+        let mut start = range.start;
+        for line in text[range].split_inclusive('\n') {
+            write_inline(flat, text, start..start + line.len());
+            start += line.len();
+        }
+    };
+    for rows in tables(text) {
+        let mut cells = rows.iter().flatten();
+        let (Some(first), Some(last)) = (cells.clone().next(), cells.next_back()) else { continue };
+        write_lines(
+            &mut flat,
+            copied..text[..first.start].trim_end_matches(['|', ' ']).len().max(copied),
+        );
+        write_table(pass, &mut flat, text, &rows, &mut asides);
+        copied = line_end(text, last.end);
+    }
+    write_lines(&mut flat, copied..text.len());
+    for aside in asides.into_iter().filter(|aside| text[aside.clone()].contains(is_word)) {
         flat.divide();
-        flat.push(&text[address.clone()], text, address);
+        flat.push(&text[aside.clone()], text, aside);
     }
     flat
 }

@@ -11,6 +11,7 @@ use super::flat::Flat;
 use super::json::Tree;
 use super::markup::{Piece, pieces};
 use super::pass::{Pass, Style};
+use super::table::{ColumnRules, Table};
 use super::{html, markdown};
 use crate::mask::{Masked, Origin, Redactor};
 
@@ -61,9 +62,9 @@ fn tags(text: &str) -> Option<Vec<Range<usize>>> {
     is_markup.then_some(tags)
 }
 
-/// Reads a JSON string that holds a document of its own.
-fn read_nested(pass: &mut Pass, string: &Flat, depth: usize) {
-    let mut inner = Pass { origin: pass.origin, ..Pass::new(pass.redactor, Style::Placeholders) };
+/// Reads a JSON string or a table's cell that holds a document of its own.
+pub(super) fn read_nested(pass: &mut Pass, string: &Flat, depth: usize) {
+    let mut inner = Pass { origin: pass.origin, ..Pass::new(pass.redactor, pass.style) };
     read(&mut inner, &string.text, depth + 1);
     for (range, placeholder) in inner.edits {
         let mut sources = string.sources(range);
@@ -72,10 +73,14 @@ fn read_nested(pass: &mut Pass, string: &Flat, depth: usize) {
     }
 }
 
-fn read(pass: &mut Pass, text: &str, depth: usize) {
-    let blocks = json_blocks(text);
+/// The text as each reader that applies sees it, and its tree if all of it is JSON.
+fn flatten<'a>(pass: &mut Pass, text: &'a str, depth: usize) -> (Vec<Flat>, Option<Tree<'a>>) {
+    let may_be_table = depth == 0 && pass.verbatim.is_empty();
+    if may_be_table && let Some(mut table) = Table::recognise(text, true, &ColumnRules::default()) {
+        return (vec![table.flatten(pass, text, true).0], None);
+    }
     let mut data = Flat::default();
-    for block in &blocks {
+    for block in json_blocks(text) {
         let tree = Tree::read(text, block.clone());
         for (at, string) in tree.strings() {
             let may_be_document = string.text.contains(['<', '{', '|', '*', '`']);
@@ -84,22 +89,49 @@ fn read(pass: &mut Pass, text: &str, depth: usize) {
             }
         }
         tree.flatten(pass, &mut data);
+        if block.len() == text.trim().len() {
+            return (vec![data], Some(tree));
+        }
     }
     let mut flats = vec![data];
-    let is_only_json = matches!(&blocks[..], [block] if block.len() == text.trim().len());
-    if !is_only_json {
-        if tags(text).is_some() {
-            flats.extend(html::flatten(pass, text).0);
-        }
-        // As plain text it keeps its lines, and XML its element names, which are labels.
-        let mut plain = markdown::flatten(text);
-        plain.technical = tags(&plain.text).unwrap_or_default();
-        flats.push(plain);
+    if tags(text).is_some() {
+        flats.extend(html::flatten(pass, text).0);
     }
+    // As plain text it keeps its lines, and XML its element names, which are labels.
+    let mut plain = markdown::flatten(pass, text);
+    plain.technical = tags(&plain.text).unwrap_or_default();
+    flats.push(plain);
+    flats.retain(|flat| !flat.text.is_empty());
+    (flats, None)
+}
+
+pub(super) fn read(pass: &mut Pass, text: &str, depth: usize) {
+    let (flats, _) = flatten(pass, text, depth);
     pass.scan(text, &flats.iter().collect::<Vec<_>>());
 }
 
 impl Redactor {
+    /// Masks texts that go out together, so that a value which the last one gives away is masked in
+    /// the first. One that is JSON stays valid.
+    pub(crate) fn mask_together(&mut self, texts: &[&str]) -> Vec<String> {
+        let mut readings = Vec::new();
+        for text in texts {
+            let mut pass = Pass::new(self, Style::Placeholders);
+            let (flats, tree) = flatten(&mut pass, text, 0);
+            let learned = pass.learn(&flats.iter().collect::<Vec<_>>());
+            readings.push((pass.edits, flats, tree, learned));
+        }
+        let mut masked = Vec::new();
+        for (text, (edits, flats, tree, learned)) in texts.iter().zip(readings) {
+            let mut pass = Pass { edits, ..Pass::new(self, Style::Placeholders) };
+            pass.cover(text, &flats.iter().collect::<Vec<_>>(), learned);
+            let mends = tree.map(|tree| tree.mends(&pass)).unwrap_or_default();
+            pass.edits.extend(mends);
+            masked.push(pass.write(text));
+        }
+        masked
+    }
+
     /// Masks a text in any of the formats. The `verbatim` stretches are the model's own, and come
     /// back as they are, placeholders included.
     pub(crate) fn mask_mixed(

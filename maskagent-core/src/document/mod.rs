@@ -1,5 +1,7 @@
-//! Masks JSON and HTML in place, so that every byte that is no value stays as it was.
+//! Masks JSON, HTML, tables and mail in place, so that every byte that is no value stays as it was.
 
+#[cfg(feature = "html")]
+mod file;
 mod flat;
 mod form;
 mod html;
@@ -7,16 +9,27 @@ mod html;
 mod html_in_place;
 mod html_text;
 mod json;
+#[cfg(feature = "mail")]
+mod mail;
 mod markdown;
 mod markup;
 mod mixed;
 mod nesting;
 mod pass;
+mod pictures;
+mod table;
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
+#[cfg(feature = "html")]
+pub use self::file::{FileOptions, FileStream, Format, Mode, Remarks};
 pub(crate) use self::html_text::html_text;
+#[cfg(feature = "mail")]
+pub use self::mail::is_mail;
 use self::pass::{Pass, Style};
+pub(crate) use self::pictures::{has_picture, is_picture};
+pub(crate) use self::table::{Record, Records};
 use crate::error::Result;
 use crate::mask::Redactor;
 
@@ -60,7 +73,9 @@ impl Redactor {
     /// [`restore_json`](Self::restore_json) for JSON Lines, or for a JSON text, which comes back
     /// without white space.
     pub fn restore_json_text(&self, text: &str) -> Result<String> {
-        Ok(json::restore(self, json::checked(text)?))
+        let is_one =
+            serde_json::from_str::<IgnoredAny>(text.trim_start_matches('\u{FEFF}')).is_ok();
+        Ok(json::restore(self, json::checked(text)?, !is_one))
     }
 
     /// Masks the text, attributes, fields, scripts and comments of an HTML document or fragment.

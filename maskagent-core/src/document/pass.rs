@@ -31,6 +31,10 @@ fn is_within(stretches: &[Range<usize>], range: &Range<usize>) -> bool {
     stretches.get(next).is_some_and(|stretch| stretch.start <= range.start)
 }
 
+fn is_outside(verbatim: &[Range<usize>], flat: &Flat, range: Range<usize>) -> bool {
+    flat.sources(range).any(|source| !is_within(verbatim, &source))
+}
+
 /// Whether a finding is sure enough to count in a class name, a style or a path's numbers.
 fn counts_in_code(found: &Finding, text: &str) -> bool {
     let is_compact = || !text[found.range()].contains([' ', '-', '.', ',']);
@@ -80,20 +84,34 @@ impl<'a> Pass<'a> {
     /// Hides what the rules find in the texts, and every value that is known by then. Returns where
     /// the values stand in each text.
     pub(super) fn scan(&mut self, source: &str, flats: &[&Flat]) -> Vec<Vec<Span>> {
+        let learned = self.learn(flats);
+        self.cover(source, flats, learned)
+    }
+
+    /// The first half of [`scan`](Self::scan).
+    pub(super) fn learn(&mut self, flats: &[&Flat]) -> Vec<Vec<Span>> {
         let (verbatim, origin) = (self.verbatim, self.origin);
-        let is_outside = |flat: &Flat, range: Range<usize>| {
-            flat.sources(range).any(|source| !is_within(verbatim, &source))
-        };
         let mut learned = Vec::new();
         for flat in flats {
             learned.push(self.redactor.learn_some(&flat.text, &flat.evidence, origin, |found| {
-                is_outside(flat, found.range())
+                is_outside(verbatim, flat, found.range())
                     && (!flat.is_technical(found.start) || counts_in_code(found, &flat.text))
             }));
         }
+        learned
+    }
+
+    /// The second half of [`scan`](Self::scan).
+    pub(super) fn cover(
+        &mut self,
+        source: &str,
+        flats: &[&Flat],
+        learned: Vec<Vec<Span>>,
+    ) -> Vec<Vec<Span>> {
+        let (verbatim, origin) = (self.verbatim, self.origin);
         let mut all = Vec::new();
         for (flat, learned) in flats.iter().zip(learned) {
-            let wanted = |range: &Range<usize>| is_outside(flat, range.clone());
+            let wanted = |range: &Range<usize>| is_outside(verbatim, flat, range.clone());
             let spans = self.redactor.cover_some(&flat.text, learned, origin, wanted);
             for (range, slot) in &spans {
                 self.hide_span(source, flat, range.clone(), *slot);
@@ -125,6 +143,53 @@ impl<'a> Pass<'a> {
         crate::order::sort(&mut self.edits, |(range, _)| {
             (range.start, if range.is_empty() { 0 } else { usize::MAX - range.end })
         });
+    }
+
+    /// Has each placeholder stand for exactly the bytes that it replaces, escapes included, so that
+    /// restoring gives them back. Each piece of a value that is spread over cells gets its own.
+    fn keep_spellings(&mut self, source: &str) {
+        self.sort_edits();
+        let mut edits: Vec<Edit> = Vec::with_capacity(self.edits.len());
+        for (range, name) in std::mem::take(&mut self.edits) {
+            match edits.last_mut() {
+                Some((last, _)) if range.start < last.end + usize::from(name.is_empty()) => {
+                    last.end = last.end.max(range.end);
+                }
+                Some((_, last_name)) if name.is_empty() => {
+                    let name = last_name.clone();
+                    edits.push((range, name));
+                }
+                _ => edits.push((range, name)),
+            }
+        }
+        for (range, name) in edits {
+            let token = self.redactor.tokens(&name).next();
+            match token.and_then(|token| self.redactor.vault().resolve(&token).ok()) {
+                Some((slot, value)) if *value != source[range.clone()] => {
+                    self.hide(range.clone(), slot, &source[range]);
+                }
+                _ => self.edits.push((range, name)),
+            }
+        }
+    }
+
+    /// The source with its edits, in a form that restores to the same bytes.
+    pub(super) fn write_reversibly(mut self, source: &str) -> String {
+        self.keep_spellings(source);
+        self.write(source)
+    }
+
+    /// The source with its edits. Restoring reads the source, so that is where look-alikes are escaped.
+    pub(super) fn write(self, source: &str) -> String {
+        let (style, mut masked) = (self.style, String::with_capacity(source.len()));
+        self.apply(source.len(), |redactor, kept, edit| {
+            match style {
+                Style::Placeholders => masked += &redactor.render(source, kept, &[]),
+                Style::Labels => masked += &source[kept],
+            }
+            masked += edit;
+        });
+        masked
     }
 
     /// Calls `write` with each stretch of the source that stays, and with what follows it in place of

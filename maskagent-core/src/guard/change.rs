@@ -13,6 +13,21 @@ fn controls_of(view: &View) -> HashMap<u32, &Control> {
     all.map(|control| (control.r#ref, control)).collect()
 }
 
+/// The first lines of text that the page did not have before.
+pub(crate) fn new_lines(before: &View, after: &View) -> Vec<Masked> {
+    let old_text: HashSet<&str> =
+        before.all_lines().iter().map(|line| line.words.as_str()).collect();
+    // A row under the mouse often swaps its last cell for buttons, which is no new text.
+    let was_there = |words: &str| {
+        let start = words.trim_end_matches([' ', '|']);
+        old_text.contains(words)
+            || (start.contains('|') && old_text.iter().any(|old| old.starts_with(start)))
+    };
+    let is_new =
+        |line: &&Line| line.words.contains(char::is_alphanumeric) && !was_there(&line.words);
+    after.lines().filter(is_new).take(MAX_LISTED).map(|line| line.words.shortened(100)).collect()
+}
+
 /// Nothing can be said while one of the browser's dialogs stops the page.
 pub(crate) fn change_between(before: &View, after: &View) -> Option<Change> {
     if before.dialog.is_some() || after.dialog.is_some() {
@@ -25,25 +40,14 @@ pub(crate) fn change_between(before: &View, after: &View) -> Option<Change> {
         return Some(Change::NewPage { title: after.title().clone() });
     }
     let (old, new) = (controls_of(before), controls_of(after));
-    let old_text: HashSet<&str> =
-        before.all_lines().iter().map(|line| line.words.as_str()).collect();
-    // A row under the mouse often swaps its last cell for buttons, which is no new text.
-    let was_there = |words: &str| {
-        let start = words.trim_end_matches([' ', '|']);
-        old_text.contains(words)
-            || (start.contains('|') && old_text.iter().any(|old| old.starts_with(start)))
-    };
-    let is_new =
-        |line: &&Line| line.words.contains(char::is_alphanumeric) && !was_there(&line.words);
     // That a field holds what was entered into it is no news, and neither is a pane's position.
     let is_in_new_state = |control: &&Control| {
         let has_changed = old.get(&control.r#ref).is_some_and(|old| *old.tag != *control.tag);
         has_changed && control.purpose.is_none() && control.role != "scrollable"
     };
-    let lines = after.lines().filter(is_new).take(MAX_LISTED);
     let tags = after.controls().filter(is_in_new_state).take(MAX_LISTED);
     Some(Change::Content {
-        lines: lines.map(|line| line.words.shortened(100)).collect(),
+        lines: new_lines(before, after),
         tags: tags.map(|control| control.tag.clone()).collect(),
         added: new.keys().filter(|r#ref| !old.contains_key(r#ref)).count(),
         removed: old.keys().filter(|r#ref| !new.contains_key(r#ref)).count(),

@@ -25,11 +25,15 @@ fn name_of(number: usize) -> Masked {
     masked!("[PAGE_TEXT_{}]", number)
 }
 
-/// Cuts a text into one or more parts of up to `size` bytes.
+/// Cuts a text into one or more parts of up to `size` bytes, at the end of a line if one is near.
 fn parts_of(text: &Masked, size: usize) -> Vec<Range<usize>> {
     let (mut parts, mut start) = (Vec::new(), 0);
     while start < text.len() || parts.is_empty() {
         let cut = text.cut_before(start, size);
+        let line_end = text[start..cut.max(start)]
+            .rfind('\n')
+            .filter(|&len| len > size / 2 && cut < text.len());
+        let cut = line_end.map_or(cut, |len| start + len);
         let end = if cut > start { cut } else { text.len() };
         parts.push(start..end);
         start = end;

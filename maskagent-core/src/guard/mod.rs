@@ -9,6 +9,7 @@ mod commits;
 mod kept_texts;
 mod options;
 mod policy;
+mod recording;
 mod saving;
 mod sight;
 mod tabs;
@@ -22,22 +23,27 @@ use self::abilities::Abilities;
 use self::act::Actor;
 pub(crate) use self::attach::Attached;
 pub use self::attach::Attachment;
-pub(crate) use self::change::{change_between, describe_change};
+pub(crate) use self::change::{change_between, describe_change, new_lines};
 use self::commits::Commits;
 use self::kept_texts::KeptTexts;
 pub use self::options::{GuardOptions, SearchEngine};
 use self::policy::Policy;
+pub(crate) use self::recording::{Controls, Keys, Recorded, Recorder, UNKNOWN};
 use self::sight::Sight;
 use self::tabs::Tabs;
 pub(crate) use self::user::fetch_with;
 pub use self::user::{Answer, Event, Question, Unattended, User};
 use crate::action::{Action, MaskedTool, Tool};
 use crate::browser::Browser;
-use crate::error::{ErrorKind, Result};
+use crate::detect::Options;
+use crate::error::{ErrorKind, Result, error};
 use crate::json::strings_in;
 use crate::mask::{Masked, Origin, Redactor, Slot, UserRules, masked};
 use crate::page::{Capture, View};
-use crate::record::{AuditEntry, Chat, ChatFile, Outcome, Recording};
+use crate::record::{AuditEntry, Chat, ChatFile, Outcome};
+
+/// A placeholder's number has up to nine digits.
+const MAX_FIRST_NUMBER: u32 = 900_000_000;
 
 /// Stands between a model and a page: masks what the model sees, and checks what it does.
 ///
@@ -59,6 +65,8 @@ pub struct Guard {
     pub(crate) redactor: Redactor,
     /// The user's data, each value with its masked key.
     pub(crate) data: Vec<(Masked, Slot)>,
+    /// The keys that the user gave with no value. A replay leaves their fields alone.
+    blank_keys: Vec<String>,
     pub(crate) abilities: Abilities,
     policy: Policy,
     commits: Commits,
@@ -72,8 +80,7 @@ pub struct Guard {
 #[derive(Default)]
 pub(crate) struct History {
     pub chat: Chat,
-    /// Of the last run, if it was complete.
-    pub recording: Option<Recording>,
+    pub recorded: Recorded,
     /// The run that is under way keeps an audit log.
     pub is_audited: bool,
     /// The terms and patterns under which the chat's texts are masked.
@@ -84,28 +91,66 @@ impl Guard {
     /// Checks the options and puts the user's data in the vault, where it is numbered first.
     pub fn new(options: GuardOptions) -> Result<Self> {
         let mut redactor = Redactor::new(options.detection.clone())?;
-        redactor.authorship.is_on = true;
         let mut saved = options.saved.as_ref().map(ChatFile::read).transpose()?;
         if let Some(saved) = &mut saved {
-            redactor.load(std::mem::take(&mut saved.values))?;
+            redactor.load_values(std::mem::take(&mut saved.values))?;
         }
+        Self::build(redactor, &options, saved)
+    }
+
+    /// A guard that goes on with a redactor's vault and detection options.
+    /// [`redactor_mut`](Self::redactor_mut) then masks other texts with the same placeholders.
+    pub fn with_redactor(redactor: Redactor, options: GuardOptions) -> Result<Self> {
+        let saved = options.saved.as_ref().map(ChatFile::read).transpose()?;
+        if saved.as_ref().is_some_and(|saved| !redactor.has_values(&saved.values)) {
+            return Err(error!(
+                InvalidOption,
+                "the saved chat has another vault than the redactor"
+            ));
+        }
+        if options.detection != Options::default() && options.detection != *redactor.options() {
+            return Err(error!(
+                InvalidOption,
+                "a guard detects what its redactor does: give the detection options to the redactor"
+            ));
+        }
+        Self::build(redactor, &options, saved)
+    }
+
+    fn build(
+        mut redactor: Redactor,
+        options: &GuardOptions,
+        saved: Option<ChatFile>,
+    ) -> Result<Self> {
+        if !(1..=MAX_FIRST_NUMBER).contains(&options.first_number) {
+            return Err(error!(
+                InvalidOption,
+                "first_number must be from 1 to {}", MAX_FIRST_NUMBER
+            ));
+        }
+        redactor.authorship.is_on = true;
+        redactor.vault_mut().serves_guard = true;
+        redactor.number_from(1);
         let given_before: Vec<Slot> = redactor.vault().user_values().collect();
         let given = || options.data.iter().filter(|(_, value)| !value.trim().is_empty());
         let slots: Vec<Slot> =
             given().map(|(key, value)| redactor.declare_slot(key, value)).collect();
+        redactor.number_from(options.first_number as usize);
         let keys = given().map(|(key, _)| redactor.mask_from(key, Origin::Elsewhere));
         let data = keys.zip(slots).collect();
+        let blank = options.data.iter().filter(|(_, value)| value.trim().is_empty());
         let mut guard = Self {
             data,
+            blank_keys: blank.map(|(key, _)| key.into()).collect(),
             // An error quotes the option, into which a value may have slipped.
-            policy: Policy::new(&options).map_err(|error| redactor.mask_error(error))?,
-            abilities: Abilities::new(&options, &mut redactor)
+            policy: Policy::new(options).map_err(|error| redactor.mask_error(error))?,
+            abilities: Abilities::new(options, &mut redactor)
                 .map_err(|error| redactor.mask_error(error))?,
             commits: Commits::new(options.read_only, options.confirm_submits),
             sight: Sight::new(options.budget, options.show_pictures)?,
-            tabs: Tabs::with(options.tabs),
+            tabs: Tabs::with(options.tabs.clone()),
             texts: KeptTexts::default(),
-            history: History { rules: UserRules::of(&options.detection), ..History::default() },
+            history: History { rules: UserRules::of(redactor.options()), ..History::default() },
             redactor,
         };
         if let Some(saved) = saved {
@@ -117,6 +162,11 @@ impl Guard {
     /// The redactor, for restoring a model's words.
     pub fn redactor(&self) -> &Redactor {
         &self.redactor
+    }
+
+    /// The redactor, for masking what the caller's own tools return.
+    pub fn redactor_mut(&mut self) -> &mut Redactor {
+        &mut self.redactor
     }
 
     /// Masks something that the user says to the model. Its values count as the user's own.
@@ -205,8 +255,7 @@ impl Guard {
         user: &mut impl User,
         action: &Action,
     ) -> Result<Masked> {
-        self.hear(action);
-        let mut result = self.carry_out(browser, user, action).await.0?;
+        let mut result = self.act_for_caller(browser, user, action).await?;
         let before = self.sight.last.clone();
         if action.is_reading() || matches!(action, Action::Done { .. } | Action::Extract { .. }) {
             return Ok(result);
@@ -219,6 +268,17 @@ impl Guard {
         }
         self.sight.frames.clear();
         Ok(self.redactor.rescan(&result))
+    }
+
+    async fn act_for_caller(
+        &mut self,
+        browser: &mut impl Browser,
+        user: &mut impl User,
+        action: &Action,
+    ) -> Result<Masked> {
+        self.hear(action);
+        let (result, outcome) = self.carry_out(browser, user, action).await;
+        result.inspect(|_| self.record(action, &outcome))
     }
 
     /// Reads the page for the guard alone. The model has then seen no more than before.
@@ -260,8 +320,7 @@ impl Guard {
         arguments: &str,
     ) -> Result<(Masked, Option<View>)> {
         let action = Action::from_call(name, arguments)?;
-        self.hear(&action);
-        let mut result = self.carry_out(browser, user, &action).await.0?;
+        let mut result = self.act_for_caller(browser, user, &action).await?;
         let before = self.sight.last.take();
         if action.is_reading() && !self.sight.wants_picture {
             self.sight.last = before;

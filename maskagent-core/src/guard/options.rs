@@ -63,6 +63,9 @@ pub struct GuardOptions {
     pub tabs: Vec<String>,
     /// A saved chat to go on with.
     pub saved: Option<SavedChat>,
+    /// The number from which values are numbered that are not in `data`. With a different one for
+    /// each vault, the placeholders of one are refused by the others.
+    pub first_number: u32,
 }
 
 impl Default for GuardOptions {
@@ -90,6 +93,7 @@ impl Default for GuardOptions {
             echo_tools: Vec::new(),
             tabs: Vec::new(),
             saved: None,
+            first_number: 1,
         }
     }
 }

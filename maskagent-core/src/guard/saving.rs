@@ -28,7 +28,7 @@ impl Guard {
         }
         let all_text: Vec<&str> =
             history.chat.iter().flat_map(|turn| [&*turn.said, &*turn.reply]).collect();
-        file.values = redactor.save(secrets, &all_text.join("\n"));
+        file.values = redactor.save_values(secrets, &all_text.join("\n"));
         if !secrets {
             return file.finish();
         }

@@ -8,12 +8,13 @@ use serde_json::Value;
 
 use super::mcp;
 use super::port::{AnyBrowser, AnyModel, Effect, Finished, Port};
+use super::sharing::SharedRedactor;
 use super::shortening::SentViews;
 use crate::action::Action;
 use crate::agent::{Cancel, Parties, RunOptions, Task, compress_chat};
 use crate::browser::Chromium;
 use crate::error::{Error, Result, error};
-use crate::guard::Guard;
+use crate::guard::{Guard, GuardOptions};
 use crate::llm::{Llm, Model, ModelOptions};
 use crate::page::Capture;
 use crate::record::Recording;
@@ -74,6 +75,15 @@ pub enum Request {
     McpCall { name: String, arguments: Value, can_answer: bool },
 }
 
+/// How a host reaches its browser.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Driver {
+    /// It passes DevTools messages on.
+    DevTools,
+    /// It carries out each [`Effect::Browser`] itself.
+    Host,
+}
+
 struct State {
     guard: Guard,
     browser: AnyBrowser,
@@ -94,35 +104,55 @@ pub struct Conversation {
     /// Here while idle, and inside the task otherwise.
     state: Option<Box<State>>,
     task: Option<Work>,
+    lender: Option<SharedRedactor>,
 }
 
 impl Conversation {
-    /// An idle conversation over a guard, for a host with a DevTools connection.
-    pub fn new(guard: Guard) -> Self {
-        Self::over(guard, |port| AnyBrowser::Chromium(Box::new(Chromium::new(port))))
-    }
-
-    /// The same for a host without one, which carries out each [`Effect::Browser`] itself.
-    pub fn with_hosts_browser(mut guard: Guard) -> Self {
-        guard.abilities.imitates_input = true;
-        Self::over(guard, AnyBrowser::Hosts)
-    }
-
-    fn over(guard: Guard, browser: fn(Port) -> AnyBrowser) -> Self {
+    /// An idle conversation over a new guard. With a `lender`, the guard uses that redactor's vault.
+    pub fn new(
+        options: GuardOptions,
+        driver: Driver,
+        lender: Option<SharedRedactor>,
+    ) -> Result<Self> {
+        let mut guard = match &lender {
+            Some(lender) => lender.guard(options)?,
+            None => Guard::new(options)?,
+        };
+        guard.abilities.imitates_input = driver == Driver::Host;
         let port = Port::default();
-        let state =
-            Box::new(State { guard, browser: browser(port.clone()), sent: SentViews::default() });
-        Self { port, state: Some(state), task: None }
+        let browser = match driver {
+            Driver::DevTools => AnyBrowser::Chromium(Box::new(Chromium::new(port.clone()))),
+            Driver::Host => AnyBrowser::Hosts(port.clone()),
+        };
+        let state = Box::new(State { guard, browser, sent: SentViews::default() });
+        Ok(Self { port, state: Some(state), task: None, lender })
     }
 
-    /// The guard, between requests.
-    pub fn guard(&mut self) -> Result<&mut Guard> {
-        self.state.as_mut().map(|state| &mut state.guard).ok_or_else(busy)
+    /// Works with the guard, between requests.
+    pub fn with_guard<T>(&mut self, work: impl FnOnce(&mut Guard) -> T) -> Result<T> {
+        let mut state = self.take_state()?;
+        let result = work(&mut state.guard);
+        self.put_state(state);
+        Ok(result)
+    }
+
+    fn take_state(&mut self) -> Result<Box<State>> {
+        if let (Some(lender), Some(state)) = (&self.lender, &mut self.state) {
+            lender.lend_to(&mut state.guard)?;
+        }
+        self.state.take().ok_or_else(busy)
+    }
+
+    fn put_state(&mut self, mut state: Box<State>) {
+        if let Some(lender) = &self.lender {
+            lender.take_back(&mut state.guard);
+        }
+        self.state = Some(state);
     }
 
     /// Begins a request.
     pub fn start(&mut self, request: Request) -> Result<Effect> {
-        let mut state = self.state.take().ok_or_else(busy)?;
+        let mut state = self.take_state()?;
         let port = self.port.clone();
         self.task = Some(Box::pin(async move {
             let result = state.serve(port, request).await;
@@ -152,9 +182,19 @@ impl Conversation {
                 Ok(self.port.mailbox().effect.take().expect("a task waits only on its port"))
             }
             Poll::Ready((state, result)) => {
-                (self.state, self.task) = (Some(state), None);
+                self.task = None;
+                self.put_state(state);
                 result.map(|result| Effect::Finished { result })
             }
+        }
+    }
+}
+
+/// A borrowed vault must go back, also from the middle of a request.
+impl Drop for Conversation {
+    fn drop(&mut self) {
+        if self.lender.is_some() && !std::thread::panicking() {
+            self.abandon();
         }
     }
 }

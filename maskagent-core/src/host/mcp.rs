@@ -32,10 +32,13 @@ pub struct McpResult {
 }
 
 /// The options that an MCP server adds to its user's `approve`. Its client may open any site, but
-/// the user's data was given for none.
+/// the user's data was given for none. The client's chat may hold the placeholders of a server
+/// that has ended since, so each server numbers what it reads from a random start.
 pub fn mcp_options(mut approve: Vec<String>) -> Value {
     approve.push(Reason::Navigation.name().into());
-    json!({"approve": approve, "stored_profile": true})
+    let first_number =
+        10_000 + getrandom::u32().expect("the system has a source of randomness") % 89_000;
+    json!({"approve": approve, "stored_profile": true, "first_number": first_number})
 }
 
 fn data_section(guard: &Guard) -> Masked {

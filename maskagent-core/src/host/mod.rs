@@ -5,11 +5,16 @@
 mod conversation;
 mod mcp;
 mod port;
+mod sharing;
 mod shortening;
 
-pub use self::conversation::{Conversation, Request};
+pub use self::conversation::{Conversation, Driver, Request};
 pub use self::mcp::mcp_options;
 pub use self::port::{Effect, Finished};
+pub use self::sharing::SharedRedactor;
+pub use crate::agent::{PlannedRow, RowPlan};
+#[cfg(feature = "mail")]
+pub use crate::document::is_mail;
 pub use crate::json::from_json;
 pub use crate::llm::MODEL_VARIABLES;
 pub use crate::mask::Hidden;

@@ -7,6 +7,7 @@ mod model;
 mod ollama;
 mod openai;
 mod options;
+mod relay;
 mod request;
 #[cfg(feature = "reqwest")]
 mod reqwest;
@@ -20,6 +21,7 @@ pub(crate) use http::{ApiKey, read_body};
 pub use http::{Http, HttpRequest, HttpResponse};
 pub use model::Model;
 pub use options::{MODEL_VARIABLES, ModelOptions, Provider};
+pub use relay::{Relay, RelayOptions, Unmaskable};
 pub(crate) use request::estimate_tokens;
 pub use request::{Message, ModelRequest, Role};
 

@@ -22,6 +22,7 @@ mod stored;
 mod stream;
 mod suffix;
 mod vault;
+mod vault_file;
 mod writings;
 
 pub(crate) use authorship::SavedText;
@@ -39,6 +40,8 @@ pub(crate) use sending::{Way, gaps};
 pub(crate) use site::Site;
 pub use stored::Hidden;
 pub(crate) use stored::SavedValue;
+pub(crate) use stream::{Batches, Secrets};
 pub use stream::{RedactStream, RestoreStream};
 pub use vault::Vault;
 pub(crate) use vault::{Entry, Origin, SEALED, Slot};
+pub use vault_file::VaultKey;

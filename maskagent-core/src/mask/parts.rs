@@ -15,7 +15,8 @@ pub(crate) fn parts_of(kind: &Kind) -> &'static [Part] {
     use Part::*;
     match kind.as_str() {
         "PERSON" => &[First, Middle, Last],
-        "DOB" => &[Day, Month, Year],
+        "DOB" => &[Day, Month, Year, Age],
+        "EMAIL" => &[Domain],
         "EXPIRY" => &[Month, Year],
         "ADDRESS" => &[Street, Unit, City, State, Postcode, Country],
         "PHONE" => &[Code, National, Last4],
@@ -45,6 +46,8 @@ pub(crate) fn part_of(
         ("PERSON", _) => name_part(value, part),
         ("ADDRESS", _) => address_part(value, part),
         ("PHONE", _) => phone_part(value, part, region),
+        ("EMAIL", _) => value.rsplit_once('@').map(|(_, domain)| domain.to_lowercase()),
+        ("DOB", Part::Age) => age(value, region, Date::today()).map(|age| age.to_string()),
         ("DOB", Part::Year) => date_at(value).map(|(date, _)| date.year.to_string()),
         ("DOB", Part::Month) => birth_date(value, region).map(|date| format!("{:02}", date.month)),
         ("DOB", _) => birth_date(value, region).map(|date| format!("{:02}", date.day)),
@@ -64,6 +67,19 @@ pub(crate) fn birth_date(value: &str, region: Option<&Plan>) -> Option<Date> {
         // Nobody writes the month first with dots.
         None => value.contains('.').then_some(date),
     }
+}
+
+/// Whole years. A date whose day and month could be swapped has an age if both readings agree on it.
+fn age(value: &str, region: Option<&Plan>, today: Date) -> Option<u32> {
+    let age_of = |born: Date| {
+        let awaits_birthday = (today.month, today.day) < (born.month, born.day);
+        today.year.checked_sub(born.year + u32::from(awaits_birthday))
+    };
+    if let Some(born) = birth_date(value, region) {
+        return age_of(born);
+    }
+    let (born, _) = date_at(value)?;
+    age_of(born).filter(|&age| Some(age) == age_of(born.swapped()))
 }
 
 fn name_part(name: &str, part: Part) -> Option<String> {
@@ -120,4 +136,17 @@ fn phone_part(number: &str, part: Part, region: Option<&Plan>) -> Option<String>
         }
     };
     if part == Part::Code { code.map(|code| format!("+{code}")) } else { Some(national.to_owned()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_age_counts_whole_years() {
+        let today = Date { year: 2026, month: 6, day: 15, ambiguous: false };
+        let ages = ["1984-06-15", "1984-06-16", "03/04/1990", "03/11/1990", "2027-01-01"]
+            .map(|born| age(born, None, today));
+        assert_eq!(ages, [Some(42), Some(41), Some(36), None, None]);
+    }
 }

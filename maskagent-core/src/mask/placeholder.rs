@@ -2,7 +2,8 @@
 //!
 //! The full form is `[KIND_n.part~spelling]`. In brackets of any sort, letter case is free. Without
 //! brackets the kind must be in capitals, so that `address_1` stays an ordinary word. A look-alike
-//! is escaped by a `!` before its number, and restoring takes one `!` away.
+//! is escaped by a `!` before its number, and restoring takes one `!` away. A revealed part may
+//! stand before the closing bracket, as in `[DOB_1 age=42]`, and changes nothing about the meaning.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,7 +12,7 @@ use url::form_urlencoded::byte_serialize;
 use zeroize::Zeroizing;
 
 use crate::kind::{Kind, Part};
-use crate::text::{run_end, run_start};
+use crate::text::{chars_end, chars_start, run_end, run_start};
 
 /// Also as Markdown, HTML and addresses escape them.
 const BRACKETS: [(&str, &str); 13] = [
@@ -69,6 +70,21 @@ impl Token<'_> {
 
 fn is_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// In characters, as for a domain name.
+const MAX_REVEALED: usize = 253;
+
+pub(super) fn may_be_revealed(c: char) -> bool {
+    c.is_alphanumeric() || c == '.' || c == '-'
+}
+
+/// The end of the revealed part at `at`, such as ` age=42`, or `at` if there is none.
+fn revealed_end(text: &str, at: usize) -> usize {
+    match [" age=", " domain="].iter().find(|lead| text[at..].starts_with(**lead)) {
+        Some(lead) => chars_end(text, at + lead.len(), MAX_REVEALED, may_be_revealed),
+        None => at,
+    }
 }
 
 /// The tokens in `text`. `known` says which kinds exist.
@@ -140,7 +156,7 @@ fn token_at<'a>(
 
     let (part, (spelling, end)) = suffix(true);
     let open = run_start(bytes, start, 1, |b| b == b' ');
-    let close = run_end(bytes, end, 1, |b| b == b' ');
+    let close = run_end(bytes, revealed_end(text, end), 1, |b| b == b' ');
     let (before, after) = (&text[..open], &text[close..]);
     let pair =
         BRACKETS.iter().find(|(left, right)| before.ends_with(left) && after.starts_with(right));
@@ -171,17 +187,18 @@ pub(crate) fn escape(text: &str, known: impl Fn(&Kind) -> bool) -> Cow<'_, str> 
 /// searched again, so that a long run of letters costs no more than its length.
 pub(crate) fn settled_len(text: &str, held: usize) -> usize {
     let is_open = |at: usize| {
-        // A space is inside a token only within brackets: `[PERSON 1]`, `{ PERSON_1 }`.
-        let inside = |b: u8| is_name(b) || b"\\!.~ ".contains(&b);
-        let start = run_start(text.as_bytes(), at, usize::MAX, inside);
+        // Some characters are inside a token only within brackets: `[PERSON 1]`, `[DOB_1 age=42]`.
+        let inside = |c: char| may_be_revealed(c) || "_\\!~ =".contains(c);
+        let start = chars_start(text, at, 2 * MAX_REVEALED, inside);
         let spaces = text[start..at].bytes().filter(|&b| b == b' ').count();
-        spaces <= 2 && text[..start].ends_with(['[', '{', '<', '【'])
+        spaces <= 2 && BRACKETS.iter().any(|(open, _)| text[..start].ends_with(open))
     };
     let settles = |&(at, c): &(usize, char)| match c {
-        ' ' => !is_open(at),
         '[' | '{' | '<' | '【' | '}' | '\\' | '!' | '.' | '~' | '_' | '%' | '&' | '#' => false,
         ';' => !BRACKETS.iter().any(|(open, _)| text[..=at].ends_with(open)),
-        _ => !c.is_ascii_alphanumeric(),
+        _ if c.is_ascii_alphanumeric() => false,
+        _ if may_be_revealed(c) || c == ' ' || c == '=' => !is_open(at),
+        _ => true,
     };
     let new = text[held..].char_indices().map(|(at, c)| (held + at, c));
     new.rev().find(settles).map_or(0, |(at, c)| at + c.len_utf8())

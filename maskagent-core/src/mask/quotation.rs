@@ -79,8 +79,7 @@ impl Redactor {
         masked
     }
 
-    /// Masks the known values in a text that no model reads, also where a model wrote them.
-    /// Placeholders stay as they are.
+    /// Masks the known values in a text, also where a model wrote them. Placeholders stay as they are.
     pub(crate) fn mask_known(&mut self, text: &str) -> Masked {
         let mut unscanned = Masked::default();
         for (range, is_placeholder) in self.split_at_placeholders(text) {

@@ -2,16 +2,17 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::authorship::{Authorship, Incoming};
 use super::learning::intern_all;
 use super::placeholder::{Token, tokens};
 use super::quotation::Utterances;
-use super::{Masked, Origin, RedactStream, Slot, Vault};
+use super::{Masked, Origin, RedactStream, Secrets, Slot, Vault};
 use crate::detect::window::resolve;
 use crate::detect::{Detector, Finding, Options, Plan, built_in_kinds, finding};
-use crate::error::{Result, error};
-use crate::kind::Kind;
+use crate::error::{Result, error, quoting};
+use crate::kind::{Kind, Part};
 use crate::text::{Offsets, Unit};
 
 /// A stretch of text, and the value that it is.
@@ -27,6 +28,7 @@ pub(crate) type Span = (Range<usize>, Slot);
 /// ```
 #[derive(Clone)]
 pub struct Redactor {
+    options: Arc<Options>,
     pub(super) detector: Detector,
     pub(super) vault: Vault,
     pub(crate) authorship: Authorship,
@@ -43,8 +45,12 @@ impl Redactor {
     /// Checks and compiles the options.
     pub fn new(options: Options) -> Result<Self> {
         let detector = Detector::new(&options)?;
+        let mut vault = Vault::new(detector.region);
+        vault.revealed =
+            options.reveal.iter().map(|name| revealable(name)).collect::<Result<_>>()?;
         Ok(Self {
-            vault: Vault::new(detector.region),
+            options: Arc::new(options),
+            vault,
             detector,
             authorship: Authorship::default(),
             utterances: Utterances::default(),
@@ -54,6 +60,20 @@ impl Redactor {
     /// The values that it knows.
     pub fn vault(&self) -> &Vault {
         &self.vault
+    }
+
+    pub(crate) fn vault_mut(&mut self) -> &mut Vault {
+        &mut self.vault
+    }
+
+    /// What it looks for.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Gives each value that is still to come this number or a higher one.
+    pub(crate) fn number_from(&mut self, number: usize) {
+        self.vault.least_number = number;
     }
 
     /// Makes a value known, so that it is masked wherever it appears, and returns its placeholder.
@@ -110,8 +130,36 @@ impl Redactor {
 
     /// Puts the real values back. Placeholders that were never issued stay as they are.
     pub fn restore(&self, text: &str) -> String {
+        self.restore_with(text, Secrets::Restored)
+    }
+
+    /// Like [`restore`](Self::restore), but a placeholder that was never issued is an error. It is
+    /// made up, or comes from another vault.
+    pub fn restore_strictly(&self, text: &str) -> Result<String> {
+        match self.unknown_placeholders(text).first() {
+            Some(unknown) => {
+                Err(quoting!(UnknownPlaceholder, "{unknown} was never issued by this vault"))
+            }
+            None => Ok(self.restore(text)),
+        }
+    }
+
+    /// The placeholders in `text` that it cannot restore, as they are written there.
+    pub fn unknown_placeholders<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let is_unknown = |token: &Token| !token.escaped && self.vault.resolve(token).is_err();
+        self.tokens(text).filter(is_unknown).map(|token| &text[token.range]).collect()
+    }
+
+    pub(crate) fn restore_with(&self, text: &str, secrets: Secrets) -> String {
         self.restore_each(text, |restored, token, value| {
-            restored.push_str(&token.escape_alike(text, value))
+            // A card's last digits are no secret.
+            let is_secret =
+                token.kind.is_secret() && token.part.and_then(Part::parse) != Some(Part::Last4);
+            if is_secret && secrets == Secrets::Withheld {
+                restored.push_str(&text[token.range.clone()]);
+            } else {
+                restored.push_str(&token.escape_alike(text, value));
+            }
         })
     }
 
@@ -192,6 +240,13 @@ impl Redactor {
         let found = self.detector.detect(text, extra);
         intern_all(seen, text, &found);
         with_known(text, found, &[&self.vault, seen])
+    }
+}
+
+fn revealable(name: &str) -> Result<Part> {
+    match Part::parse(name) {
+        Some(part @ (Part::Age | Part::Domain)) => Ok(part),
+        _ => Err(quoting!(InvalidOption, "cannot reveal {name:?}: choose from age, domain")),
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct SavedValue {
     for_free_text: bool,
     sealed: bool,
     numbered: bool,
+    /// Without one, it follows the entry of its kind before it.
+    number: u32,
     in_place: bool,
 }
 
@@ -123,14 +125,15 @@ impl Redactor {
     }
 
     /// Without `secrets`, it also leaves out the user's data that neither a page nor `chat` has named.
-    pub(crate) fn save(&self, secrets: bool, chat: &str) -> Vec<SavedValue> {
+    pub(crate) fn save_values(&self, secrets: bool, chat: &str) -> Vec<SavedValue> {
         let resolved = self.tokens(chat).filter_map(|token| self.vault.resolve(&token).ok());
         let named: Vec<usize> = resolved.map(|(slot, _)| slot.entry).collect();
         let name = |part: Option<Part>| part.map(|part| part.name().to_owned());
         let holds_secret = |(_, _, text): (_, _, &str)| self.without_secrets(text) != text;
         let save = |(slot, entry): (Slot, &Entry)| {
             let (numbered, in_place) = self.vault.standing(slot);
-            let bare = SavedValue { kind: entry.kind.to_string(), numbered, ..Default::default() };
+            let (kind, number) = (entry.kind.to_string(), entry.number as u32);
+            let bare = SavedValue { kind, numbered, number, ..Default::default() };
             let is_unused =
                 entry.from_user && entry.sites.is_empty() && !named.contains(&slot.entry);
             let is_left_out =
@@ -153,8 +156,18 @@ impl Redactor {
         self.vault.entries().map(save).collect()
     }
 
+    /// Whether the vault begins with these values, so that their placeholders mean the same in it.
+    pub(crate) fn has_values(&self, values: &[SavedValue]) -> bool {
+        let is_same = |(saved, (_, entry)): (&SavedValue, (Slot, &Entry))| {
+            saved.kind == entry.kind.as_str()
+                && [0, entry.number].contains(&(saved.number as usize))
+                && saved.spellings.first().is_none_or(|(_, text)| text == entry.spellings.first())
+        };
+        values.len() <= self.vault.len() && values.iter().zip(self.vault.entries()).all(is_same)
+    }
+
     /// Fills an empty vault. A value that the options now exempt is restored, but no longer masked.
-    pub(crate) fn load(&mut self, values: Vec<SavedValue>) -> Result<()> {
+    pub(crate) fn load_values(&mut self, values: Vec<SavedValue>) -> Result<()> {
         for value in values {
             let spellings = writings_from(value.spellings)?;
             let is_gone = spellings.first().is_empty();
@@ -169,7 +182,7 @@ impl Redactor {
                 for_free_text: value.for_free_text,
                 sites: value.sites,
                 sealed: value.sealed || is_gone,
-                number: 0,
+                number: value.number as usize,
                 spellings,
             };
             let looked_for = (is_wanted && !is_gone).then_some(!value.in_place);

@@ -1,11 +1,13 @@
 //! Restoring and redacting text that arrives in pieces.
 
+use std::ops::Range;
+
 use zeroize::Zeroizing;
 
 use super::placeholder::settled_len;
 use super::redactor::label;
-use super::{Redactor, Vault};
-use crate::detect::tables;
+use super::{Origin, Redactor, Vault};
+use crate::detect::open_headings;
 use crate::detect::window::{AHEAD, BEHIND};
 use crate::text::floor_boundary;
 
@@ -23,9 +25,22 @@ use crate::text::floor_boundary;
 #[derive(Debug, Default)]
 pub struct RestoreStream {
     held: String,
+    secrets: Secrets,
+}
+
+/// What becomes of the placeholders of passwords, codes, keys and cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Secrets {
+    #[default]
+    Restored,
+    Withheld,
 }
 
 impl RestoreStream {
+    pub(crate) fn with(secrets: Secrets) -> Self {
+        Self { held: String::new(), secrets }
+    }
+
     /// Takes a chunk, and returns as much restored text as is certain.
     pub fn push(&mut self, redactor: &Redactor, chunk: &str) -> String {
         self.held.push_str(chunk);
@@ -34,12 +49,12 @@ impl RestoreStream {
             return String::new();
         }
         let rest = self.held.split_off(settled);
-        redactor.restore(&std::mem::replace(&mut self.held, rest))
+        redactor.restore_with(&std::mem::replace(&mut self.held, rest), self.secrets)
     }
 
     /// Returns what was held back.
     pub fn finish(&mut self, redactor: &Redactor) -> String {
-        redactor.restore(&std::mem::take(&mut self.held))
+        redactor.restore_with(&std::mem::take(&mut self.held), self.secrets)
     }
 }
 
@@ -48,7 +63,31 @@ impl RestoreStream {
 /// A value is hidden from the batch in which a rule first finds it onwards.
 pub struct RedactStream {
     redactor: Redactor,
-    seen: Vault,
+    batches: Batches,
+}
+
+impl RedactStream {
+    pub(super) fn new(redactor: Redactor) -> Self {
+        Self { batches: Batches::redacting(&redactor), redactor }
+    }
+
+    /// Takes a chunk, and returns redacted text once there is a batch of it.
+    pub fn push(&mut self, chunk: &str) -> String {
+        self.batches.push(&mut self.redactor, chunk)
+    }
+
+    /// Returns the rest.
+    pub fn finish(&mut self) -> String {
+        self.batches.finish(&mut self.redactor)
+    }
+}
+
+const BATCH: usize = 512 * 1024;
+
+/// Works through a long text in batches that overlap, so that no value is cut in two.
+pub(crate) struct Batches {
+    /// What the rules have found, if labels are written. Otherwise the redactor's own vault has that.
+    seen: Option<Vault>,
     buffer: Zeroizing<String>,
     /// How much of the buffer was written out already, and is kept as context.
     written: usize,
@@ -56,49 +95,66 @@ pub struct RedactStream {
     due: usize,
 }
 
-const BATCH: usize = 512 * 1024;
+/// The last place up to `cut` that is inside none of the `stretches`.
+fn clear_of(mut stretches: impl Iterator<Item = Range<usize>>, cut: usize) -> usize {
+    stretches
+        .find(|stretch| stretch.start < cut && cut < stretch.end)
+        .map_or(cut, |across| across.start)
+}
 
-impl RedactStream {
-    pub(super) fn new(redactor: Redactor) -> Self {
-        let seen = Vault::new(redactor.region());
-        Self { redactor, seen, buffer: Zeroizing::default(), written: 0, due: BATCH }
+impl Batches {
+    pub(crate) fn masking() -> Self {
+        Self { seen: None, buffer: Zeroizing::default(), written: 0, due: BATCH }
     }
 
-    /// Takes a chunk, and returns redacted text once there is a batch of it.
-    pub fn push(&mut self, chunk: &str) -> String {
+    pub(crate) fn redacting(redactor: &Redactor) -> Self {
+        Self { seen: Some(Vault::new(redactor.region())), ..Self::masking() }
+    }
+
+    pub(crate) fn push(&mut self, redactor: &mut Redactor, chunk: &str) -> String {
         self.buffer.push_str(chunk);
         if self.buffer.len() < self.due {
             return String::new();
         }
         // Half of a value at the buffer's end must not be remembered as a value.
         let whole = self.buffer.rfind(['\n', ' ']).filter(|&end| end + AHEAD > self.buffer.len());
-        let text = &self.buffer[..whole.unwrap_or(self.buffer.len())];
-        let found = self.redactor.find_all(text, &[], &mut self.seen);
-        let cut = floor_boundary(text, text.len() - AHEAD);
-        let across = found.iter().find(|found| found.start < cut && cut < found.end);
-        let cut = across.map_or(cut, |found| found.start).max(self.written);
-        let redacted = label(text, self.written..cut, &found);
+        let end = whole.unwrap_or(self.buffer.len());
+        let (hidden, cut) = self.hide(redactor, end, floor_boundary(&self.buffer, end - AHEAD));
+        let text = &self.buffer[..end];
         let dropped = floor_boundary(text, cut.saturating_sub(BEHIND));
         // Nor must half of one at its start.
         let context = &text[dropped..cut];
         let dropped =
             context.find('\n').or(context.find(' ')).map_or(dropped, |end| dropped + end + 1);
         // A table's headings stay, as the labels of the rows that are still to come.
-        let (_, headings) = tables(text);
-        let headings = headings
-            .filter(|line| line.end < dropped)
-            .map_or(0..0, |line| line.start..line.end + 1);
+        let headings =
+            open_headings(text).filter(|headings| headings.end <= dropped).unwrap_or(0..0);
         self.buffer.drain(headings.end..dropped);
         self.buffer.drain(..headings.start);
         self.written = cut - dropped + headings.len();
         self.due = BATCH.max(self.buffer.len() * 2);
-        redacted
+        hidden
     }
 
-    /// Returns the rest.
-    pub fn finish(&mut self) -> String {
-        let text = std::mem::take(&mut self.buffer);
-        let found = self.redactor.find_all(&text, &[], &mut self.seen);
-        label(&text, std::mem::take(&mut self.written)..text.len(), &found)
+    pub(crate) fn finish(&mut self, redactor: &mut Redactor) -> String {
+        let (hidden, _) = self.hide(redactor, self.buffer.len(), self.buffer.len());
+        (self.buffer, self.written) = (Zeroizing::default(), 0);
+        hidden
+    }
+
+    /// Reads the buffer up to `end`. Returns its new text up to about `cut`, and where that really ends.
+    fn hide(&mut self, redactor: &mut Redactor, end: usize, cut: usize) -> (String, usize) {
+        let text = &self.buffer[..end];
+        if let Some(seen) = &mut self.seen {
+            let found = redactor.find_all(text, &[], seen);
+            let cut = clear_of(found.iter().map(|found| found.range()), cut).max(self.written);
+            return (label(text, self.written..cut, &found), cut);
+        }
+        let learned = redactor.learn(text, Origin::Elsewhere);
+        let spans = redactor.cover(text, learned, Origin::Elsewhere);
+        // A look-alike is escaped only if it is seen whole.
+        let cut = clear_of(redactor.tokens(text).map(|token| token.range), cut);
+        let cut = clear_of(spans.iter().map(|(range, _)| range.clone()), cut).max(self.written);
+        (redactor.render(text, self.written..cut, &spans).into(), cut)
     }
 }

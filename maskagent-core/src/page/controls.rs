@@ -1,13 +1,12 @@
 //! Writes the tag of one control, such as `<e4 textbox "Email" empty required>`.
 
-use super::lines::{Control, quoted, quoted_cells};
+use super::lines::{Control, SHOWN_OPTIONS, quoted, quoted_cells};
 use super::render::{At, NAME, Renderer};
 use super::snapshot::Node;
 use crate::mask::{Content, Field, Masked, Origin, SEALED, mask_options, masked};
 use crate::text::{floor_boundary, listed};
 
 const VALUE: usize = 1000;
-const OPTIONS: usize = 40;
 /// In bytes, for a name that is taken from the text beside a control.
 const BORROWED_NAME: usize = 60;
 
@@ -140,11 +139,14 @@ impl Renderer<'_> {
             options.iter().filter(|o| !o.disabled && !o.value.is_empty()).map(|o| o.label.as_str());
         control.options = mask_options(labels, purpose, self.redactor, Origin::Page(at.frame.site));
         tag.say(" options:");
-        for option in control.options.iter().take(OPTIONS) {
+        for option in control.options.iter().take(SHOWN_OPTIONS) {
             tag.say(" ").push(&quoted(&option.shortened(80)));
         }
-        if control.options.len() > OPTIONS {
-            tag.push(&masked!(" and {} more", control.options.len() - OPTIONS));
+        if control.options.len() > SHOWN_OPTIONS {
+            tag.push(&masked!(
+                " and {} more (READ_OPTIONS)",
+                control.options.len() - SHOWN_OPTIONS
+            ));
         }
     }
 }

@@ -6,6 +6,9 @@ use crate::mask::{Masked, masked};
 /// A longer line is wrapped, so that a budget can cut a wall of text.
 const LINE: usize = 600;
 
+/// How many options of a select stand in its tag.
+pub(super) const SHOWN_OPTIONS: usize = 40;
+
 /// The roles that are either on or off.
 pub(crate) const TOGGLES: &[&str] = &["checkbox", "radio", "switch", "menuitemcheckbox"];
 
@@ -39,6 +42,11 @@ impl Control {
     /// Its ref, as an action names it.
     pub(crate) fn target(&self) -> Masked {
         masked!("e{}", self.r#ref)
+    }
+
+    /// The options that its tag has no room for.
+    pub(crate) fn further_options(&self) -> &[Masked] {
+        self.options.get(SHOWN_OPTIONS..).unwrap_or_default()
     }
 
     pub(crate) fn is_usable(&self) -> bool {

@@ -143,7 +143,24 @@ impl View {
     }
 
     pub(crate) fn has_invalid_field(&self) -> bool {
-        self.controls().any(|control| control.is("invalid"))
+        self.all_controls().any(|control| control.is("invalid"))
+    }
+
+    /// Whether nothing of the page was passed over.
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.lines.is_empty() && !self.skipped.contains(&true) && !self.is_partial()
+    }
+
+    fn all_controls(&self) -> impl Iterator<Item = &Control> {
+        self.lines.iter().flat_map(|line| &line.controls)
+    }
+
+    pub(crate) fn is_filled(&self, r#ref: u32) -> bool {
+        self.all_controls().any(|control| control.r#ref == r#ref && !control.unfilled)
+    }
+
+    pub(crate) fn asks_for_password(&self) -> bool {
+        self.all_controls().any(|control| control.tag.contains(" type=password"))
     }
 
     /// The lines that the text shows.

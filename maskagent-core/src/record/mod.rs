@@ -10,6 +10,6 @@ pub use audit::AuditEntry;
 pub use chat::SavedChat;
 pub(crate) use chat::{Approval, Chat, ChatFile, Exchange, Scope};
 pub use recording::Recording;
-pub(crate) use recording::{Locator, visit_texts};
+pub(crate) use recording::{Ending, Locator, entries_of, names_in, visit_texts};
 pub use report::report;
-pub use step::{Change, Failure, Outcome, Status, Step, Target};
+pub use step::{Change, Failure, Outcome, Rejection, Status, Step, Target};

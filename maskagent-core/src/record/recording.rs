@@ -1,5 +1,7 @@
 //! The format of a recording, which is a finished run without its values.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -8,7 +10,6 @@ use crate::action::Action;
 use crate::error::{Result, error, quoting};
 use crate::json::{check_version, from_json, versioned};
 
-const MAX_STEPS: usize = 1000;
 /// The keys of an action that name an element.
 const TARGETS: [&str; 2] = ["target", "to"];
 /// The keys of an action whose text is neither a value nor a target.
@@ -31,11 +32,44 @@ pub struct Recording {
     /// At its end the page marked no field as invalid, so a replay after which it does has failed.
     #[serde(default)]
     pub ends_valid: bool,
+    /// What else held at its end, and must hold at the end of a replay.
+    #[serde(default)]
+    #[schemars(with = "Option<serde_json::Map<String, Value>>", !default)]
+    pub(crate) ending: Ending,
+}
+
+/// The signs that a form was accepted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Ending {
+    /// The fields that were filled in, and then left the page.
+    pub gone: Vec<Locator>,
+    /// Those that were still there, and empty.
+    pub emptied: Vec<Locator>,
+    /// The page had no password field, as it has when a session has run out.
+    pub without_password: bool,
+}
+
+/// Each `{{name}}` of a template, with where it stands.
+pub(crate) fn names_in(template: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    template.match_indices("}}").filter_map(|(close, _)| {
+        let open = template[..close].rfind("{{")?;
+        let name = &template[open + 2..close];
+        (!name.contains('}')).then_some((open..close + 2, name))
+    })
+}
+
+/// The parts of a step that each put a `value` into a `target`.
+pub(crate) fn entries_of(step: &mut Value) -> Vec<&mut Value> {
+    if step["value"].is_string() {
+        return vec![step];
+    }
+    step.get_mut("fields").and_then(Value::as_array_mut).into_iter().flatten().collect()
 }
 
 /// An element as a person would describe it, which outlasts its id and its place. An empty one
 /// stands for an element that could not be described, and matches none.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Locator {
     pub role: String,
@@ -102,6 +136,7 @@ fn is_valid_step(step: &Value) -> bool {
 
 impl Recording {
     pub(crate) const VERSION: u64 = 1;
+    pub(crate) const MAX_STEPS: usize = 1000;
 
     /// Reads and checks a recording. A newer or damaged one is refused.
     pub fn from_json(text: &str) -> Result<Self> {
@@ -118,8 +153,8 @@ impl Recording {
 
     pub(crate) fn check(&self) -> Result<()> {
         check_version(&json!({"version": self.version}), "recording", Self::VERSION)?;
-        if self.steps.len() > MAX_STEPS {
-            return Err(error!(Limit, "a recording may have up to {} steps", MAX_STEPS));
+        if self.steps.len() > Self::MAX_STEPS {
+            return Err(error!(Limit, "a recording may have up to {} steps", Self::MAX_STEPS));
         }
         if self.url.as_ref().is_some_and(|url| !Self::can_start_at(url)) {
             return Err(error!(

@@ -120,3 +120,13 @@ pub struct Failure {
     /// If the policy objected: what the user said, or that nobody could be asked.
     pub decision: Option<Decision>,
 }
+
+/// What a page has against one field of a form.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Rejection {
+    /// The field's caption, masked.
+    pub field: Masked,
+    /// The page's words, masked. They are empty if it only marks the field.
+    pub reason: Masked,
+}

@@ -32,6 +32,14 @@ pub(crate) struct Date {
 }
 
 impl Date {
+    /// In UTC.
+    pub(crate) fn today() -> Self {
+        let elapsed = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        // It reads "Sun, 06 Nov 1994 08:49:37 GMT".
+        let written = httpdate::fmt_http_date(std::time::UNIX_EPOCH + elapsed);
+        date_at(&written[5..16]).expect("the clock gives a valid date").0
+    }
+
     pub(crate) fn swapped(self) -> Self {
         Self { month: self.day, day: self.month, ..self }
     }

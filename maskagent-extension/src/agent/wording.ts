@@ -31,6 +31,7 @@ const VERBS: Partial<Record<Action["type"], [doing: string, done: string]>> = {
   HIGHLIGHT: ["Pointing something out", "Showed you"],
   LIST_TABS: ["Listing the tabs", "Listed the tabs"],
   READ_ARTICLE: ["Reading the article", "Read the article"],
+  READ_OPTIONS: ["Reading the options", "Read a list's options"],
   READ_HTML: ["Reading the HTML", "Read the page's HTML"],
   FIND: ["Searching the page", "Searched the page"],
   QUERY: ["Looking for elements", "Looked for elements"],

@@ -235,6 +235,8 @@ export function Section({
 
 /** Masked text, with its placeholders standing out. */
 export function Masked({ text }: { text: string }) {
-  const pieces = text.split(/(\[[A-Z][A-Z_\d]*_\d+(?:\.\w+)?(?:~\d+)?\]|\*{3}REDACTED\*{3})/);
+  const pieces = text.split(
+    /(\[[A-Z][A-Z_\d]*_\d+(?:\.\w+)?(?:~\d+)?(?: \w+=[^\s\]]+)?\]|\*{3}REDACTED\*{3})/,
+  );
   return <>{pieces.map((piece, index) => (index % 2 ? h("mark", null, piece) : piece))}</>;
 }

@@ -4,16 +4,21 @@
 use std::collections::HashMap;
 use std::panic::PanicHookInfo;
 
-use maskagent_core::host::{Conversation, Unit, from_json};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use maskagent_core::host::{Conversation, Driver, SharedRedactor, Unit, from_json};
 use maskagent_core::{
-    Action, Error, ErrorKind, Finding, Guard, Preset, Recording, Redactor, RestoreStream, Result,
+    Action, Error, ErrorKind, FileOptions, Finding, Preset, Recording, Redactor, Relay,
+    RestoreStream, Result, VaultKey,
 };
 use serde::Serialize;
 use serde_json::Value;
 
-/// A redactor with its streams by name, or a conversation.
+/// An object of the core.
 pub enum Handle {
-    Redactor(Box<Redactor>, HashMap<String, RestoreStream>),
+    /// With its streams by name.
+    Redactor(SharedRedactor, HashMap<String, RestoreStream>),
+    Relay(SharedRedactor, Box<Relay>),
     Conversation(Conversation),
 }
 
@@ -34,18 +39,39 @@ pub fn describe(panic: &PanicHookInfo) -> String {
 }
 
 impl Handle {
-    /// `of` is `redactor`, or for a conversation what its host speaks: `cdp` or `browser`.
+    /// `of` is `redactor` or `saved_redactor`, or for a conversation what its host speaks: `cdp` or `browser`.
     pub fn new(of: &str, options: &str) -> Result<Self, String> {
-        let guard = || Guard::new(from_json(options)?);
-        let made = match of {
-            "redactor" => from_json(options)
-                .and_then(Redactor::new)
-                .map(|redactor| Self::Redactor(Box::new(redactor), HashMap::new())),
-            "cdp" => guard().map(Conversation::new).map(Self::Conversation),
-            "browser" => guard().map(Conversation::with_hosts_browser).map(Self::Conversation),
+        Self::make(of, options, None).map_err(to_json)
+    }
+
+    /// A conversation or a `relay` that uses this redactor's vault.
+    pub fn share(&self, of: &str, options: &str) -> Result<Self, String> {
+        let Self::Redactor(redactor, _) = self else { unreachable!("only a redactor is shared") };
+        Self::make(of, options, Some(redactor.clone())).map_err(to_json)
+    }
+
+    fn make(of: &str, options: &str, lender: Option<SharedRedactor>) -> Result<Self> {
+        let of_redactor = |redactor| Self::Redactor(SharedRedactor::new(redactor), HashMap::new());
+        Ok(match (of, lender) {
+            ("redactor", None) => of_redactor(Redactor::new(from_json(options)?)?),
+            ("saved_redactor", None) => {
+                let (saved, key, changed): (String, String, _) = from_json(options)?;
+                let saved = STANDARD.decode(saved).expect("the TypeScript side has encoded it");
+                of_redactor(Redactor::load_with(&saved, &VaultKey::parse(&key)?, changed)?)
+            }
+            ("relay", Some(redactor)) => {
+                Self::Relay(redactor, Box::new(Relay::new(from_json(options)?)))
+            }
+            ("cdp", lender) => Self::Conversation(Conversation::new(
+                from_json(options)?,
+                Driver::DevTools,
+                lender,
+            )?),
+            ("browser", lender) => {
+                Self::Conversation(Conversation::new(from_json(options)?, Driver::Host, lender)?)
+            }
             _ => unreachable!("the TypeScript side makes no other handle"),
-        };
-        made.map_err(to_json)
+        })
     }
 
     /// Calls the method of the same name in the core.
@@ -64,7 +90,10 @@ impl Handle {
         }
         match self {
             Self::Redactor(redactor, streams) => {
-                on_redactor(redactor, streams, method, text, extra)
+                redactor.with(|redactor| on_redactor(redactor, streams, method, text, extra))
+            }
+            Self::Relay(redactor, relay) => {
+                redactor.with(|redactor| on_relay(relay, redactor, method, text, extra))
             }
             Self::Conversation(conversation) => on_conversation(conversation, method, text),
         }
@@ -91,6 +120,13 @@ fn on_redactor(
         "mask" => redactor.mask_with(text, &spans()?)?.into(),
         "redact" => redactor.redact_with(text, &spans()?)?,
         "restore" => redactor.restore(text),
+        "restore_strictly" => redactor.restore_strictly(text)?,
+        "unknown_placeholders" => to_json(redactor.unknown_placeholders(text)),
+        "save" => STANDARD.encode(redactor.save(&VaultKey::parse(text)?)),
+        "convert_csv" => {
+            let options: FileOptions = from_json(extra)?;
+            redactor.convert_csv(text, options.mode, options.columns)?
+        }
         "declare" => redactor.declare(extra, text).into(),
         "mask_html" => redactor.mask_html(text),
         "redact_html" => redactor.redact_html(text),
@@ -109,6 +145,22 @@ fn on_redactor(
     })
 }
 
+fn on_relay(
+    relay: &mut Relay,
+    redactor: &mut Redactor,
+    method: &str,
+    text: &str,
+    path: &str,
+) -> Result<String> {
+    Ok(match method {
+        // No body is `null`, so that stands for a request which passes as it is.
+        "mask" => relay.mask(redactor, path, text)?.unwrap_or("null".into()),
+        "push" => relay.push(redactor, text),
+        "finish" => relay.finish(redactor),
+        _ => unreachable!("the TypeScript side calls no other method"),
+    })
+}
+
 fn on_conversation(conversation: &mut Conversation, method: &str, text: &str) -> Result<String> {
     Ok(match method {
         "start" => to_json(conversation.start(from_json(text)?)?),
@@ -120,12 +172,14 @@ fn on_conversation(conversation: &mut Conversation, method: &str, text: &str) ->
             conversation.abandon();
             String::new()
         }
-        "mask" => conversation.guard()?.mask(text).into(),
-        "restore" => conversation.guard()?.restore(text),
-        "without_secrets" => conversation.guard()?.redactor().without_secrets(text),
-        "hidden" => to_json(conversation.guard()?.redactor().hidden()),
-        "describe_data" => conversation.guard()?.describe_data().into(),
-        "counts" => to_json(conversation.guard()?.redactor().vault().counts()),
-        _ => unreachable!("the TypeScript side calls no other method"),
+        _ => conversation.with_guard(|guard| match method {
+            "mask" => guard.mask(text).into(),
+            "restore" => guard.restore(text),
+            "without_secrets" => guard.redactor().without_secrets(text),
+            "hidden" => to_json(guard.redactor().hidden()),
+            "describe_data" => guard.describe_data().into(),
+            "counts" => to_json(guard.redactor().vault().counts()),
+            _ => unreachable!("the TypeScript side calls no other method"),
+        })?,
     })
 }

@@ -7,11 +7,12 @@ from ._native import KINDS
 from ._native import VERSION as __version__
 from ._options import DetectionOptions, GuardOptions, load_options, options_schema
 from ._recording import load_recording
-from ._redactor import Redactor, RestoreStream
+from ._redactor import Redactor, RestoreStream, generate_key
 from ._report import render_report
 from ._session import action_schema, presets
 from ._sync import Agent, Guard
 from ._tools import Tool
+from ._transport import Transport
 from ._types import Confirmation, Event, Finding, ModelInfo, Question, Result, Step, View
 
 __all__ = [
@@ -39,9 +40,11 @@ __all__ = [
     "Result",
     "Step",
     "Tool",
+    "Transport",
     "View",
     "__version__",
     "action_schema",
+    "generate_key",
     "load_options",
     "load_recording",
     "options_schema",

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from ._errors import MaskAgentError
 
@@ -35,21 +37,45 @@ def check_writable(path: Path) -> None:
             tempfile.TemporaryFile(dir=path.resolve().parent).close()
 
 
-def write_private(path: Path, content: bytes) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file, which takes the place of the old one unless an exception cuts it short."""
     with naming(path):
         if _is_special(path):
-            path.write_bytes(content)
+            with path.open("wb") as special:
+                yield special
             return
         target = path.resolve()
         descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".maskagent-")
         try:
             with open(descriptor, "wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(descriptor)
             os.replace(draft, target)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def locked(path: Path, on_wait: Callable[[], object]) -> Iterator[None]:
+    """Lets one process at a time work with a file. The lock is a file beside it."""
+    lock = FileLock(f"{path.resolve()}.lock", mode=0o600)
+    with naming(path):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def start_private(path: Path, first: bytes) -> BinaryIO:

@@ -17,13 +17,13 @@ from ._errors import MaskAgentError
 from ._lockstep import Effect, cancelled
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 T = TypeVar("T")
 
-# httpx logs each address, and that of a fetch or a search can hold a real value.
+# httpx2 logs each address, and that of a fetch or a search can hold a real value.
 _own_request = ContextVar("own_request", default=False)
-for _name in ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.proxy"):
+for _name in ("httpx2", "httpcore.connection", "httpcore.http11", "httpcore.proxy"):
     logging.getLogger(_name).addFilter(lambda _: not _own_request.get())
 
 
@@ -54,27 +54,27 @@ class _Patience:
 
 @contextmanager
 def _as_own_errors() -> Iterator[None]:
-    import httpx
+    import httpx2
 
     token = _own_request.set(True)
     try:
         yield
-    except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+    except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         raise MaskAgentError(f"cannot connect: {error}", "model_unreachable") from None
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise MaskAgentError(f"the connection broke: {error}", "model") from None
     finally:
         _own_request.reset(token)
 
 
-def _build(request: dict[str, Any]) -> httpx.Request:
+def _build(request: dict[str, Any]) -> httpx2.Request:
     """Not through the client, which would add the cookies that it has been sent."""
-    import httpx
+    import httpx2
 
     headers = {"user-agent": "maskagent", "accept": "*/*", **dict(request["headers"])}
     # A server that never accepts is unreachable and not slow, so connecting gives up sooner.
-    timeout = {"timeout": httpx.Timeout(None, connect=request["timeout"] * 0.9).as_dict()}
-    return httpx.Request(
+    timeout = {"timeout": httpx2.Timeout(None, connect=request["timeout"] * 0.9).as_dict()}
+    return httpx2.Request(
         request["method"],
         request["url"],
         headers=headers,
@@ -91,8 +91,8 @@ def _settings(request: dict[str, Any]) -> dict[str, Any]:
 
 class AsyncHttp:
     def __init__(self) -> None:
-        self._clients: dict[str, httpx.AsyncClient] = {}
-        self._response: httpx.Response | None = None
+        self._clients: dict[str, httpx2.AsyncClient] = {}
+        self._response: httpx2.Response | None = None
         self._patience = _Patience()
         self._body: AsyncIterator[str] | None = None
 
@@ -103,14 +103,14 @@ class AsyncHttp:
             return await self._send(effect["request"])
 
     async def _send(self, request: dict[str, Any]) -> dict[str, object]:
-        import httpx
+        import httpx2
 
         if self._response:
             await self._response.aclose()
         await asyncio.sleep(request["delay"])
         settings = _settings(request)
         if (key := repr(settings)) not in self._clients:
-            self._clients[key] = httpx.AsyncClient(**settings)
+            self._clients[key] = httpx2.AsyncClient(**settings)
         self._patience = _Patience(request["timeout"], request["deadline"])
         sending = self._clients[key].send(_build(request), stream=True)
         self._response = await self._patience.wait_for(sending)

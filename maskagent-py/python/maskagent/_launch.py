@@ -75,6 +75,19 @@ async def launch(playwright: Playwright, headed: bool = False) -> Browser:
         raise MaskAgentError(message, "browser") from None
 
 
+async def go_to(page: Page, url: str) -> None:
+    """Loads the address anew, also where a browser would only scroll to its fragment."""
+    from playwright.async_api import Error
+
+    try:
+        if await page.goto(url) is None:
+            await page.reload()
+    except Error as error:
+        raise MaskAgentError(
+            f"could not open the page: {_first_line(error.message)}", "browser"
+        ) from None
+
+
 @asynccontextmanager
 async def open_page(url: str | None, headed: bool, cdp: str | None) -> AsyncIterator[Page]:
     """A page at `url`. With `cdp` it is in a running Chrome, and without `url` its last tab."""

@@ -8,13 +8,16 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from . import _native
 from ._decoding import read_json
 from ._errors import MaskAgentError
 from ._files import make_folder
 from ._tools import Tool
+
+if TYPE_CHECKING:
+    from ._redactor import Redactor
 
 
 class DetectionOptions(TypedDict, total=False):
@@ -34,6 +37,8 @@ class DetectionOptions(TypedDict, total=False):
     """The user's country, such as "US", for national phone numbers and dates."""
     min_confidence: float | None
     """Findings with less confidence are dropped. The default is 0.5."""
+    reveal: Collection[str]
+    """What a placeholder may show: "age" of a birth date, and "domain" of an email address."""
 
 
 class GuardOptions(DetectionOptions, total=False):
@@ -75,6 +80,10 @@ class GuardOptions(DetectionOptions, total=False):
     """By a tool's name, the outside server that it calls, which gets placeholders by default."""
     saved: Mapping[str, Any] | None
     """A chat to go on with, from `save`."""
+    redactor: Redactor | None
+    """A redactor whose vault and detection options the guard uses."""
+    first_number: int
+    """The number from which values are numbered that are not in `data`."""
 
 
 def load_options(path: str | os.PathLike[str]) -> DetectionOptions:
@@ -136,6 +145,7 @@ def guard_json(options: Mapping[str, object], start_url: str) -> str:
     detection = given(options)
     guard_keys = GuardOptions.__annotations__.keys() - DetectionOptions.__annotations__.keys()
     guard = {key: detection.pop(key) for key in guard_keys if key in detection}
+    guard.pop("redactor", None)
     if isinstance(files := guard.get("files"), Mapping):
         guard["files"] = {key: _existing(key, path) for key, path in files.items()}
     if isinstance(folder := guard.get("downloads"), str | os.PathLike):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,10 +15,31 @@ from ._surrogates import Surrogates
 from ._types import Finding, findings_from
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
 
 Json = TypeVar("Json", str, dict[str, Any], list[Any])
+
+
+KEY_VARIABLE = "MASKAGENT_VAULT_KEY"
+
+
+def generate_key() -> str:
+    """A new random key for `Redactor.save`."""
+    return _native.generate_key()
+
+
+def _key_text(key: str | bytes | None) -> str:
+    """The key as the core reads it. Without one, it is the environment's."""
+    if isinstance(key, bytes):
+        return key.hex() if len(key) == 32 else key.decode(errors="replace")
+    key = os.environ.get(KEY_VARIABLE) if key is None else key
+    if key is None:
+        message = (
+            f"a vault is stored only encrypted: set {KEY_VARIABLE} to what `maskagent key` prints"
+        )
+        raise MaskAgentError(message, "invalid_option")
+    return key
 
 
 def _plain(spans: Iterable[Finding]) -> list[tuple[str, int, int]]:
@@ -40,6 +62,30 @@ class Redactor:
         self._core = _native.Redactor(to_json(given(options)))
         self._text = Surrogates()
 
+    def save(self, key: str | bytes | None = None) -> bytes:
+        """Its values and options, encrypted, for `load`. The key is 32 random bytes or their Base64,
+        and by default the one in the environment variable `MASKAGENT_VAULT_KEY`."""
+        return self._core.save(_key_text(key))
+
+    @classmethod
+    def load(
+        cls, saved: bytes, key: str | bytes | None = None, **options: Unpack[DetectionOptions]
+    ) -> Self:
+        """The redactor that was saved. An option that is given takes the place of the saved one."""
+        redactor = cls.__new__(cls)
+        redactor._core = _native.Redactor.load(
+            bytes(saved), _key_text(key), to_json(given(options))
+        )
+        # Any saved value may have come with bytes that are no UTF-8.
+        redactor._text = Surrogates(seen=True)
+        return redactor
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[bytes, ...]]:
+        """A pickle often lands on a disk, so values go into one only under the environment's key."""
+        if self.masked:
+            return type(self).load, (self.save(),)
+        return partial(type(self), **json.loads(self._core.options())), ()
+
     def declare(self, key: str, value: str) -> str:
         """Makes a value known, so that it is masked everywhere, and returns its placeholder."""
         return self._text.into(partial(self._core.declare, key), value)
@@ -59,9 +105,16 @@ class Redactor:
         """Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered."""
         return self._text.through(partial(self._core.redact, _plain(spans)), text)
 
-    def restore(self, text: str) -> str:
-        """Puts the real values back. Placeholders that were never issued stay as they are."""
-        return self._text.through(self._core.restore, text)
+    def restore(self, text: str, *, strict: bool = False) -> str:
+        """Puts the real values back. A placeholder that was never issued stays as it is, or if
+        `strict` raises `MaskAgentError`."""
+        return self._text.through(
+            self._core.restore_strictly if strict else self._core.restore, text
+        )
+
+    def unknown_placeholders(self, text: str) -> list[str]:
+        """The placeholders in the text that this vault never issued."""
+        return self._text.into(self._core.unknown_placeholders, text)
 
     def mask_json(self, value: Json) -> Json:
         """Masks a dict, a list or a JSON text, whose layout is kept. Keys count as labels."""
@@ -86,6 +139,22 @@ class Redactor:
     def restore_html(self, html: str) -> str:
         """Puts the real values back into HTML, escaped so that each stays text."""
         return self._text.through(self._core.restore_html, html)
+
+    def mask_csv(self, text: str, columns: Mapping[str, str] | None = None) -> str:
+        """Masks CSV or TSV in any dialect. `columns` gives, by heading, a column's kind or "keep"."""
+        return self._on_csv("mask", text, columns)
+
+    def redact_csv(self, text: str, columns: Mapping[str, str] | None = None) -> str:
+        """Like `mask_csv`, with each value's kind alone. Nothing is remembered."""
+        return self._on_csv("redact", text, columns)
+
+    def restore_csv(self, text: str) -> str:
+        """Puts the real values back into CSV, quoted so that each stays in its cell."""
+        return self._on_csv("restore", text, None)
+
+    def _on_csv(self, mode: str, text: str, columns: Mapping[str, str] | None) -> str:
+        options = to_json({"mode": mode, "columns": columns or {}})
+        return self._text.through(partial(self._core.convert_csv, options), text)
 
     def _on_json(self, native: Callable[[str], str], value: Json) -> Json:
         if isinstance(value, str):

@@ -16,6 +16,7 @@ from ._lockstep import Effect, drive
 from ._models import ModelRequest, ServedModel
 from ._options import guard_json, to_json
 from ._recording import Recording
+from ._redactor import Redactor
 from ._report import Paths, Reports
 from ._surrogates import Surrogates
 from ._tools import Tool
@@ -54,7 +55,11 @@ class Session:
                 advice = "an async page: use AsyncGuard or AsyncAgent"
             raise MaskAgentError(f"this is {advice}", "invalid_option")
         tools = [Tool.of(tool) for tool in options.get("tools") or ()]
-        self._core = _native.Conversation(guard_json({**options, "tools": tools}, page.url))
+        redactor = options.get("redactor")
+        if not isinstance(redactor, Redactor | None):
+            raise MaskAgentError("redactor must be a Redactor", "invalid_option")
+        core_options = guard_json({**options, "tools": tools}, page.url)
+        self._core = _native.Conversation(core_options, redactor._core if redactor else None)
         self._tools = {tool.name: tool.function for tool in tools}
         self._confirm, self._ask = confirm, ask
         self._on_event: Callable[[Event], object] | None = None
@@ -64,7 +69,7 @@ class Session:
         # Only a model that was given takes over a replay.
         self._has_model = False
         self._run_options: dict[str, object] = {}
-        self._text = Surrogates()
+        self._text = redactor._text if redactor else Surrogates()
 
     def mask(self, text: str) -> str:
         """Masks something that the user says to the model. Its values count as the user's own."""
@@ -90,7 +95,8 @@ class Session:
         return list(drive(self._core, {"request": "tools"}, _no_effect))
 
     def recording(self) -> dict[str, Any]:
-        """The last run, which must have been complete, as JSON for `replay`. It has no values."""
+        """The last run, which must have been complete, or the actions since, as JSON for `replay`.
+        It has no values."""
         return dict(drive(self._core, {"request": "recording"}, _no_effect))
 
     def save(self, *, secrets: bool = True) -> dict[str, Any]:

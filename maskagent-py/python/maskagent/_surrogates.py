@@ -6,6 +6,7 @@ stay the same, and the core reads those that stand for bytes as Windows-1252.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -13,13 +14,14 @@ T = TypeVar("T")
 
 _HIDE = {code: code - 0xD800 + 0x10F800 for code in range(0xD800, 0xE000)}
 _SHOW = {stand_in: code for code, stand_in in _HIDE.items()}
+_STAND_IN = re.compile("[\U0010f800-\U0010ffff]")
 
 
 class Surrogates:
     """Costs nothing until the first surrogate turns up."""
 
-    def __init__(self) -> None:
-        self.seen = False
+    def __init__(self, seen: bool = False) -> None:
+        self.seen = seen
 
     def into(self, native: Callable[[str], T], text: str) -> T:
         try:
@@ -29,7 +31,7 @@ class Surrogates:
         return native(text.translate(_HIDE))
 
     def out(self, text: str) -> str:
-        return text.translate(_SHOW) if self.seen else text
+        return text.translate(_SHOW) if self.seen and _STAND_IN.search(text) else text
 
     def through(self, native: Callable[[str], str], text: str) -> str:
         return self.out(self.into(native, text))

@@ -134,6 +134,8 @@ class Result:
     model_calls: int
     prompt_tokens: int
     reply_tokens: int
+    rejections: list[dict[str, str]] = field(default_factory=list)
+    """If a replay failed, each `field` that the page turned down, with the page's `reason`."""
 
     @classmethod
     def _from_json(cls, result: dict[str, Any]) -> Result:

@@ -1,12 +1,11 @@
-//! Makes a recording of a finished run, and runs that again with other data.
+//! Runs a recording again with other data.
 
-mod locator;
+mod ending;
 mod player;
-mod recorder;
-mod template;
+mod rows;
 
 pub(super) use self::player::Player;
-pub(super) use self::recorder::Recorder;
+pub use self::rows::{PlannedRow, RowPlan};
 use super::{Cancel, Parties, RunOptions, RunResult, Task};
 use crate::browser::Browser;
 use crate::error::{Result, error};
@@ -24,14 +23,6 @@ impl Llm for NoModel {
 }
 
 impl Guard {
-    /// The last run or turn, to [`replay`](Self::replay) with other data. It must have been complete.
-    pub fn recording(&self) -> Result<&Recording> {
-        self.history
-            .recording
-            .as_ref()
-            .ok_or_else(|| error!(InvalidOption, "only a run that was complete can be recorded"))
-    }
-
     /// Repeats a recording with this guard's data and policy. It stops at a step that no longer matches.
     pub async fn replay(
         &mut self,

@@ -254,6 +254,8 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
     let is_part = |c: char| (is_word(c) && !c.is_numeric()) || "-'’.·・".contains(c);
     let stop = rest.char_indices().take(80).find(|&(_, c)| !is_part(c) && c != ' ');
     let run = stop.map_or(clipped(rest, 80), |(at, _)| &rest[..at]);
+    // An apostrophe at the end closes a quotation.
+    let run = run.find("' ").map_or(run, |close| &run[..close]).trim_end_matches('\'');
     let fills_cell = rest[run.len()..].chars().next().is_none_or(|c| "\r\n\t\"',;|。".contains(c));
     let is_label = |len: usize| is_phrase_up_to(rest, len);
     if run.starts_with(is_unspaced) {

@@ -82,10 +82,15 @@ fn check_role(element: &Element, action: &Action) -> Result<()> {
     Err(element.error(problem))
 }
 
-fn toggle_command(element: &Element, written: &str) -> Result<Command> {
-    let wanted = match written.trim() {
-        word if among(word, "true yes on checked 1") => true,
-        word if among(word, "false no off unchecked 0") => false,
+/// `value` may come from the user's data, where a spreadsheet has written it in its own language.
+fn toggle_command(element: &Element, value: &str) -> Result<Command> {
+    let wanted = match value.trim().to_lowercase().as_str() {
+        word if among(word, "true t yes y x ✓ on checked 1 ja wahr oui vrai sí si sim да 是") => {
+            true
+        }
+        word if among(word, "false f no n off unchecked 0 nein falsch non faux não нет 否") => {
+            false
+        }
         _ => return Err(element.error(ONLY_TOGGLES)),
     };
     if wanted == element.node.is("checked") {
@@ -144,15 +149,26 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         }
         let slots = self.slots_in(written)?;
         let is_choice = is_choice(&element, action);
-        if element.node.field.is_none() && !is_choice && !slots.is_empty() {
-            return Err(element.error(ONLY_TOGGLES));
-        }
         let is_alone = self.guard.redactor.tokens(written).any(|token| {
             let around = [&written[..token.range.start], &written[token.range.end..]].concat();
             around.chars().all(|c| " []{}<>".contains(c))
         });
         let whole = if is_alone { slots.first().copied() } else { None };
+        if element.node.field.is_none() && !is_choice && !slots.is_empty() && !self.is_flag(whole) {
+            return Err(element.error(ONLY_TOGGLES));
+        }
         Ok(Entry { element, written, slots, whole, is_choice })
+    }
+
+    /// Whether a value may set a checkbox. The view shows the box, so no secret and no part of a value may.
+    fn is_flag(&self, whole: Option<Slot>) -> bool {
+        whole.is_some_and(|slot| {
+            let entry = self.guard.redactor.vault().entry(slot);
+            entry.from_user
+                && slot.part.is_none()
+                && entry.role.is_none()
+                && !entry.kind.is_secret()
+        })
     }
 
     async fn check_all(&mut self, entries: &[Entry<'_>]) -> Result<()> {
@@ -181,7 +197,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         }
         let command = match &element.node.field {
             _ if entry.is_choice => Command::ChooseInList,
-            None => toggle_command(element, entry.written)?,
+            None => toggle_command(element, &self.guard.redactor.restore(entry.written))?,
             Some(field) => self.field_command(entry, field)?,
         };
         match &command {

@@ -138,6 +138,7 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             Action::CloseTab { tab } => self.close_tab(*tab).await,
             Action::ReadArticle { part } => self.read_article(*part).await,
             Action::ReadHtml { part } => self.read_html(*part).await,
+            Action::ReadOptions { target, part } => self.read_options(target, *part).await,
             Action::Find { text } => self.find(text).await,
             Action::Query { selector } => self.query(selector).await,
             Action::Inspect { target } => Ok(self.bring_up(target, false).await?.1),

@@ -43,7 +43,15 @@ fn lines_with(view: &View, text: &str) -> Result<Vec<Masked>> {
         comparable(&line.text).contains(&wanted)
             || comparable(&line.without_tags()).contains(&wanted)
     });
-    Ok(found.map(|line| line.text.clone()).collect())
+    let mut lines: Vec<Masked> = found.map(|line| line.text.clone()).collect();
+    for control in view.all_lines().iter().flat_map(|line| &line.controls) {
+        let options =
+            control.further_options().iter().filter(|option| comparable(option).contains(&wanted));
+        lines.extend(
+            options.map(|option| masked!("{} has the option {}", control.target(), quoted(option))),
+        );
+    }
+    Ok(lines)
 }
 
 fn list_of(what: &'static str, count: usize, lines: impl IntoIterator<Item = Masked>) -> Masked {
@@ -121,6 +129,24 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         // The head may have given away a value that stands in the body.
         let html = self.guard.redactor.rescan(html.push(&body));
         self.present(&html, part)
+    }
+
+    pub(super) async fn read_options(
+        &mut self,
+        target: &str,
+        part: Option<usize>,
+    ) -> Result<Masked> {
+        let element = self.locate(target).await?;
+        let view = self.whole_view().await?;
+        let mut controls = view.all_lines().iter().flat_map(|line| &line.controls);
+        let Some(select) =
+            controls.find(|control| control.r#ref == element.r#ref && !control.options.is_empty())
+        else {
+            return Err(
+                element.error("is no select with options: CLICK another sort of list to open it")
+            );
+        };
+        self.present(&Masked::join(select.options.iter().map(quoted), "\n"), part)
     }
 
     /// An element's ref, and its HTML and CSS. With `scroll`, it is on the screen afterwards.

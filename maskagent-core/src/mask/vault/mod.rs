@@ -1,5 +1,6 @@
 //! Holds each value once, with all the spellings in which it was seen.
 
+mod replies;
 mod resolving;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use foldhash::HashMap;
 use foldhash::quality::RandomState;
 use zeroize::Zeroizing;
 
+pub(crate) use self::replies::{Replies, SavedReplies};
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
 use super::name_forms::{has_initials, turned_round};
 use super::site::Site;
@@ -82,6 +84,13 @@ pub struct Vault {
     /// How many of the entries come from a saved chat.
     readmitted: usize,
     pub(super) region: Option<&'static Plan>,
+    /// The parts that placeholders show.
+    pub(super) revealed: Vec<Part>,
+    /// No further value gets a lower number.
+    pub(super) least_number: usize,
+    pub(crate) replies: Replies,
+    /// Its values have been under a guard's release rule, which no other way out may skip.
+    pub(crate) serves_guard: bool,
 }
 
 impl Vault {
@@ -129,21 +138,34 @@ impl Vault {
         (0..).map(|entry| Slot::first(entry, None)).zip(&self.entries)
     }
 
+    fn with_number(&self, kind: &Kind, number: usize) -> Option<usize> {
+        let numbered = self.numbered.get(kind)?;
+        let index = numbered.binary_search_by_key(&number, |&entry| self.entries[entry].number);
+        Some(numbered[index.ok()?])
+    }
+
     /// Whether an entry has a number, and whether it is masked only where it was found.
     pub(super) fn standing(&self, slot: Slot) -> (bool, bool) {
         let Entry { kind, role, number, spellings, .. } = self.entry(slot);
-        let numbered = number.checked_sub(1).and_then(|index| self.numbered[kind].get(index));
         let key = self.hash((kind, *role, spellings.first()));
-        (numbered == Some(&slot.entry), self.by_spelling.get(&key) == Some(&slot))
+        (
+            self.with_number(kind, *number) == Some(slot.entry),
+            self.by_spelling.get(&key) == Some(&slot),
+        )
     }
 
     /// Adds a saved entry. It is masked `everywhere`, or only in its place, or with `None` not at all.
     pub(super) fn readmit(&mut self, saved: Entry, numbered: bool, everywhere: Option<bool>) {
         let (kind, role, text) = (&saved.kind, saved.role, saved.spellings.first());
+        let least_number = std::mem::replace(&mut self.least_number, saved.number);
         let slot = match everywhere {
             Some(true) => self.create(kind, role, text, !numbered),
             _ => self.push(kind, role, text, !numbered),
         };
+        self.least_number = least_number;
+        if everywhere.is_some() && saved.from_user && *kind == Kind::PERSON {
+            self.known.add_name_forms(text, Piece { entry: slot.entry, part: None }, true);
+        }
         if everywhere == Some(false) {
             self.by_spelling.entry(self.hash((kind, role, text))).or_insert(slot);
         }
@@ -300,6 +322,7 @@ impl Vault {
     fn push(&mut self, kind: &Kind, role: Option<Part>, text: &str, sealed: bool) -> Slot {
         let entry = self.entries.len();
         let numbered = self.numbered.entry(kind.clone()).or_default();
+        let last_number = numbered.last().map_or(0, |&last| self.entries[last].number);
         numbered.extend((!sealed).then_some(entry));
         self.entries.push(Entry {
             kind: kind.clone(),
@@ -308,7 +331,7 @@ impl Vault {
             for_free_text: false,
             sites: Vec::new(),
             sealed,
-            number: numbered.len(),
+            number: if sealed { 0 } else { self.least_number.max(last_number + 1) },
             spellings: Writings::new(text),
         });
         Slot::first(entry, None)

@@ -6,7 +6,7 @@ use super::{SEALED, Slot, Vault};
 use crate::error::{Result, quoting};
 use crate::kind::{Kind, Part};
 use crate::mask::parts::{part_of, parts_of};
-use crate::mask::placeholder::Token;
+use crate::mask::placeholder::{Token, may_be_revealed};
 
 impl Vault {
     pub(crate) fn placeholder(&self, slot: Slot) -> String {
@@ -17,7 +17,16 @@ impl Vault {
         let part = slot.part.map_or(String::new(), |part| format!(".{}", part.name()));
         let spelling =
             if slot.spelling > 1 { format!("~{}", slot.spelling) } else { String::new() };
-        format!("[{}_{}{part}{spelling}]", entry.kind, entry.number)
+        let revealed = self.revealed.iter().find_map(|&part| self.reveal(slot, part));
+        format!("[{}_{}{part}{spelling}{}]", entry.kind, entry.number, revealed.unwrap_or_default())
+    }
+
+    /// What stands for a revealed part inside a placeholder. A family's own domain stays hidden.
+    fn reveal(&self, slot: Slot, part: Part) -> Option<String> {
+        let value =
+            self.value(Slot::first(slot.entry, Some(part))).filter(|_| slot.part.is_none())?;
+        let is_safe = value.chars().all(may_be_revealed) && self.occurrences(&value).is_empty();
+        is_safe.then(|| format!(" {}={}", part.name(), *value))
     }
 
     /// The real text behind a slot.
@@ -35,20 +44,19 @@ impl Vault {
         }
     }
 
-    /// The parts that can be split from a value.
+    /// The parts of a value that forms ask for.
     pub(crate) fn parts(&self, slot: Slot) -> impl Iterator<Item = Part> {
         let entry = self.entry(slot);
         let possible = if entry.role.is_none() { parts_of(&entry.kind) } else { &[] };
         let has = move |part: &Part| self.value(Slot::first(slot.entry, Some(*part))).is_some();
-        possible.iter().copied().filter(has)
+        possible.iter().copied().filter(|&part| part != Part::Domain).filter(has)
     }
 
     /// The slot that a model's placeholder names, and its real text.
     pub(crate) fn resolve(&self, token: &Token) -> Result<(Slot, Zeroizing<String>)> {
         let name = format!("[{}_{}]", token.kind, token.number);
-        let numbered =
-            self.numbered.get(&token.kind).and_then(|n| n.get(token.number.checked_sub(1)?));
-        let Some(&entry) = numbered.filter(|&&entry| !self.entries[entry].sealed) else {
+        let numbered = self.with_number(&token.kind, token.number);
+        let Some(entry) = numbered.filter(|&entry| !self.entries[entry].sealed) else {
             return Err(quoting!(
                 UnknownPlaceholder,
                 "{name} was never issued, or was not saved: use a placeholder from the goal, the user's data or the page"
@@ -62,7 +70,7 @@ impl Vault {
         }
         let parts: Vec<&str> = self.parts(slot).map(Part::name).collect();
         let choices = if parts.is_empty() { "none".into() } else { parts.join(", ") };
-        let advice = if token.kind == Kind::DOB && parts.len() == 1 {
+        let advice = if token.kind == Kind::DOB && parts.first() == Some(&"year") {
             ". Its day and month could be swapped: give the date as YYYY-MM-DD, or set the region"
         } else {
             ""

@@ -138,6 +138,7 @@ impl FakeBrowser {
             "focus" => self.focus(),
             "scroll" | "clickMissed" => json!(false),
             "pause" => json!(0),
+            "complaints" => json!({"fields": [], "status": 200, "nextRef": request["nextRef"]}),
             _ => panic!("the fake browser does not know the request {op}"),
         }
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -20,14 +21,22 @@ def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
 
 
 class MaskedBrowser:
-    def __init__(self, options: dict[str, Any], headed: bool, cdp: str | None) -> None:
+    """`keep_vault` is called before a result goes out, so that no placeholder outlives its value."""
+
+    def __init__(
+        self,
+        options: dict[str, Any],
+        headed: bool,
+        cdp: str | None,
+        keep_vault: Callable[[], object],
+    ) -> None:
         self._options = options | json.loads(_native.mcp_options(list(options["approve"])))
-        self._headed, self._cdp = headed, cdp
+        self._headed, self._cdp, self._keep_vault = headed, cdp, keep_vault
         self._guard: AsyncGuard | None = None
         self._cleanup = AsyncExitStack()
         self._was_lost = False
         self.person = Person()
-        core = _native.Conversation(guard_json(self._options, ""))
+        core = _native.Conversation(guard_json(self._options, ""), options["redactor"]._core)
         server = drive(core, {"request": "mcp_server"}, lambda _: None)
         self.instructions: str = server["instructions"]
         self.tools = [
@@ -43,12 +52,12 @@ class MaskedBrowser:
     async def _open(self) -> AsyncGuard:
         """A browser that was closed or has crashed is started anew, with the same placeholders."""
         if self._guard is None or self._is_gone(self._guard):
-            saved = self._guard and self._guard.save()
+            before = self._guard
             await self.close()
             # In the user's own Chrome, only the first tab was handed over.
-            opening = open_page("about:blank" if saved else None, self._headed, self._cdp)
+            opening = open_page("about:blank" if before else None, self._headed, self._cdp)
             page = await self._cleanup.enter_async_context(opening)
-            self._guard = AsyncGuard(page, **{**self._options, "saved": saved})
+            self._guard = AsyncGuard(page, **self._options, saved=before and before.save())
         return self._guard
 
     def _is_gone(self, guard: AsyncGuard) -> bool:
@@ -69,6 +78,8 @@ class MaskedBrowser:
         except MaskAgentError as error:
             self._was_lost = error.kind == "page_closed"
             return text_result(error.message, is_error=True)
+        finally:
+            self._keep_vault()
         result = text_result(reply["text"])
         if reply["screenshot"]:
             picture = types.ImageContent(data=reply["screenshot"], mime_type="image/png")

@@ -13,15 +13,16 @@ from .. import MaskAgentError, __version__
 from .chat import chat
 from .doctor import doctor
 from .mcp import mcp
-from .redact import redact
+from .redact import redact, restore
 from .replay import replay
 from .report import report
 from .run import run
 from .terminal import complain
+from .vault import key
 from .view import view
 
 
-@click.group(commands=[run, chat, replay, report, view, redact, mcp, doctor])
+@click.group(commands=[run, chat, replay, report, view, redact, restore, key, mcp, doctor])
 @click.help_option("-h", "--help")
 @click.version_option(__version__, prog_name="maskagent")
 def command() -> None:

@@ -9,13 +9,14 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
 from .. import AsyncAgent, Event
 from .._launch import as_url, open_page
-from .._models import PROVIDERS
+from .._models import PROVIDERS, ServedModel
 from .inputs import F, flags, load_data, options_from, page_flags, pair, server_flags
 from .terminal import answer, ask, note
 
@@ -91,11 +92,19 @@ def _end_in_order_on_sigterm() -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
 
 
-@asynccontextmanager
-async def open_agent(
-    given: dict[str, Any], with_model: bool = True, recorded_url: str | None = None, **more: Any
-) -> AsyncIterator[AsyncAgent]:
-    """The agent that the values of `agent_flags` describe, on its page.
+@dataclass
+class AgentSetup:
+    start: str | None
+    headed: bool
+    cdp: str | None
+    model: ServedModel | None
+    options: dict[str, Any]
+
+
+def agent_setup(
+    given: dict[str, Any], with_model: bool = True, recorded_url: str | None = None
+) -> AgentSetup:
+    """What the values of `agent_flags` describe.
 
     Without `--url` it starts on `recorded_url`, whose site has no right to the data for that.
     """
@@ -105,7 +114,7 @@ async def open_agent(
         raise click.UsageError("Missing option '--url'.")
     settings = {key: given.pop(key) for key in MODEL_OPTIONS}
     model = PROVIDERS[given.pop("provider")](given.pop("model"), **settings)
-    options = guard_options(given) | more
+    options = guard_options(given)
     if recorded_url and not url:
         options["stored_profile"] = True
     elif start and start.startswith("http"):
@@ -113,9 +122,14 @@ async def open_agent(
         options |= {"allow": (*given["allow"], start), "stored_profile": True}
     if sys.stdin and sys.stdin.isatty():
         options |= {"confirm": ask, "ask": answer}
+    return AgentSetup(start, headed, cdp, model if with_model else None, options)
+
+
+@asynccontextmanager
+async def open_agent(setup: AgentSetup, **more: Any) -> AsyncIterator[AsyncAgent]:
     _end_in_order_on_sigterm()
-    async with open_page(start, headed, cdp) as page:
-        yield AsyncAgent(page, model if with_model else None, **options)
+    async with open_page(setup.start, setup.headed, setup.cdp) as page:
+        yield AsyncAgent(page, setup.model, **setup.options, **more)
 
 
 def show(event: Event) -> None:

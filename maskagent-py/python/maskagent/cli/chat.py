@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from .. import Event
-from .agents import agent_flags, open_agent, show
+from .agents import agent_flags, agent_setup, open_agent, show
 from .run import failure_of
 from .terminal import complain, printable, read_line
 
@@ -46,7 +46,7 @@ def chat(**given: Any) -> int:
 
     async def work() -> int:
         failure = None
-        async with open_agent(given, on_event=on_event, on_text=on_text) as agent:
+        async with open_agent(agent_setup(given), on_event=on_event, on_text=on_text) as agent:
             while line := await read_line("> " if sys.stdin.isatty() else ""):
                 if not line.strip():
                     continue

@@ -1,92 +1,102 @@
-"""`maskagent redact`: replaces the personal data in a file or a stream with labels."""
+"""`maskagent redact` and `maskagent restore`: take the personal data out of files, and put it back."""
 
 from __future__ import annotations
 
-import codecs
 import sys
-from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
-from .. import MaskAgentError, _native
-from .._decoding import lossless_codec
-from .._options import to_json
-from .._surrogates import Surrogates
-from .inputs import options_flag, options_from
-from .terminal import note
+from .. import MaskAgentError, Redactor
+from .._files import replacing
+from .converting import Converter
+from .inputs import FILE, F, flags, options_flag, options_from, pair
+from .vault import VAULT, growing_vault, load_vault
 
-CHUNK = 1 << 18
-# In characters. A document is held in memory whole, and a longer one streams as plain text.
-MAX_DOCUMENT = 64_000_000
-FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json", ".har": "json"}
+
+def file_flags(function: F) -> F:
+    formats = click.Choice(["text", "csv", "markdown", "html", "json", "mail"])
+    return flags(
+        click.argument("file", default="-"),
+        click.option(
+            "-o",
+            "--output",
+            type=click.Path(path_type=Path),
+            help="The file to write, or for a folder the new folder.",
+        ),
+        click.option(
+            "--format",
+            "form",
+            type=formats,
+            help="How to read it. By default, as its ending or content says.",
+        ),
+    )(function)
 
 
 @click.command()
-@click.argument("file", default="-")
+@file_flags
 @click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "html", "json"]),
-    help="How to read it. By default, as the file's ending says.",
+    "--vault",
+    type=VAULT,
+    help="Write placeholders such as [EMAIL_1], and keep their values in this file, encrypted with MASKAGENT_VAULT_KEY.",
+)
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="HEADING=KIND|keep",
+    help="Hide all of a column as this kind, or keep it as it is.",
 )
 @options_flag
-def redact(file: str, form: str | None, options_file: Path | None) -> None:
-    """Copy FILE or standard input to standard output, with labels such as [EMAIL] for personal
-    data. Every other byte stays as it was."""
-    options, name = to_json(options_from(options_file)), "the input" if file == "-" else file
-    form, text = form or FORMATS.get(Path(file).suffix.lower(), "text"), Surrogates()
-    with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as source:
-        head = source.read(CHUNK)
-        codec, errors = lossless_codec(head[:4096], name)
-        chunks = _decoded(head, source, codec, errors, name)
-        if form == "text":
-            redacted = _stream(chunks, options, text)
-        else:
-            whole = getattr(_native.Redactor(options), f"redact_{form}")
-            redacted = _document(chunks, whole, options, text, name)
-        for piece in redacted:
-            sys.stdout.buffer.write(piece.encode(codec, errors))
-    sys.stdout.buffer.flush()
-    if text.seen and codec == "utf-8":
-        note(f"maskagent: {name} is not UTF-8, and was read as Windows-1252")
+def redact(
+    file: str,
+    output: Path | None,
+    form: str | None,
+    vault: Path | None,
+    column: tuple[str, ...],
+    options_file: Path | None,
+) -> None:
+    """Copy FILE, a folder or standard input, with labels such as [EMAIL] for personal data. Every
+    other byte stays as it was."""
+    options, columns = options_from(options_file), dict(pair(text, "--column") for text in column)
+    _check_apart(vault, output)
+    with growing_vault(vault, options) if vault else nullcontext(Redactor(**options)) as redactor:
+        _convert(Converter(redactor, "mask" if vault else "redact", form, columns), file, output)
 
 
-def _decoded(chunk: bytes, source: BinaryIO, codec: str, errors: str, name: str) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(codec)(errors)
-    try:
-        while chunk:
-            yield decoder.decode(chunk)
-            chunk = source.read(CHUNK)
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        message = f"{name} begins as {codec.upper()}, but is damaged or cut short"
-        raise MaskAgentError(message, "invalid_option") from None
+@click.command()
+@file_flags
+@click.option("--vault", type=FILE, required=True, help="The file that `redact --vault` wrote.")
+def restore(file: str, output: Path | None, form: str | None, vault: Path) -> None:
+    """Copy FILE, a folder or standard input, with the values of a vault for its placeholders."""
+    _check_apart(vault, output)
+    converter = Converter(load_vault(vault, {}), "restore", form, {})
+    _convert(converter, file, output)
+    if unknown := ", ".join(sorted(converter.unknown_placeholders)[:5]):
+        message = f"{vault} never issued {unknown}, which stay as they are: is it the right vault?"
+        raise MaskAgentError(message, "unknown_placeholder")
 
 
-def _stream(chunks: Iterable[str], options: str, text: Surrogates) -> Iterator[str]:
-    stream = _native.RedactStream(options)
-    for chunk in chunks:
-        yield text.through(stream.push, chunk)
-    yield text.out(stream.finish())
+def _check_apart(vault: Path | None, output: Path | None) -> None:
+    if vault and output and vault.resolve() == output.resolve():
+        raise click.UsageError("--output would overwrite the vault.")
 
 
-def _document(
-    chunks: Iterator[str], whole: Callable[[str], str], options: str, text: Surrogates, name: str
-) -> Iterator[str]:
-    read, length = [], 0
-    for chunk in chunks:
-        read.append(chunk)
-        if (length := length + len(chunk)) > MAX_DOCUMENT:
-            obstacle = f"it has over {MAX_DOCUMENT:,} characters"
-            break
-    else:
-        try:
-            return iter([text.through(whole, "".join(read))])
-        except MaskAgentError as error:
-            obstacle = error.message
-    note(f"maskagent: {name} is read as plain text, since {obstacle}")
-    return _stream(chain(read, chunks), options, text)
+def _convert(converter: Converter, file: str, output: Path | None) -> None:
+    if file != "-" and Path(file).is_dir():
+        if not output:
+            raise click.UsageError("A folder needs --output FOLDER.")
+        left_out = converter.folder(Path(file), output)
+        converter.check_columns("any file")
+        if left_out:
+            raise MaskAgentError(f"files that were left out: {left_out}", "invalid_option")
+        return
+    name = "the input" if file == "-" else file
+    with (
+        nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as source,
+        replacing(output) if output else nullcontext(sys.stdout.buffer) as target,
+    ):
+        for piece in converter.pieces(source, name):
+            converter.check_columns(name)
+            target.write(piece)
+        target.flush()

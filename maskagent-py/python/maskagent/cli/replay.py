@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from .. import load_recording
-from .agents import agent_flags, open_agent, show
+from .agents import agent_flags, agent_setup, open_agent, show
 from .inputs import FILE
-from .run import conclude, result_flags
+from .rows import enter_rows
+from .run import conclude, output_flag, result_flags
 from .terminal import note
 
 
@@ -19,20 +20,49 @@ from .terminal import note
 @click.argument("path", metavar="FILE", type=FILE)
 @agent_flags
 @result_flags
+@click.option(
+    "--rows",
+    type=FILE,
+    help="A CSV file. Each row is entered, and a second run goes on where the first stopped.",
+)
+@output_flag("--results", "Where each row's result is kept. By default, beside the CSV file.")
+@click.option(
+    "--retry",
+    type=click.Choice(["rejected", "unsure"]),
+    multiple=True,
+    help="Enter the rows with this result again.",
+)
 def replay(
-    path: Path, report: tuple[Path, ...], record: Path | None, as_json: bool, **given: Any
+    path: Path,
+    report: tuple[Path, ...],
+    record: Path | None,
+    as_json: bool,
+    rows: Path | None,
+    results: Path | None,
+    retry: tuple[str, ...],
+    **given: Any,
 ) -> None:
     """Repeat a recorded run with other data and no model.
 
     If a step no longer matches, it stops there. With --model or --base-url, the model takes over.
     """
+    if rows and (report or record or as_json):
+        raise click.UsageError(
+            "--rows writes its own results, and takes no --report, --record or --json."
+        )
+    if not rows and (results or retry):
+        raise click.UsageError("--results and --retry need --rows.")
     recording = load_recording(path)
     if not given["url"] and recording["url"]:
         note(f"Starting on {recording['url']}. It gets your data only if you allow that.")
-    with_model = bool(given["model"] or given["base_url"])
+    setup = agent_setup(given, bool(given["model"] or given["base_url"]), recording["url"])
+    if rows:
+        results = results or rows.with_name(f"{rows.name}.results.jsonl")
+        enter_rows(recording, rows, results, retry, setup)
+        return
 
     async def work() -> None:
-        async with open_agent(given, with_model, recording["url"], on_event=show) as agent:
+        async with open_agent(setup, on_event=show) as agent:
             conclude(agent, await agent.replay(recording, report=report), record, as_json)
 
     asyncio.run(work())

@@ -14,7 +14,7 @@ import click
 from .. import AsyncAgent, MaskAgentError, Result
 from .._decoding import read_json
 from .._files import write_private
-from .agents import agent_flags, open_agent, show
+from .agents import agent_flags, agent_setup, open_agent, show
 from .inputs import FILE, F, flags
 from .terminal import note, printable, summary
 
@@ -60,7 +60,7 @@ def run(
     schema = read_json(schema_file) if schema_file else None
 
     async def work() -> None:
-        async with open_agent(given, on_event=show) as agent:
+        async with open_agent(agent_setup(given), on_event=show) as agent:
             conclude(agent, await agent.run(goal, schema=schema, report=report), record, as_json)
 
     asyncio.run(work())

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::locator::Controls;
 use super::template::Keys;
-use crate::action::ref_number;
+use crate::action::{Action, ref_number};
 use crate::guard::Guard;
 use crate::mask::{Masked, Redactor};
 use crate::page::View;
-use crate::record::{Locator, Recording, Step, visit_texts};
+use crate::record::{Ending, Locator, Outcome, Recording, entries_of, visit_texts};
 
-#[derive(Default)]
-pub(in crate::agent) struct Recorder {
+#[derive(Clone, Default)]
+pub(crate) struct Recorder {
     /// Where the run began, unmasked.
     url: String,
     steps: Vec<Value>,
@@ -49,23 +49,30 @@ fn rewrite(step: &mut Value, change: &mut impl FnMut(&str) -> String) {
 }
 
 impl Recorder {
-    pub(in crate::agent) fn new(guard: &Guard) -> Self {
+    pub(crate) fn new(guard: &Guard) -> Self {
         Self { url: guard.sight.observer.url.clone(), steps: Vec::new() }
     }
 
     /// Notes a step that was taken on the page that `view` shows, if a replay is to repeat it.
-    pub(in crate::agent) fn note(&mut self, guard: &mut Guard, view: &View, step: &Step) {
-        let Some(action) = step.action.as_ref().filter(|action| step.ok && action.is_replayed())
-        else {
+    pub(crate) fn note(
+        &mut self,
+        keys: &Keys,
+        redactor: &mut Redactor,
+        view: &View,
+        action: &Action,
+        outcome: &Outcome,
+    ) {
+        // One step past the limit is enough for the recording to be refused.
+        if !action.is_replayed() || self.steps.len() > Recording::MAX_STEPS {
             return;
-        };
-        let controls = Controls::of(view, &Keys::of(guard), &mut guard.redactor);
+        }
+        let controls = Controls::of(view, keys, redactor);
         let mut recorded = json!(action);
         _ = visit_texts(&mut recorded, &mut |value, is_target| {
             let (true, Some(written)) = (is_target, value.as_str().map(str::trim)) else {
                 return Ok(());
             };
-            let located = step.outcome.targets.iter().find(|target| target.written == written);
+            let located = outcome.targets.iter().find(|target| target.written == written);
             let r#ref = ref_number(written).or(located.map(|target| target.r#ref));
             match r#ref.and_then(|r#ref| controls.locator_of(r#ref)) {
                 Some(locator) => *value = json!(locator),
@@ -86,13 +93,13 @@ impl Recorder {
     }
 
     /// `last` is the page at the end.
-    pub(in crate::agent) fn finish(
+    pub(crate) fn finish(
         mut self,
-        guard: &mut Guard,
+        mut keys: Keys,
+        redactor: &mut Redactor,
         goal: &Masked,
         last: &View,
     ) -> Recording {
-        let (mut keys, redactor) = (Keys::of(guard), &mut guard.redactor);
         // A secret that the model wrote out itself is in no vault, and gets a key all the same.
         let mut secrets = Vec::new();
         for (kind, secret) in redactor.literals() {
@@ -106,6 +113,7 @@ impl Recorder {
         };
         let goal = template(goal);
         self.steps.iter_mut().for_each(|step| rewrite(step, &mut template));
+        let ending = self.ending(&Controls::of(last, &keys, redactor), last);
         let all_text = crate::json::strings_in(&json!(self.steps)).join("\n");
         let is_used = |key: &&str| {
             ["}}", "|"].iter().any(|end| all_text.contains(&["{{", key, end].concat()))
@@ -117,6 +125,26 @@ impl Recorder {
             keys: keys.names().filter(is_used).map(String::from).collect(),
             steps: self.steps,
             ends_valid: !last.has_invalid_field(),
+            ending,
         }
+    }
+
+    /// What has become of the text fields that were filled in.
+    fn ending(&mut self, controls: &Controls, last: &View) -> Ending {
+        let mut ending =
+            Ending { without_password: !last.asks_for_password(), ..Ending::default() };
+        let targets = self
+            .steps
+            .iter_mut()
+            .flat_map(entries_of)
+            .filter_map(|entry| Locator::read(&entry["target"]).ok());
+        for field in targets.filter(|target| target.role == "textbox") {
+            match controls.find(&field).map(|r#ref| last.is_filled(r#ref)) {
+                None if last.is_whole() => ending.gone.push(field),
+                Some(false) => ending.emptied.push(field),
+                _ => {}
+            }
+        }
+        ending
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Finding;
 use super::evidence::{Cell, Evidence, series_within};
 use super::headings::Sense;
 use super::label::label_before;
@@ -56,7 +57,7 @@ fn are_headings(text: &str, cells: &[Range<usize>], separator: char) -> bool {
 }
 
 /// The cells of all tables, and the line of headings of a table that runs to the end of the text.
-pub(crate) fn tables(text: &str) -> (Evidence, Option<Range<usize>>) {
+pub(super) fn tables(text: &str) -> (Evidence, Option<Range<usize>>) {
     let bytes = text.as_bytes();
     let line_end = |from: usize| {
         memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(text.len(), |at| from + at)
@@ -106,4 +107,25 @@ pub(crate) fn tables(text: &str) -> (Evidence, Option<Range<usize>>) {
         }
     }
     (evidence, open)
+}
+
+/// Cuts each finding where it runs from one cell into the next, so that masking keeps the table's shape.
+pub(super) fn split_at_cells(text: &str, tables: &Evidence, found: Vec<Finding>) -> Vec<Finding> {
+    if tables.cells.is_empty() {
+        return found;
+    }
+    let mut pieces = Vec::with_capacity(found.len());
+    for mut rest in found {
+        let first = tables.cells.partition_point(|cell| cell.range.end <= rest.start);
+        for pair in tables.cells[first..].windows(2) {
+            let gap = pair[0].range.end..pair[1].range.start;
+            if gap.start >= rest.end || text[gap.clone()].contains(char::is_alphanumeric) {
+                break;
+            }
+            pieces.push(Finding { end: gap.start, ..rest.clone() });
+            rest.start = gap.end.min(rest.end);
+        }
+        pieces.extend((rest.start < rest.end).then_some(rest));
+    }
+    pieces
 }

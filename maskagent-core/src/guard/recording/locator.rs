@@ -15,7 +15,7 @@ struct Described {
 }
 
 /// All controls of a page.
-pub(super) struct Controls(Vec<Described>);
+pub(crate) struct Controls(Vec<Described>);
 
 fn asked_for(control: &Control) -> String {
     match &control.purpose {
@@ -31,10 +31,17 @@ fn reads_alike(one: &str, other: &str) -> bool {
 }
 
 impl Controls {
-    pub(super) fn of(view: &View, keys: &Keys, redactor: &mut Redactor) -> Self {
-        let mut template = |text: &Masked| {
-            keys.template(&redactor.rescan_strictly(text), redactor).trim().to_owned()
-        };
+    pub(crate) fn of(view: &View, keys: &Keys, redactor: &mut Redactor) -> Self {
+        Self::described(view, |text| keys.template(&redactor.rescan_strictly(text), redactor))
+    }
+
+    /// With the real values in their texts.
+    pub(crate) fn unmasked(view: &View, redactor: &Redactor) -> Self {
+        Self::described(view, |text| redactor.restore(text))
+    }
+
+    fn described(view: &View, mut write: impl FnMut(&Masked) -> String) -> Self {
+        let mut template = |text: &Masked| write(text).trim().to_owned();
         let (mut all, mut text_above) = (Vec::new(), None);
         for line in view.all_lines() {
             let has_words = line.words.contains(char::is_alphanumeric);
@@ -66,7 +73,7 @@ impl Controls {
     }
 
     /// As little as it takes to tell the control with this ref from the others.
-    pub(super) fn locator_of(&self, r#ref: u32) -> Option<Locator> {
+    pub(crate) fn locator_of(&self, r#ref: u32) -> Option<Locator> {
         let control = self.0.iter().find(|control| control.r#ref == r#ref)?;
         let mut locator = Locator { near: None, ..control.locator.clone() };
         if control.is_bound_to_data || self.matching(&locator).len() > 1 {
@@ -79,7 +86,7 @@ impl Controls {
     }
 
     /// The ref of the one control that fits.
-    pub(super) fn find(&self, locator: &Locator) -> Option<u32> {
+    pub(crate) fn find(&self, locator: &Locator) -> Option<u32> {
         // Rows that differ only in what is masked may have changed places.
         let mut texts = locator.near.iter().chain([&locator.caption]);
         if locator.place.is_some() && texts.any(|text| text.contains(UNKNOWN)) {

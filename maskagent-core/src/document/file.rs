@@ -1,0 +1,297 @@
+//! Masks, redacts or restores a file of any length, piece by piece.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroizing;
+
+use super::pass::{Pass, Style};
+use super::table::{ColumnRules, Table};
+use super::{html_in_place, json, mixed};
+use crate::error::{Result, error};
+use crate::mask::placeholder::settled_len;
+use crate::mask::{Batches, Redactor};
+
+/// In bytes. A document is held in memory whole, and a longer one is read as plain text.
+const MAX_DOCUMENT: usize = 64_000_000;
+/// While a table is redacted, it forgets its values whenever it has this many, so that its memory stays flat.
+const MAX_REMEMBERED: usize = 20_000;
+
+/// How a text is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Format {
+    Text,
+    /// With any delimiter.
+    Csv,
+    Markdown,
+    Html,
+    /// Also JSON Lines.
+    Json,
+}
+
+impl Format {
+    /// The format that a file's name stands for.
+    pub fn of_name(name: &str) -> Option<Self> {
+        Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "csv" | "tsv" | "tab" | "psv" => Self::Csv,
+            "md" | "markdown" => Self::Markdown,
+            "html" | "htm" => Self::Html,
+            "json" | "jsonl" | "ndjson" | "har" => Self::Json,
+            _ => return None,
+        })
+    }
+}
+
+/// What is done to a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Each value becomes its kind, such as `[EMAIL]`.
+    #[default]
+    Redact,
+    /// Each value becomes a placeholder of the redactor's.
+    Mask,
+    /// Each placeholder becomes its value.
+    Restore,
+}
+
+/// The options of a [`FileStream`].
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FileOptions {
+    /// What is done.
+    pub mode: Mode,
+    /// Without one, a text is read as CSV if it clearly is that, and else as plain text.
+    pub format: Option<Format>,
+    /// By a column's heading, the kind of all its cells, or "keep" to leave them as they are.
+    pub columns: BTreeMap<String, String>,
+}
+
+/// What a user should know about a file that has been worked through.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Remarks {
+    /// What was dropped, or was read in another format. Each follows the file's name in a sentence.
+    pub notes: Vec<String>,
+    /// The rules in [`FileOptions::columns`] that found their column.
+    pub used_columns: BTreeSet<String>,
+    /// The first of the placeholders that could not be restored.
+    pub unknown_placeholders: BTreeSet<String>,
+}
+
+impl Remarks {
+    pub(super) fn note_unknown(&mut self, redactor: &Redactor, text: &str) {
+        const MAX_LISTED: usize = 20;
+        for unknown in redactor.unknown_placeholders(text) {
+            if self.unknown_placeholders.len() < MAX_LISTED {
+                self.unknown_placeholders.insert(unknown.into());
+            }
+        }
+    }
+}
+
+enum Reading {
+    /// Too little has come to tell.
+    Undecided,
+    Document(Format),
+    Table(Box<Table>),
+    Text(Box<Batches>),
+}
+
+/// Works through one file. Plain text and CSV may have any length.
+///
+/// ```
+/// use maskagent_core::{FileOptions, FileStream, Redactor};
+///
+/// let mut redactor = Redactor::default();
+/// let mut stream = FileStream::new(FileOptions::default())?;
+/// let start = stream.push(&mut redactor, "id;password\n7;correct ho")?;
+/// let rest = stream.push(&mut redactor, "rse\n")? + &stream.finish(&mut redactor)?;
+/// assert_eq!(start + &rest, "id;password\n7;[PASSWORD]\n");
+/// # Ok::<(), maskagent_core::Error>(())
+/// ```
+pub struct FileStream {
+    mode: Mode,
+    format: Option<Format>,
+    rules: ColumnRules,
+    reading: Reading,
+    /// What has come and is not worked through yet.
+    buffer: Zeroizing<String>,
+    /// The size at which the buffer is next worked through.
+    due: usize,
+    /// A copy of the redactor that learns in its place while labels are written.
+    scratch: Option<Redactor>,
+    remarks: Remarks,
+}
+
+impl FileStream {
+    /// Checks the options.
+    pub fn new(options: FileOptions) -> Result<Self> {
+        Ok(Self {
+            mode: options.mode,
+            format: options.format,
+            rules: ColumnRules::new(&options.columns)?,
+            reading: Reading::Undecided,
+            buffer: Zeroizing::default(),
+            due: Table::LEAST_START,
+            scratch: None,
+            remarks: Remarks::default(),
+        })
+    }
+
+    /// Takes a chunk, and returns output once there is a batch of it.
+    pub fn push(&mut self, redactor: &mut Redactor, chunk: &str) -> Result<String> {
+        self.buffer.push_str(chunk);
+        if self.buffer.len() < self.due {
+            return Ok(String::new());
+        }
+        let output = self.work(redactor, false)?;
+        // What is left over must not be read again for each small chunk.
+        self.due = Table::LEAST_START.max(2 * self.buffer.len()).min(MAX_DOCUMENT + 1);
+        Ok(output)
+    }
+
+    /// Returns the rest.
+    pub fn finish(&mut self, redactor: &mut Redactor) -> Result<String> {
+        self.work(redactor, true)
+    }
+
+    /// What it has to say so far.
+    pub fn remarks(&self) -> &Remarks {
+        &self.remarks
+    }
+
+    fn as_text(&self, redactor: &Redactor) -> Reading {
+        Reading::Text(Box::new(if self.mode == Mode::Redact {
+            Batches::redacting(redactor)
+        } else {
+            Batches::masking()
+        }))
+    }
+
+    fn decide(&self, redactor: &Redactor, is_last: bool) -> Reading {
+        let table = match self.format {
+            Some(Format::Csv) => Some(Table::new(&self.buffer, is_last, &self.rules)),
+            Some(Format::Text) => None,
+            Some(format) => return Reading::Document(format),
+            None => Table::recognise(&self.buffer, is_last, &self.rules),
+        };
+        table.map_or_else(|| self.as_text(redactor), |table| Reading::Table(Box::new(table)))
+    }
+
+    fn work(&mut self, redactor: &mut Redactor, is_last: bool) -> Result<String> {
+        if let Reading::Undecided = self.reading {
+            self.reading = self.decide(redactor, is_last);
+        }
+        if let Reading::Document(format) = self.reading {
+            let obstacle = match self.buffer.len() {
+                0..=MAX_DOCUMENT if !is_last => return Ok(String::new()),
+                0..=MAX_DOCUMENT => match self.whole_document(redactor, format) {
+                    Ok(output) => return Ok(output),
+                    Err(error) => error.to_string(),
+                },
+                _ => format!("it has over {} MB", MAX_DOCUMENT / 1_000_000),
+            };
+            self.remarks.notes.push(format!("is read as plain text, since {obstacle}"));
+            self.reading = self.as_text(redactor);
+        }
+        let text = self.buffer.as_str();
+        let (output, taken) = match (&mut self.reading, self.mode) {
+            (Reading::Table(table), Mode::Restore) => table.restore(redactor, text, is_last),
+            (Reading::Table(table), mode) => {
+                let mut pass = pass_for(mode, redactor, &mut self.scratch);
+                let (flat, end) = table.flatten(&mut pass, text, is_last);
+                pass.scan(text, &[&flat]);
+                self.remarks.used_columns.clone_from(&table.used_rules);
+                (pass.write_reversibly(&text[..end]), end)
+            }
+            (Reading::Text(batches), Mode::Redact | Mode::Mask) => {
+                let output = batches.push(redactor, text);
+                (if is_last { output + &batches.finish(redactor) } else { output }, text.len())
+            }
+            _ => {
+                let end = if is_last { text.len() } else { settled_len(text, 0) };
+                (redactor.restore(&text[..end]), end)
+            }
+        };
+        if self.mode == Mode::Restore {
+            self.remarks.note_unknown(redactor, &text[..taken]);
+        }
+        if text.len() - taken > MAX_DOCUMENT {
+            return Err(error!(Limit, "a row may have up to {} MB", MAX_DOCUMENT / 1_000_000));
+        }
+        self.buffer.drain(..taken);
+        Ok(output)
+    }
+
+    fn whole_document(&mut self, redactor: &mut Redactor, format: Format) -> Result<String> {
+        let text = self.buffer.as_str();
+        if self.mode == Mode::Restore {
+            self.remarks.note_unknown(redactor, text);
+            return Ok(match format {
+                Format::Html => redactor.restore_html(text),
+                Format::Json => json::restore_lines(redactor, text, json::bad_lines(text)?),
+                _ => redactor.restore(text),
+            });
+        }
+        let mut pass = pass_for(self.mode, redactor, &mut self.scratch);
+        Ok(match format {
+            Format::Html => html_in_place::mask(pass, text),
+            Format::Json => json::on_text(pass, text, json::bad_lines(text)?),
+            _ => {
+                mixed::read(&mut pass, text, 0);
+                pass.write_reversibly(text)
+            }
+        })
+    }
+}
+
+/// Redacting leaves the redactor as it was.
+fn pass_for<'a>(
+    mode: Mode,
+    redactor: &'a mut Redactor,
+    scratch: &'a mut Option<Redactor>,
+) -> Pass<'a> {
+    if mode == Mode::Mask {
+        return Pass::new(redactor, Style::Placeholders);
+    }
+    scratch.take_if(|scratch| scratch.vault().len() > redactor.vault().len() + MAX_REMEMBERED);
+    Pass::new(scratch.get_or_insert_with(|| redactor.clone()), Style::Labels)
+}
+
+impl Redactor {
+    /// Works through a whole text at once, as a [`FileStream`] would.
+    pub fn convert(&mut self, text: &str, options: FileOptions) -> Result<(String, Remarks)> {
+        let mut stream = FileStream::new(options)?;
+        stream.buffer.push_str(text);
+        Ok((stream.finish(self)?, stream.remarks))
+    }
+
+    /// Masks, redacts or restores a CSV or TSV text. A rule for a column that it lacks is an error.
+    ///
+    /// ```
+    /// use maskagent_core::{Mode, Redactor};
+    ///
+    /// let (mut redactor, rules) = (Redactor::default(), [("notes".into(), "NOTE".into())].into());
+    /// let masked = redactor.convert_csv("surname,notes\nQorvath,late\n", Mode::Mask, rules)?;
+    /// assert_eq!(masked, "surname,notes\n[PERSON_1],[NOTE_1]\n");
+    /// # Ok::<(), maskagent_core::Error>(())
+    /// ```
+    pub fn convert_csv(
+        &mut self,
+        text: &str,
+        mode: Mode,
+        columns: BTreeMap<String, String>,
+    ) -> Result<String> {
+        let options = FileOptions { mode, format: Some(Format::Csv), columns: columns.clone() };
+        let (output, remarks) = self.convert(text, options)?;
+        match columns.keys().find(|name| !remarks.used_columns.contains(*name)) {
+            Some(name) => Err(crate::error::quoting!(InvalidOption, "there is no column {name:?}")),
+            None => Ok(output),
+        }
+    }
+}
