@@ -34,7 +34,7 @@ def person(chance: random.Random) -> dict[str, str]:
 
 
 def request_with(text: str, chance: random.Random) -> bytes:
-    """A chat of 20 KB: stretches of a page's text, and between them a tool that returns a person."""
+    """A chat of 20 KB: stretches of page text, each followed by a tool that returns a person."""
     schema = {"type": "object", "properties": {"email": {"type": "string", "description": "Whose"}}}
     tool = {"name": "look_up", "description": "Finds a customer.", "parameters": schema}
     messages: list[object] = []
@@ -81,9 +81,8 @@ def requests(data: Path) -> None:
         {"choices": [{"message": {"content": "I wrote to [EMAIL_1]. " * 20}}]}
     ).encode()
     server = httpx2.MockTransport(lambda _: httpx2.Response(200, content=iter([reply])))
-    print(
-        f"| Added to each of {len(bodies)} requests of 20 KB | Median, ms | Slowest, ms |\n| --- | --- | --- |"
-    )
+    print(f"| Added to each of {len(bodies)} requests of 20 KB | Median, ms | Slowest, ms |")
+    print("| --- | --- | --- |")
     for name, is_first in [
         ("with a new vault", True),
         ("with the vault of the turn before", False),

@@ -1,7 +1,7 @@
 """A pydantic-ai agent with a browser and a tool of its own, whose model sees no personal data.
 
-Usage: with_pydantic_ai.py URL [MODEL]. It needs `pip install "pydantic-ai-slim[openai]"`, and Ollama
-with a model that can call tools.
+Usage: with_pydantic_ai.py URL [MODEL]. It needs `pip install "pydantic-ai-slim[openai]"`, and
+Ollama with a model that can call tools.
 """
 
 import asyncio

@@ -20,7 +20,7 @@
 //!
 //! # Features
 //!
-//! - `html`: `Redactor::mask_html` and its kin, which need no browser, and `FileStream`.
+//! - `html`: `Redactor::mask_html` and its kin, which need no browser.
 //! - `mail`: that, and `Redactor::convert_mail`.
 //! - `reqwest`: `Model::connect`, which reaches a model server from a Tokio runtime.
 
@@ -62,7 +62,6 @@ pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Reason,
 pub use agent::{Agent, Cancel, Preset, RunOptions, RunResult};
 pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, Key, PAGE_SCRIPT};
 pub use detect::{Finding, Options, built_in_kinds};
-#[cfg(feature = "html")]
 pub use document::{FileOptions, FileStream, Format, Mode, Remarks};
 pub use error::{Error, ErrorKind, Result};
 pub use guard::{

@@ -53,6 +53,7 @@ fn a_heading_holds_however_the_table_is_written() {
         "id,dob\n1,«1984-11-03»\nid,dob\n2,«1990-02-17»\n\npassword,product\n«hunter»,nail\n",
         "id,data\n1,\"{\"\"surname\"\": \"\"«qorvath»\"\"}\"\n",
         "email,address,zip,city,plan\n«a@example.com»,«123 Kevin Causeway Apt. 699»,«72215»,«Andrewbury»,free\n",
+        "id,password\n1,«password»\n2,«name»\n",
         "id,channel,total\n1,email,30\n2,phone,12\n3,email,7\n",
         "Key,Product name,password_changed,Tokens\nAB-1,Allegra,2020-01-02,1500\n",
     ] {

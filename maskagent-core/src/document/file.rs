@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use super::pass::{Pass, Style};
 use super::table::{ColumnRules, Table};
-use super::{html_in_place, json, mixed};
+use super::{json, mixed};
 use crate::error::{Result, error};
 use crate::mask::placeholder::settled_len;
 use crate::mask::{Batches, Redactor};
@@ -27,6 +27,7 @@ pub enum Format {
     /// With any delimiter.
     Csv,
     Markdown,
+    #[cfg(feature = "html")]
     Html,
     /// Also JSON Lines.
     Json,
@@ -38,6 +39,7 @@ impl Format {
         Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "csv" | "tsv" | "tab" | "psv" => Self::Csv,
             "md" | "markdown" => Self::Markdown,
+            #[cfg(feature = "html")]
             "html" | "htm" => Self::Html,
             "json" | "jsonl" | "ndjson" | "har" => Self::Json,
             _ => return None,
@@ -233,6 +235,7 @@ impl FileStream {
         if self.mode == Mode::Restore {
             self.remarks.note_unknown(redactor, text);
             return Ok(match format {
+                #[cfg(feature = "html")]
                 Format::Html => redactor.restore_html(text),
                 Format::Json => json::restore_lines(redactor, text, json::bad_lines(text)?),
                 _ => redactor.restore(text),
@@ -240,7 +243,8 @@ impl FileStream {
         }
         let mut pass = pass_for(self.mode, redactor, &mut self.scratch);
         Ok(match format {
-            Format::Html => html_in_place::mask(pass, text),
+            #[cfg(feature = "html")]
+            Format::Html => super::html_in_place::mask(pass, text),
             Format::Json => json::on_text(pass, text, json::bad_lines(text)?),
             _ => {
                 mixed::read(&mut pass, text, 0);

@@ -321,7 +321,6 @@ pub(super) fn restore(redactor: &Redactor, text: &str, keeps_layout: bool) -> St
 }
 
 /// Restores a text that may have `bad_lines`, and keeps its layout.
-#[cfg(feature = "html")]
 pub(super) fn restore_lines(
     redactor: &Redactor,
     text: &str,

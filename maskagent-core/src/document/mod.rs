@@ -1,6 +1,5 @@
 //! Masks JSON, HTML, tables and mail in place, so that every byte that is no value stays as it was.
 
-#[cfg(feature = "html")]
 mod file;
 mod flat;
 mod form;
@@ -22,7 +21,6 @@ mod table;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-#[cfg(feature = "html")]
 pub use self::file::{FileOptions, FileStream, Format, Mode, Remarks};
 pub(crate) use self::html_text::html_text;
 #[cfg(feature = "mail")]

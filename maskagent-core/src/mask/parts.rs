@@ -47,7 +47,7 @@ pub(crate) fn part_of(
         ("ADDRESS", _) => address_part(value, part),
         ("PHONE", _) => phone_part(value, part, region),
         ("EMAIL", _) => value.rsplit_once('@').map(|(_, domain)| domain.to_lowercase()),
-        ("DOB", Part::Age) => age(value, region, Date::today()).map(|age| age.to_string()),
+        ("DOB", Part::Age) => age(value, region, today()).map(|age| age.to_string()),
         ("DOB", Part::Year) => date_at(value).map(|(date, _)| date.year.to_string()),
         ("DOB", Part::Month) => birth_date(value, region).map(|date| format!("{:02}", date.month)),
         ("DOB", _) => birth_date(value, region).map(|date| format!("{:02}", date.day)),
@@ -67,6 +67,14 @@ pub(crate) fn birth_date(value: &str, region: Option<&Plan>) -> Option<Date> {
         // Nobody writes the month first with dots.
         None => value.contains('.').then_some(date),
     }
+}
+
+/// In UTC.
+fn today() -> Date {
+    let elapsed = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    // It reads "Sun, 06 Nov 1994 08:49:37 GMT".
+    let written = httpdate::fmt_http_date(std::time::UNIX_EPOCH + elapsed);
+    date_at(&written[5..16]).expect("the clock gives a valid date").0
 }
 
 /// Whole years. A date whose day and month could be swapped has an age if both readings agree on it.

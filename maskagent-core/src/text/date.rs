@@ -1,5 +1,9 @@
 //! Dates as people write them.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use super::{chars_end, fold, is_unspaced, is_word};
 
 /// Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Hindi, folded.
@@ -32,14 +36,6 @@ pub(crate) struct Date {
 }
 
 impl Date {
-    /// In UTC.
-    pub(crate) fn today() -> Self {
-        let elapsed = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
-        // It reads "Sun, 06 Nov 1994 08:49:37 GMT".
-        let written = httpdate::fmt_http_date(std::time::UNIX_EPOCH + elapsed);
-        date_at(&written[5..16]).expect("the clock gives a valid date").0
-    }
-
     pub(crate) fn swapped(self) -> Self {
         Self { month: self.day, day: self.month, ..self }
     }
@@ -52,9 +48,12 @@ enum Piece {
 }
 
 pub(crate) fn month_named(word: &str) -> Option<u32> {
-    let word = fold(word);
-    let index = MONTHS.iter().position(|names| names.split(' ').any(|name| name == word))?;
-    Some(index as u32 + 1)
+    static BY_NAME: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
+        let names =
+            |(month, names): (u32, &'static str)| names.split(' ').map(move |name| (name, month));
+        (1..).zip(MONTHS).flat_map(names).collect()
+    });
+    BY_NAME.get(fold(word).as_str()).copied()
 }
 
 /// The length of the time and zone in the middle of `Mar 14 00:00:00 UTC 1987`.

@@ -69,7 +69,16 @@ pub(crate) fn chars_start(
 
 /// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
 pub(crate) fn among(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|&b| b == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
+    let (word, list) = (word.as_bytes(), list.as_bytes());
+    let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list).any(
+        |start| {
+            let end = start + word.len();
+            (start == 0 || list[start - 1] == b' ')
+                && list.get(end).is_none_or(|&next| next == b' ')
+                && list.get(start..end).is_some_and(|entry| entry.eq_ignore_ascii_case(word))
+        },
+    )
 }
 
 /// Whether `text` may have Chinese or Japanese in it.

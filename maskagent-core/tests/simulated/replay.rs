@@ -138,7 +138,7 @@ async fn only_a_complete_run_is_recorded() {
     let mut agent =
         agent(greeting(), model([json!({"type": "DONE", "success": false})]), json!({}));
     agent.run("Go").await;
-    assert_has(agent.guard.recording().err().unwrap().message(), "only a run that was complete");
+    assert_has(agent.guard.recording().err().unwrap().message(), "a run that was complete");
 }
 
 #[test]

@@ -63,8 +63,8 @@ class Redactor:
         self._text = Surrogates()
 
     def save(self, key: str | bytes | None = None) -> bytes:
-        """Its values and options, encrypted, for `load`. The key is 32 random bytes or their Base64,
-        and by default the one in the environment variable `MASKAGENT_VAULT_KEY`."""
+        """Its values and options, encrypted, for `load`. The key is 32 random bytes or their
+        Base64, by default the one in the environment variable `MASKAGENT_VAULT_KEY`."""
         return self._core.save(_key_text(key))
 
     @classmethod
@@ -81,7 +81,7 @@ class Redactor:
         return redactor
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[bytes, ...]]:
-        """A pickle often lands on a disk, so values go into one only under the environment's key."""
+        """A pickle often lands on a disk, so its values are encrypted with the usual key."""
         if self.masked:
             return type(self).load, (self.save(),)
         return partial(type(self), **json.loads(self._core.options())), ()
@@ -141,7 +141,7 @@ class Redactor:
         return self._text.through(self._core.restore_html, html)
 
     def mask_csv(self, text: str, columns: Mapping[str, str] | None = None) -> str:
-        """Masks CSV or TSV in any dialect. `columns` gives, by heading, a column's kind or "keep"."""
+        """Masks CSV or TSV. `columns` gives, by heading, the kind of a column, or "keep" for it."""
         return self._on_csv("mask", text, columns)
 
     def redact_csv(self, text: str, columns: Mapping[str, str] | None = None) -> str:

@@ -62,8 +62,8 @@ class Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
     >>> client = httpx2.Client(transport=Transport(Redactor()))  # for an SDK's `http_client`
 
-    A picture, recording or file cannot be masked, and neither can a request that is no chat. Each is
-    refused with status 400, unless `let_pass` names it. Only the tools in `secrets_for` get real
+    A picture, recording or file cannot be masked, and neither can a request that is no chat. Each
+    is refused with status 400, unless `let_pass` names it. Only the tools in `secrets_for` get real
     passwords, codes, keys and cards. The `browser_tools` call a guard that has the same redactor,
     and get placeholders. `inner` is the transport that sends the masked request.
     """

@@ -16,6 +16,15 @@ const DELIMITERS: &[u8] = b"\0,;\t|";
 /// These are also common inside a cell, so they need two personal headings to speak for them.
 const RARE_DELIMITERS: &[u8] = b": ^~\x01\x1F";
 
+/// Whether a cell is a number, an address or a placeholder, as few headings are.
+fn is_value(cell: &str) -> bool {
+    let digits = cell.bytes().filter(u8::is_ascii_digit).count();
+    cell.contains('@')
+        || cell.starts_with('[')
+        || digits > 4
+        || (digits > 0 && !cell.contains(char::is_alphabetic))
+}
+
 /// What the user says about columns, by their headings.
 #[derive(Clone, Default)]
 pub(crate) struct ColumnRules(Vec<(String, Column)>);
@@ -56,20 +65,13 @@ impl ColumnRules {
 
     /// How many of the headings are personal or named by a rule, and how many more say something.
     pub(super) fn telling(&self, headings: &[String]) -> (usize, usize) {
-        let is_value = |cell: &&String| {
-            let digits = cell.bytes().filter(u8::is_ascii_digit).count();
-            cell.contains('@')
-                || cell.starts_with('[')
-                || digits > 4
-                || (digits > 0 && !cell.contains(char::is_alphabetic))
-        };
-        let values = headings.iter().filter(is_value).count();
+        let values = headings.iter().filter(|cell| is_value(cell)).count();
         let filled = headings.iter().filter(|cell| !cell.is_empty()).count();
         if filled * 2 < headings.len() {
             return (0, 0);
         }
         let words =
-            headings.iter().map(|cell| if is_value(&cell) { String::new() } else { cell.clone() });
+            headings.iter().map(|cell| if is_value(cell) { String::new() } else { cell.clone() });
         let columns = self.columns(&words.collect::<Vec<_>>());
         let sure = columns
             .iter()
@@ -131,16 +133,28 @@ fn heading_row(rows: &[Vec<String>], rules: &ColumnRules) -> Option<(usize, usiz
             other != row && same.count() >= (personal + hinting).max(1)
         };
         let score = (2 * personal + hinting, row.len() == width);
-        if score.0 > 0
-            && best.is_none_or(|(_, _, best)| score > best)
-            && !rows[index + 1..].iter().any(is_repeated)
-        {
+        let is_full =
+            |row: &Vec<String>| row.len() == width && row.iter().all(|cell| !cell.is_empty());
+        let has_values = row.iter().any(|cell| is_value(cell));
+        let follows_full_row = width > 1 && rows[..index].iter().any(is_full);
+        let is_of_values = match (has_values, follows_full_row) {
+            (true, true) => personal < 2,
+            (false, false) => false,
+            _ => rows[index + 1..].iter().any(is_repeated),
+        };
+        if score.0 == 0 || is_of_values {
+            continue;
+        }
+        if best.is_none_or(|(_, _, best)| score > best) {
             best = Some((index, personal, score));
         }
         // Below a row that the next ones match, only values follow.
-        let is_settled =
-            personal >= 2 || (personal == 1 && width == 1 && rows.iter().all(|row| row.len() == 1));
-        if is_settled && row.len() == width {
+        let is_settled = (personal >= 2 && row.len() == width)
+            || (personal == 1
+                && width != 2
+                && is_full(row)
+                && (width > 1 || rows.iter().all(|row| row.len() == 1)));
+        if is_settled {
             break;
         }
     }
@@ -166,10 +180,21 @@ fn kinds_in_first_column(rows: &[Vec<String>], rules: &ColumnRules) -> usize {
 impl Layout {
     /// Of all dialects, the one in which the text has the best headings and the most even rows.
     pub(super) fn of(text: &str, is_complete: bool, rules: &ColumnRules) -> Self {
+        let delimiters = [DELIMITERS, RARE_DELIMITERS].concat();
+        Self::best(&delimiters, text, is_complete, rules)
+            .expect("the layout of one column, or a wider one, is left")
+    }
+
+    /// For a text of no stated format, if it clearly is a table.
+    pub(super) fn recognise(text: &str, is_complete: bool, rules: &ColumnRules) -> Option<Self> {
+        Self::best(&likely_delimiters(text), text, is_complete, rules).filter(Self::is_convincing)
+    }
+
+    fn best(delimiters: &[u8], text: &str, is_complete: bool, rules: &ColumnRules) -> Option<Self> {
         let sample = clipped(text, SAMPLE);
         let is_complete = is_complete && sample.len() == text.len();
         let mut layouts = Vec::new();
-        for &delimiter in DELIMITERS.iter().chain(RARE_DELIMITERS) {
+        for &delimiter in delimiters {
             for (quote, has_escapes) in [(b'"', false), (b'"', true), (b'\'', false), (b'\'', true)]
             {
                 let has = |byte: u8| sample.as_bytes().contains(&byte);
@@ -209,11 +234,7 @@ impl Layout {
                 layout.quoted_cells,
             )
         };
-        layouts
-            .into_iter()
-            .rev()
-            .max_by_key(merit)
-            .expect("the layout of one column, or a wider one, is left")
+        layouts.into_iter().rev().max_by_key(merit)
     }
 
     fn as_dialect(sample: &str, is_complete: bool, dialect: Dialect, rules: &ColumnRules) -> Self {
@@ -263,8 +284,7 @@ impl Layout {
         self.fitting_rows * 10 >= self.rows * 8
     }
 
-    /// Whether a text of no stated format is to be read as this table.
-    pub(super) fn is_convincing(&self) -> bool {
+    fn is_convincing(&self) -> bool {
         let has_headings = self.personal_headings > 0
             && self.rows >= 2
             && (self.is_tight || self.personal_headings > 1);
@@ -273,22 +293,20 @@ impl Layout {
             && self.fitting_rows == self.rows
             && self.is_tight
             && self.flaws == 0;
-        self.width > 1
-            && self.is_even()
-            && DELIMITERS.contains(&self.dialect.delimiter)
-            && (has_headings || is_regular)
+        self.width > 1 && self.is_even() && (has_headings || is_regular)
     }
 }
 
-/// A quick test that spares prose, code and logs the search for a layout.
-pub(super) fn may_be_table(text: &str) -> bool {
-    let text = text.trim_start_matches('\u{FEFF}').trim_start();
-    let lines: Vec<&str> = clipped(text, SAMPLE)
-        .split(['\n', '\r'])
+/// The delimiters that half of the first lines have. This spares prose, code and logs the search for a layout.
+fn likely_delimiters(text: &str) -> Vec<u8> {
+    let text = clipped(text, SAMPLE).trim_start_matches('\u{FEFF}').trim_start();
+    let lines: Vec<&str> = text
+        .lines()
+        .flat_map(|line| line.split('\r'))
         .filter(|line| !line.is_empty())
-        .take(40)
+        .take(60)
         .collect();
-    let is_other_format = |line: &&str| {
+    let is_other_format = |line: &str| {
         line.starts_with(['{', '<', '|', '('])
             || line.ends_with(");")
             || line.starts_with("[{")
@@ -296,10 +314,17 @@ pub(super) fn may_be_table(text: &str) -> bool {
     };
     let has_rows = |delimiter: &u8| {
         let is_row = |line: &&&str| {
-            line.as_bytes().windows(2).any(|pair| pair[0] == *delimiter && pair[1] != b' ')
+            let is_tight = |at: usize| line.as_bytes().get(at + 1) != Some(&b' ');
+            !is_other_format(line) && memchr::memchr_iter(*delimiter, line.as_bytes()).any(is_tight)
         };
-        lines.iter().filter(is_row).count() >= (lines.len() / 4).max(2)
+        lines.iter().filter(is_row).count() >= lines.len().div_ceil(2).max(2)
     };
-    lines.iter().filter(|line| is_other_format(line)).count() * 2 < lines.len()
-        && DELIMITERS.iter().any(has_rows)
+    let is_markdown =
+        lines.iter().any(|line| line.contains("--") && line.bytes().all(|b| b"|-:> ".contains(&b)));
+    DELIMITERS
+        .iter()
+        .copied()
+        .filter(|&delimiter| delimiter != b'|' || !is_markdown)
+        .filter(has_rows)
+        .collect()
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use self::dialect::{Cell, Row, RowReader};
 pub(super) use self::layout::ColumnRules;
-use self::layout::{Headings, Layout, SAMPLE, may_be_table};
+use self::layout::{Headings, Layout, SAMPLE};
 pub(crate) use self::records::{Record, Records};
 use super::flat::Flat;
 use super::mixed::read_nested;
@@ -43,8 +43,7 @@ impl Table {
 
     /// For a text of no stated format.
     pub(super) fn recognise(start: &str, is_complete: bool, rules: &ColumnRules) -> Option<Self> {
-        let layout = may_be_table(start).then(|| Layout::of(start, is_complete, rules))?;
-        layout.is_convincing().then(|| Self::with_layout(layout, rules))
+        Layout::recognise(start, is_complete, rules).map(|layout| Self::with_layout(layout, rules))
     }
 
     fn with_layout(layout: Layout, rules: &ColumnRules) -> Self {
@@ -111,9 +110,9 @@ impl Table {
     /// A heading can be a person's name, as in a rota. One of everyday words stays whatever the cells hold.
     fn write_headings(&self, text: &str, row: &Row, flat: &mut Flat) {
         for ((cell, heading), column) in row.cells.iter().zip(&self.headings).zip(&self.columns) {
-            let is_plain =
-                || heading.split(|c| !is_word(c)).all(|word| word.len() < 3 || is_ordinary(word));
-            if !matches!(column, Column::Personal(_) | Column::Kept) && !is_plain() {
+            let is_plain = !heading.contains(|c: char| c == '@' || c.is_numeric())
+                && heading.split(|c| !is_word(c)).all(|word| word.len() < 3 || is_ordinary(word));
+            if !is_plain && !matches!(column, Column::Kept) {
                 let start = flat.text.len();
                 self.reader.dialect.write(text, cell, flat);
                 flat.note_cell(
@@ -179,9 +178,13 @@ impl Table {
 
     fn read_row(&self, pass: &mut Pass, text: &str, row: &Row, cells: &[String], flat: &mut Flat) {
         for (index, (cell, value)) in row.cells.iter().zip(cells).enumerate() {
-            let is_kept = matches!(self.columns.get(index), Some(Column::Kept))
-                && cells.len() == self.columns.len();
             let key = self.key_of(index, cells);
+            let is_kept = cells.len() == self.columns.len()
+                && match &self.columns[index] {
+                    Column::Kept => true,
+                    // It holds "n/a" or the like.
+                    column => column.is_personal() && key.is_none(),
+                };
             if value.is_empty()
                 || is_kept
                 || key.is_some_and(|key| pass.hide_as(key, value, cell.content.clone()))

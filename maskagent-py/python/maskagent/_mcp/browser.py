@@ -21,7 +21,7 @@ def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
 
 
 class MaskedBrowser:
-    """`keep_vault` is called before a result goes out, so that no placeholder outlives its value."""
+    """`keep_vault` is called before a result goes out, so that each placeholder in it is saved."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class MaskedBrowser:
             # In the user's own Chrome, only the first tab was handed over.
             opening = open_page("about:blank" if before else None, self._headed, self._cdp)
             page = await self._cleanup.enter_async_context(opening)
-            self._guard = AsyncGuard(page, **self._options, saved=before and before.save())
+            self._guard = AsyncGuard(page, **self._options, saved=before.save() if before else None)
         return self._guard
 
     def _is_gone(self, guard: AsyncGuard) -> bool:

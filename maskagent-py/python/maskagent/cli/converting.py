@@ -105,7 +105,7 @@ class Converter:
         return left_out
 
     def _learn(self, paths: list[Path]) -> None:
-        """The last file may give away a value that stands in the first. Faults are reported later."""
+        """The last file may give away a value in the first. Faults are reported later."""
         learner = Converter(self.redactor, "mask", self.form, self.columns, say=lambda _: None)
         for path in filter(Path.is_file, paths):
             with suppress(MaskAgentError, OSError), path.open("rb") as source:

@@ -53,7 +53,7 @@ class Journal:
         return MaskAgentError(f"{self.path} {problem}", "invalid_option")
 
     def identify(self, rows: list[Row]) -> None:
-        """Gives each row its `id`. One that was entered and has changed since would be entered twice."""
+        """Gives each row its `id`, and refuses one that was entered and has changed since."""
         seen: Counter[str] = Counter()
         for row in rows:
             cells = json.dumps([self._salt, sorted(row["data"].items())])

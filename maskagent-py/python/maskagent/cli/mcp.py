@@ -21,7 +21,7 @@ from .vault import VAULT, growing_vault, save_vault
 @click.option(
     "--vault",
     type=VAULT,
-    help="Keep the placeholders' values in this file over restarts, encrypted with MASKAGENT_VAULT_KEY.",
+    help="Keep values in this file over restarts, encrypted with MASKAGENT_VAULT_KEY.",
 )
 def mcp(headed: bool, cdp: str | None, vault: Path | None, **given: Any) -> None:
     """Give an MCP client, over stdio, a browser whose every output is masked."""

@@ -1,4 +1,4 @@
-"""`maskagent redact` and `maskagent restore`: take the personal data out of files, and put it back."""
+"""`maskagent redact` and `maskagent restore`: take personal data out of files, and put it back."""
 
 from __future__ import annotations
 
@@ -39,7 +39,8 @@ def file_flags(function: F) -> F:
 @click.option(
     "--vault",
     type=VAULT,
-    help="Write placeholders such as [EMAIL_1], and keep their values in this file, encrypted with MASKAGENT_VAULT_KEY.",
+    help="Write placeholders such as [EMAIL_1], and keep their values in this file, "
+    "encrypted with MASKAGENT_VAULT_KEY.",
 )
 @click.option(
     "--column",

@@ -73,7 +73,8 @@ class Entering:
                 status, cause = await self._enter(page, start, row)
                 # Whoever read the progress may have gone, and the next round then stops.
                 with suppress(OSError):
-                    line = f"[{done}/{len(rows)}] row {row['number']}: {status}{f': {cause}' * bool(cause)}"
+                    outcome = f"{status}: {cause}" if cause else status
+                    line = f"[{done}/{len(rows)}] row {row['number']}: {outcome}"
                     note(line, "green" if status == "entered" else "yellow")
                 failures = failures + 1 if status in ("failed", "unsure") else 0
                 if failures == MAX_FAILURES:
@@ -101,7 +102,7 @@ class Entering:
         await go_to(page, start)
         self.journal.note(row, "unsure", error="the command ended while it was being entered")
         result = await self._replay(page, self.plan["recording"], row["data"])
-        status, cause = _status_of(result), result.error and result.error.message
+        status, cause = _status_of(result), result.error.message if result.error else None
         details = {"error": cause, "rejections": result.rejections} if cause else {}
         self.journal.note(row, status, **details)
         return status, cause
