@@ -58,15 +58,23 @@ def request_with(text: str, chance: random.Random) -> bytes:
 
 
 def milliseconds(
-    new_transport: Callable[[], httpx2.BaseTransport], body: bytes, is_first: bool
+    new_transport: Callable[[], httpx2.BaseTransport], body: bytes, before: bytes
 ) -> float:
-    times, transport = [], new_transport()
+    """The time for a request, in a new transport that has sent the one `before` if there is one."""
+    times = []
     for _ in range(ROUNDS):
-        transport = new_transport() if is_first else transport
+        transport = new_transport()
+        if before:
+            transport.handle_request(httpx2.Request("POST", URL, content=before)).read()
         began = time.perf_counter()
         transport.handle_request(httpx2.Request("POST", URL, content=body)).read()
         times.append((time.perf_counter() - began) * 1000)
     return statistics.median(times)
+
+
+def turn_before(body: bytes) -> bytes:
+    request = json.loads(body)
+    return json.dumps(request | {"messages": request["messages"][:-3]}).encode()
 
 
 def requests(data: Path) -> None:
@@ -83,15 +91,12 @@ def requests(data: Path) -> None:
     server = httpx2.MockTransport(lambda _: httpx2.Response(200, content=iter([reply])))
     print(f"| Added to each of {len(bodies)} requests of 20 KB | Median, ms | Slowest, ms |")
     print("| --- | --- | --- |")
-    for name, is_first in [
-        ("with a new vault", True),
-        ("with the vault of the turn before", False),
-    ]:
-        added = [
-            milliseconds(lambda: Transport(Redactor(), inner=server), body, is_first)
-            - milliseconds(lambda: server, body, False)
-            for body in bodies
-        ]
+    for name, is_first in [("as a chat's first", True), ("as a chat's next turn", False)]:
+        added = []
+        for body in bodies:
+            before = b"" if is_first else turn_before(body)
+            masked = milliseconds(lambda: Transport(Redactor(), inner=server), body, before)
+            added.append(masked - milliseconds(lambda: server, body, before))
         print(f"| {name} | {statistics.median(added):.2f} | {max(added):.2f} |")
 
 

@@ -264,3 +264,19 @@ fn a_guards_tools_get_placeholders_so_that_its_rules_hold() {
         mask(redactor, json!({}), request("")).unwrap_err().message().contains("browser_tools")
     );
 }
+
+#[test]
+fn a_value_that_a_later_request_gives_away_is_masked_in_the_turns_before() {
+    let mut redactor = Redactor::default();
+    let first_of = |redactor: &mut Redactor, later: &str| {
+        let request = json!({"input": ["ask qorvath or zkeller at ann@example.com", later]});
+        mask(redactor, json!({}), request).unwrap()["input"][0].clone()
+    };
+    assert_eq!(first_of(&mut redactor, "Zed Keller"), "ask qorvath or zkeller at [EMAIL_1]");
+    assert_eq!(
+        first_of(&mut redactor, r#"{"surname": "qorvath"}"#),
+        "ask [PERSON_2] or zkeller at [EMAIL_1]"
+    );
+    redactor.declare("name", "Zed Keller");
+    assert_eq!(first_of(&mut redactor, ""), "ask [PERSON_2] or [PERSON_1~2] at [EMAIL_1]");
+}

@@ -32,7 +32,7 @@ fn marked_at(text: &str, at: usize, end: usize) -> Option<(usize, &'static str)>
 
 fn write_inline(flat: &mut Flat, text: &str, range: Range<usize>) {
     let mut copied = range.start;
-    for (offset, _) in text[range.clone()].match_indices(['*', '_', '`']) {
+    for offset in memchr::memchr3_iter(b'*', b'_', b'`', text[range.clone()].as_bytes()) {
         let at = range.start + offset;
         if at < copied {
             continue;

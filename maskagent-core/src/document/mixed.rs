@@ -10,10 +10,10 @@ use serde::de::IgnoredAny;
 use super::flat::Flat;
 use super::json::Tree;
 use super::markup::{Piece, pieces};
-use super::pass::{Pass, Style};
+use super::pass::{Edit, Pass, Style};
 use super::table::{ColumnRules, Table};
 use super::{html, markdown};
-use crate::mask::{Masked, Origin, Redactor};
+use crate::mask::{Masked, Origin, Redactor, Span};
 
 /// How deep a document inside a JSON string inside a document is followed.
 const MAX_NESTING: usize = 4;
@@ -23,7 +23,7 @@ const MAX_FALSE_STARTS: usize = 200;
 /// The JSON objects and arrays that have a string in them, in order.
 fn json_blocks(text: &str) -> Vec<Range<usize>> {
     let (mut blocks, mut done, mut false_starts) = (Vec::new(), 0, 0);
-    for (start, _) in text.match_indices(['{', '[']) {
+    for start in memchr::memchr2_iter(b'{', b'[', text.as_bytes()) {
         let opens_json = || text[start + 1..].trim_start().starts_with(['"', '{', '[']);
         if start < done || !opens_json() {
             continue;
@@ -110,26 +110,52 @@ pub(super) fn read(pass: &mut Pass, text: &str, depth: usize) {
     pass.scan(text, &flats.iter().collect::<Vec<_>>());
 }
 
+/// A text whose values are in the vault, and which is still to be masked.
+struct Reading<'a> {
+    edits: Vec<Edit>,
+    flats: Vec<Flat>,
+    tree: Option<Tree<'a>>,
+    learned: Vec<Vec<Span>>,
+}
+
+impl<'a> Reading<'a> {
+    fn of(text: &'a str, redactor: &mut Redactor) -> Self {
+        let mut pass = Pass::new(redactor, Style::Placeholders);
+        let (flats, tree) = flatten(&mut pass, text, 0);
+        let learned = pass.learn(&flats.iter().collect::<Vec<_>>());
+        Self { edits: pass.edits, flats, tree, learned }
+    }
+
+    fn mask(self, text: &str, redactor: &mut Redactor) -> String {
+        let mut pass = Pass { edits: self.edits, ..Pass::new(redactor, Style::Placeholders) };
+        pass.cover(text, &self.flats.iter().collect::<Vec<_>>(), self.learned);
+        let mends = self.tree.map(|tree| tree.mends(&pass)).unwrap_or_default();
+        pass.edits.extend(mends);
+        pass.write(text)
+    }
+}
+
 impl Redactor {
     /// Masks texts that go out together, so that a value which the last one gives away is masked in
     /// the first. One that is JSON stays valid.
     pub(crate) fn mask_together(&mut self, texts: &[&str]) -> Vec<String> {
-        let mut readings = Vec::new();
-        for text in texts {
-            let mut pass = Pass::new(self, Style::Placeholders);
-            let (flats, tree) = flatten(&mut pass, text, 0);
-            let learned = pass.learn(&flats.iter().collect::<Vec<_>>());
-            readings.push((pass.edits, flats, tree, learned));
+        let readings: Vec<Option<Reading>> = texts
+            .iter()
+            .map(|text| (!self.vault().is_recent(text)).then(|| Reading::of(text, self)))
+            .collect();
+        let mut all = Vec::new();
+        for (text, reading) in texts.iter().zip(readings) {
+            if let Some(masked) =
+                reading.is_none().then(|| self.vault().masked_as_before(text)).flatten()
+            {
+                all.push(masked);
+                continue;
+            }
+            let masked = reading.unwrap_or_else(|| Reading::of(text, self)).mask(text, self);
+            self.vault_mut().note_recent(text, &masked);
+            all.push(masked);
         }
-        let mut masked = Vec::new();
-        for (text, (edits, flats, tree, learned)) in texts.iter().zip(readings) {
-            let mut pass = Pass { edits, ..Pass::new(self, Style::Placeholders) };
-            pass.cover(text, &flats.iter().collect::<Vec<_>>(), learned);
-            let mends = tree.map(|tree| tree.mends(&pass)).unwrap_or_default();
-            pass.edits.extend(mends);
-            masked.push(pass.write(text));
-        }
-        masked
+        all
     }
 
     /// Masks a text in any of the formats. The `verbatim` stretches are the model's own, and come

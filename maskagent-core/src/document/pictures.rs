@@ -30,7 +30,8 @@ pub(crate) fn has_picture(text: &str) -> bool {
     let begins = |at: &usize| {
         !text[..*at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/')
     };
-    STARTS
-        .iter()
-        .any(|start| text.match_indices(start).map(|(at, _)| at).filter(begins).any(goes_on))
+    let is_there = |start: &&str| {
+        memchr::memmem::find_iter(text.as_bytes(), start).filter(begins).any(goes_on)
+    };
+    STARTS.iter().any(is_there)
 }

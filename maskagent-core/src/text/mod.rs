@@ -70,6 +70,10 @@ pub(crate) fn chars_start(
 /// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
 pub(crate) fn among(word: &str, list: &str) -> bool {
     let (word, list) = (word.as_bytes(), list.as_bytes());
+    // Searching pays only in a long list.
+    if list.len() < 64 {
+        return list.split(|&b| b == b' ').any(|entry| entry.eq_ignore_ascii_case(word));
+    }
     let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
     memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list).any(
         |start| {

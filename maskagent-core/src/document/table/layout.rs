@@ -300,9 +300,10 @@ impl Layout {
 /// The delimiters that half of the first lines have. This spares prose, code and logs the search for a layout.
 fn likely_delimiters(text: &str) -> Vec<u8> {
     let text = clipped(text, SAMPLE).trim_start_matches('\u{FEFF}').trim_start();
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
     let lines: Vec<&str> = text
-        .lines()
-        .flat_map(|line| line.split('\r'))
+        .split(line_end)
+        .map(|line| line.trim_end_matches('\r'))
         .filter(|line| !line.is_empty())
         .take(60)
         .collect();
@@ -320,7 +321,7 @@ fn likely_delimiters(text: &str) -> Vec<u8> {
         lines.iter().filter(is_row).count() >= lines.len().div_ceil(2).max(2)
     };
     let is_markdown =
-        lines.iter().any(|line| line.contains("--") && line.bytes().all(|b| b"|-:> ".contains(&b)));
+        lines.iter().any(|line| line.bytes().all(|b| b"|-:> ".contains(&b)) && line.contains("--"));
     DELIMITERS
         .iter()
         .copied()

@@ -1,5 +1,6 @@
 //! Holds each value once, with all the spellings in which it was seen.
 
+mod recent;
 mod replies;
 mod resolving;
 
@@ -12,6 +13,7 @@ use foldhash::HashMap;
 use foldhash::quality::RandomState;
 use zeroize::Zeroizing;
 
+use self::recent::Recent;
 pub(crate) use self::replies::{Replies, SavedReplies};
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
 use super::name_forms::{has_initials, turned_round};
@@ -89,6 +91,7 @@ pub struct Vault {
     /// No further value gets a lower number.
     pub(super) least_number: usize,
     pub(crate) replies: Replies,
+    recent: Recent,
     /// Its values have been under a guard's release rule, which no other way out may skip.
     pub(crate) serves_guard: bool,
 }
@@ -279,6 +282,7 @@ impl Vault {
 
     /// Has each beginning of a value looked for from now on.
     pub(super) fn watch_beginnings(&mut self, slot: Slot) {
+        self.recent = Recent::default();
         if let Some(value) = self.value(slot) {
             self.known.add_beginnings(&value, Piece { entry: slot.entry, part: slot.part });
         }
@@ -293,6 +297,7 @@ impl Vault {
 
     /// Adds a value that the user gave. Two that merely look alike stay two.
     pub(super) fn declare(&mut self, kind: &Kind, role: Option<Part>, text: &str) -> Slot {
+        self.recent = Recent::default();
         let same = self.by_spelling.get(&self.hash(text)).copied().filter(|&slot| {
             let entry = self.entry(slot);
             slot.part.is_none() && entry.kind == *kind && entry.role == role && !entry.sealed
@@ -313,7 +318,7 @@ impl Vault {
     pub(super) fn seal(&mut self, kind: &Kind, text: &str) {
         match self.by_spelling.get(&self.hash(text)).copied() {
             Some(slot) if self.entry(slot).from_user || slot.part.is_some() => {}
-            Some(slot) => self.entry_mut(slot).sealed = true,
+            Some(slot) => (self.entry_mut(slot).sealed, self.recent) = (true, Recent::default()),
             None if self.by_spelling.contains_key(&self.hash((kind, None::<Part>, text))) => {}
             None => _ = self.create(kind, None, text, true),
         }
