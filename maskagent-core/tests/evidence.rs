@@ -110,3 +110,9 @@ fn one_bad_line_does_not_spoil_json_lines() {
     );
     assert!(Redactor::default().redact_json_text("{\n\"a\": 1,\n").is_err());
 }
+
+#[test]
+fn a_things_name_counts_only_from_the_start_of_a_word() {
+    let mask = |name| Redactor::default().mask_html(&format!("<input name={name} value=qorvath>"));
+    assert!(mask("file-name").contains("qorvath") && !mask("profile-name").contains("qorvath"));
+}

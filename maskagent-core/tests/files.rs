@@ -54,6 +54,7 @@ fn a_heading_holds_however_the_table_is_written() {
         "id,data\n1,\"{\"\"surname\"\": \"\"«qorvath»\"\"}\"\n",
         "email,address,zip,city,plan\n«a@example.com»,«123 Kevin Causeway Apt. 699»,«72215»,«Andrewbury»,free\n",
         "id,password\n1,«password»\n2,«name»\n",
+        "Name,Email,Total\n#1001,«a@example.com»,5\n",
         "id,channel,total\n1,email,30\n2,phone,12\n3,email,7\n",
         "Key,Product name,password_changed,Tokens\nAB-1,Allegra,2020-01-02,1500\n",
     ] {
@@ -123,6 +124,16 @@ fn a_rule_names_a_column() {
 }
 
 #[test]
+fn a_rule_holds_in_markdown_too() {
+    let mut options = options(Mode::Redact, Some(Format::Markdown));
+    options.columns.insert("Diagnosis".into(), "HEALTH".into());
+    let (text, remarks) = Redactor::default()
+        .convert("| Id | Diagnosis |\n|--|--|\n| 1 | asthma |", options)
+        .unwrap();
+    assert!(text.ends_with("| 1 | [HEALTH] |") && remarks.used_columns.contains("Diagnosis"));
+}
+
+#[test]
 fn markdown_tables() {
     for table in [
         "# People\n\n| id | Passport No. | password |\n|--|--|--|\n| 1 | `«X1234567»` | «correct horse battery staple» |\n| 2 | |\n\nDone.",
@@ -135,10 +146,14 @@ fn markdown_tables() {
 }
 
 #[test]
-fn sql_and_access_logs() {
+fn sql_printed_tables_cards_and_access_logs() {
     for text in [
         "INSERT INTO t (id, first_name, last_name, dob) VALUES (1, '«zed»', '«O''Qor, jr»', '«1984-11-03»'),\n (2, NULL, '«vath»', DATE '«1990-02-17»');",
         "insert into `t` (`password`, `plan`) values ('«correct horse»', 'free');",
+        "CREATE TABLE `u` (\n  `id` int(11),\n  email varchar(255),\n  password varchar(255),\n  PRIMARY KEY (`id`)\n);\nINSERT INTO `u` VALUES (1,NULL,'«correct horse»');\nINSERT INTO v VALUES (1,NULL,'free');",
+        "Rows:\n   id first_name     full name         dob plan\n0   1     «korvin»   «Zed Qorvath»  «1985-03-14» free\n1   2    «mirelle»   «Bob Ulthaar»  «1990-01-01»  pro\nDone.",
+        "ID   SURNAME     PASSWORD       PLAN\n1    «qorvath»     «correct horse»  free\n",
+        "BEGIN:VCARD\nN:«Ulthar»;«Korvin»;;;\nBDAY:«19850314»\nitem1.ADR;TYPE=HOME:;;«12 Larkfield»;«Dayton»\nEND:VCARD\nN:1\n",
         "INSERT INTO t (first_name, password) VALUES (?, :password);",
         "COPY public.t (id, surname, plan) FROM stdin;\n1\t«qorvath»\tfree\n2\t\\N\tpro\n\\.\n3\tsome\tthing\n",
         "«203.0.113.9» - «frank» [10/Oct/2026:13:55:36 -0700] \"GET / HTTP/1.0\" 200 2326\n«203.0.113.9» - - [10/Oct/2026:13:55:37 -0700] \"GET / HTTP/1.0\" 200 2326\n",
@@ -169,6 +184,10 @@ fn headings_hold_to_the_end_of_a_long_stream() {
         ),
         format!(
             "INSERT INTO t (id, note, password) VALUES {}(0, '', '');",
+            rows(&|n| format!("({n},'a {filler}','hush {n}'),"))
+        ),
+        format!(
+            "CREATE TABLE t (id int, note text, password text) ENGINE=InnoDB;\nINSERT INTO t VALUES {}(0, '', '');",
             rows(&|n| format!("({n},'a {filler}','hush {n}'),"))
         ),
     ] {

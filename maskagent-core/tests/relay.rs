@@ -237,14 +237,33 @@ fn a_responses_stream_is_restored_in_its_pieces_and_its_wholes() {
 }
 
 #[test]
-fn an_answer_in_json_stays_valid() {
-    let reply = json!({"choices": [{"message": {"content": r#"{"who": "[PERSON_1]"}"#}}]});
-    let restored: Value =
-        serde_json::from_str(&restore(&mut redactor(), json!({}), &reply.to_string())).unwrap();
-    let answer: Value =
-        serde_json::from_str(restored["choices"][0]["message"]["content"].as_str().unwrap())
-            .unwrap();
-    assert_eq!(answer, json!({"who": NAME}));
+fn an_answer_in_json_stays_valid_and_prose_gets_no_escapes() {
+    let escaped = NAME.replace('"', "\\\"");
+    for answer in [
+        r#"{"who": "JSON"}"#,
+        r#""who": "JSON"}"#,
+        "\"PROSE\" is:\n```json\n[\"JSON\"]\n```\nSay \"PROSE\"",
+    ] {
+        let written = answer.replace("JSON", "[PERSON_1]").replace("PROSE", "[PERSON_1]");
+        for size in [1, 100] {
+            let events = pieces(&written, size)
+                .into_iter()
+                .map(|text| json!({"choices": [{"delta": {"content": text}}]}));
+            let restored =
+                joined(&restore_events(&mut redactor(), events), "/choices/0/delta/content");
+            assert_eq!(restored, answer.replace("JSON", &escaped).replace("PROSE", NAME));
+        }
+    }
+}
+
+#[test]
+fn a_table_in_the_middle_of_a_prompt_is_read_as_one() {
+    let lead = "Look at these rows, and say what they have in common. ".repeat(10);
+    for [open, close] in [["<data>", "</data>"], ["```csv", "```"], ["", ""]] {
+        let prompt = |row: &str| json!({"input": format!("{lead}\n{open}\nsurname,id,password\n{row}\n{close}\nBe brief.")});
+        let masked = mask(&mut Redactor::default(), json!({}), prompt("qorvath,1,correct horse"));
+        assert_eq!(masked.unwrap(), prompt("[PERSON_1],1,[PASSWORD_1]"));
+    }
 }
 
 #[test]

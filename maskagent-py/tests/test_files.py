@@ -100,6 +100,13 @@ def vault(tmp_path, monkeypatch):
 TABLE = "id;Surname;note\r\n1;Qörvath;late\r\n"
 
 
+def test_a_heading_is_read_in_windows_1252():
+    done = cli(
+        "redact", "--column", "Größe=SIZE", input="Größe;Contraseña\r\n1;ñ ü".encode("cp1252")
+    )
+    assert done.stdout.decode("cp1252") == "Größe;Contraseña\r\n[SIZE];[PASSWORD]"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_vault_gives_the_same_bytes_back(vault, encoding):
     masked = cli(

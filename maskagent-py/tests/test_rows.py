@@ -67,6 +67,7 @@ FORM = """<form method=post action=/sent><div><label>Email <input name=email></l
 
 
 def recorded(page, site):
+    site.add("<h1>Thank you</h1>", "/sent")
     page.goto(site.add(FORM % "", "/form"))
     guard = Guard(page, data={"email": "ann@example.com", "news": "yes"})
     with pytest.raises(MaskAgentError, match="nothing to record"):
@@ -99,6 +100,10 @@ def test_a_guards_own_actions_are_recorded_and_a_checkbox_follows_the_data(page,
         ),
         (f"<p>Try again later</p>{FORM % ''}", 'still there; the page says "Try again later"'),
         (lambda: (500, "text/html", b"Oops"), "status 500"),
+        (
+            "<h1>Error</h1><p>Nothing was saved",
+            'not the one that the recording ended on; the page says "Error"',
+        ),
         ("<input type=password>", "asks for a password"),
     ],
 )

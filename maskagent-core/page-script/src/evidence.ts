@@ -50,6 +50,7 @@ function zoneOf(element: Element): Zone {
 function namesOf(element: Element): string {
   const parent = element.parentElement;
   const named = parent?.childElementCount === 1 ? [element, parent] : [element];
+  if (!named.some((one) => one.hasAttributes())) return "";
   const names = named.flatMap((one) => NAMING.map((name) => one.getAttribute(name)));
   return names.filter(Boolean).join(" ").slice(0, MAX_CELL);
 }

@@ -5,7 +5,7 @@ use super::labelled::is_password_like;
 use super::{FieldFacts, Key, Purpose, could_be_name};
 use crate::kind::Kind;
 use crate::text::date::date_at;
-use crate::text::{among, is_word};
+use crate::text::{Plain, among, is_word};
 
 /// In bytes. A longer cell is no heading.
 const MAX_HEADING: usize = 120;
@@ -26,7 +26,7 @@ pub(crate) enum Column {
 /// A heading without what stands in brackets, such as a date's format, and without marks at its ends.
 fn bare(heading: &str) -> String {
     let (mut words, mut depth) = (String::new(), 0usize);
-    for c in heading.chars() {
+    for c in Plain::new(heading).as_str().chars() {
         match c {
             '(' | '[' | '（' => depth += 1,
             ')' | ']' | '）' => depth = depth.saturating_sub(1),
@@ -38,8 +38,8 @@ fn bare(heading: &str) -> String {
 }
 
 /// Whether a cell stands for "nothing here".
-fn is_filler(cell: &str) -> bool {
-    !cell.contains(char::is_alphanumeric) && cell.chars().count() < 4
+pub(crate) fn is_filler(cell: &str) -> bool {
+    cell.len() < 4 && cell.is_ascii() && !cell.contains(char::is_alphanumeric)
         || among(cell, "n/a #n/a null none nan \\N true false")
 }
 
@@ -99,6 +99,13 @@ impl Column {
     /// What a cell of this column is as a whole, if the heading settles that.
     pub(crate) fn key_of(&self, cell: &str) -> Option<&Key> {
         match self {
+            // A shop calls its order "#1001" by name.
+            Self::Personal(key)
+                if key.kind == Kind::PERSON
+                    && !Plain::new(cell).as_str().contains(char::is_alphabetic) =>
+            {
+                None
+            }
             Self::Personal(key) if !is_filler(cell) => Some(key),
             Self::Mentions(key) if resembles(&key.kind, cell) => Some(key),
             _ => None,

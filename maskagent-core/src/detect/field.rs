@@ -176,9 +176,10 @@ fn phrases_in(text: &str) -> Vec<&'static Phrase> {
             Meaning::Copula | Meaning::Filler | Meaning::Call | Meaning::Reference
         );
         let whole = is_edge(text, start) && is_edge(text, end);
-        // Inside a longer word a phrase must be long, or "research" would be a search box.
-        let fits = whole
-            || (phrase.len >= 5 && (is_edge(text, start) || phrase.meaning != Meaning::Public));
+        // Inside a longer word a phrase must be long, or "research" would be a search box. Nor is
+        // "profile name" a file's name.
+        let is_harmless = matches!(phrase.meaning, Meaning::Public | Meaning::Thing);
+        let fits = whole || (phrase.len >= 5 && (is_edge(text, start) || !is_harmless));
         if speaks && fits && found.last().is_none_or(|&(next_start, _)| start < next_start) {
             if found.last().is_some_and(|&(at, next)| end > at && next.len < phrase.len) {
                 found.pop();

@@ -229,7 +229,16 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
     }
     let is_template = value.starts_with("${") || value.starts_with("{{") || is_bracketed(value);
     let is_blanked = value.chars().all(|c| "*•●.-_xX…".contains(c));
-    if is_blanked || is_template || names_a_secret(value) || value.contains("***REDACTED") {
+    // SQL declares a column as `password varchar(255)`.
+    let is_type = value
+        .split_once('(')
+        .is_some_and(|(name, _)| among(name, "char varchar nvarchar varchar2 varbinary binary"));
+    if is_blanked
+        || is_template
+        || is_type
+        || names_a_secret(value)
+        || value.contains("***REDACTED")
+    {
         return None;
     }
     let wordlike = is_wordlike(value);

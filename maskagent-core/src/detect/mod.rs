@@ -1,6 +1,7 @@
 //! Text to findings, and a field's facts to its purpose.
 
 mod access_log;
+mod aligned;
 mod answers;
 mod card;
 mod checksum;
@@ -26,6 +27,7 @@ mod secrets;
 mod spellings;
 mod sql;
 mod text_tables;
+mod vcard;
 mod vocabulary;
 mod weighing;
 pub(crate) mod window;
@@ -38,7 +40,7 @@ use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use column::Column;
+pub(crate) use column::{Column, is_filler};
 pub(crate) use evidence::{Cell, Evidence, Zone, series_within};
 pub(crate) use field::{FieldFacts, Purpose};
 pub(crate) use key::Key;
@@ -210,6 +212,8 @@ impl Detector {
         }
         found = text_tables::split_at_cells(text, &tables, found);
         found.extend(sql::rows(text).0);
+        aligned::find(text, &mut found);
+        vcard::find(text, &mut found);
         let is_wanted = |found: &Finding| {
             !among(found.rule, "name-column name-neighbour column")
                 || (found.confidence >= self.min_confidence

@@ -1,12 +1,13 @@
 //! The rows in SQL, whose columns are named once, before all of them: `(name, dob) VALUES (…), (…)`
-//! and PostgreSQL's `COPY people (name, dob) FROM stdin;`.
+//! and PostgreSQL's `COPY people (name, dob) FROM stdin;`. A dump may name them only in `CREATE TABLE`.
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use memchr::memmem;
 
 use super::{Column, Finding, finding};
-use crate::text::{floor_boundary, run_end};
+use crate::text::{among, clipped, floor_boundary, is_word, run_end};
 
 /// In bytes, for the list of columns.
 const MAX_HEADINGS: usize = 4_000;
@@ -30,6 +31,30 @@ impl Head {
         Some(Self { range: reach + open..keyword.end, columns: Column::all(names) })
     }
 
+    /// Reads the `CREATE TABLE` at `keyword`. Also returns the table's name.
+    fn of_definition(text: &str, keyword: Range<usize>) -> Option<(&str, Self)> {
+        let open = keyword.end + clipped(&text[keyword.end..], 200).find('(')?;
+        let (mut depth, mut starts, mut end) = (0, vec![open + 1], None);
+        for (offset, mark) in clipped(&text[open..], MAX_ROW).match_indices(['(', ')', ',']) {
+            match mark {
+                "(" => depth += 1,
+                "," if depth == 1 => starts.push(open + offset + 1),
+                ")" if depth == 1 => {
+                    end = Some(open + offset + 1);
+                    break;
+                }
+                ")" => depth -= 1,
+                _ => {}
+            }
+        }
+        let names = starts.into_iter().filter_map(|start| text[start..].split_whitespace().next());
+        let names = names.filter(|name| {
+            !among(name, "primary key unique constraint foreign index check fulltext")
+        });
+        let columns = Column::all(names.map(|name| name.trim_matches(['[', ']', ',', ')'])));
+        Some((table_before(text, open), Self { range: keyword.start..end?, columns }))
+    }
+
     fn judge(&self, text: &str, row: Vec<Range<usize>>, found: &mut Vec<Finding>) {
         if row.len() != self.columns.len() {
             return;
@@ -39,6 +64,11 @@ impl Head {
             found.extend(key.map(|key| finding(key.kind.clone(), cell, 0.9, "column")));
         }
     }
+}
+
+fn table_before(text: &str, end: usize) -> &str {
+    let name = text[..end].trim_end_matches(|c| !is_word(c) && c != ')');
+    &name[name.trim_end_matches(|c| is_word(c) || c == '_').len()..]
 }
 
 /// Where the quote stands that closes a string. Inside it, one is doubled or follows a backslash.
@@ -86,12 +116,13 @@ fn row_at(text: &str, open: usize) -> Option<(Vec<Range<usize>>, usize)> {
 }
 
 /// Reads the rows after `VALUES`. Returns where they end, unless they run to the end of the text.
-fn inserted_rows(text: &str, head: &Head, found: &mut Vec<Finding>) -> Option<usize> {
+fn inserted_rows(text: &str, start: usize, head: &Head, found: &mut Vec<Finding>) -> Option<usize> {
     let skip_space = |at| run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_whitespace());
-    let mut at = skip_space(head.range.end);
+    let mut at = skip_space(start);
     if !text[at..].starts_with('(') {
         // A stream keeps the head, and goes on in the middle of some later row.
-        let near = crate::text::clipped(&text[at..], MAX_HEADINGS);
+        let near = clipped(&text[at..], MAX_HEADINGS);
+        let near = near.split(";\n").next().unwrap_or(near);
         let Some(next) =
             ["),(", "), (", "),\n", "),\r\n"].iter().filter_map(|gap| near.find(gap)).min()
         else {
@@ -113,8 +144,8 @@ fn inserted_rows(text: &str, head: &Head, found: &mut Vec<Finding>) -> Option<us
 }
 
 /// The same for the rows after `COPY`, which have tabs between their cells.
-fn copied_rows(text: &str, head: &Head, found: &mut Vec<Finding>) -> Option<usize> {
-    for line in text[head.range.end..].lines() {
+fn copied_rows(text: &str, start: usize, head: &Head, found: &mut Vec<Finding>) -> Option<usize> {
+    for line in text[start..].lines() {
         let offset = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
         if line == "\\." {
             return Some(offset(line));
@@ -128,28 +159,41 @@ fn copied_rows(text: &str, head: &Head, found: &mut Vec<Finding>) -> Option<usiz
     None
 }
 
-/// The values in the rows of all statements, and the head of one that runs to the end of the text.
+/// The values in the rows of all statements, and the head that may hold for rows after the text's end.
 pub(super) fn rows(text: &str) -> (Vec<Finding>, Option<Range<usize>>) {
     let mut keywords = Vec::new();
-    for keyword in ["VALUES", "values", "Values", COPY] {
+    for keyword in ["VALUES", "values", "Values", COPY, "CREATE TABLE", "create table"] {
         keywords
             .extend(memmem::find_iter(text.as_bytes(), keyword).map(|at| at..at + keyword.len()));
     }
     crate::order::sort(&mut keywords, |keyword| (keyword.start, 0));
-    let (mut found, mut done) = (Vec::new(), 0);
+    let (mut found, mut done, mut open) = (Vec::new(), 0, None);
+    let mut defined: HashMap<&str, Head> = HashMap::default();
     for keyword in keywords {
-        let read = if &text[keyword.clone()] == COPY { copied_rows } else { inserted_rows };
-        let Some(head) = (keyword.start >= done).then(|| Head::before(text, keyword)).flatten()
-        else {
+        let (word, start) = (&text[keyword.clone()], keyword.end);
+        let end = if keyword.start < done {
+            continue;
+        } else if word.eq_ignore_ascii_case("CREATE TABLE") {
+            let Some((table, head)) = Head::of_definition(text, keyword) else { continue };
+            // In a stream, this is the head that was kept, and the middle of a row follows it.
+            let end = inserted_rows(text, head.range.end, &head, &mut found);
+            open = Some(head.range.clone());
+            defined.insert(table, head);
+            end
+        } else if let Some(head) = Head::before(text, keyword.clone()) {
+            let read = if word == COPY { copied_rows } else { inserted_rows };
+            let end = read(text, start, &head, &mut found);
+            let has_space = text[start..].starts_with([' ', '\n']);
+            open = end.is_none().then(|| head.range.start..start + usize::from(has_space));
+            end
+        } else if let Some(head) = defined.get(table_before(text, keyword.start)) {
+            open = Some(head.range.clone());
+            inserted_rows(text, start, head, &mut found)
+        } else {
             continue;
         };
-        match read(text, &head, &mut found) {
-            Some(end) => done = end,
-            None => {
-                let has_space = text[head.range.end..].starts_with([' ', '\n']);
-                return (found, Some(head.range.start..head.range.end + usize::from(has_space)));
-            }
-        }
+        let Some(end) = end else { break };
+        done = end;
     }
-    (found, None)
+    (found, open)
 }

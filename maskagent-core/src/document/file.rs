@@ -206,7 +206,7 @@ impl FileStream {
             (Reading::Table(table), Mode::Restore) => table.restore(redactor, text, is_last),
             (Reading::Table(table), mode) => {
                 let mut pass = pass_for(mode, redactor, &mut self.scratch);
-                let (flat, end) = table.flatten(&mut pass, text, is_last);
+                let (flat, end) = table.flatten(&mut pass, text, 0, is_last);
                 pass.scan(text, &[&flat]);
                 self.remarks.used_columns.clone_from(&table.used_rules);
                 (pass.write_reversibly(&text[..end]), end)
@@ -247,7 +247,9 @@ impl FileStream {
             Format::Html => super::html_in_place::mask(pass, text),
             Format::Json => json::on_text(pass, text, json::bad_lines(text)?),
             _ => {
+                pass.column_rules = self.rules.clone();
                 mixed::read(&mut pass, text, 0);
+                self.remarks.used_columns.extend(std::mem::take(&mut pass.used_rules));
                 pass.write_reversibly(text)
             }
         })

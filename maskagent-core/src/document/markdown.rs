@@ -96,7 +96,8 @@ fn write_table(
         rows[1..].iter().filter_map(|row| Some(&text[content(text, row.first()?.clone())])),
     );
     let is_sideways = headings.len() == 2 && labels.iter().any(Column::is_personal);
-    let columns = Column::all(headings.iter().map(String::as_str));
+    let columns = pass.column_rules.columns(&headings);
+    pass.used_rules.extend(pass.column_rules.used_by(&headings).cloned());
     for (number, row) in rows.iter().enumerate() {
         for (index, cell) in row.iter().enumerate() {
             flat.say(if index == 0 { "" } else { "\t" });
@@ -107,7 +108,10 @@ fn write_table(
                 None => None,
             };
             let key = column.and_then(|column| column.key_of(&text[inner.clone()]));
-            if !key.is_some_and(|key| pass.hide_as(key, &text[inner.clone()], inner.clone())) {
+            let is_kept = matches!(column, Some(Column::Kept));
+            if !is_kept
+                && !key.is_some_and(|key| pass.hide_as(key, &text[inner.clone()], inner.clone()))
+            {
                 write_inline(flat, text, inner.clone());
             }
             asides.push(inner.end..cell.end);
@@ -123,12 +127,16 @@ fn line_end(text: &str, at: usize) -> usize {
     if is_at_end { at } else { text[at..].find('\n').map_or(text.len(), |len| at + len) }
 }
 
-pub(super) fn flatten(pass: &mut Pass, text: &str) -> Flat {
+/// The lines in `taken` are left to another reader.
+pub(super) fn flatten(pass: &mut Pass, text: &str, taken: &[Range<usize>]) -> Flat {
     let (mut flat, mut asides, mut copied) = (Flat::default(), Vec::new(), 0);
     let write_lines = |flat: &mut Flat, range: Range<usize>| {
         let mut start = range.start;
         for line in text[range].split_inclusive('\n') {
-            write_inline(flat, text, start..start + line.len());
+            let next = taken.partition_point(|range| range.end <= start);
+            if taken.get(next).is_none_or(|range| start < range.start) {
+                write_inline(flat, text, start..start + line.len());
+            }
             start += line.len();
         }
     };

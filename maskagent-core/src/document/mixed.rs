@@ -11,9 +11,10 @@ use super::flat::Flat;
 use super::json::Tree;
 use super::markup::{Piece, pieces};
 use super::pass::{Edit, Pass, Style};
-use super::table::{ColumnRules, Table};
+use super::table::{Table, table_stretches};
 use super::{html, markdown};
 use crate::mask::{Masked, Origin, Redactor, Span};
+use crate::text::among;
 
 /// How deep a document inside a JSON string inside a document is followed.
 const MAX_NESTING: usize = 4;
@@ -62,6 +63,20 @@ fn tags(text: &str) -> Option<Vec<Range<usize>>> {
     is_markup.then_some(tags)
 }
 
+/// A prompt often wraps its parts in tags of its own, whose lines must stay lines.
+fn is_html(text: &str) -> bool {
+    const ELEMENTS: &str = "html body div span p br a b i u em strong small font mark sub sup wbr code pre table td th \
+        li dt dd h1 h2 h3 h4 form label input select textarea script";
+    let is_element = |piece| match piece {
+        Piece::Open(tag) => {
+            among(&tag.name, ELEMENTS)
+                || tag.attributes.iter().any(|attribute| !attribute.value.is_empty())
+        }
+        _ => false,
+    };
+    tags(text).is_some() && pieces(text).into_iter().any(is_element)
+}
+
 /// Reads a JSON string or a table's cell that holds a document of its own.
 pub(super) fn read_nested(pass: &mut Pass, string: &Flat, depth: usize) {
     let mut inner = Pass { origin: pass.origin, ..Pass::new(pass.redactor, pass.style) };
@@ -75,10 +90,6 @@ pub(super) fn read_nested(pass: &mut Pass, string: &Flat, depth: usize) {
 
 /// The text as each reader that applies sees it, and its tree if all of it is JSON.
 fn flatten<'a>(pass: &mut Pass, text: &'a str, depth: usize) -> (Vec<Flat>, Option<Tree<'a>>) {
-    let may_be_table = depth == 0 && pass.verbatim.is_empty();
-    if may_be_table && let Some(mut table) = Table::recognise(text, true, &ColumnRules::default()) {
-        return (vec![table.flatten(pass, text, true).0], None);
-    }
     let mut data = Flat::default();
     for block in json_blocks(text) {
         let tree = Tree::read(text, block.clone());
@@ -94,11 +105,19 @@ fn flatten<'a>(pass: &mut Pass, text: &'a str, depth: usize) -> (Vec<Flat>, Opti
         }
     }
     let mut flats = vec![data];
-    if tags(text).is_some() {
+    if is_html(text) {
         flats.extend(html::flatten(pass, text).0);
     }
+    let mut tables = Vec::new();
+    for range in table_stretches(text).into_iter().filter(|_| pass.verbatim.is_empty()) {
+        if let Some(mut table) = Table::recognise(&text[range.clone()], true, &pass.column_rules) {
+            flats.push(table.flatten(pass, &text[..range.end], range.start, true).0);
+            pass.used_rules.extend(table.used_rules);
+            tables.push(range);
+        }
+    }
     // As plain text it keeps its lines, and XML its element names, which are labels.
-    let mut plain = markdown::flatten(pass, text);
+    let mut plain = markdown::flatten(pass, text, &tables);
     plain.technical = tags(&plain.text).unwrap_or_default();
     flats.push(plain);
     flats.retain(|flat| !flat.text.is_empty());

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::flat::Flat;
+use super::table::ColumnRules;
 use crate::detect::{Finding, Key};
 use crate::kind::Kind;
 use crate::mask::{Origin, Redactor, Slot, Span};
@@ -24,6 +25,9 @@ pub(super) struct Pass<'a> {
     /// The stretches of the source that the model wrote, in order. Nothing in them is masked.
     pub verbatim: &'a [Range<usize>],
     pub edits: Vec<Edit>,
+    pub column_rules: ColumnRules,
+    /// The names of those that have found their column.
+    pub used_rules: Vec<String>,
 }
 
 fn is_within(stretches: &[Range<usize>], range: &Range<usize>) -> bool {
@@ -45,7 +49,15 @@ fn counts_in_code(found: &Finding, text: &str) -> bool {
 
 impl<'a> Pass<'a> {
     pub(super) fn new(redactor: &'a mut Redactor, style: Style) -> Self {
-        Self { redactor, style, origin: Origin::Elsewhere, verbatim: &[], edits: Vec::new() }
+        Self {
+            redactor,
+            style,
+            origin: Origin::Elsewhere,
+            verbatim: &[],
+            edits: Vec::new(),
+            column_rules: ColumnRules::default(),
+            used_rules: Vec::new(),
+        }
     }
 
     pub(super) fn is_verbatim(&self, range: &Range<usize>) -> bool {

@@ -159,6 +159,12 @@ impl View {
         self.all_controls().any(|control| control.r#ref == r#ref && !control.unfilled)
     }
 
+    /// The title, and the first heading.
+    pub(crate) fn headline(&self) -> Masked {
+        let heading = self.lines.iter().find(|line| line.text.starts_with('#'));
+        masked!("{}\n{}", self.title, heading.map(|line| line.words.clone()).unwrap_or_default())
+    }
+
     pub(crate) fn asks_for_password(&self) -> bool {
         self.all_controls().any(|control| control.tag.contains(" type=password"))
     }

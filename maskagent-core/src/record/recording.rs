@@ -48,6 +48,8 @@ pub(crate) struct Ending {
     pub emptied: Vec<Locator>,
     /// The page had no password field, as it has when a session has run out.
     pub without_password: bool,
+    /// The words of its title and first heading, of which a page that reports an error has few.
+    pub words: Vec<String>,
 }
 
 /// Each `{{name}}` of a template, with where it stands.

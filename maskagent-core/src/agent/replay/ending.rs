@@ -13,6 +13,7 @@ pub(super) enum Doubt {
     FormStays,
     Status(usize),
     SignedOut,
+    OtherPage,
 }
 
 /// `the page rejects "Email": "It is taken."`, for each field.
@@ -32,6 +33,8 @@ impl Doubt {
         status: usize,
     ) -> Option<Self> {
         let ending = &recording.ending;
+        let headline = guard.redactor.restore(&view.headline()).to_lowercase();
+        let shared_words = ending.words.iter().filter(|word| headline.contains(*word)).count();
         let mut found = |field| locate(field, guard, view);
         if recording.ends_valid && view.has_invalid_field() {
             Some(Self::InvalidField)
@@ -43,6 +46,8 @@ impl Doubt {
             Some(Self::Status(status))
         } else if ending.without_password && view.asks_for_password() {
             Some(Self::SignedOut)
+        } else if shared_words * 2 < ending.words.len() {
+            Some(Self::OtherPage)
         } else {
             None
         }
@@ -50,7 +55,7 @@ impl Doubt {
 
     /// Whether it may be gone in a moment.
     pub(super) fn may_pass(self) -> bool {
-        matches!(self, Self::FormStays)
+        matches!(self, Self::FormStays | Self::OtherPage)
     }
 
     /// `before` is the page before the last step.
@@ -59,6 +64,7 @@ impl Doubt {
             Self::InvalidField => Masked::fixed("the page marks a field as invalid"),
             Self::FormStays => Masked::fixed("the form is still there"),
             Self::Status(status) => masked!("the server answered with status {}", status),
+            Self::OtherPage => Masked::fixed("the page is not the one that the recording ended on"),
             Self::SignedOut => Masked::fixed("the page asks for a password"),
         };
         let lines = new_lines(before, after);

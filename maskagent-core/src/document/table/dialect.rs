@@ -115,7 +115,16 @@ impl RowReader {
 
     /// The whole rows at the start of `text`. Unless it `is_complete`, more may follow it.
     pub(super) fn rows(&mut self, text: &str, is_complete: bool) -> impl Iterator<Item = Row> {
-        let mut start = text.len() - text.trim_start_matches('\u{FEFF}').len();
+        self.rows_from(text, 0, is_complete)
+    }
+
+    pub(super) fn rows_from(
+        &mut self,
+        text: &str,
+        start: usize,
+        is_complete: bool,
+    ) -> impl Iterator<Item = Row> {
+        let mut start = text.len() - text[start..].trim_start_matches('\u{FEFF}').len();
         std::iter::from_fn(move || {
             let row = (start < text.len()).then(|| self.row_at(text, start, is_complete))??;
             start = row.end;

@@ -1,12 +1,13 @@
 //! Works out, from the start of a CSV text, how it is written and where its headings are.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::dialect::{Dialect, Row, RowReader};
 use crate::detect::{Column, Key};
 use crate::error::{Result, quoting};
 use crate::kind::Kind;
-use crate::text::{clipped, fold};
+use crate::text::{Plain, clipped, fold};
 
 /// In bytes and in rows: how much of the text is looked at.
 pub(super) const SAMPLE: usize = 256 * 1024;
@@ -15,6 +16,10 @@ const SAMPLE_ROWS: usize = 200;
 const DELIMITERS: &[u8] = b"\0,;\t|";
 /// These are also common inside a cell, so they need two personal headings to speak for them.
 const RARE_DELIMITERS: &[u8] = b": ^~\x01\x1F";
+
+fn is_same_name(heading: &str, name: &str) -> bool {
+    fold(Plain::new(heading).as_str()) == fold(name)
+}
 
 /// Whether a cell is a number, an address or a placeholder, as few headings are.
 fn is_value(cell: &str) -> bool {
@@ -49,7 +54,7 @@ impl ColumnRules {
     pub(crate) fn columns(&self, headings: &[String]) -> Vec<Column> {
         let mut columns = Column::all(headings.iter().map(String::as_str));
         for (name, rule) in &self.0 {
-            let is_named = |(heading, _): &(&String, &mut Column)| fold(heading) == fold(name);
+            let is_named = |(heading, _): &(&String, &mut Column)| is_same_name(heading, name);
             for (_, column) in headings.iter().zip(&mut columns).filter(is_named) {
                 *column = rule.clone();
             }
@@ -60,7 +65,7 @@ impl ColumnRules {
     /// The names of the rules that apply to one of these headings.
     pub(crate) fn used_by(&self, headings: &[String]) -> impl Iterator<Item = &String> {
         let names = self.0.iter().map(|(name, _)| name);
-        names.filter(|name| headings.iter().any(|heading| fold(heading) == fold(name)))
+        names.filter(|name| headings.iter().any(|heading| is_same_name(heading, name)))
     }
 
     /// How many of the headings are personal or named by a rule, and how many more say something.
@@ -109,6 +114,8 @@ pub(super) struct Layout {
     quoted_cells: usize,
     /// Most delimiters have no space after them, as they would in a sentence.
     is_tight: bool,
+    /// A column repeats its heading, as a log repeats "INFO".
+    repeats_heading: bool,
 }
 
 /// The number of cells that most of the rows have. Of two as common, the greater.
@@ -276,6 +283,10 @@ impl Layout {
             fitting_rows: texts[first..].iter().filter(|row| row.len() == width).count(),
             flaws: rows.iter().map(|row| row.flaws).sum(),
             quoted_cells: cells().filter(|cell| cell.is_quoted).count(),
+            repeats_heading: texts
+                .iter()
+                .skip(first + 1)
+                .any(|row| *row != texts[first] && row[0] == texts[first][0] && !row[0].is_empty()),
             is_tight: padded * 2 < later_cells().count(),
         }
     }
@@ -285,6 +296,9 @@ impl Layout {
     }
 
     fn is_convincing(&self) -> bool {
+        if self.personal_headings == 1 && self.repeats_heading {
+            return false;
+        }
         let has_headings = self.personal_headings > 0
             && self.rows >= 2
             && (self.is_tight || self.personal_headings > 1);
@@ -297,6 +311,38 @@ impl Layout {
     }
 }
 
+/// Whether a line has the delimiter with no space after it, and is not in some other format.
+fn may_be_row(line: &str, delimiter: u8) -> bool {
+    let is_other_format = line.starts_with(['{', '<', '|', '('])
+        || line.ends_with(");")
+        || line.starts_with("[{")
+        || line.starts_with("[\"");
+    let is_tight = |at: usize| line.as_bytes().get(at + 1) != Some(&b' ');
+    !is_other_format && memchr::memchr_iter(delimiter, line.as_bytes()).any(is_tight)
+}
+
+/// The runs of lines in a longer text, such as a prompt, that could be tables.
+pub(crate) fn table_stretches(text: &str) -> Vec<Range<usize>> {
+    // A table may have a few blank rows, or cells of several lines.
+    const MAX_GAP: usize = 3;
+    let (mut stretches, mut start, mut gap): (Vec<Range<usize>>, _, _) =
+        (Vec::new(), 0, usize::MAX);
+    for line in text.split_inclusive('\n') {
+        let (range, line) = (start..start + line.len(), line.trim_end_matches(['\r', '\n']));
+        start = range.end;
+        if !DELIMITERS.iter().any(|&delimiter| may_be_row(line, delimiter)) {
+            gap = if line.starts_with(['<', '`']) { usize::MAX } else { gap.saturating_add(1) };
+            continue;
+        }
+        match stretches.last_mut() {
+            Some(last) if gap <= MAX_GAP => last.end = range.end,
+            _ => stretches.push(range),
+        }
+        gap = 0;
+    }
+    stretches
+}
+
 /// The delimiters that half of the first lines have. This spares prose, code and logs the search for a layout.
 fn likely_delimiters(text: &str) -> Vec<u8> {
     let text = clipped(text, SAMPLE).trim_start_matches('\u{FEFF}').trim_start();
@@ -307,18 +353,9 @@ fn likely_delimiters(text: &str) -> Vec<u8> {
         .filter(|line| !line.is_empty())
         .take(60)
         .collect();
-    let is_other_format = |line: &str| {
-        line.starts_with(['{', '<', '|', '('])
-            || line.ends_with(");")
-            || line.starts_with("[{")
-            || line.starts_with("[\"")
-    };
     let has_rows = |delimiter: &u8| {
-        let is_row = |line: &&&str| {
-            let is_tight = |at: usize| line.as_bytes().get(at + 1) != Some(&b' ');
-            !is_other_format(line) && memchr::memchr_iter(*delimiter, line.as_bytes()).any(is_tight)
-        };
-        lines.iter().filter(is_row).count() >= lines.len().div_ceil(2).max(2)
+        lines.iter().filter(|line| may_be_row(line, *delimiter)).count()
+            >= lines.len().div_ceil(2).max(2)
     };
     let is_markdown =
         lines.iter().any(|line| line.bytes().all(|b| b"|-:> ".contains(&b)) && line.contains("--"));

@@ -7,13 +7,13 @@ mod records;
 use std::collections::BTreeSet;
 
 use self::dialect::{Cell, Row, RowReader};
-pub(super) use self::layout::ColumnRules;
+pub(super) use self::layout::{ColumnRules, table_stretches};
 use self::layout::{Headings, Layout, SAMPLE};
 pub(crate) use self::records::{Record, Records};
 use super::flat::Flat;
 use super::mixed::read_nested;
 use super::pass::Pass;
-use crate::detect::{self, Column, Key, Zone, is_ordinary, series_within};
+use crate::detect::{self, Column, Key, Zone, is_filler, is_ordinary, series_within};
 use crate::mask::Redactor;
 use crate::text::is_word;
 
@@ -65,9 +65,10 @@ impl Table {
         &mut self,
         pass: &mut Pass,
         text: &str,
+        start: usize,
         is_complete: bool,
     ) -> (Flat, usize) {
-        let rows: Vec<Row> = self.reader.rows(text, is_complete).collect();
+        let rows: Vec<Row> = self.reader.rows_from(text, start, is_complete).collect();
         let mut flat = Flat::default();
         for row in &rows {
             let cells: Vec<String> =
@@ -182,8 +183,7 @@ impl Table {
             let is_kept = cells.len() == self.columns.len()
                 && match &self.columns[index] {
                     Column::Kept => true,
-                    // It holds "n/a" or the like.
-                    column => column.is_personal() && key.is_none(),
+                    column => column.is_personal() && is_filler(value),
                 };
             if value.is_empty()
                 || is_kept

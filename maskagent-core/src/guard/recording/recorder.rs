@@ -113,7 +113,15 @@ impl Recorder {
         };
         let goal = template(goal);
         self.steps.iter_mut().for_each(|step| rewrite(step, &mut template));
-        let ending = self.ending(&Controls::of(last, &keys, redactor), last);
+        let mut ending = self.ending(&Controls::of(last, &keys, redactor), last);
+        let headline = redactor.rescan_strictly(&last.headline());
+        // A placeholder or a number differs from run to run.
+        let is_word = |word: &&str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+        let words = headline
+            .split_whitespace()
+            .map(|word| word.trim_end_matches([',', '.', '!', ':']))
+            .filter(is_word);
+        ending.words = words.take(20).map(str::to_lowercase).collect();
         let all_text = crate::json::strings_in(&json!(self.steps)).join("\n");
         let is_used = |key: &&str| {
             ["}}", "|"].iter().any(|end| all_text.contains(&["{{", key, end].concat()))

@@ -27,12 +27,20 @@ pub(super) struct Restorer {
     restored: Zeroizing<String>,
 }
 
+/// In bytes.
+const MAX_KEY: usize = 60;
+
 /// Whether a text begins as JSON does, and not as `[PERSON_1]` or `{PERSON_1}`.
 fn opens_json(text: &str) -> Option<bool> {
     let mut marks = text.chars().filter(|c| !c.is_whitespace());
     match marks.next()? {
         '{' => Some(matches!(marks.next()?, '"' | '}')),
         '[' => Some(matches!(marks.next()?, '"' | '{')),
+        // The caller has begun the reply with a brace, and the model goes on with a key.
+        '"' => match text.trim_start()[1..].split_once('"') {
+            Some((_, rest)) => Some(rest.trim_start().chars().next()? == ':'),
+            None => (text.len() > MAX_KEY).then_some(false),
+        },
         _ => Some(false),
     }
 }
@@ -107,9 +115,19 @@ impl Restorer {
                 self.state = if is_json { State::BetweenStrings } else { State::Prose };
                 (String::new(), 0)
             }
-            State::Prose => (stream.push(redactor, rest), rest.len()),
+            State::Prose => {
+                let len = rest.find('\n').map_or(rest.len(), |end| end + 1);
+                if self.written[..self.read + len].ends_with("```json\n") {
+                    self.state = State::Opening;
+                }
+                (stream.push(redactor, &rest[..len]), len)
+            }
+            State::BetweenStrings if rest.trim_start().starts_with('`') => {
+                self.state = State::Prose;
+                (String::new(), 0)
+            }
             State::BetweenStrings => {
-                let len = rest.find('"').map_or(rest.len(), |quote| quote + 1);
+                let len = rest.find(['"', '\n']).map_or(rest.len(), |end| end + 1);
                 if rest[..len].ends_with('"') {
                     self.state = State::InString;
                 }
