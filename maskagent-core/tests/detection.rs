@@ -50,6 +50,17 @@ fn options_add_and_remove() {
 }
 
 #[test]
+fn a_term_is_masked_though_it_is_also_to_be_kept() {
+    let options = Options::default()
+        .term("bluebird")
+        .term("Redwing")
+        .keep("Project Bluebird")
+        .keep("redwing");
+    let redacted = Redactor::new(options).unwrap().redact("Project Bluebird, redwing");
+    assert_eq!(redacted, "Project [TERM], [TERM]");
+}
+
+#[test]
 fn a_region_makes_its_bare_numbers_count() {
     let in_singapore = Redactor::new(Options::default().region("SG")).unwrap();
     assert_eq!(in_singapore.redact("8123 4567"), "[PHONE]");

@@ -180,7 +180,7 @@ impl Detector {
 
     /// Whether a value of this kind, with this text, is to be masked.
     pub(crate) fn wants(&self, kind: &Kind, value: &str) -> bool {
-        !self.off.contains(kind) && !self.kept.contains(&fold(value))
+        !self.off.contains(kind) && (*kind == Kind::TERM || !self.kept.contains(&fold(value)))
     }
 
     pub(crate) fn custom_kinds(&self) -> impl Iterator<Item = &Kind> {
@@ -274,7 +274,10 @@ impl Detector {
             window::resolve(text, &mut kept, |()| 0, |()| {});
             found.retain(|found| {
                 let before = kept.partition_point(|(range, ())| range.start <= found.start);
-                kept[..before].last().is_none_or(|(range, ())| range.end < found.end)
+                let is_kept =
+                    kept[..before].last().is_some_and(|(range, ())| found.end <= range.end);
+                // What is both always and never to be masked is masked, as the safer reading.
+                !is_kept || found.kind == Kind::TERM
             });
         }
         found.into_iter().map(|found| (found.range(), found)).collect()
