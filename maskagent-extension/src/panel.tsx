@@ -3,7 +3,9 @@
 import { render } from "preact";
 import { followServers } from "./agent/mcp.js";
 import { followModel } from "./agent/model.js";
+import { running } from "./agent/turn.js";
 import { dropOrigin } from "./page/access.js";
+import { followTint } from "./page/masks.js";
 import { endMode } from "./page/modes.js";
 import { followTabs } from "./page/tabs.js";
 import { loadAgents } from "./state/agents.js";
@@ -29,9 +31,9 @@ await Promise.all([
 render(<App />, document.body);
 performance.mark("ready");
 
-addEventListener("pagehide", endMode);
-addEventListener("keydown", ({ key, defaultPrevented, target }) => {
-  if (key !== "Escape" || defaultPrevented) return;
+addEventListener("keydown", ({ key, defaultPrevented, isComposing, target }) => {
+  if (key !== "Escape" || defaultPrevented || isComposing) return;
+  running.value?.stop();
   void endMode();
   // Leaving a form would lose what is typed in it.
   if (view.value.name !== "chat" && !(target as Element).closest("form, input")) show("chat");
@@ -41,4 +43,5 @@ addEventListener("keydown", ({ key, defaultPrevented, target }) => {
 await Promise.allSettled([dropOrigin(), keepFromPages()]);
 followModel();
 followServers();
+followTint();
 attempt(loadAgents());

@@ -226,3 +226,41 @@ test("a run is saved, replayed with other details and no model, and stopped", as
   await importFile(ui, '{"version": 9}');
   await ui.sees("has version 9");
 });
+
+test("a message can begin with an agent's name, and a handle in it stays text", async (t) => {
+  const { ui, model } = await launch(t);
+  await ui.panel.type("#message", "tweets by @seo\n");
+  await ui.sees("Fine.");
+  assert.doesNotMatch(model.prompt(), /Your role/);
+  assert.equal(await ui.panel.$eval(".said", (own) => own.innerText), "tweets by @seo");
+  await ui.reply();
+  await ui.ask("@seo review check this");
+  await ui.control("Remove SEO review");
+  assert.match(model.prompt(), /Your role/);
+  assert.equal(await ui.panel.$$eval(".said", (all) => all.at(-1).innerText), "check this");
+});
+
+test("a recording is renamed, and its password is entered unseen", async (t) => {
+  const html = "<input id=who name=name><input id=word type=password>";
+  const replies = [
+    { type: "FILL", fields: { "#who": "[PERSON_1]", "#word": "[PASSWORD_1]" } },
+    done("In."),
+  ];
+  const details = { name: "Ann Keller", password: "tiger-lily" };
+  const { ui } = await launch(t, { html, replies, details });
+  await ui.send("Log in");
+  await ui.click("Always on this site", "Save as recording");
+  await ui.go("Recordings");
+  await ui.click("Rename Log in");
+  await ui.fill({ Name: "Shop" });
+  await ui.click("Save", "Replay Shop");
+  const types = () =>
+    ui.panel.$$eval("form input", (all) =>
+      all
+        .map(({ name, type }) => `${name} ${type}`)
+        .sort()
+        .join(),
+    );
+  await until(async () => (await types()) === "name text,password password", types);
+  await ui.look("recording-renamed");
+});

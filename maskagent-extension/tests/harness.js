@@ -74,13 +74,14 @@ export function stream() {
 }
 
 export class Chrome {
-  folder = mkdtempSync(join(tmpdir(), "maskagent-"));
+  folder = "";
   errors = [];
   clicked = 0;
   /** @type {import("puppeteer-core").Page} */
   panel;
 
   async start(args = ["--window-size=1200,800"]) {
+    this.folder ||= mkdtempSync(join(tmpdir(), "maskagent-"));
     this.browser = await puppeteer.launch({
       executablePath,
       userDataDir: this.folder,
@@ -167,6 +168,14 @@ export class Chrome {
     this.panel = await target.asPage();
     this.panel.on("pageerror", (error) => this.errors.push(error));
     await this.panel.waitForSelector("#message");
+  }
+
+  /** Another window of this browser, with its panel open. */
+  async secondWindow() {
+    const page = await this.browser.newPage({ type: "window" });
+    const other = Object.assign(new Chrome(), this, { page });
+    await other.open();
+    return other;
   }
 
   async closePanel() {

@@ -28,7 +28,7 @@ test("a server's tools get placeholders unless the user approves, and what it se
 
   model.say(call("crm__lookup", "[EMAIL_1]"), done("Looked."));
   await ui.send("Look me up");
-  await ui.sees("Send real values to crm?");
+  await ui.sees(`Send real values to crm at ${new URL(crm.url).host}?`);
   await ui.look("mcp-release");
   await ui.click("Don't send them");
   assert.match(await ui.reply(), /Used lookup of crm, with placeholders/);
@@ -85,4 +85,30 @@ test("a server that is down, slow, huge or malformed affects only its own tools"
     /tools of down are not available.*more than 8 MB.*is not repeated.*Both/s,
   );
   assert.match(model.prompt(), /From one.*From two/s);
+});
+
+test("an approval does not pass to another server that takes the name", async (t) => {
+  const [first, second] = [
+    await mcpServer(t, { lookup: () => "One" }),
+    await mcpServer(t, { lookup: () => "Two" }),
+  ];
+  const replies = [call("crm__lookup", "[EMAIL_1]"), done("Looked.")];
+  const settings = { mcp: [{ name: "crm", url: first.url, headers: {} }] };
+  const { ui, model } = await launch(t, { details: DETAILS, settings, replies });
+  await ui.send("Look me up");
+  await ui.click("Always in this chat");
+  await ui.reply();
+  assert.ok(first.received.join().includes(DETAILS.email));
+
+  await ui.go("MCP servers");
+  await ui.click("Delete crm", "Really delete crm");
+  await ui.fill({ Name: "crm", Address: second.url });
+  await ui.click("Add server");
+  await ui.sees("Does lookup");
+  await ui.go();
+  model.say(...replies);
+  await ui.send("Again");
+  await ui.click("Don't send them");
+  await ui.reply();
+  assertAbsent([DETAILS.email], second.received);
 });

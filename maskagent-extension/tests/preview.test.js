@@ -104,3 +104,22 @@ fetch("${evil}").catch(() => {}); self.leave = () => { try { top.location = "${e
   // No policy stops a script from opening a bare connection, which is why it gets no real value.
   assert.deepEqual([received, preview.page.url().endsWith("/preview.html")], ["", true]);
 });
+
+test("a value is shown as text, and edits that a new block replaces can be brought back", async (t) => {
+  const details = { password: 'Smith & <Sons> "Ltd"' };
+  const replies = [done(fenced('<p title="[PASSWORD_1]">[PASSWORD_1]</p>'))];
+  const { ui, model } = await launch(t, { details, replies });
+  await ui.ask("Make a card");
+  await ui.click("Preview");
+  const preview = await previewOf(ui);
+  await preview.shows(details.password);
+  assert.equal(await preview.frame().$eval("p", (own) => own.title), details.password);
+
+  await preview.source.type("<p>Mine</p>");
+  await preview.shows("Mine");
+  model.say(done(fenced("<p>Second</p>")));
+  await ui.ask("Another");
+  await preview.shows("Second");
+  await (await ui.control("Back to my edits", preview.page)).click();
+  await preview.shows("Mine");
+});

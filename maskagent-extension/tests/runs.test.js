@@ -316,3 +316,26 @@ test("a page has no way to message the extension", async (t) => {
     /Receiving end does not exist/,
   );
 });
+
+test("a reply shows values and Chinese as they are written", async (t) => {
+  const details = { password: "Xk*9pQ*Lm2|<b>" };
+  const answer = `It is **[PASSWORD_1]**.\n\n100~200元，3~5天 ~~旧~~\n\n**注意：**这是
+
+| 产品名称 | 配送时间 | 售后服务 | 密码 | 其他说明 |
+|---|---|---|---|---|
+| 无线蓝牙耳机 | 三到五天 | 七天无理由退货 | [PASSWORD_1] | 全国包邮 |`;
+  const { ui } = await launch(t, { details, replies: [done(answer)] });
+  assert.ok((await ui.ask("Go")).includes("100~200元，3~5天"));
+  await ui.look("chinese");
+  const texts = (selector) =>
+    ui.panel.$$eval(`.markdown ${selector}`, (all) => all.map((own) => own.textContent));
+  assert.deepEqual(await texts("strong"), [details.password, "注意："]);
+  assert.deepEqual(await texts("del"), ["旧"]);
+  assert.equal((await texts("td"))[3], details.password);
+  const lines = await ui.panel.$eval("td", (cell) => {
+    const range = new Range();
+    range.selectNodeContents(cell);
+    return range.getClientRects().length;
+  });
+  assert.equal(lines, 1);
+});

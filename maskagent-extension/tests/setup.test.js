@@ -50,30 +50,88 @@ test("the first run says what to do about Ollama, and sends no origin", async (t
   assert.deepEqual([...origins], [undefined]);
 });
 
-test("the other two providers get their key, and their connection is tested", async (t) => {
-  const heard = [];
-  const url = await serve(t, ({ url, headers }, _, response) => {
+/** It lists its model for anyone, and lets only the right key, path and model chat. */
+function keyedServer(t, heard) {
+  return serve(t, ({ url, method, headers }, body, response) => {
     heard.push(headers);
-    if (url === "/api/tags") return response.writeHead(404).end();
-    const isRight = headers.authorization === "Bearer right" || headers["x-api-key"] === "right";
-    response
-      .writeHead(isRight ? 200 : 401)
-      .end(JSON.stringify(isRight ? { data: [{ id: "theirs" }] } : { error: "bad key" }));
+    const refuse = (status, message) =>
+      response.writeHead(status).end(JSON.stringify({ error: { message } }));
+    if (url === "/api/tags" || url.startsWith("/elsewhere")) return refuse(404, "no such path");
+    if (method === "GET") return response.end(JSON.stringify({ data: [{ id: "theirs" }] }));
+    if (headers.authorization !== "Bearer right" && headers["x-api-key"] !== "right")
+      return refuse(401, "bad key");
+    if (JSON.parse(body).model !== "theirs") return refuse(404, "model not found");
+    const events = url.endsWith("/messages")
+      ? [
+          { type: "content_block_delta", delta: { type: "text_delta", text: "OK" } },
+          { type: "message_delta", delta: { stop_reason: "end_turn" } },
+          { type: "message_stop" },
+        ]
+      : [{ choices: [{ delta: { content: "OK" }, finish_reason: "stop" }] }];
+    response.setHeader("content-type", "text/event-stream");
+    response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
   });
+}
+
+test("a connection's test names a wrong key, path or model, for the other two providers", async (t) => {
+  const heard = [];
+  const url = await keyedServer(t, heard);
   const { ui } = await launch(t);
   await ui.go("Settings");
+  async function tryWith(values, expected) {
+    await ui.fill(values);
+    await ui.click("Test connection");
+    await ui.sees(expected);
+    assert.equal((await ui.text()).includes("Connected"), expected === "Connected to theirs");
+  }
   for (const provider of ["openai", "anthropic"]) {
     await (await ui.control("Provider")).select(provider);
     await ui.sees("needs access to the model server at api.");
-    await ui.fill({ "Base URL": url, "API key": "wrong" });
-    await ui.click("Test connection");
-    await ui.sees("did not accept the API key");
-    await ui.fill({ "API key": "right" });
-    await ui.click("Test connection");
-    await ui.sees("Connected to theirs");
+    await tryWith({ "Base URL": url, "API key": "wrong" }, "did not accept the API key");
+    await tryWith(
+      { "API key": "right", "Model name": "other" },
+      /The model is not ready|Choose a model/,
+    );
+    await tryWith(
+      { "Model name": "theirs", "Base URL": `${url}/elsewhere` },
+      `${url} has no model theirs (it has: none). Check the name and the base URL`,
+    );
+    await tryWith({ "Base URL": url }, "Connected to theirs");
   }
   assert.equal(heard.at(-1)["anthropic-dangerous-direct-browser-access"], "true");
   await ui.look("settings");
+});
+
+test("an API key stays with its address", async (t) => {
+  const heardByOther = [];
+  const [first, other] = [await keyedServer(t, []), await keyedServer(t, heardByOther)];
+  const { ui } = await launch(t);
+  await ui.go("Settings");
+  await (await ui.control("Provider")).select("openai");
+  await ui.fill({ "Base URL": first, "API key": "right" });
+  await ui.fill({ "Base URL": other });
+  await ui.click("Test connection");
+  await ui.sees("The model is not ready");
+  assert.ok(heardByOther.length > 0);
+  assertAbsent(["Bearer right"], heardByOther);
+  await ui.fill({ "Base URL": first });
+  await ui.click("Test connection");
+  await ui.sees("Connected to theirs");
+});
+
+test("two patterns of one kind both apply, and always hiding beats never hiding", async (t) => {
+  const html = "<p>CUST-1234, K/77 and Project Bluebird";
+  const settings = { terms: ["bluebird"], keep: ["Project Bluebird"] };
+  const { ui, model } = await launch(t, { html, settings });
+  await ui.go("Settings");
+  for (const pattern of ["CUST-\\d+", "K/\\d+"]) {
+    await ui.fill({ Kind: "customer", "Regular expression": pattern });
+    await ui.click("Add pattern");
+    await ui.sees(`: ${pattern}`);
+  }
+  await ui.go();
+  await ui.ask("Read it");
+  assert.match(model.prompt(), /\[CUSTOMER_1\], \[CUSTOMER2_1\] and Project \[TERM_1\]/);
 });
 
 test("settings take effect and survive a restart, and chats and details do not", async (t) => {

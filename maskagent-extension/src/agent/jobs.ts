@@ -50,7 +50,20 @@ function interrupted({ messages }: Chat): Attachment[] {
   ];
 }
 
+/** Takes a leading "@Name" off the draft, and makes that agent the chat's. */
+async function adoptNamedAgent(): Promise<void> {
+  const text = draft.value.trimStart();
+  const [agent] = agents.value
+    .map(({ name }) => name)
+    .filter((name) => text.toLowerCase().startsWith(`@${name.toLowerCase()} `))
+    .sort((a, b) => b.length - a.length);
+  if (!agent) return;
+  draft.value = text.slice(`@${agent} `.length);
+  await changeChat(chat.value.id, () => ({ agent }));
+}
+
 export async function send(): Promise<void> {
+  await adoptNamedAgent();
   const { id, agent } = chat.value;
   const text = draft.value.trim();
   const items = attached.value;

@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { createGuard, type Tool } from "maskagent";
 import type { McpServer, McpTool } from "maskagent/mcp";
 import { has, serverPattern } from "../page/access.js";
+import { hostOf } from "../page/tabs.js";
 import type { McpSettings } from "../state/records.js";
 import { settings } from "../state/settings.js";
 import { messageOf } from "../ui/errors.js";
@@ -39,7 +40,11 @@ async function open(config: McpSettings): Promise<McpServer> {
   if (!(await has(serverPattern(config.url))))
     throw new Error("MaskAgent has no access to its address");
   const { connectMcp } = await import("maskagent/mcp");
-  return withUsableTools(await connectMcp(config));
+  const connected = await connectMcp(config);
+  // Approvals go by this name, so with the host in it they do not pass to a server that replaces it.
+  const server = `${config.name} at ${hostOf(config.url)}`;
+  const tools = connected.tools.map((tool) => ({ ...tool, server }));
+  return withUsableTools({ ...connected, tools });
 }
 
 export function connect(config: McpSettings): void {

@@ -3,6 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import {
   anthropic,
+  createAgent,
   MaskAgentError,
   type ModelInfo,
   ollama,
@@ -11,7 +12,7 @@ import {
 } from "maskagent";
 import { has, serverPattern } from "../page/access.js";
 import type { Provider } from "../state/records.js";
-import { settings } from "../state/settings.js";
+import { changeServer, settings } from "../state/settings.js";
 import { messageOf } from "../ui/errors.js";
 
 export const PROVIDERS: Record<Provider, { label: string; url: string; connect: typeof ollama }> = {
@@ -24,6 +25,8 @@ export interface Readiness {
   state: "checking" | "ready" | "no access" | "down" | "forbidden" | "no model" | "failed";
   models: string[];
   info?: ModelInfo;
+  /** The model has answered a message. */
+  hasAnswered?: boolean;
   message?: string;
 }
 
@@ -35,6 +38,21 @@ export function serverUrl(): string {
   if (!/^https?:\/\/./.test(url) || !URL.canParse(url))
     throw new Error("The base URL must begin with http:// or https://");
   return url;
+}
+
+/** A key belongs to the origin for which it was entered, and never goes to another. */
+export function changeBaseUrl(baseUrl: string): Promise<boolean> {
+  const { provider, servers } = settings.value;
+  const old = servers[provider];
+  const originOf = (url: string) => URL.parse(url || PROVIDERS[provider].url)?.origin ?? url;
+  const keys = new Map(Object.entries(old.earlierKeys ?? {})).set(
+    originOf(old.baseUrl),
+    old.apiKey,
+  );
+  const apiKey = keys.get(originOf(baseUrl)) ?? "";
+  keys.delete(originOf(baseUrl));
+  const earlierKeys = Object.fromEntries([...keys].filter(([, key]) => key));
+  return changeServer({ baseUrl, apiKey, earlierKeys });
 }
 
 export function servedModel(): ServedModel {
@@ -52,9 +70,20 @@ function stateOf(error: unknown): Readiness["state"] {
   return "failed";
 }
 
+/** A server may list its models for anyone, so only an answer shows that key, path and name are right. */
+async function greet(model: ServedModel): Promise<void> {
+  const agent = await createAgent(null, { model, maxSteps: 1 });
+  try {
+    const { error } = await agent.chat("Say OK.");
+    if (error && error.kind !== "invalid_action") throw error;
+  } finally {
+    await agent.close();
+  }
+}
+
 let latest = 0;
 
-export async function checkModel(): Promise<void> {
+export async function checkModel({ withMessage = false } = {}): Promise<void> {
   const thisCheck = ++latest;
   const found: Readiness = { state: "ready", models: [] };
   readiness.value = { state: "checking", models: readiness.peek().models };
@@ -66,6 +95,10 @@ export async function checkModel(): Promise<void> {
         .models()
         .catch((error) => (error.kind === "model" ? [] : Promise.reject(error)));
       found.info = await model.info();
+      if (withMessage) {
+        await greet(model);
+        found.hasAnswered = true;
+      }
     } else {
       found.state = "no access";
     }

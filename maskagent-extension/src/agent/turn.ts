@@ -1,6 +1,6 @@
 // One run in a chat: an agent is made from the chat's vault, works, and leaves its vault in the chat.
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import {
   type Agent,
   type AgentOptions,
@@ -13,7 +13,7 @@ import { chromeTab } from "maskagent/chrome";
 import { obtainSite } from "../page/access.js";
 import type { Tab } from "../page/tabs.js";
 import { followReply } from "../preview/link.js";
-import { changeChat, changeMessage, saveToDisk } from "../state/chats.js";
+import { changeChat, changeMessage, chatById, saveToDisk } from "../state/chats.js";
 import type { Chat, Entry, Message, StepLine } from "../state/records.js";
 import { changeSettings, listed, settings } from "../state/settings.js";
 import { messageOf, sentence } from "../ui/errors.js";
@@ -30,6 +30,11 @@ export type Verdict = "deny" | "once" | "always";
 export const running = signal<{ chat: string; reply: string; tab?: Tab; stop(): void } | null>(
   null,
 );
+// A run ends with its chat, in whichever window that is deleted.
+effect(() => {
+  if (running.value && !chatById(running.value.chat)) running.value.stop();
+});
+
 export const status = signal({ text: "", since: 0 });
 /** The reply so far, with the real values. It is stored only with the vault that knows them. */
 export const liveText = signal("");
@@ -84,7 +89,8 @@ function listeners(chat: string, reply: string): AgentOptions & { written(): str
       }, PACE);
     },
     async onAudit(entry: Entry) {
-      note(reply, entry);
+      // A run outlasts its deleted chat for a moment, and must leave no log of it.
+      if (chatById(chat)) note(reply, entry);
       if (entry.type === "request") say("Waiting for the model");
       if (entry.type === "action" && entry.action.type !== "DONE") {
         say(doing(entry.action));

@@ -8,7 +8,7 @@ import { running } from "../agent/turn.js";
 import { type Agent, agents } from "../state/agents.js";
 import { changeChat, chat, saveToDisk } from "../state/chats.js";
 import { attached, attempt, draft } from "../state/panel.js";
-import { Chip, Icon } from "../ui/controls.js";
+import { Chip, Icon, singleClick } from "../ui/controls.js";
 import { ModelPicker } from "./ModelPicker.js";
 import { Toolbar } from "./Toolbar.js";
 
@@ -58,6 +58,7 @@ function Attachments() {
 
 export function Composer() {
   const active = useSignal(0);
+  const hasUsedArrows = useSignal(false);
   const dismissed = useSignal<string | null>(null);
   const box = useRef<HTMLTextAreaElement>(null);
   const wanted =
@@ -77,6 +78,7 @@ export function Composer() {
   function choose({ name }: Agent): void {
     draft.value = draft.value.replace(MENTION, "$1");
     active.value = 0;
+    hasUsedArrows.value = false;
     setAgent(name);
     box.current?.focus();
   }
@@ -84,12 +86,14 @@ export function Composer() {
   function onKeyDown(event: KeyboardEvent): void {
     const { key } = event;
     const match = matches[at];
+    // After other words, "@api" is more often a handle than an agent, so Enter sends it as it is.
+    const isChoosing = hasUsedArrows.value || draft.value.trimStart().lastIndexOf("@") === 0;
     if (event.isComposing || event.shiftKey) return;
     if (match && (key === "ArrowDown" || key === "ArrowUp")) {
       active.value = (at + (key === "ArrowDown" ? 1 : matches.length - 1)) % matches.length;
-    } else if (match && (key === "Enter" || key === "Tab")) choose(match);
+      hasUsedArrows.value = true;
+    } else if (match && (key === "Tab" || (key === "Enter" && isChoosing))) choose(match);
     else if (match && key === "Escape") dismissed.value = draft.value;
-    else if (key === "Escape" && running.value) running.value.stop();
     else if (key !== "Enter") return;
     else if (!running.value) attempt(send());
     event.preventDefault();
@@ -126,7 +130,10 @@ export function Composer() {
         placeholder="Ask, or say what to do. @ picks an agent."
         spellcheck={false}
         value={draft.value}
-        onInput={({ currentTarget }) => (draft.value = currentTarget.value)}
+        onInput={({ currentTarget }) => {
+          draft.value = currentTarget.value;
+          hasUsedArrows.value = false;
+        }}
         onKeyDown={onKeyDown}
       />
       <Toolbar />
@@ -136,7 +143,7 @@ export function Composer() {
           type="button"
           class={running.value ? "danger" : "primary"}
           aria-disabled={!running.value && !draft.value.trim()}
-          onClick={() => (running.value ? running.value.stop() : attempt(send()))}
+          onClick={singleClick(() => (running.value ? running.value.stop() : attempt(send())))}
         >
           <Icon of={running.value ? Square : ArrowUp} />
           {running.value ? "Stop" : "Run"}

@@ -122,7 +122,10 @@ function Ask({
 }
 
 export function PromptCard({ prompt }: { prompt: Open }) {
-  const { answer } = prompt;
+  const answer: Answer = (value) => {
+    prompt.answer(value);
+    document.getElementById("message")?.focus();
+  };
   if (prompt.type === "confirm")
     return <Confirm confirmation={prompt.confirmation} answer={answer} />;
   if (prompt.type === "question") return <Ask question={prompt.question} answer={answer} />;

@@ -83,11 +83,11 @@ function advice(): [title: string, body: ComponentChildren] | undefined {
 }
 
 /** It must follow a click, because it may have to ask for access. */
-export async function testConnection(): Promise<void> {
+export async function testConnection({ withMessage = false } = {}): Promise<void> {
   await Promise.resolve()
     .then(() => request(serverPattern(serverUrl())))
     .catch(() => {});
-  await checkModel();
+  await checkModel({ withMessage });
 }
 
 export function Setup() {

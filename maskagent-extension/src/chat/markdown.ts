@@ -2,7 +2,8 @@
 // unless the model wrote that very address.
 
 import DOMPurify from "dompurify";
-import { Marked, type Token, type Tokens } from "marked";
+import { Marked, type Token, type TokenizerExtension, type Tokens } from "marked";
+import { putValuesBack, withoutValues } from "./values.js";
 
 const TAGS =
   "p br hr strong em del code pre blockquote ul ol li h1 h2 h3 h4 h5 h6 table thead tbody tr th td a".split(
@@ -12,8 +13,22 @@ const TAGS =
 const escaped = (text: string) =>
   text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
+/** CommonMark wants a space beside `**` at punctuation, and Chinese and Japanese have no spaces. */
+const unspacedBold: TokenizerExtension = {
+  name: "unspacedBold",
+  level: "inline",
+  tokenizer(source) {
+    const [raw, text] = /^\*\*(?!\s)([^*\n]+)(?<!\s)\*\*/.exec(source) ?? [];
+    if (!raw || !text || !/[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\uFF00-\uFFEF]/u.test(text)) return;
+    return { type: "strong", raw, text, tokens: this.lexer.inlineTokens(text) };
+  },
+};
+
 const marked = new Marked({
   breaks: true,
+  extensions: [unspacedBold],
+  // One tilde is a range, as in "3~5". `false` hands two of them to the usual rule.
+  tokenizer: { del: (source) => (source.startsWith("~~") ? false : undefined) },
   renderer: {
     html: ({ text }) => escaped(text),
     image: ({ text }) => `<em>${escaped(`(picture${text ? `: ${text}` : ""})`)}</em>`,
@@ -61,8 +76,9 @@ export interface Rendering {
 }
 
 export function rendered(text: string, { masked = "", preview }: Rendering): DocumentFragment {
+  const { source, values } = withoutValues(text, masked);
   const fragment =
-    DOMPurify.sanitize(marked.parse(text, { async: false }), {
+    DOMPurify.sanitize(marked.parse(source, { async: false }), {
       ALLOWED_TAGS: TAGS,
       ALLOWED_ATTR: ["title", "lang", "start", "align"],
       RETURN_DOM_FRAGMENT: true,
@@ -81,6 +97,7 @@ export function rendered(text: string, { masked = "", preview }: Rendering): Doc
       link.replaceWith(...link.childNodes, title.endsWith(label) ? "" : ` (${title})`);
     }
   });
+  putValuesBack(fragment, values);
   let blocks = 0;
   for (const code of fragment.querySelectorAll<HTMLElement>("pre > code")) {
     const tools = Object.assign(document.createElement("div"), { className: "code-tools" });

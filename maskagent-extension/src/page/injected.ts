@@ -1,7 +1,9 @@
 // These run in a frame's isolated world. Chrome copies each by its text, so it may use nothing else here.
 
 interface World {
-  maskagent?: { selectorFor?(element: Element): string };
+  maskagent?: { selectorFor?(element: Element): string; handle?(request: string): unknown };
+  /** Ends every mode and takes the tint off. */
+  maskagentLeave?(): void;
   /** Ends the picker or the edit mode. */
   maskagentMode?: AbortController;
 }
@@ -12,6 +14,25 @@ export function hasPageScript(): boolean {
 
 export function endMode(): void {
   (self as World).maskagentMode?.abort?.();
+}
+
+/** Makes the frame leave its modes when the panel's port closes, which a crash does too. */
+export function leaveWithPanel(): void {
+  const world = self as World;
+  if (typeof world.maskagentLeave === "function") return;
+  const leave = () => {
+    world.maskagentMode?.abort?.();
+    world.maskagent?.handle?.(JSON.stringify({ op: "showMasked", targets: [] }));
+  };
+  world.maskagentLeave = leave;
+  chrome.runtime.onConnect.addListener((port) => port.onDisconnect.addListener(leave));
+  // A page that waits in the history hears nothing of the port, and may come back.
+  addEventListener("pagehide", leave);
+}
+
+export function leave(): void {
+  const world = self as World;
+  if (typeof world.maskagentLeave === "function") world.maskagentLeave();
 }
 
 /** Outlines what is under the mouse or has the focus, until the user clicks, or presses Enter or Escape. */

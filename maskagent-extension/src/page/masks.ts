@@ -1,17 +1,21 @@
 // Looks at the current page with a chat's vault, outside any run.
 
-import { signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { createGuard, type Guard } from "maskagent";
 import { chromeTab } from "maskagent/chrome";
 import { guardOptions, holding, remember } from "../agent/options.js";
 import { chat } from "../state/chats.js";
 import { attach } from "../state/panel.js";
+import { profile } from "../state/profile.js";
+import { settings } from "../state/settings.js";
 import { obtainCamera, obtainSite } from "./access.js";
-import { endMode } from "./modes.js";
-import { readableTab, type Tab } from "./tabs.js";
+import { leave } from "./injected.js";
+import { endMode, tellFrames, tieToPanel } from "./modes.js";
+import { readableTab, type Tab, tabs } from "./tabs.js";
 
 /** The page on which the masked values are tinted. */
 export const tinted = signal<Tab | null>(null);
+let lastChange = Promise.resolve();
 
 async function looking<T>(tab: Tab, work: (guard: Guard) => Promise<T>): Promise<T> {
   await endMode();
@@ -28,10 +32,51 @@ async function looking<T>(tab: Tab, work: (guard: Guard) => Promise<T>): Promise
   });
 }
 
-export async function tint(on: boolean): Promise<void> {
-  const tab = readableTab();
-  await looking(tab, (guard) => guard.showMasked(on));
-  tinted.value = on ? tab : null;
+async function untint(): Promise<void> {
+  const tab = tinted.value;
+  tinted.value = null;
+  if (tab) await tellFrames(tab.id, leave);
+}
+
+async function paint(tab: Tab): Promise<void> {
+  await looking(tab, (guard) => guard.showMasked(true));
+  if (tinted.value === tab) return;
+  const port = await tieToPanel(tab.id);
+  tinted.value = tab;
+  port.onDisconnect.addListener(() => {
+    if (tinted.value === tab) tinted.value = null;
+  });
+}
+
+/** Changes of the tint take turns, since each needs the chat's vault. */
+function inTurn(change: () => Promise<void>): Promise<void> {
+  lastChange = lastChange.then(change, change);
+  return lastChange;
+}
+
+export function tint(on: boolean): Promise<void> {
+  return inTurn(async () => {
+    await untint();
+    if (on) await paint(readableTab());
+  });
+}
+
+/** A tint that outlived its rules or its address would mark values that are sent in clear. */
+export function followTint(): void {
+  const rules = computed(() => {
+    const { exclude, patterns, terms, keep } = settings.value;
+    return JSON.stringify([exclude, patterns, terms, keep, profile.value]);
+  });
+  rules.subscribe(() => {
+    void inTurn(async () => {
+      if (tinted.value) await paint(tinted.value).catch(untint);
+    });
+  });
+  effect(() => {
+    const page = tinted.value;
+    if (page && !tabs.value.some(({ id, url }) => id === page.id && url === page.url))
+      void inTurn(untint);
+  });
 }
 
 function asAddress(png: Uint8Array): Promise<string> {

@@ -24,15 +24,25 @@ async function inFrames<T>(
   return (await run(true)) as chrome.scripting.InjectionResult<Awaited<T>>[];
 }
 
+/** Runs a function in the frames of a tab, unless that has gone or may no longer be read. */
+export async function tellFrames(tabId: number, func: () => void): Promise<void> {
+  const target = { tabId, allFrames: true };
+  await chrome.scripting.executeScript({ target, func, injectImmediately: true }).catch(() => {});
+}
+
+/** Makes what this panel starts in a page end with the panel. The port closes when the page goes. */
+export async function tieToPanel(tabId: number): Promise<chrome.runtime.Port> {
+  await tellFrames(tabId, injected.leaveWithPanel);
+  const port = chrome.tabs.connect(tabId);
+  // Chrome logs the reason of a closed port as an error unless it is read.
+  port.onDisconnect.addListener(() => void chrome.runtime.lastError);
+  return port;
+}
+
 export async function endMode(): Promise<void> {
   const tabId = mode.value?.tabId;
   mode.value = null;
-  if (tabId === undefined) return;
-  const target = { tabId, allFrames: true };
-  // A tab that has gone has no mode to end.
-  await chrome.scripting
-    .executeScript({ target, func: injected.endMode, injectImmediately: true })
-    .catch(() => {});
+  if (tabId !== undefined) await tellFrames(tabId, injected.endMode);
 }
 
 export async function toggleMode(name: "pick" | "edit"): Promise<void> {
@@ -41,6 +51,7 @@ export async function toggleMode(name: "pick" | "edit"): Promise<void> {
   if (wasOn) return;
   const tab = readableTab();
   const frames = await inFrames(tab, injected.hasPageScript);
+  await tieToPanel(tab.id);
   const started = { name, tabId: tab.id };
   mode.value = started;
   const play = async ({ frameId, result: hasScript }: (typeof frames)[number]) => {

@@ -4,7 +4,7 @@
 import type { Tool } from "maskagent";
 import { htmlBlocks } from "../chat/markdown.js";
 import { currentTab } from "../page/tabs.js";
-import type { Message } from "../state/records.js";
+import type { Message, Preview } from "../state/records.js";
 import { settings } from "../state/settings.js";
 import { read, write } from "../state/storage.js";
 
@@ -27,18 +27,21 @@ async function openTab(): Promise<number | undefined> {
 /** The HTML blocks of a reply, with placeholders. One that did not end has none. */
 export const sourcesOf = (message: Message) => htmlBlocks(message.masked ?? "");
 
-/** The user's edits stay unless another block is opened. */
+/** The preview with another block in it, and a way back to what the user had edited. */
+function showing(block: string, { chat, source, block: oldBlock = "", edits }: Preview): Preview {
+  return { chat, source: block, block, edits: source === oldBlock ? edits : source };
+}
+
+/** The user's edits stay in view unless another block is opened. */
 export async function openPreview(
   chat: string,
   block: string | undefined,
   live?: string,
 ): Promise<void> {
-  const old = await read("session", "preview");
-  const isKept = old?.chat === chat && (block === undefined || block === old.block);
-  await write("session", "preview", {
-    ...(isKept ? old : { chat, source: block ?? "", block }),
-    live,
-  });
+  const stored = await read("session", "preview");
+  const old = stored?.chat === chat ? stored : { chat, source: "" };
+  const isKept = block === undefined || block === old.block;
+  await write("session", "preview", { ...(isKept ? old : showing(block, old)), live });
   const tabId = await openTab();
   if (tabId === undefined)
     await chrome.tabs.create({ url: ADDRESS, openerTabId: currentTab.value?.id });
@@ -56,10 +59,8 @@ export async function followReply(
     const old = (await openTab()) === undefined ? undefined : await read("session", "preview");
     if (old?.chat !== chat) return;
     const html = htmlBlocks("live" in reply ? reply.live : (reply.masked ?? "")).at(-1);
-    const updated =
-      "live" in reply
-        ? { ...old, live: html }
-        : { chat, source: html ?? old.source, block: html ?? old.block };
+    const ended = html === undefined ? { ...old, live: undefined } : showing(html, old);
+    const updated = "live" in reply ? { ...old, live: html } : ended;
     if (html !== undefined || old.live !== undefined) await write("session", "preview", updated);
   });
 }

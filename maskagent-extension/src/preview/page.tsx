@@ -3,13 +3,11 @@
 import { effect, signal } from "@preact/signals";
 import { createGuard } from "maskagent";
 import { render } from "preact";
-import type { Records } from "../state/records.js";
+import type { Preview } from "../state/records.js";
 import { loadSettings } from "../state/settings.js";
 import { read, watch, write } from "../state/storage.js";
 import { Switch } from "../ui/controls.js";
 import { inert } from "./inert.js";
-
-type Preview = Records["preview"];
 
 /** In milliseconds, after the last key. */
 const DELAY = 150;
@@ -22,9 +20,16 @@ async function restored({ chat, source }: Preview): Promise<string> {
   const storedChat =
     (await read("session", `chat:${chat}`)) ?? (await read("local", `chat:${chat}`));
   const guard = await createGuard(null, { saved: storedChat?.saved });
-  const html = guard.restore(source);
+  // Values go in after parsing, so that `<` or `"` in one stays text.
+  const parsed = new DOMParser().parseFromString(source, "text/html");
+  const nodes = parsed.createTreeWalker(parsed, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  while (nodes.nextNode()) {
+    const node = nodes.currentNode;
+    for (const holder of node instanceof Element ? node.attributes : [node])
+      holder.nodeValue = guard.restore(holder.nodeValue ?? "");
+  }
   await guard.close();
-  return html;
+  return parsed.documentElement.outerHTML;
 }
 
 /** A script can find ways out that no policy closes, so it never runs beside real values. */
@@ -54,8 +59,8 @@ effect(() => {
   };
 });
 
-function edit(source: string): void {
-  preview.value = { ...preview.value, source };
+function edit(change: Partial<Preview>): void {
+  preview.value = { ...preview.value, ...change };
   void write("session", "preview", preview.value);
 }
 
@@ -65,7 +70,7 @@ function statusText(): string {
 }
 
 function Page() {
-  const { source, live } = preview.value;
+  const { source, live, edits } = preview.value;
   return (
     <>
       <header class="bar">
@@ -74,6 +79,11 @@ function Page() {
         <span class="muted" role="status">
           {statusText()}
         </span>
+        {edits !== undefined && live === undefined && (
+          <button type="button" onClick={() => edit({ source: edits, edits: undefined })}>
+            Back to my edits
+          </button>
+        )}
         <Switch label="Run scripts" on={scripts.value} change={(on) => (scripts.value = on)} />
       </header>
       <main>
@@ -83,7 +93,7 @@ function Page() {
           readOnly={live !== undefined}
           value={live ?? source}
           placeholder="Ask for some HTML in the panel, or write it here."
-          onInput={({ currentTarget }) => edit(currentTarget.value)}
+          onInput={({ currentTarget }) => edit({ source: currentTarget.value })}
         />
         <iframe
           title="Rendering"

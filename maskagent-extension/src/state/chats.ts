@@ -14,6 +14,8 @@ export const chats = signal<Chat[]>([blankChat()]);
 export const currentId = signal("");
 export const chat = computed(() => chatById(currentId.value) ?? (chats.value[0] as Chat));
 
+const deletedIds = new Set<string>();
+
 export function chatById(id: string): Chat | undefined {
   return chats.value.find((candidate) => candidate.id === id);
 }
@@ -34,7 +36,12 @@ export async function loadChats(): Promise<void> {
   const [disk, memory] = await Promise.all([readChats("local"), readChats("session")]);
   const all = new Map([...disk, ...memory].map((stored) => [stored.id, stored]));
   if (all.size > 0) chats.value = [...all.values()].sort((a, b) => b.updated - a.updated);
-  watch<Chat>("session", "chat:", (stored, key) => put(key.slice("chat:".length), stored));
+  watch<Chat>("session", "chat:", (stored, key) => {
+    const id = key.slice("chat:".length);
+    if (!deletedIds.has(id)) put(id, stored);
+  });
+  // This window may have written the chat once more before it heard, so it erases it as well.
+  watch("session", "deleted:", (_, key) => void erase(key.slice("deleted:".length)));
 }
 
 export function newChat(): void {
@@ -89,9 +96,15 @@ export async function syncDisk(): Promise<void> {
     await navigator.locks.request("disk", () => removeAll("local", "chat:"));
 }
 
-export async function deleteChat({ id, messages }: Chat): Promise<void> {
+async function erase(id: string): Promise<void> {
+  const logs = chatById(id)?.messages.map((message) => `audit:${message.id}` as const) ?? [];
+  deletedIds.add(id);
   put(id, undefined);
-  const logs = messages.map((message) => `audit:${message.id}` as const);
   await remove("session", `chat:${id}`, ...logs);
   await navigator.locks.request("disk", () => remove("local", `chat:${id}`));
+}
+
+export async function deleteChat(id: string): Promise<void> {
+  await erase(id);
+  await write("session", `deleted:${id}`, {});
 }

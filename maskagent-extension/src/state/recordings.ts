@@ -32,6 +32,10 @@ export async function addRecording(
   await store([...recordings.value.filter((saved) => saved.id !== id), { id, name, recording }]);
 }
 
+export function renameRecording(id: string, name: string): Promise<void> {
+  return store(recordings.value.map((saved) => (saved.id === id ? { ...saved, name } : saved)));
+}
+
 export function deleteRecording(id: string): Promise<void> {
   return store(recordings.value.filter((saved) => saved.id !== id));
 }

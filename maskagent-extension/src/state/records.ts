@@ -55,6 +55,8 @@ export interface Server {
   baseUrl: string;
   apiKey: string;
   model: string;
+  /** By origin, the keys of the addresses that were used before. */
+  earlierKeys?: Record<string, string>;
 }
 
 export interface McpSettings {
@@ -93,15 +95,28 @@ export type Settings = typeof DEFAULT_SETTINGS;
 
 export type Entry = AuditEntry & { time: number };
 
+export interface Preview {
+  chat: string;
+  /** With placeholders. */
+  source: string;
+  /** The block of a reply that the source began as. */
+  block?: string;
+  /** While the model is writing, its text so far. */
+  live?: string;
+  /** The user's last edited source that another block replaced. */
+  edits?: string;
+}
+
 export interface Records {
   settings: Partial<Settings>;
   profile: Detail[];
   /** As they were stored. Each is checked before it is used. */
   agents: unknown[];
   recordings: { id: string; name: string; recording: Recording }[];
-  /** The source with placeholders, the block that it was, and while the model is writing, its text so far. */
-  preview: { chat: string; source: string; block?: string; live?: string };
+  preview: Preview;
   [key: `chat:${string}`]: Chat;
+  /** By a chat's id. It tells every window that the chat is gone, whichever store held it. */
+  [key: `deleted:${string}`]: Record<string, never>;
   /** By a reply's id. These make room when the storage is full. */
   [key: `audit:${string}`]: Entry[];
   /** By a window's id. */

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { type IconNode, Trash2, X } from "lucide";
 import { type ComponentChildren, h } from "preact";
-import { useEffect, useId } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect } from "preact/hooks";
 import { messageOf, sentence } from "./errors.js";
 import { textOf } from "./files.js";
 
@@ -40,6 +40,13 @@ export function IconButton({ icon, label, pressed, children, ...rest }: IconButt
   );
 }
 
+/** For a button whose meaning changes with a click: the rest of a double click does nothing. */
+export function singleClick(action: () => unknown): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail <= 1) action();
+  };
+}
+
 /** Deletes only on a second click, so that a slip loses nothing. */
 export function DeleteButton({ name, remove }: { name: string; remove(): unknown }) {
   const isSure = useSignal(false);
@@ -49,7 +56,7 @@ export function DeleteButton({ name, remove }: { name: string; remove(): unknown
       class={isSure.value ? "danger small" : "quiet"}
       title={`Delete ${name}`}
       aria-label={`${isSure.value ? "Really delete" : "Delete"} ${name}`}
-      onClick={isSure.value ? remove : () => (isSure.value = true)}
+      onClick={singleClick(isSure.value ? remove : () => (isSure.value = true))}
       onBlur={() => (isSure.value = false)}
     >
       {isSure.value ? "Really delete" : <Icon of={Trash2} />}
@@ -117,7 +124,7 @@ interface FieldProps {
   type?: "text" | "password" | "number";
   rows?: number;
   focused?: boolean;
-  /** What it starts with. */
+  /** What it starts with. A new one, as from another window, replaces what it shows. */
   value?: string | number;
   /** Called when the user leaves the field or presses Enter. */
   change?(value: string): unknown;
@@ -126,6 +133,10 @@ interface FieldProps {
 export function Field({ label, hint, rows, value, change, type, focused, ...rest }: FieldProps) {
   const id = useId();
   useEffect(() => void (focused && document.getElementById(id)?.focus()), [focused, id]);
+  useLayoutEffect(() => {
+    const field = document.getElementById(id) as HTMLInputElement | null;
+    if (field) field.value = String(value ?? "");
+  }, [value, id]);
   const attributes = {
     ...rest,
     id,
@@ -233,10 +244,12 @@ export function Section({
   );
 }
 
+/** In one group, so that `split` keeps it. */
+export const PLACEHOLDER =
+  /(\[[A-Z][A-Z_\d]*_\d+(?:\.\w+)?(?:~\d+)?(?: \w+=[^\s\]]+)?\]|\*{3}REDACTED\*{3})/;
+
 /** Masked text, with its placeholders standing out. */
 export function Masked({ text }: { text: string }) {
-  const pieces = text.split(
-    /(\[[A-Z][A-Z_\d]*_\d+(?:\.\w+)?(?:~\d+)?(?: \w+=[^\s\]]+)?\]|\*{3}REDACTED\*{3})/,
-  );
+  const pieces = text.split(PLACEHOLDER);
   return <>{pieces.map((piece, index) => (index % 2 ? h("mark", null, piece) : piece))}</>;
 }

@@ -5,5 +5,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[\p{L}\d)]$/u.test(text) ? "." : "");
+  const isAddress = /^https?:/.test(text);
+  const begun = isAddress ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return begun + (/[\p{L}\d)]$/u.test(text) ? "." : "");
 }

@@ -45,10 +45,6 @@ function Row({ listed }: { listed: Chat }) {
     currentId.value = id;
     show("chat");
   };
-  const remove = () => {
-    if (running.value?.chat === id) running.value.stop();
-    attempt(deleteChat(listed));
-  };
   async function rename({ name = "" }: Record<string, string>): Promise<void> {
     await changeChat(id, () => ({ title: name.trim() }));
     isRenaming.value = false;
@@ -88,7 +84,7 @@ function Row({ listed }: { listed: Chat }) {
             attempt(compress(id));
           }}
         />
-        <DeleteButton name={title} remove={remove} />
+        <DeleteButton name={title} remove={() => attempt(deleteChat(id))} />
       </div>
     </li>
   );

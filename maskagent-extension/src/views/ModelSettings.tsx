@@ -1,6 +1,6 @@
 // The part of the settings that chooses the provider, the server and the model.
 
-import { PROVIDERS, readiness } from "../agent/model.js";
+import { changeBaseUrl, PROVIDERS, readiness } from "../agent/model.js";
 import { Badge } from "../chat/ModelPicker.js";
 import { Setup, testConnection } from "../chat/Setup.js";
 import { attempt } from "../state/panel.js";
@@ -10,7 +10,7 @@ import { Field, Section, Switch } from "../ui/controls.js";
 
 export function ModelSettings() {
   const { provider, servers, allowCloud } = settings.value;
-  const { state, info, models } = readiness.value;
+  const { state, info, models, hasAnswered } = readiness.value;
   const { baseUrl, apiKey, model } = servers[provider];
   return (
     <Section title="Model">
@@ -34,13 +34,13 @@ export function ModelSettings() {
           label="Base URL"
           value={baseUrl}
           placeholder={PROVIDERS[provider].url}
-          change={(baseUrl) => changeServer({ baseUrl })}
+          change={changeBaseUrl}
         />
         <Field
           label="API key"
           type="password"
           value={apiKey}
-          hint="If the server needs one. It is kept on this computer."
+          hint="If the server needs one. It is kept on this computer, for this address only."
           change={(apiKey) => changeServer({ apiKey })}
         />
         <Field
@@ -65,11 +65,11 @@ export function ModelSettings() {
         />
       )}
       <div class="row wrap">
-        <button type="button" onClick={() => attempt(testConnection())}>
+        <button type="button" onClick={() => attempt(testConnection({ withMessage: true }))}>
           Test connection
         </button>
         <span role="status">
-          {state === "checking" ? "Checking" : info && `Connected to ${info.name}`}
+          {state === "checking" ? "Checking" : hasAnswered && `Connected to ${info?.name}`}
         </span>
         <Badge />
       </div>

@@ -17,9 +17,6 @@ import { kindLabel } from "./kinds.js";
 
 const MAX_ROWS = 200;
 
-const isTinted = () =>
-  tinted.value?.id === currentTab.value?.id && tinted.value?.url === currentTab.value?.url;
-
 /** Moves a text to one of the two lists, and out of the other. */
 export async function rule(list: "terms" | "keep", text: string): Promise<void> {
   if (text.trim().length < 2 || text.length > 500)
@@ -35,7 +32,6 @@ export async function rule(list: "terms" | "keep", text: string): Promise<void> 
     ...listed(list === "terms" ? "keep" : "terms", false, text),
     ...listed(list, true, text),
   });
-  if (isTinted() && !running.value) await tint(true);
 }
 
 function Rules({ list, title }: { list: "terms" | "keep"; title: string }) {
@@ -94,7 +90,7 @@ export function Privacy() {
       <Switch
         label="Highlight masked values on the page"
         hint="Only you see this. Nothing is sent."
-        on={isTinted()}
+        on={tinted.value !== null && tinted.value.id === currentTab.value?.id}
         disabled={running.value !== null}
         change={(on) => attempt(tint(on))}
       />

@@ -1,19 +1,37 @@
 // The page on which recordings are replayed, imported and exported.
 
 import { useSignal } from "@preact/signals";
-import { Download, Play } from "lucide";
+import { Download, Pencil, Play } from "lucide";
+import { useEffect } from "preact/hooks";
 import { replay } from "../agent/jobs.js";
 import { running } from "../agent/turn.js";
 import { attempt } from "../state/panel.js";
-import { profile } from "../state/profile.js";
-import { addRecording, deleteRecording, recordings, type Saved } from "../state/recordings.js";
+import { profile, secretKeys } from "../state/profile.js";
+import {
+  addRecording,
+  deleteRecording,
+  recordings,
+  renameRecording,
+  type Saved,
+} from "../state/recordings.js";
 import { DeleteButton, Field, Form, IconButton, ImportButton, Switch } from "../ui/controls.js";
 import { downloadJson } from "../ui/files.js";
 
 function Row({ id, name, recording }: Saved) {
   const isOpen = useSignal(false);
   const withModel = useSignal(false);
+  const isRenaming = useSignal(false);
+  const secret = useSignal<string[] | null>(null);
   const { url, keys, steps } = recording;
+  useEffect(() => {
+    // A recording holds no values, so its keys alone must tell which are secret.
+    const samples = keys.map((key) => ({ key, value: "1234" }));
+    attempt(secretKeys(samples).then((found) => (secret.value = found)));
+  }, [keys, secret]);
+  async function rename({ newName = "" }: Record<string, string>): Promise<void> {
+    await renameRecording(id, newName.trim() || name);
+    isRenaming.value = false;
+  }
   const start = (given: Record<string, string>) => {
     const data = Object.fromEntries(Object.entries(given).filter(([, value]) => value));
     attempt(replay(name, recording, data, withModel.value));
@@ -34,12 +52,23 @@ function Row({ id, name, recording }: Saved) {
           onClick={() => (isOpen.value = !isOpen.value)}
         />
         <IconButton
+          icon={Pencil}
+          label={`Rename ${name}`}
+          onClick={() => (isRenaming.value = !isRenaming.value)}
+        />
+        <IconButton
           icon={Download}
           label={`Export ${name}`}
           onClick={() => downloadJson("maskagent-recording.json", recording)}
         />
         <DeleteButton name={name} remove={() => attempt(deleteRecording(id))} />
       </div>
+      {isRenaming.value && (
+        <Form submit={rename} class="row end">
+          <Field label="Name" name="newName" value={name} focused />
+          <button type="submit">Save</button>
+        </Form>
+      )}
       {isOpen.value && (
         <Form submit={start}>
           {keys.map((key) => {
@@ -49,6 +78,7 @@ function Row({ id, name, recording }: Saved) {
                 key={key}
                 label={key}
                 name={key}
+                type={(secret.value?.includes(key) ?? true) ? "password" : "text"}
                 required={!isKnown}
                 placeholder={isKnown ? "From my details" : ""}
               />

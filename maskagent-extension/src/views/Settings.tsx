@@ -34,14 +34,20 @@ function Kinds({ kinds }: { kinds: string[] }) {
   );
 }
 
+/** A kind has one pattern, so a further one for CUSTOMER_ID becomes CUSTOMER_ID2. */
+function unusedKind(name: string, patterns: Stored["patterns"]): string {
+  const wanted = name.trim().toUpperCase().replace(/[ -]+/g, "_");
+  let kind = wanted;
+  for (let number = 2; Object.hasOwn(patterns, kind); number++) kind = `${wanted}${number}`;
+  return kind;
+}
+
 function Masking() {
   const { patterns } = settings.value;
   const without = (name: string) =>
     Object.fromEntries(Object.entries(patterns).filter(([kind]) => kind !== name));
   const add = ({ name = "", pattern = "" }: Record<string, string>) =>
-    changeChecked({
-      patterns: { ...patterns, [name.trim().toUpperCase().replace(/[ -]+/g, "_")]: pattern },
-    });
+    changeChecked({ patterns: { ...patterns, [unusedKind(name, patterns)]: pattern } });
   return (
     <>
       <Section
