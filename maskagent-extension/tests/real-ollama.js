@@ -12,9 +12,11 @@ test("a real model fills the form, and Ollama needs no OLLAMA_ORIGINS", async (t
   assert.equal((await fetch(`${real}/api/tags`, { headers: { origin } })).status, 403);
   const baseUrl = await serve(t, ({ url, method, headers }, body, response) => {
     sent.push(body);
-    request(real + url, { method, headers }, (answer) =>
+    request(real + url, { method, headers, signal: t.signal }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    ).end(body);
+    )
+      .on("error", () => response.destroy())
+      .end(body);
   });
   const { ui, site } = await launch(t, {
     settings: serverAt(baseUrl, process.env.OLLAMA_MODEL),

@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import demo_site
 import local_ollama
 import pytest
+from filelock import FileLock
 from helpers import FakeOllama, Site
 from maskagent._launch import find_chromium
 from playwright.sync_api import sync_playwright
@@ -57,9 +58,11 @@ def ollama(servers):
 
 
 @pytest.fixture(scope="module")
-def real():
+def real(tmp_path_factory):
     """The address of a real Ollama that has the smallest model."""
-    with local_ollama.serve(local_ollama.TINY) as url:
+    # Two servers on the same cores are many times slower than one, so the workers take turns.
+    turn = FileLock(tmp_path_factory.getbasetemp().parent / "ollama.lock")
+    with turn, local_ollama.serve(local_ollama.TINY) as url:
         yield url
 
 

@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import subprocess
 
 import pytest
@@ -69,7 +70,8 @@ def test_the_person_confirms_answers_and_reads_out_of_the_models_sight(site, mod
         for _ in range(2):
             client.text("fill", fields=fields)
         client.text("click", target="#submit-button")
-        assert "[EMAIL_2]" in client.text("ask_user", question="Who else, [PERSON_1]?")
+        answered = client.text("ask_user", question="Who else, [PERSON_1]?")
+        assert re.fullmatch(r'the user answered: "\[EMAIL_\d{5}\]"', answered)
         client.text("done", answer="Sent for [PERSON_1]")
     assert (site.posted, answers) == (DATA, [])
     assert client.asked[-2:] == ["The model asks: Who else, Ann Keller?", "Sent for Ann Keller"]
@@ -95,7 +97,7 @@ def test_it_attaches_to_a_running_chrome(site, browser, tmp_path):
             address = next(line for line in chrome.stderr if "ws://" in line).split()[-1]
             with connect("--cdp", address) as client:
                 client.text("wait", text="Hi")
-                assert "Hi [EMAIL_1]" in client.text("observe")
+                assert re.search(r"Hi \[EMAIL_\d{5}\]", client.text("observe"))
             assert chrome.poll() is None
         finally:
             chrome.terminate()

@@ -17,7 +17,7 @@ from maskagent import Agent, AsyncGuard, Guard, MaskAgentError, load_recording
 from maskagent._launch import open_page
 
 OTHER = {"name": "Zoe Quill", "email": "zoe@example.org", "phone": "+44 20 7946 0958"}
-REORDERED = """<form method=post><p>New: we answer faster!
+REORDERED = """<form method=post action=/contact><p>New: we answer faster!
 <label>Phone <input id=x1 name=tel type=tel></label>
 <label>Your e-mail address <input id=x2 name=mail type=email></label>
 <label>Company <input id=x3 name=company></label>
@@ -46,7 +46,7 @@ def test_it_survives_changed_ids_names_labels_and_order(record, show, site):
     assert recording["keys"] == list(DATA) and recording["steps"][1]["value"] == "{{email}}"
     site.posted.clear()
     result = Guard(show(REORDERED), data=dict(reversed(OTHER.items()))).replay(recording)
-    assert (result.status, result.model_calls, result.answer) == ("complete", 0, None)
+    assert (result.status, result.model_calls, result.answer) == ("complete", 0, None), result.error
     assert site.posted == {"who": OTHER["name"], "mail": OTHER["email"], "tel": OTHER["phone"]}
 
 
