@@ -19,6 +19,7 @@ check: lint
 
 test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium
+	$(BIN)/python scripts/tools.py chromium_languages
 	$(BIN)/python scripts/tools.py tesseract
 	cargo test --locked -p maskagent-core --features mail,reqwest
 	npm test

@@ -3,17 +3,19 @@
 import {
   copyFileSync,
   cpSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
 import { VERSION } from "maskagent";
+import { messageName } from "./src/ui/message-name.js";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 const DIST = join(HERE, "dist");
@@ -37,15 +39,47 @@ function notices(inputs) {
   return texts.join(`\n\n${"-".repeat(80)}\n\n`);
 }
 
+/**
+ * Writes the file that `chrome.i18n` reads.
+ * @param {string} locale
+ * @param {Record<string, string>} translations by their English text
+ */
+function writeMessages(locale, translations) {
+  const messages = Object.entries(translations).map(([english, message]) => [
+    messageName(english),
+    { message },
+  ]);
+  mkdirSync(join(DIST, "_locales", locale), { recursive: true });
+  writeFileSync(
+    join(DIST, "_locales", locale, "messages.json"),
+    JSON.stringify(Object.fromEntries(messages)),
+  );
+}
+
 rmSync(DIST, { recursive: true, force: true });
 cpSync(join(HERE, "public"), DIST, { recursive: true });
 for (const name of ["page-script.js", "maskagent.wasm"])
   copyFileSync(packaged(name), join(DIST, name));
 const manifest = JSON.parse(readFileSync(join(DIST, "manifest.json"), "utf8"));
+/** @param {string} english */
+const localised = (english) => `__MSG_${messageName(english)}__`;
+manifest.description = localised(manifest.description);
+manifest.action.default_title = localised(manifest.action.default_title);
 writeFileSync(
   join(DIST, "manifest.json"),
   JSON.stringify({ ...manifest, version: VERSION }, null, 2),
 );
+
+for (const file of readdirSync(join(HERE, "locales"))) {
+  const translations = JSON.parse(readFileSync(join(HERE, "locales", file), "utf8"));
+  writeMessages(basename(file, ".json"), translations);
+  // The type check holds this file to every text of the interface.
+  if (file === "zh_CN.json")
+    writeMessages(
+      "en",
+      Object.fromEntries(Object.keys(translations).map((english) => [english, english])),
+    );
+}
 
 const { metafile } = await build({
   absWorkingDir: HERE,

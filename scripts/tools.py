@@ -1,6 +1,6 @@
 """Finds or installs the programs that the demo and the tests need.
 
-Run as `tools.py chromium`, `tools.py tesseract` or `tools.py actionlint`.
+Run as `tools.py NAME`, with `chromium`, `chromium_languages`, `tesseract` or `actionlint`.
 """
 
 from __future__ import annotations
@@ -64,6 +64,17 @@ def chromium() -> None:
         )
 
 
+def chromium_languages() -> None:
+    """Debian keeps the languages, which the extension's tests need, in a package of their own."""
+    languages = Path("/usr/lib/chromium/locales")
+    is_missing = languages.is_dir() and not (languages / "zh-CN.pak").exists()
+    if is_missing and not apt_install("chromium-l10n"):
+        raise MissingToolError(
+            "The extension's tests need Chromium in Chinese. Install it (Debian: sudo apt-get "
+            "install chromium-l10n) and run this again."
+        )
+
+
 def tesseract() -> None:
     if not shutil.which("tesseract") and not apt_install("tesseract-ocr", "fonts-dejavu-core"):
         raise MissingToolError(
@@ -107,6 +118,7 @@ def presidio() -> Path:
 
 if __name__ == "__main__":
     try:
-        {"chromium": chromium, "tesseract": tesseract, "actionlint": actionlint}[sys.argv[1]]()
+        tools = (chromium, chromium_languages, tesseract, actionlint)
+        {tool.__name__: tool for tool in tools}[sys.argv[1]]()
     except MissingToolError as error:
         sys.exit(str(error))

@@ -3,23 +3,50 @@
 import { render } from "preact";
 import { followServers } from "./agent/mcp.js";
 import { followModel } from "./agent/model.js";
-import { running } from "./agent/turn.js";
+import { running } from "./agent/running.js";
 import { dropOrigin } from "./page/access.js";
 import { followTint } from "./page/masks.js";
 import { endMode } from "./page/modes.js";
 import { followTabs } from "./page/tabs.js";
 import { loadAgents } from "./state/agents.js";
 import { loadChats } from "./state/chats.js";
+import { removeLeftovers } from "./state/disk.js";
+import { followPassphrase, openDisk } from "./state/encryption.js";
 import { attempt, loadPanel, problem, show, view } from "./state/panel.js";
 import { loadProfile } from "./state/profile.js";
 import { loadRecordings } from "./state/recordings.js";
 import { loadSettings } from "./state/settings.js";
-import { keepFromPages, onProblem } from "./state/storage.js";
+import { exclusively, keepFromPages, onProblem } from "./state/storage.js";
+import { Problem } from "./ui/controls.js";
+import { messageOf, sentence } from "./ui/errors.js";
+import { LANGUAGE } from "./ui/language.js";
 import { App } from "./views/App.js";
+import { Unlock } from "./views/Unlock.js";
 
 onProblem((text) => {
   problem.value = text;
 });
+document.documentElement.lang = LANGUAGE;
+
+/** Resolves once the disk can be read, whichever window has unlocked it. */
+function diskIsOpen(): Promise<void> {
+  return new Promise((resolve) => {
+    async function check(): Promise<void> {
+      try {
+        const state = await openDisk();
+        if (state !== "open") return render(<Unlock state={state} />, document.body);
+        chrome.storage.onChanged.removeListener(check);
+        resolve();
+      } catch (error) {
+        render(<Problem text={sentence(messageOf(error))} />, document.body);
+      }
+    }
+    chrome.storage.onChanged.addListener(check);
+    void check();
+  });
+}
+
+await diskIsOpen();
 const ownWindow = chrome.windows.getCurrent().then(({ id = -1 }) => id);
 await Promise.all([
   loadSettings(),
@@ -44,4 +71,6 @@ await Promise.allSettled([dropOrigin(), keepFromPages()]);
 followModel();
 followServers();
 followTint();
+followPassphrase();
 attempt(loadAgents());
+attempt(exclusively(removeLeftovers));

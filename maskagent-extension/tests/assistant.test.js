@@ -59,12 +59,16 @@ test("custom agents are created, edited and deleted, and a broken one is refused
       { name: "Poet", instructions: "Rhyme." },
     ])}`,
   );
-  await ui.sees(/Poet.*Agent 1 was refused \(page: expected a boolean\)/s);
+  await ui.sees(/Poet.*Agent 1 was not imported. Gets the page: it must be true or false/s);
 
   const { data } = (await ui.stored("local")).agents;
-  await ui.store("local", { agents: [{ name: 5 }, ...data] });
-  await ui.sees("Agent 1 cannot be used (name: expected a string)");
+  await ui.store("local", { agents: [{ name: 5, instructions: "x" }, ...data] });
+  await ui.sees("Agent 1 cannot be used. Name: it must be there, as text");
   await ui.look("agents");
+  await importFile(ui, '{"name": "Mute"}');
+  await ui.sees("Agent 1 was not imported. Instructions: it must be there, as text");
+  await importFile(ui, '{"version": 1, "steps": []}');
+  await ui.sees("It is not an agent that was exported from this page");
   await ui.click("Delete Poet", "Really delete Poet", "Pirate");
   await ui.ask("Hello");
   assert.match(model.prompt(), /Talk like a pirate, and sign as \[EMAIL_1\]/);
@@ -202,7 +206,7 @@ test("a run is saved, replayed with other details and no model, and stopped", as
   const replay = async () => {
     await ui.go("Recordings");
     await ui.click("Replay Fill out this contact form");
-    await ui.fill({ name: "Zoe Quill" });
+    await ui.fill({ "Full name": "Zoe Quill" });
     await ui.look("recordings");
     await ui.click("Replay in this tab");
   };
@@ -223,8 +227,18 @@ test("a run is saved, replayed with other details and no model, and stopped", as
   await ui.sees("Step 2 (CLICK) no longer matches");
 
   await ui.go("Recordings");
-  await importFile(ui, '{"version": 9}');
-  await ui.sees("has version 9");
+  for (const [content, said] of [
+    ['{"name": "Poet", "instructions": "Rhyme."}', "This file is not a recording"],
+    ['{"version": 9}', "comes from a newer MaskAgent"],
+    ["Dear diary", "This file is not a recording"],
+    [
+      '{"version": 1, "goal": "", "keys": [], "steps": [{}]}',
+      "Step 1 of this recording is damaged",
+    ],
+  ]) {
+    await importFile(ui, content);
+    await ui.sees(said);
+  }
 });
 
 test("a message can begin with an agent's name, and a handle in it stays text", async (t) => {

@@ -3,6 +3,7 @@
 // @ts-nocheck: tests have no types, and a benchmark imports this file.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -73,7 +74,34 @@ export function stream() {
   return streamed;
 }
 
+/** Runs in the panel. */
+async function decrypted(area, bytesOf) {
+  const { encryption, ...all } = await chrome.storage[area].get(null);
+  if (!encryption) return all;
+  const result = (request) =>
+    new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await result(indexedDB.open("keys"));
+  const key = await result(
+    database.transaction("keys").objectStore("keys").get(encryption.data.id),
+  );
+  database.close();
+  for (const [name, record] of Object.entries(all).filter(([, { version }]) => version === 2)) {
+    const algorithm = {
+      name: "AES-GCM",
+      iv: bytesOf(record.data.nonce),
+      additionalData: new TextEncoder().encode(name),
+    };
+    record.data = await new Response(
+      await crypto.subtle.decrypt(algorithm, key, bytesOf(record.data.bytes)),
+    ).json();
+  }
+  return all;
+}
+
 export class Chrome {
+  /** Chrome's own language, such as "zh_CN", and further arguments for it. */
+  language = "en_US";
+  flags = [];
   folder = "";
   errors = [];
   clicked = 0;
@@ -86,6 +114,7 @@ export class Chrome {
       executablePath,
       userDataDir: this.folder,
       pipe: true,
+      env: { ...process.env, LANGUAGE: this.language },
       enableExtensions: true,
       defaultViewport: null,
       downloadBehavior: { policy: "allow", downloadPath: this.folder },
@@ -95,6 +124,7 @@ export class Chrome {
         "--disable-gpu",
         `--load-extension=${DIST}`,
         ...args,
+        ...this.flags,
         ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
       ],
     });
@@ -133,8 +163,28 @@ export class Chrome {
     return this.inside(set, area, Object.fromEntries(entries));
   }
 
-  stored(area) {
+  /** The records as Chrome holds them. */
+  raw(area) {
     return this.panel.evaluate((area) => chrome.storage[area].get(null), area);
+  }
+
+  /** The records, decrypted by the format that the docs give and with none of the extension's code. */
+  stored(area) {
+    const bytesOf = "(text) => Uint8Array.from(atob(text), (one) => one.charCodeAt(0))";
+    return this.panel.evaluate(`(${decrypted})(${JSON.stringify(area)}, ${bytesOf})`);
+  }
+
+  /** With `crash`, the browser gets no time to finish anything. */
+  async restart({ crash = false, ready } = {}) {
+    const url = this.page.url();
+    if (crash) {
+      const exited = once(this.browser.process(), "exit");
+      process.kill(-this.browser.process().pid, "SIGKILL");
+      await exited;
+    } else await this.browser.close();
+    await this.start();
+    await this.page.goto(url);
+    await this.open(0, ready);
   }
 
   /** Says yes beforehand to Chrome's own prompt, which no test can click. The extension must still ask. */
@@ -156,7 +206,7 @@ export class Chrome {
   }
 
   /** Clicks the icon. For `undisturbed` milliseconds, nothing is asked of the panel. */
-  async open(undisturbed = 0) {
+  async open(undisturbed = 0, ready = "#message") {
     const before = this.browser.targets();
     await this.page.bringToFront();
     this.clicked = Date.now();
@@ -167,14 +217,14 @@ export class Chrome {
     );
     this.panel = await target.asPage();
     this.panel.on("pageerror", (error) => this.errors.push(error));
-    await this.panel.waitForSelector("#message");
+    await this.panel.waitForSelector(ready);
   }
 
   /** Another window of this browser, with its panel open. */
-  async secondWindow() {
+  async secondWindow(ready) {
     const page = await this.browser.newPage({ type: "window" });
     const other = Object.assign(new Chrome(), this, { page });
-    await other.open();
+    await other.open(0, ready);
     return other;
   }
 
@@ -316,9 +366,9 @@ export const serverAt = (baseUrl, model = "") => ({
  */
 export async function launch(
   t,
-  { html = FORM, replies = [done("Fine.")], settings, details, grant = [], baseUrl } = {},
+  { html = FORM, replies = [done("Fine.")], settings, details, grant = [], baseUrl, chrome } = {},
 ) {
-  const ui = new Chrome();
+  const ui = Object.assign(new Chrome(), chrome);
   const site = await website(t, "localhost");
   const model = await scripted(t, ...replies);
   await ui.start();

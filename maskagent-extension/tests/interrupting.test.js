@@ -130,3 +130,49 @@ test("a detail or a setting shows its latest value in both windows", async (t) =
     await until(async () => (await shownIn(ui)) === values[1]);
   }
 });
+
+test("an answer that is stopped stays in the chat with its exact values, and the model can go on", async (t) => {
+  const reply = stream();
+  const details = { password: "Xk*9pQ*Lm2" };
+  const { ui, model } = await launch(t, { details, replies: [reply.reply, done("Second.")] });
+  await ui.send("List two things");
+  await reply.write("First, [PASSWORD_1] and ");
+  await ui.sees("First, Xk*9pQ*Lm2 and");
+  await ui.click("Stop");
+  assert.match(await ui.reply(), /First, Xk\*9pQ\*Lm2 and\s+Stopped/);
+  await ui.ask("go on");
+  assert.match(
+    model.prompt(),
+    /List two things\nFirst, \[PASSWORD_1\] and\s+\(This turn was interrupted/,
+  );
+});
+
+test("a message that is taken back leaves the model's memory too", async (t) => {
+  const reply = stream();
+  const { ui, model } = await launch(t, { replies: [reply.reply, done("Fine.")] });
+  await ui.send("The wrong thing");
+  await reply.started;
+  await ui.click("Stop", "Edit and send again");
+  await until(async () => !(await ui.panel.$(".said")));
+  await ui.ask("The right thing");
+  assert.doesNotMatch(model.prompt(), /wrong thing/);
+});
+
+test("a turn outlasts a browser that is killed in mid-run, marked as interrupted", async (t) => {
+  const reply = stream();
+  const { ui, model } = await launch(t, {
+    html: "<input id=to type=email><input type=password value=tiger-lily>",
+    settings: { saveChats: true },
+    replies: [{ type: "TYPE", target: "#to", value: "[EMAIL_1]" }, reply.reply],
+  });
+  await ui.send("Write to bob@example.com, with tiger-lily");
+  await ui.click("Allow for this task");
+  await reply.write("So far I have ");
+  await until(async () => JSON.stringify(await ui.stored("local")).includes("So far"));
+  await ui.restart({ crash: true });
+  await ui.click("Chats", "Write to bob@example.com, with [PASSWORD]");
+  await ui.sees(/Typed \[EMAIL_1\].*So far I have.*which interrupted this run/s);
+  model.say(done("It was [EMAIL_1]."));
+  assert.match(await ui.ask("go on"), /It was bob@example.com/);
+  assert.match(model.prompt(), /Write to \[EMAIL_1\].*\(set e\d.*This turn was interrupted/s);
+});

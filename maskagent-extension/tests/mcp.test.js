@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { mcpServer } from "../../maskagent-node/tests/mcp-server.js";
+import { mcpServer, mcpServerWithSessions } from "../../maskagent-node/tests/mcp-server.js";
 import { serve } from "../../maskagent-node/tests/servers.js";
 import { assertAbsent, DETAILS, done, launch } from "./harness.js";
 
@@ -14,7 +14,7 @@ test("a server's tools get placeholders unless the user approves, and what it se
   });
   const { ui, model } = await launch(t, { details: DETAILS });
   await ui.go("MCP servers");
-  await ui.fill({ Name: "crm", Address: crm.url, Headers: "no colon" });
+  await ui.fill({ Name: "crm", "Server address": crm.url, Headers: "no colon" });
   await ui.click("Add server");
   await ui.sees("write line 1 as");
   await ui.fill({ Headers: "Authorization: Bearer sesame" });
@@ -102,7 +102,7 @@ test("an approval does not pass to another server that takes the name", async (t
 
   await ui.go("MCP servers");
   await ui.click("Delete crm", "Really delete crm");
-  await ui.fill({ Name: "crm", Address: second.url });
+  await ui.fill({ Name: "crm", "Server address": second.url });
   await ui.click("Add server");
   await ui.sees("Does lookup");
   await ui.go();
@@ -111,4 +111,45 @@ test("an approval does not pass to another server that takes the name", async (t
   await ui.click("Don't send them");
   await ui.reply();
   assertAbsent([DETAILS.email], second.received);
+});
+
+test("a server that has restarted gets a new session, and one that was down is tried again", async (t) => {
+  const got = [];
+  const crm = await mcpServerWithSessions(t, { lookup: ({ who }) => got.push(who) && "Found" });
+  crm.isDown = true;
+  const { ui, model } = await launch(t, {
+    settings: { mcp: [{ name: "crm", url: crm.url, headers: {} }] },
+  });
+  assert.match(await ui.ask("Hello"), /tools of crm are not available/);
+  crm.isDown = false;
+  for (const who of ["before", "after"]) {
+    model.say(call("crm__lookup", who), done("Looked."));
+    assert.match(await ui.ask("Look it up"), /Used lookup of crm/);
+    crm.restart();
+  }
+  assert.deepEqual([got, crm.sessionsBegun], [["before", "after"], 2]);
+});
+
+test("a server is edited, and its headers do not follow it to another address", async (t) => {
+  const [first, second] = [
+    await mcpServer(t, { one: () => "" }),
+    await mcpServer(t, { two: () => "" }),
+  ];
+  const mcp = [{ name: "crm", url: first.url, headers: { "X-Key": "sesame" } }];
+  const { ui } = await launch(t, { settings: { mcp } });
+  async function edit(name, field, value) {
+    await ui.click(`Edit ${name}`);
+    const input = await ui.panel.waitForSelector(`li [name=${field}]`);
+    await input.evaluate((own) => own.focus() ?? own.select());
+    await ui.panel.keyboard.sendCharacter(value);
+    await ui.look("mcp-editor");
+    await ui.click("Save");
+  }
+  await ui.go("MCP servers");
+  await edit("crm", "name", "shop");
+  await ui.sees(/shop.*Does one/s);
+  assert.equal(first.headers.at(-1)["x-key"], "sesame");
+  await edit("shop", "url", second.url);
+  await ui.sees("Does two");
+  assertAbsent(["sesame"], second.headers);
 });

@@ -172,7 +172,7 @@ test("a value is not released to another site without a yes, even one that has m
   await ui.send("Go");
   await ui.sees("The value does not belong to that site");
   await ui.click("Don't allow");
-  assert.match(await ui.reply(), /Typing failed: refused to put \[EMAIL_1\]/);
+  assert.match(await ui.reply(), /Typing failed: you did not allow it/);
   assert.equal(await ui.page.$eval("#to", (own) => own.value), "");
   assertAbsent(["bob@example.com"], model.sent);
   await ui.look("refused");
@@ -293,12 +293,12 @@ test("closing the panel in mid-action keeps the chat and the draft, and repeats 
   await until(() => site.posted.clicks);
   await ui.closePanel();
   await ui.open();
-  await ui.sees(/Clicking was interrupted.*The panel was closed/s);
+  await ui.sees(/Clicking was interrupted.*The panel or the browser was closed/s);
   assert.equal(await ui.panel.$eval("#message", (own) => own.value), "x");
   await ui.look("interrupted");
   model.say(done("Hello."));
   await ui.ask("Go on");
-  assert.match(model.prompt(), /Click it.*Clicking was interrupted/s);
+  assert.match(model.prompt(), /Click it.*"CLICK".* was interrupted, and may have been done/s);
   assert.equal(site.posted.clicks, "1");
 });
 
@@ -338,4 +338,13 @@ test("a reply shows values and Chinese as they are written", async (t) => {
     return range.getClientRects().length;
   });
   assert.equal(lines, 1);
+});
+
+test("an answer in JSON is shown as it is", async (t) => {
+  const json = '{\n  "type": "Contact",\n  "to_*": ["[EMAIL_1]"]\n}';
+  const { ui, model } = await launch(t, { html: "<p>bob@example.com", replies: [json] });
+  await ui.ask("Who is it? Answer as JSON");
+  const shown = await ui.panel.$eval(".markdown code", (own) => own.textContent);
+  assert.equal(shown.trim(), json.replace("[EMAIL_1]", "bob@example.com"));
+  assert.equal(model.chats().length, 1);
 });

@@ -5,14 +5,6 @@ import { assertAbsent, DETAILS, done, launch, until } from "./harness.js";
 
 const CARD = "4000 0566 5566 5556";
 
-async function restart(ui) {
-  const url = ui.page.url();
-  await ui.browser.close();
-  await ui.start();
-  await ui.page.goto(url);
-  await ui.open();
-}
-
 test("the first run says what to do about Ollama, and sends no origin", async (t) => {
   const origins = new Set();
   let answer = (response) => response.destroy();
@@ -154,7 +146,7 @@ test("settings take effect and survive a restart, and chats and details do not",
   await (await ui.control("Theme")).select("dark");
   await ui.go();
   await ui.ask("A first chat");
-  await restart(ui);
+  await ui.restart();
 
   assertAbsent(
     [...Object.values(DETAILS), "A first chat"],
@@ -204,7 +196,7 @@ test("saved chats and details go to disk without secrets, which reopen as labels
   assertAbsent(secrets, await ui.stored("local"));
 
   await ui.page.goto(ui.page.url().replace(/page\d+/, "empty"));
-  await restart(ui);
+  await ui.restart();
   await ui.click("Chats", "Is [PASSWORD] or [PASSWORD] right?");
   await ui.sees("bob@example.com pays with [CARD], code [CVC].");
   assert.match(await ui.ask("Say it again"), /bob@example.com pays with \[CARD_1\]/);
@@ -282,7 +274,7 @@ test("what is masked is counted and highlighted, and one click always or never h
 test("full storage, and data from a newer version, lose nothing", async (t) => {
   const { ui } = await launch(t);
   await ui.closePanel();
-  await ui.store("local", { recordings: ["from the future"] }, 2);
+  await ui.store("local", { recordings: ["from the future"] }, 3);
   await ui.open();
   await ui.sees("come from a newer MaskAgent");
   await ui.click("Dismiss");
@@ -294,7 +286,30 @@ test("full storage, and data from a newer version, lose nothing", async (t) => {
   await ui.sees(/storage is full.*Hello/s);
   await ui.look("storage-full");
   assert.deepEqual((await ui.stored("local")).recordings, {
-    version: 2,
+    version: 3,
     data: ["from the future"],
   });
+});
+
+test("a pattern is tried on a sample, and edited", async (t) => {
+  const { ui, model } = await launch(t, { html: "<p>CUST-1234 and K/77" });
+  await ui.go("Settings");
+  await ui.fill({ Kind: "customer", "Sample text": "See CUST-9 or bob@example.com" });
+  for (const [pattern, said] of [
+    ["CUST-(", "not a valid regular expression"],
+    ["CUSS", "finds nothing in the sample"],
+    ["CUST-\\d+", "See [CUSTOMER_1] or bob@example.com"],
+  ]) {
+    await ui.fill({ "Regular expression": pattern });
+    await ui.sees(said);
+  }
+  await ui.click("Add pattern", "Edit CUSTOMER");
+  await ui.control("Cancel");
+  await ui.fill({ "Regular expression": "K/\\d+", "Sample text": "K/1" });
+  await ui.look("pattern");
+  await ui.click("Save");
+  await ui.sees("CUSTOMER: K/\\d+");
+  await ui.go();
+  await ui.ask("Read it");
+  assert.match(model.prompt(), /CUST-1234 and \[CUSTOMER_1\]/);
 });

@@ -15,6 +15,12 @@ test("version 1: the chat goes on, and details, settings and the recording are t
   await ui.inside((all) => chrome.storage.local.set(all), stored);
   await ui.open();
 
+  const disk = await ui.raw("local");
+  assert.deepEqual(new Set(Object.values(disk).map(({ version }) => version)), new Set([2]));
+  assert.doesNotMatch(JSON.stringify(disk), /Ann Keller|Bluebird|contact form/);
+  const dataOf = (all) => Object.entries(all).map(([name, { data }]) => [name, data]);
+  assert.deepEqual(dataOf(await ui.stored("local")), dataOf(stored));
+
   await ui.click("Chats", "Fill out this contact form");
   await ui.sees(/Clicked “Send”.*Sent for Ann Keller/s);
   assert.match(await ui.ask("Who was it, for Bluebird?"), /It was Ann Keller/);

@@ -105,7 +105,7 @@ export async function createAgent<P extends Page | null>(
   page: P,
   options: AgentOptions = {},
 ): Promise<Agent<TabOf<P>>> {
-  const { model, onEvent, onText, onAudit, ...rest } = optionsObject(options);
+  const { model, onEvent, onText, onPiece, onProgress, onAudit, ...rest } = optionsObject(options);
   const guard = camelKeys<Record<string, unknown>>(rest);
   const run = take(
     guard,
@@ -116,6 +116,8 @@ export async function createAgent<P extends Page | null>(
     isGiven: Boolean(model),
     onEvent,
     onText,
+    onPiece,
+    onProgress,
     onAudit,
     run,
   };

@@ -18,7 +18,8 @@ export type Effect =
   | { effect: "confirm"; confirmation: Confirmation }
   | { effect: "event"; event: Event }
   | { effect: "audit"; entry: AuditEntry }
-  | { effect: "text"; text: string }
+  | { effect: "text"; text: string; written: string }
+  | { effect: "progress"; saved: Record<string, unknown> }
   | { effect: "question"; question: Question }
   | { effect: "move_file"; from: string; to: string }
   | { effect: "tool"; name: string; arguments: Record<string, unknown> };

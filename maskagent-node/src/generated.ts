@@ -442,6 +442,10 @@ export interface Confirmation {
    */
   action: string;
   /**
+   * The same as data, if it is about values: each placeholder, and where it would go, such as `"Email"`.
+   */
+  places: [string, string][];
+  /**
    * What could go wrong, in a sentence.
    */
   concern: string;
@@ -608,7 +612,8 @@ export interface GuardOptions {
    */
   startUrl?: string | null;
   /**
-   * `data` is a stored profile, and was not given for any page.
+   * `data` is a stored profile, and was not given for any page. A saved chat only refers to its
+   * values, and can no longer use one that the profile has lost.
    */
   storedProfile?: boolean;
   /**

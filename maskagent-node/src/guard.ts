@@ -62,13 +62,14 @@ export function begin(
   user: User,
   { signal, report }: ReplayOptions,
 ): Run {
+  const { onPiece, onProgress, model } = user;
   return startRun(user, (listeners, left) =>
     reporting(report, user.onAudit, (onAudit) => {
       const options = { ...request.options, audit: onAudit !== undefined };
       return session.request<RunResult>(
-        { ...request, options, can_answer: session.canAnswer },
+        { ...request, options, can_answer: session.canAnswer, keeps_progress: Boolean(onProgress) },
         signal ? AbortSignal.any([signal, left]) : left,
-        { ...listeners, onAudit, model: user.model },
+        { ...listeners, onAudit, onPiece, onProgress, model },
       );
     }),
   );
@@ -153,7 +154,7 @@ export class Guard<P = unknown> {
     return answer(this.#session.core, { request: "save", secrets });
   }
 
-  /** The text with a label such as `[CARD]` for each password, code, key and card in it. */
+  /** The text with a label such as `[CARD]` for each password, code, key and card, and each value that a stored profile has lost. */
   withoutSecrets(text: string): string {
     return this.#session.core.call("without_secrets", string(text));
   }

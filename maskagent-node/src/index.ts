@@ -55,4 +55,4 @@ export {
 } from "./redactor.js";
 export { type MaskingFetchOptions, maskingFetch } from "./relay.js";
 export type { Result, Run } from "./run.js";
-export type { Tool } from "./user.js";
+export type { Tool, Verdict } from "./user.js";

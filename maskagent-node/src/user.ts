@@ -44,6 +44,13 @@ export interface Listeners {
   onEvent?(event: Event): unknown;
   /** Gets the answer as it streams, with the real values restored. */
   onText?(text: string): unknown;
+  /** Gets the same pieces, each also as the model wrote it. That tells its values from its markup. */
+  onPiece?(piece: { text: string; written: string }): unknown;
+  /**
+   * Before each step, gets what `save` would give if the turn were cut short there, so that a crash
+   * loses nothing. It holds real values.
+   */
+  onProgress?(saved: Record<string, unknown>): unknown;
   /** Gets each entry of the audit log as it is in the file, with `time` in milliseconds. */
   onAudit?(entry: AuditEntry & { time: number }): unknown;
 }
@@ -114,6 +121,10 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
       return null;
     case "text":
       await user.onText?.(effect.text);
+      await user.onPiece?.({ text: effect.text, written: effect.written });
+      return null;
+    case "progress":
+      await user.onProgress?.(effect.saved);
       return null;
     default:
       throw new MaskAgentError(`the core asked for ${effect.effect} unexpectedly`, "protocol");

@@ -21,7 +21,7 @@ import { type Aim, aim, type Point, staysDisabled, targetsOf, through } from "./
 import { type Limits, Reader } from "./reader";
 import { receiverOf, receiverOfKey } from "./receiver";
 import { Refs } from "./refs";
-import { scroll } from "./scrolling";
+import { scroll, scrollsApart } from "./scrolling";
 import { matches, testedValues } from "./selector";
 import { settle } from "./settle";
 import { place, snapshot } from "./snapshot";
@@ -50,6 +50,7 @@ type Request =
   | { op: "receiverAt"; point: Point }
   | { op: "receiverOfKey"; key: Key }
   | { op: "scrollTo"; top: number | null }
+  | { op: "scrollsApart" }
   | { op: "testedValues"; selector: string }
   | { op: "find"; selector: string; masked: [string, string][]; nextRef: number }
   | { op: "scroll"; ref: number | null; direction: string | null }
@@ -236,6 +237,8 @@ function answer(request: Request & { document?: string }): unknown {
     case "scrollTo":
       if (request.top !== null) scrollTo({ top: request.top, behavior: "instant" });
       return settle(40, 600).then(() => [scrollY, innerHeight]);
+    case "scrollsApart":
+      return scrollsApart();
     case "testedValues":
       return testedValues(request.selector);
     case "find": {

@@ -1,6 +1,6 @@
 // Scrolls the page, or a pane in it.
 
-import { canScroll, canScrollSideways, elementAt, parentOf } from "./dom";
+import { canScroll, canScrollSideways, elementAt, isVisible, parentOf, roots } from "./dom";
 
 /** The panes that the wheel would move over `element`, innermost first. */
 function panesAround(element: Element | null, isSideways: boolean): Element[] {
@@ -45,4 +45,17 @@ export function scroll(element: Element | undefined, direction: string | undefin
     ? [...panesAround(element, isSideways), ...page]
     : [...page, ...shares.flatMap(under)];
   return panes.some((pane) => move(pane, direction));
+}
+
+/** Whether this frame has content that scrolling the whole page down does not bring into view. */
+export function scrollsApart(): boolean {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (window !== top && page.scrollHeight > innerHeight + 4) return true;
+  if (page.scrollWidth > innerWidth + 4) return true;
+  const isPane = (element: Element) => {
+    if (element === page || element.matches("select, input")) return false;
+    const style = getComputedStyle(element);
+    return (canScroll(element, style) || canScrollSideways(element, style)) && isVisible(element);
+  };
+  return roots().some((root) => [...root.querySelectorAll("*")].some(isPane));
 }

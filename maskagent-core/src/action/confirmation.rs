@@ -88,6 +88,8 @@ pub struct Confirmation {
     pub question: String,
     /// What would be done, without the refs of elements: `put [EMAIL_1] into "Email"`.
     pub action: String,
+    /// The same as data, if it is about values: each placeholder, and where it would go, such as `"Email"`.
+    pub places: Vec<(String, String)>,
     /// What could go wrong, in a sentence.
     pub concern: String,
     /// It is about values that the user handed over, and not ones that were read on a page.

@@ -17,7 +17,7 @@ pub(crate) use choose::option_for;
 pub use confirmation::{Confirmation, Decision, Reason};
 pub(crate) use intent::Intent;
 pub(crate) use padding::objection_to_padding;
-pub(crate) use parse::{after_thinking, json_objects};
+pub(crate) use parse::{after_thinking, is_data, json_objects};
 pub(crate) use receiver::{Receiver, Risk, Sign, has_token, risk_of_address, risk_of_choice};
 pub(crate) use risk::{Stance, Words};
 pub(crate) use shape::{Shape, check_shape};

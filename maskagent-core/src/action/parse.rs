@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::Action;
 use super::tools::built_in;
+use super::{Action, ref_number};
 use crate::error::{Result, error, quoting};
 
 /// How many braces are tried as the start of JSON, so that a reply full of them stays cheap.
@@ -24,6 +24,23 @@ pub(crate) fn json_objects(reply: &str) -> impl Iterator<Item = Map<String, Valu
     reply.match_indices('{').take(MAX_STARTS).filter_map(|(at, _)| {
         serde_json::Deserializer::from_str(&reply[at..]).into_iter().next()?.ok()
     })
+}
+
+/// Whether a reply is JSON that makes no attempt at an action, as when the user has asked for JSON.
+pub(crate) fn is_data(reply: &str) -> bool {
+    let json = reply.trim().trim_start_matches("```json").trim_matches('`');
+    let is_attempt = |value: &Value| {
+        let name = value["type"].as_str().or(value["action"].as_str());
+        name.is_some_and(|name| built_in(name).is_some())
+            || value["action"].is_object()
+            || value["target"].as_str().and_then(ref_number).is_some()
+            || value.get("arguments").is_some()
+    };
+    match serde_json::from_str(json) {
+        Ok(Value::Array(items)) => items.iter().all(|item| item.get("target").is_none()),
+        Ok(Value::Object(object)) => !object.is_empty() && !is_attempt(&object.into()),
+        _ => false,
+    }
 }
 
 impl Action {
@@ -81,6 +98,10 @@ impl Action {
 
     fn named(name: &str, mut object: Map<String, Value>) -> Result<Self> {
         object.insert("type".into(), name.to_ascii_uppercase().into());
+        // A model that is asked to answer in JSON often leaves the quotes off its answer.
+        if let Some(answer @ (Value::Object(_) | Value::Array(_))) = object.get_mut("answer") {
+            *answer = format!("{answer:#}").into();
+        }
         serde_json::from_value(object.into()).map_err(|cause| {
             quoting!(InvalidAction, "the action is not valid: {:.500}", cause.to_string())
         })

@@ -126,6 +126,11 @@ impl Receiver {
         self.around.has_submit && !self.scripted && self.role != "switch"
     }
 
+    /// Whether it sends the fields around it, by its markup or by its caption.
+    pub(crate) fn sends_form(&self) -> bool {
+        self.submits || (!self.around.fields.is_empty() && self.stance() == Stance::Agrees)
+    }
+
     /// Whether it only takes the focus, or shows another part of the page.
     pub(crate) fn is_inert(&self) -> bool {
         among(&self.role, "textbox combobox slider spinbutton file tab")

@@ -16,6 +16,24 @@ const MAX_STEPS_TOLD: usize = 8;
 const MAX_SUMMARY: usize = 1200;
 const SUMMARISE: &str = "Summarise this conversation for your own later use: what the user wanted, what was done, and the facts that were found. Keep words in square brackets exactly as they are. Reply as {\"summary\":\"…\"}.";
 
+/// Adds a turn to the chat. One that failed before anything was done or said is left out, so that
+/// the same message can be sent again.
+pub(super) fn remember(
+    guard: &mut Guard,
+    state: &mut TurnState,
+    status: Status,
+    interrupted: Option<Masked>,
+) {
+    if state.last_words.is_none() && !state.streamed_answer.is_empty() {
+        guard.redactor.hear(&state.streamed_answer);
+        state.last_words = Some(guard.redactor.mask_quotation(&state.streamed_answer));
+    }
+    let has_begun = !state.steps.is_empty() || state.last_words.is_some() || interrupted.is_some();
+    if has_begun || (status == Status::Cancelled && !state.prompt.goal.is_empty()) {
+        guard.history.chat.push(exchange_of(state, status, interrupted));
+    }
+}
+
 /// A finished turn as the chat remembers it. `interrupted` is an action that was under way at its end.
 pub(super) fn exchange_of(
     state: &TurnState,
@@ -43,8 +61,10 @@ pub(super) fn exchange_of(
             action
         ));
     }
-    if status != Status::Complete {
-        reply.say("\n(The goal was not reached.)");
+    match status {
+        Status::Complete => {}
+        Status::Cancelled => _ = reply.say("\n(This turn was interrupted here.)"),
+        _ => _ = reply.say("\n(The goal was not reached.)"),
     }
     let reply = if reply.trim().is_empty() { Masked::fixed("Done.") } else { reply.trimmed() };
     Exchange { said: state.prompt.said(), reply }

@@ -112,6 +112,6 @@ impl<B: Browser, L: Llm, U: User> Agent<B, L, U> {
 
     /// Starts a new chat. The placeholders stay as they are.
     pub fn new_chat(&mut self) {
-        self.guard.history.chat.clear();
+        self.guard.new_chat();
     }
 }

@@ -2,7 +2,7 @@
 
 use super::ask::{Asker, Prompt};
 use super::decide::{self, Choice, SmallMemory};
-use super::memory::{compress_to_fit, exchange_of};
+use super::memory::{compress_to_fit, exchange_of, remember};
 use super::replay::Player;
 use super::state::TurnState;
 use super::{Cancel, Preset, RunOptions, RunResult};
@@ -51,6 +51,8 @@ struct Turn<'a, B, L, U> {
     /// Set during a replay: steps come from the recording, and the model is not asked.
     player: Option<Player<'a>>,
     recorder: Recorder,
+    /// How many of the recorder's steps come from earlier turns.
+    inherited_steps: usize,
     small_memory: SmallMemory,
     /// The action that was under way when the turn ended, as JSON.
     interrupted: Option<Masked>,
@@ -72,6 +74,7 @@ impl<'a, B: Browser, L: Llm, U: User> Parties<'a, B, L, U> {
             state: TurnState { is_chat, wants_vision: options.vision, ..TurnState::default() },
             player,
             recorder: Recorder::default(),
+            inherited_steps: 0,
             small_memory: SmallMemory::default(),
             interrupted: None,
             has_met_model: false,
@@ -103,10 +106,11 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
             .user
             .event(&Event::Observed { step: number, view: self.state.view.text().clone() })
             .await?;
+        self.save_progress(None).await?;
         let choice = self.next_action().await?;
         self.parties.cancel.check()?;
 
-        let Parties { guard, browser, user, .. } = &mut self.parties;
+        let Parties { guard, user, .. } = &mut self.parties;
         let action = choice.as_ref().ok().cloned();
         let quoted_action = action.as_ref().map(|action| guard.hear(action)).unwrap_or_default();
         if let Some(action) = action.clone() {
@@ -127,7 +131,12 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
                     Err(error) => (Err(error), Outcome::default()),
                 }
             }
-            Ok(action) => guard.carry_out(*browser, *user, &action).await,
+            Ok(action) => {
+                self.save_progress(action.is_replayed().then(|| step.quoted_action.clone()))
+                    .await?;
+                let Parties { guard, browser, user, .. } = &mut self.parties;
+                guard.carry_out(*browser, *user, &action).await
+            }
             Err(error) => (Err(error), Outcome::default()),
         };
         let failure = result.as_ref().err().cloned();
@@ -141,6 +150,20 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
             self.audit_goal().await?;
         }
         Ok(false)
+    }
+
+    /// Hands the user the chat as it would be if the turn were cut short now, during `under_way`.
+    async fn save_progress(&mut self, under_way: Option<Masked>) -> Result<()> {
+        let Parties { guard, user, .. } = &mut self.parties;
+        if !user.keeps_progress() {
+            return Ok(());
+        }
+        let saved = if self.state.is_chat {
+            guard.save_with(exchange_of(&self.state, Status::Cancelled, under_way))
+        } else {
+            guard.save(true)
+        };
+        user.progress(&saved).await
     }
 
     fn asker(&mut self) -> Asker<'_, L, U> {
@@ -162,6 +185,7 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
     /// Checks the options, masks the goal, and reads the page for the first time.
     async fn begin(&mut self, goal: &str) -> Result<()> {
         let (options, Parties { guard, user, .. }) = (self.options, &mut self.parties);
+        guard.begin_turn();
         guard.history.is_audited = options.audit;
         guard.sight.has_page =
             options.page && options.preset.as_ref().is_none_or(|preset| preset.page);
@@ -191,10 +215,25 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
         }
         // The page goes first: it may reveal a value that stands in the goal or the history.
         self.look().await?;
-        self.recorder = Recorder::new(self.parties.guard);
+        self.begin_recording().await?;
         self.attach_from_page().await?;
         self.audit_goal().await?;
         compress_to_fit(&mut self.asker()).await
+    }
+
+    async fn begin_recording(&mut self) -> Result<()> {
+        let Parties { guard, browser, .. } = &mut self.parties;
+        if !guard.sight.has_page {
+            return Ok(());
+        }
+        let tabs = guard.tabs.numbering(*browser).await?;
+        if let Some(player) = &mut self.player {
+            player.tabs = tabs;
+        }
+        let earlier = guard.take_task().filter(|_| self.state.is_chat);
+        self.recorder = earlier.unwrap_or_else(|| Recorder::new(guard, tabs));
+        self.inherited_steps = self.recorder.step_count();
+        Ok(())
     }
 
     async fn attach_from_page(&mut self) -> Result<()> {
@@ -338,7 +377,18 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
     /// Takes the model's last step. It is an error if the model gives up.
     async fn end(&mut self, step: Step, action: &Action) -> Result<()> {
         let guard = &self.parties.guard;
+        let withheld = guard.withheld_fields();
         match action {
+            // A bare "Done." would hide that the form was left empty.
+            Action::Done { answer: None, .. } if !withheld.is_empty() => {
+                let fields = Masked::join(withheld, ", ");
+                self.record(Step { result: Masked::fixed("gave up"), ..step }).await?;
+                return Err(masked!(
+                    "nothing was entered into {}, as that was not allowed",
+                    fields
+                )
+                .into_error(ErrorKind::Refused));
+            }
             Action::Extract { data } => {
                 self.state.data = Some(map_strings(data, &|text| guard.restore(text)));
                 self.state.last_words = Some(guard.redactor.mask_quotation(&data.to_string()));
@@ -370,7 +420,8 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
     }
 
     async fn finish(self, ending: Result<Status>) -> RunResult {
-        let Self { parties: Parties { guard, browser, user, .. }, state, .. } = self;
+        let Self { parties: Parties { guard, browser, user, .. }, mut state, mut recorder, .. } =
+            self;
         if guard.sight.has_page {
             // After a cancellation or a closed page this fails too, and changes nothing.
             _ = browser.perform(BrowserCall::Run { on: false }).await;
@@ -380,16 +431,20 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
             Err(error) if error.kind() == ErrorKind::Cancelled => (Status::Cancelled, Some(error)),
             Err(error) => (Status::Error, Some(error)),
         };
-        if state.is_chat && (!state.steps.is_empty() || self.interrupted.is_some()) {
-            guard.history.chat.push(exchange_of(&state, status, self.interrupted));
+        if self.inherited_steps == 0 || recorder.step_count() > self.inherited_steps {
+            recorder.note_goal(&state.prompt.goal);
+        }
+        if state.is_chat {
+            // Whether an interrupted action was done is not known, so no recording can go on from it.
+            if self.interrupted.is_none() {
+                guard.keep_task(&recorder);
+            }
+            remember(guard, &mut state, status, self.interrupted);
         }
         guard.history.recorded = match status {
-            Status::Complete => Recorded::Run(self.recorder.finish(
-                Keys::of(guard),
-                &mut guard.redactor,
-                &state.prompt.goal,
-                &state.view,
-            )),
+            Status::Complete => {
+                Recorded::Run(recorder.finish(Keys::of(guard), &mut guard.redactor, &state.view))
+            }
             _ => Recorded::Nothing,
         };
         let masked = guard.redactor.vault().counts();

@@ -105,7 +105,11 @@ impl Attached {
             };
             // In doubt, only a picture that was asked for as such is sent.
             if can_see.unwrap_or(capture.crop.is_none()) {
-                match guard.look(browser, Some(capture)).await?.screenshot() {
+                let view = guard.look(browser, Some(capture)).await?;
+                if let Some(gap) = view.screenshot_gap {
+                    text = masked!("a picture of a part of the page: {}.", gap);
+                }
+                match view.screenshot() {
                     Some(picture) => self.pictures.push(picture.clone()),
                     None => _ = text.say("\n(The picture is withheld.)"),
                 }

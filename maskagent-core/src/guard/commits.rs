@@ -14,6 +14,8 @@ pub(super) struct Commits {
     pub confirm_submits: bool,
     /// What the last step said that it leads to, such as a link to a page that deletes.
     pub announced: Option<Reason>,
+    /// The refs of the fields into which a value was not allowed, and that have got no other since.
+    pub withheld: Vec<u32>,
     /// The user's yes to the last step, which also answers the page's own "are you sure?".
     granted: Option<Grant>,
     /// What the user has allowed during the action that is under way.

@@ -29,7 +29,8 @@ use self::kept_texts::KeptTexts;
 pub use self::options::{GuardOptions, SearchEngine};
 use self::policy::Policy;
 pub(crate) use self::recording::{Controls, Keys, Recorded, Recorder, UNKNOWN};
-use self::sight::Sight;
+use self::sight::{Screen, Sight};
+pub(crate) use self::tabs::TabNumbering;
 use self::tabs::Tabs;
 pub(crate) use self::user::fetch_with;
 pub use self::user::{Answer, Event, Question, Unattended, User};
@@ -71,7 +72,7 @@ pub struct Guard {
     policy: Policy,
     commits: Commits,
     pub(crate) sight: Sight,
-    tabs: Tabs,
+    pub(crate) tabs: Tabs,
     pub(crate) texts: KeptTexts,
     pub(crate) history: History,
 }
@@ -81,6 +82,9 @@ pub struct Guard {
 pub(crate) struct History {
     pub chat: Chat,
     pub recorded: Recorded,
+    /// What the latest turns of the chat did, and the page that they left. A turn that begins on
+    /// that page goes on with their task.
+    pub task: Option<(Recorder, Screen)>,
     /// The run that is under way keeps an audit log.
     pub is_audited: bool,
     /// The terms and patterns under which the chat's texts are masked.
@@ -93,6 +97,9 @@ impl Guard {
         let mut redactor = Redactor::new(options.detection.clone())?;
         let mut saved = options.saved.as_ref().map(ChatFile::read).transpose()?;
         if let Some(saved) = &mut saved {
+            if options.stored_profile {
+                saved.values.iter_mut().for_each(|value| value.borrow_from(&options.data));
+            }
             redactor.load_values(std::mem::take(&mut saved.values))?;
         }
         Self::build(redactor, &options, saved)
@@ -135,6 +142,10 @@ impl Guard {
         let given = || options.data.iter().filter(|(_, value)| !value.trim().is_empty());
         let slots: Vec<Slot> =
             given().map(|(key, value)| redactor.declare_slot(key, value)).collect();
+        if options.stored_profile {
+            let profile: Vec<_> = given().map(|(key, _)| key).zip(slots.iter().copied()).collect();
+            redactor.follow_profile(&profile);
+        }
         redactor.number_from(options.first_number as usize);
         let keys = given().map(|(key, _)| redactor.mask_from(key, Origin::Elsewhere));
         let data = keys.zip(slots).collect();
@@ -277,8 +288,9 @@ impl Guard {
         action: &Action,
     ) -> Result<Masked> {
         self.hear(action);
+        let tabs_before = self.tabs.numbering(browser).await?;
         let (result, outcome) = self.carry_out(browser, user, action).await;
-        result.inspect(|_| self.record(action, &outcome))
+        result.inspect(|_| self.record(action, &outcome, tabs_before))
     }
 
     /// Reads the page for the guard alone. The model has then seen no more than before.
@@ -338,6 +350,23 @@ impl Guard {
         }
         // The page may give away a value that stands in the result.
         Ok((self.redactor.rescan(&result), view.ok()))
+    }
+
+    /// The captions of the page's fields that are left empty because a value was not allowed into them.
+    pub(crate) fn withheld_fields(&self) -> Vec<Masked> {
+        let on_page = self.commits.withheld.iter().filter(|&&r#ref| self.sight.has(r#ref));
+        on_page.map(|&r#ref| self.sight.title_of(r#ref)).collect()
+    }
+
+    /// The user speaks again, and knows what was left empty.
+    pub(crate) fn begin_turn(&mut self) {
+        self.commits.withheld.clear();
+    }
+
+    /// Starts a new chat. The placeholders stay as they are.
+    pub(crate) fn new_chat(&mut self) {
+        self.history.chat.clear();
+        self.history.task = None;
     }
 
     /// Adds an entry to the audit log, if the run keeps one.

@@ -28,7 +28,8 @@ pub struct GuardOptions {
     /// The address of the page that `data` was given for. Its site counts as allowed. Without one,
     /// that is the first page observed.
     pub start_url: Option<String>,
-    /// `data` is a stored profile, and was not given for any page.
+    /// `data` is a stored profile, and was not given for any page. A saved chat only refers to its
+    /// values, and can no longer use one that the profile has lost.
     pub stored_profile: bool,
     /// What needs no confirmation: a [`Reason`](crate::Reason) such as `free_text`, or `free_text@shop.example`.
     pub approve: Vec<String>,

@@ -173,6 +173,12 @@ impl Policy {
         to: Destination,
     ) -> Result<Vec<Objection>> {
         let entry = redactor.vault().entry(slot);
+        if entry.is_withdrawn() {
+            return Err(error!(
+                Refused,
+                "the user has deleted or changed that value: use their data as it is now"
+            ));
+        }
         if entry.kind == Kind::PASSWORD && !entry.from_user {
             return Err(error!(
                 Refused,

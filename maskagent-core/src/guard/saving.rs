@@ -1,9 +1,10 @@
 //! Saves a chat with its vault, and goes on with a saved one.
 
+use serde_json::json;
 use zeroize::Zeroizing;
 
 use super::Guard;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::kind::Kind;
 use crate::mask::{Entered, Masked, Reopener, Slot};
 use crate::record::{Approval, ChatFile, Exchange, SavedChat, Scope};
@@ -11,7 +12,7 @@ use crate::record::{Approval, ChatFile, Exchange, SavedChat, Scope};
 impl Guard {
     /// Without `secrets`, passwords, codes, keys, cards and unused data are left out.
     pub(crate) fn save(&mut self, secrets: bool) -> SavedChat {
-        let Self { redactor, history, sight, texts, policy, .. } = self;
+        let Self { redactor, history, sight, texts, policy, tabs, .. } = self;
         let mut file = ChatFile { next_ref: sight.observer.next_ref, ..ChatFile::default() };
         let mut storable = |text: &Masked| {
             let text = redactor.rescan(text);
@@ -44,14 +45,27 @@ impl Guard {
             redactor.literals().map(|(kind, text)| (kind.to_string(), text.into())).collect();
         file.sent = redactor.authorship.save();
         file.rules = history.rules.clone();
+        file.tabs = tabs.save();
+        file.task = json!(history.task);
         file.finish()
+    }
+
+    /// The chat as it would be saved if the turn that is under way ended now, with `unfinished`.
+    pub(crate) fn save_with(&mut self, unfinished: Exchange) -> SavedChat {
+        self.history.chat.push(unfinished);
+        let saved = self.save(true);
+        self.history.chat.pop();
+        saved
     }
 
     /// Takes over all but the values, which must be in the vault before the user's data.
     /// `given_before` are those of them that the user had handed over.
     pub(super) fn resume(&mut self, file: ChatFile, given_before: &[Slot]) -> Result<()> {
-        let Self { redactor, history, sight, texts, policy, .. } = self;
+        let Self { redactor, history, sight, texts, policy, tabs, .. } = self;
         sight.observer.next_ref = file.next_ref;
+        tabs.resume(file.tabs);
+        history.task = serde_json::from_value(file.task)
+            .map_err(|_| error!(InvalidOption, "the saved chat is damaged: task"))?;
         let for_anything = |(reason, site)| Approval { reason, site, scope: Scope::Anything };
         policy.remembered =
             file.approved.into_iter().map(for_anything).chain(file.remembered).collect();

@@ -4,6 +4,7 @@
 //! gone elsewhere while the model was thinking.
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
 
@@ -48,8 +49,8 @@ pub(super) struct Seen {
 }
 
 /// A document, and the place within it of an application that goes on without loading.
-#[derive(Clone, PartialEq, Eq)]
-struct Screen {
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Screen {
     document: String,
     history_entry: String,
     route: String,
@@ -240,6 +241,16 @@ impl Sight {
             Err(_) => {}
         }
         Ok(())
+    }
+
+    /// The page that the model knows to be in the tab.
+    pub(super) fn screen(&self) -> Option<&Screen> {
+        self.seen.screen.as_ref().filter(|_| self.has_page)
+    }
+
+    /// Whether the last observation had this control.
+    pub(super) fn has(&self, r#ref: u32) -> bool {
+        self.captions.contains_key(&r#ref)
     }
 
     /// Whether the last view had this text in it.

@@ -1,14 +1,59 @@
 //! The tabs that a guard knows: the one that it was given, and those opened from it.
 
+use serde::{Deserialize, Serialize};
+
+use crate::action::Action;
 use crate::browser::{Browser, BrowserCall, Tab, Typed};
 use crate::error::{ErrorKind, Result, error};
 
+/// The number of the user's own tab.
+const OWN: usize = 1;
+
+/// How the tabs were numbered when a task began. In a recording of the task, the tab that it began
+/// in is 1, and those that it opened follow.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct TabNumbering {
+    current: usize,
+    last: usize,
+}
+
+impl TabNumbering {
+    /// A tab that the task neither began in nor opened gets 0, which no replay has.
+    pub(crate) fn to_recorded(self, action: &mut Action) {
+        if let Action::SwitchTab { tab } | Action::CloseTab { tab } = action {
+            *tab = match *tab {
+                number if number == self.current => 1,
+                number if number > self.last => number - self.last + 1,
+                _ => 0,
+            };
+        }
+    }
+
+    pub(crate) fn to_actual(self, action: &mut Action) -> Result<()> {
+        if let Action::SwitchTab { tab } | Action::CloseTab { tab } = action {
+            *tab = match *tab {
+                0 => {
+                    return Err(error!(
+                        InvalidAction,
+                        "it uses a tab that the recorded task did not open"
+                    ));
+                }
+                1 => self.current,
+                number => self.last.saturating_add(number - 1),
+            };
+        }
+        Ok(())
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Tabs {
+pub(crate) struct Tabs {
     /// Each tab's number and the browser's id for it. It is empty until there is more than the first.
     open: Vec<(usize, String)>,
     /// The ids of the tabs that were handed over beside the first, until they have numbers.
     given: Vec<String>,
+    /// The numbers that tabs had in a saved chat, until they have them again.
+    saved: Vec<(usize, String)>,
     /// The number of the tab that is shown.
     pub current: usize,
     last_number: usize,
@@ -17,6 +62,45 @@ pub(super) struct Tabs {
 impl Tabs {
     pub(super) fn with(given: Vec<String>) -> Self {
         Self { given, ..Self::default() }
+    }
+
+    /// The tabs' numbers and the last one that was given out, for a saved chat.
+    pub(super) fn save(&self) -> (Vec<(usize, String)>, usize) {
+        ([&self.saved[..], &self.open[..]].concat(), self.last_number)
+    }
+
+    pub(super) fn resume(&mut self, (saved, last_number): (Vec<(usize, String)>, usize)) {
+        (self.saved, self.last_number) = (saved, last_number);
+    }
+
+    pub(crate) async fn numbering(&mut self, browser: &mut impl Browser) -> Result<TabNumbering> {
+        if self.open.is_empty() && !self.given.is_empty() {
+            self.refresh(browser).await?;
+        }
+        Ok(TabNumbering { current: self.current.max(OWN), last: self.last_number.max(OWN) })
+    }
+
+    /// Numbers the tabs that were handed over. Those of a saved chat keep their numbers. If the chat
+    /// goes on in a tab that the agent opened, the user's own is still the one that it was.
+    fn number_first(&mut self, shown: &str) {
+        let (given, mut saved) = (std::mem::take(&mut self.given), std::mem::take(&mut self.saved));
+        saved.retain(|(number, id)| *number == OWN || given.contains(id));
+        if saved.iter().all(|(_, id)| id != shown) {
+            saved.retain(|(number, _)| *number != OWN);
+            saved.insert(0, (OWN, shown.into()));
+        }
+        self.open = saved;
+        self.last_number = self.last_number.max(OWN);
+        for id in given {
+            if self.number_of(&id).is_none() {
+                self.add(id);
+            }
+        }
+        self.current = self.number_of(shown).unwrap_or(OWN);
+    }
+
+    fn number_of(&self, wanted: &str) -> Option<usize> {
+        self.open.iter().find(|(_, id)| id == wanted).map(|(number, _)| *number)
     }
 
     pub(super) fn count(&self) -> usize {
@@ -45,10 +129,7 @@ impl Tabs {
         if self.open.is_empty()
             && let Some(first) = all.iter().find(|tab| tab.current)
         {
-            self.current = self.add(first.id.clone());
-            for id in std::mem::take(&mut self.given).into_iter().filter(|id| *id != first.id) {
-                self.add(id);
-            }
+            self.number_first(&first.id);
         }
         let mut known = Vec::new();
         self.open.retain(|(number, id)| {
@@ -68,7 +149,7 @@ impl Tabs {
     pub(super) async fn close(&mut self, browser: &mut impl Browser, closing: usize) -> Result<()> {
         self.refresh(browser).await?;
         let id = self.id_of(closing)?;
-        if closing == 1 || self.open.len() == 1 {
+        if closing == OWN || self.open.len() == 1 {
             return Err(error!(Refused, "the user's own tab, and the last one, stay open"));
         }
         if closing == self.current {
@@ -104,6 +185,6 @@ impl Tabs {
         result: &Result<T>,
     ) -> Result<bool> {
         let is_closed = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::PageClosed);
-        Ok(is_closed && self.current > 1 && self.leave(browser).await?)
+        Ok(is_closed && self.current > OWN && self.leave(browser).await?)
     }
 }

@@ -9,7 +9,7 @@ use crate::action::{AnswerKind, Confirmation, Decision};
 use crate::error::{Result, error, quoting};
 use crate::llm::{Http, HttpRequest, HttpResponse, ModelInfo, read_body};
 use crate::mask::Masked;
-use crate::record::{AuditEntry, Step};
+use crate::record::{AuditEntry, SavedChat, Step};
 
 /// The person, and the program, on whose behalf the agent works. Returning an error ends the run.
 pub trait User {
@@ -30,6 +30,22 @@ pub trait User {
 
     /// Takes the next piece of the model's answer as it arrives, with the real values restored.
     async fn text(&mut self, _text: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Like [`text`](Self::text), with the piece as the model has `written` it, placeholders and all.
+    async fn text_and_source(&mut self, text: &str, _written: &str) -> Result<()> {
+        self.text(text).await
+    }
+
+    /// Whether [`progress`](Self::progress) is wanted.
+    fn keeps_progress(&self) -> bool {
+        false
+    }
+
+    /// Before each question to the model and each action, takes the chat as it would be saved if
+    /// the turn were cut short there. It holds real values.
+    async fn progress(&mut self, _saved: &SavedChat) -> Result<()> {
         Ok(())
     }
 

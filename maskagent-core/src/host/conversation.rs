@@ -31,7 +31,8 @@ pub enum Request {
     Act { action: Value },
     /// [`Agent::run`](crate::Agent::run), or with `chat` [`Agent::chat`](crate::Agent::chat).
     /// Without a `model`, the host is asked for each reply. `can_answer` says whether it has
-    /// someone for [`Effect::Question`]. Finishes with a [`RunResult`](crate::RunResult).
+    /// someone for [`Effect::Question`], and `keeps_progress` whether it wants [`Effect::Progress`].
+    /// Finishes with a [`RunResult`](crate::RunResult).
     Run {
         goal: String,
         options: RunOptions,
@@ -40,6 +41,8 @@ pub enum Request {
         chat: bool,
         #[serde(default)]
         can_answer: bool,
+        #[serde(default)]
+        keeps_progress: bool,
     },
     /// [`Guard::call`]. Finishes with the result and the view or null, as a pair.
     Call { name: String, arguments: Value },
@@ -54,6 +57,8 @@ pub enum Request {
         ask: bool,
         #[serde(default)]
         can_answer: bool,
+        #[serde(default)]
+        keeps_progress: bool,
     },
     /// [`Guard::recording`]. Finishes with a [`Recording`].
     Recording {},
@@ -221,12 +226,14 @@ impl State {
                     guard.call(browser, &mut port, &name, &arguments.to_string()).await?;
                 Finished::Called(result, view.map(Box::new))
             }
-            Request::Run { goal, options, model, chat, can_answer } => {
+            Request::Run { goal, options, model, chat, can_answer, keeps_progress } => {
+                port.mailbox().keeps_progress = keeps_progress;
                 port.mailbox().can_answer = can_answer;
                 let task = if chat { Task::Message(&goal) } else { Task::Goal(&goal) };
                 self.work_on(task, &options, model, port).await?
             }
-            Request::Replay { recording, options, model, ask, can_answer } => {
+            Request::Replay { recording, options, model, ask, can_answer, keeps_progress } => {
+                port.mailbox().keeps_progress = keeps_progress;
                 port.mailbox().can_answer = can_answer;
                 let task =
                     Task::Replay { recording: &Recording::from_json(&recording)?, has_model: ask };
@@ -241,7 +248,7 @@ impl State {
                 Finished::Nothing
             }
             Request::NewChat {} => {
-                guard.history.chat.clear();
+                guard.new_chat();
                 Finished::Nothing
             }
             Request::Recording {} => Finished::Recording(guard.recording()?.clone()),

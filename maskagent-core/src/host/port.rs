@@ -51,8 +51,10 @@ pub enum Effect {
     Event { event: Event },
     /// [`User::audit`]. Reply with null, also after a cancellation.
     Audit { entry: AuditEntry },
-    /// [`User::text`]. Reply with null.
-    Text { text: String },
+    /// [`User::text_and_source`]. Reply with null.
+    Text { text: String, written: String },
+    /// [`User::progress`]. Reply with null.
+    Progress { saved: SavedChat },
     /// [`User::answer`]. Reply with a boolean, a string, a list of strings, or null.
     Question { question: Question },
     /// [`User::call_tool`]. Reply with the tool's result.
@@ -88,6 +90,7 @@ pub(super) struct Mailbox {
     pub effect: Option<Effect>,
     pub reply: Option<Result<Value>>,
     pub can_answer: bool,
+    pub keeps_progress: bool,
     heard: bool,
 }
 
@@ -214,8 +217,16 @@ impl User for Port {
         self.exchange(Effect::Audit { entry: entry.clone() }).await
     }
 
-    async fn text(&mut self, text: &str) -> Result<()> {
-        self.exchange(Effect::Text { text: text.into() }).await
+    async fn text_and_source(&mut self, text: &str, written: &str) -> Result<()> {
+        self.exchange(Effect::Text { text: text.into(), written: written.into() }).await
+    }
+
+    fn keeps_progress(&self) -> bool {
+        self.mailbox().keeps_progress
+    }
+
+    async fn progress(&mut self, saved: &SavedChat) -> Result<()> {
+        self.exchange(Effect::Progress { saved: saved.clone() }).await
     }
 
     fn can_answer(&self) -> bool {

@@ -13,6 +13,7 @@ mod name_forms;
 mod paint;
 pub(crate) mod parts;
 pub(crate) mod placeholder;
+mod profile;
 mod quotation;
 mod redactor;
 mod reopening;

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
+use super::profile::InProfile;
 use super::redactor::label;
 use super::writings::Writings;
-use super::{Entry, Redactor, Site, Slot, Vault};
+use super::{Data, Entry, Redactor, Site, Slot, Vault};
 use crate::detect::Finding;
 use crate::error::{Result, error};
 use crate::kind::{Kind, Part};
@@ -26,6 +27,23 @@ pub(crate) struct SavedValue {
     /// Without one, it follows the entry of its kind before it.
     number: u32,
     in_place: bool,
+    /// It is missing from some files of version 1.
+    profile: Option<InProfile>,
+}
+
+impl SavedValue {
+    /// Takes the value from the profile, if it was saved as a reference to that.
+    pub(crate) fn borrow_from(&mut self, profile: &Data) {
+        if self.profile.is_none() && self.from_user && !self.for_free_text {
+            // The file does not tell its key. As no message spelled it out, it was given as data.
+            self.profile = Some(InProfile::under(""));
+        }
+        let mut details = profile.iter();
+        let named = details.find(|(key, _)| self.profile == Some(InProfile::under(key)));
+        if let Some((_, value)) = named.filter(|_| self.spellings.is_empty()) {
+            (self.spellings, self.from_user) = (vec![(None, value.into())], true);
+        }
+    }
 }
 
 /// A value behind a placeholder, for the user's eyes.
@@ -49,7 +67,7 @@ impl Entry {
     }
 
     fn is_secret(&self) -> bool {
-        !self.is_gone() && (self.sealed || self.kind.is_secret())
+        !self.is_gone() && (self.sealed || self.kind.is_secret() || self.is_withdrawn())
     }
 }
 
@@ -85,13 +103,20 @@ impl Redactor {
         }
     }
 
-    /// The text with a label such as `[CARD]` for each password, code, key and card in it.
+    /// The text with a label such as `[CARD]` for each password, code, key and card in it, and for
+    /// each value that was taken out of a stored profile.
     pub fn without_secrets(&self, text: &str) -> String {
         let secrets =
             || self.vault.entries().map(|(_, entry)| entry).filter(|entry| entry.is_secret());
         let mut found = self.find_all(text, &[], &mut Vault::new(self.region()));
-        let is_sealed = |kind: &Kind| secrets().any(|entry| entry.kind == *kind);
+        let is_sealed = |kind: &Kind| secrets().any(|entry| entry.sealed && entry.kind == *kind);
         found.retain(|found| found.kind.is_secret() || is_sealed(&found.kind));
+        for (range, piece) in self.vault.occurrences(text) {
+            let entry = self.vault.entry(Slot::first(piece.entry, None));
+            if entry.is_withdrawn() {
+                found.push(Finding::new(entry.kind.clone(), range));
+            }
+        }
         // No model reads this, so even a value that is too short to be masked everywhere goes.
         let known = secrets()
             .flat_map(|entry| entry.spellings.iter().map(|(_, _, text)| (&entry.kind, text)));
@@ -124,7 +149,8 @@ impl Redactor {
         shown.map(describe).collect()
     }
 
-    /// Without `secrets`, it also leaves out the user's data that neither a page nor `chat` has named.
+    /// Without `secrets`, it also leaves out the values of a stored profile, and the user's data
+    /// that neither a page nor `chat` has named.
     pub(crate) fn save_values(&self, secrets: bool, chat: &str) -> Vec<SavedValue> {
         let resolved = self.tokens(chat).filter_map(|token| self.vault.resolve(&token).ok());
         let named: Vec<usize> = resolved.map(|(slot, _)| slot.entry).collect();
@@ -133,17 +159,22 @@ impl Redactor {
         let save = |(slot, entry): (Slot, &Entry)| {
             let (numbered, in_place) = self.vault.standing(slot);
             let (kind, number) = (entry.kind.to_string(), entry.number as u32);
-            let bare = SavedValue { kind, numbered, number, ..Default::default() };
+            let (role, profile) = (name(entry.role), Some(entry.profile));
+            let bare = SavedValue { kind, role, numbered, number, profile, ..Default::default() };
             let is_unused =
                 entry.from_user && entry.sites.is_empty() && !named.contains(&slot.entry);
-            let is_left_out =
-                || is_unused || entry.is_secret() || entry.spellings.iter().any(holds_secret);
+            let is_borrowed = entry.profile != InProfile::Never;
+            let is_left_out = || {
+                is_unused
+                    || is_borrowed
+                    || entry.is_secret()
+                    || entry.spellings.iter().any(holds_secret)
+            };
             if entry.is_gone() || (!secrets && is_left_out()) {
                 return bare;
             }
             let spellings = entry.spellings.iter();
             SavedValue {
-                role: name(entry.role),
                 spellings: spellings.map(|(part, _, text)| (name(part), text.into())).collect(),
                 sites: entry.sites.clone(),
                 from_user: entry.from_user,
@@ -173,8 +204,11 @@ impl Redactor {
             let is_gone = spellings.first().is_empty();
             let kind = Kind::new(&value.kind)
                 .map_err(|_| error!(InvalidOption, "a value has no valid kind"))?;
-            let is_wanted =
-                value.from_user || value.sealed || self.detector.wants(&kind, spellings.first());
+            let profile = value.profile.filter(|_| !is_gone).unwrap_or(InProfile::Never);
+            let is_wanted = value.from_user
+                || value.sealed
+                || profile == InProfile::Withdrawn
+                || self.detector.wants(&kind, spellings.first());
             let entry = Entry {
                 kind,
                 role: part(&value.role)?,
@@ -182,6 +216,7 @@ impl Redactor {
                 for_free_text: value.for_free_text,
                 sites: value.sites,
                 sealed: value.sealed || is_gone,
+                profile,
                 number: value.number as usize,
                 spellings,
             };

@@ -13,6 +13,18 @@ const MAX_SCREENS: usize = 10;
 /// In pixels. Models refuse a taller picture.
 const MAX_HEIGHT: usize = 8000;
 
+const GOES_ON: &str = "it goes on below";
+
+/// Why scrolling the page down does not show all of it, if that is so.
+async fn hidden_part(browser: &mut impl Browser, frames: &[Frame]) -> Result<Option<&'static str>> {
+    for frame in frames {
+        if ask(browser, frame.id.as_deref(), json!({"op": "scrollsApart"})).await? {
+            return Ok(Some("more of it scrolls in a pane, or sideways"));
+        }
+    }
+    Ok(None)
+}
+
 /// How far the page is scrolled afterwards, and the height of its viewport.
 async fn scroll_to(browser: &mut impl Browser, top: Option<f64>) -> Result<[f64; 2]> {
     ask(browser, None, json!({"op": "scrollTo", "top": top})).await
@@ -71,8 +83,10 @@ impl Observer {
         match picture? {
             Some((picture, goes_on)) => {
                 view.screenshot = Some(picture);
-                if goes_on {
-                    view.remark("The page goes on below the screenshot");
+                let gap =
+                    if goes_on { Some(GOES_ON) } else { hidden_part(browser, &frames).await? };
+                if let Some(gap) = gap {
+                    view.note_gap_in_screenshot(gap);
                 }
             }
             None => view.withhold_screenshot(&Masked::fixed(UNSTEADY)),

@@ -24,6 +24,9 @@ use crate::mask::{Masked, Redactor, Screenshot, masked};
 pub struct View {
     text: Masked,
     pub(crate) screenshot: Option<Screenshot>,
+    /// Why a screenshot of the full page does not have all of it.
+    #[serde(skip)]
+    pub(crate) screenshot_gap: Option<&'static str>,
     #[serde(skip)]
     title: Masked,
     #[serde(skip)]
@@ -70,8 +73,9 @@ impl View {
         self.header.say("\n(The screenshot is withheld: ").push(why).say(".)");
     }
 
-    pub(super) fn remark(&mut self, remark: &'static str) {
-        self.header.say("\n(").say(remark).say(".)");
+    pub(super) fn note_gap_in_screenshot(&mut self, gap: &'static str) {
+        self.screenshot_gap = Some(gap);
+        self.header.say("\n(The screenshot has only a part of the page: ").say(gap).say(".)");
     }
 
     /// For a chat that is about no page.

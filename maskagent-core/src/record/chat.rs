@@ -78,6 +78,12 @@ pub(crate) struct ChatFile {
     pub rules: UserRules,
     #[serde(default)]
     pub checksums: Checksums,
+    /// Each tab's number and the browser's id for it, and the last number that was given out.
+    #[serde(default)]
+    pub tabs: (Vec<(usize, String)>, usize),
+    /// What the latest turns did, for a recording of the task that they belong to.
+    #[serde(default)]
+    pub task: Value,
 }
 
 impl ChatFile {

@@ -6,9 +6,11 @@ mod support;
 
 mod approvals;
 mod chat;
+mod interrupted;
 mod late_values;
 mod outcomes;
 mod outside;
+mod profile;
 mod release;
 mod replay;
 mod report;

@@ -8,6 +8,7 @@ import { hostOf } from "../page/tabs.js";
 import type { McpSettings } from "../state/records.js";
 import { settings } from "../state/settings.js";
 import { messageOf } from "../ui/errors.js";
+import { t, translated } from "../ui/language.js";
 
 /** In milliseconds: how long a message waits for a server that is still connecting. */
 const PATIENCE = 2000;
@@ -30,7 +31,9 @@ async function withUsableTools(server: McpServer): Promise<McpServer> {
     await createGuard(null, { tools: [tool] }).then(
       (guard) => guard.close().then(() => tools.push(tool)),
       (error) =>
-        problems.push(`the tool ${tool.ownName.slice(0, 80)} is left out: ${messageOf(error)}`),
+        problems.push(
+          t("the tool $1 is left out: $2", tool.ownName.slice(0, 80), messageOf(error)),
+        ),
     );
   }
   return { ...server, tools, problems };
@@ -38,7 +41,7 @@ async function withUsableTools(server: McpServer): Promise<McpServer> {
 
 async function open(config: McpSettings): Promise<McpServer> {
   if (!(await has(serverPattern(config.url))))
-    throw new Error("MaskAgent has no access to its address");
+    throw new Error(t("MaskAgent has no access to its address"));
   const { connectMcp } = await import("maskagent/mcp");
   const connected = await connectMcp(config);
   // Approvals go by this name, so with the host in it they do not pass to a server that replaces it.
@@ -55,7 +58,8 @@ export function connect(config: McpSettings): void {
   };
   const done = open(config).then(
     (server) => settle({ server }),
-    (error) => settle({ problem: messageOf(error).replace(/^the MCP server .*? failed: /, "") }),
+    (error) =>
+      settle({ problem: translated(messageOf(error).replace(/^the MCP server .*? failed: /, "")) }),
   );
   const pending: Connection = { made: JSON.stringify(config), done };
   connections.value = { ...connections.peek(), [config.name]: pending };
@@ -76,6 +80,9 @@ export function followServers(): void {
 
 /** The tools that are switched on, and a note for each server that has none to give. */
 export async function mcpTools(): Promise<{ tools: Tool[]; notes: string[] }> {
+  // A server that was down may have been started since.
+  for (const config of settings.value.mcp)
+    if (connections.value[config.name]?.problem) connect(config);
   const waiting = Promise.all(Object.values(connections.value).map(({ done }) => done));
   await Promise.race([waiting, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
   const all = Object.entries(connections.value);
@@ -86,7 +93,11 @@ export async function mcpTools(): Promise<{ tools: Tool[]; notes: string[] }> {
     notes: all.flatMap(([name, { server, problem }]) =>
       server
         ? []
-        : `The tools of ${name} are not available: ${problem ?? "it has not answered yet"}.`,
+        : t(
+            "The tools of $1 are not available: $2.",
+            name,
+            problem ?? t("it has not answered yet"),
+          ),
     ),
   };
 }

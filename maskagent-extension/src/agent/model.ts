@@ -13,11 +13,12 @@ import {
 import { has, serverPattern } from "../page/access.js";
 import type { Provider } from "../state/records.js";
 import { changeServer, settings } from "../state/settings.js";
-import { messageOf } from "../ui/errors.js";
+import { t } from "../ui/language.js";
+import { problemOf } from "./wording.js";
 
 export const PROVIDERS: Record<Provider, { label: string; url: string; connect: typeof ollama }> = {
   ollama: { label: "Ollama", url: "http://localhost:11434", connect: ollama },
-  openai: { label: "OpenAI-compatible", url: "https://api.openai.com/v1", connect: openai },
+  openai: { label: t("OpenAI-compatible"), url: "https://api.openai.com/v1", connect: openai },
   anthropic: { label: "Anthropic", url: "https://api.anthropic.com", connect: anthropic },
 };
 
@@ -36,23 +37,23 @@ export function serverUrl(): string {
   const { provider, servers } = settings.value;
   const url = servers[provider].baseUrl || PROVIDERS[provider].url;
   if (!/^https?:\/\/./.test(url) || !URL.canParse(url))
-    throw new Error("The base URL must begin with http:// or https://");
+    throw new Error(t("The base URL must begin with http:// or https://"));
   return url;
 }
 
 /** A key belongs to the origin for which it was entered, and never goes to another. */
-export function changeBaseUrl(baseUrl: string): Promise<boolean> {
-  const { provider, servers } = settings.value;
-  const old = servers[provider];
-  const originOf = (url: string) => URL.parse(url || PROVIDERS[provider].url)?.origin ?? url;
-  const keys = new Map(Object.entries(old.earlierKeys ?? {})).set(
-    originOf(old.baseUrl),
-    old.apiKey,
-  );
-  const apiKey = keys.get(originOf(baseUrl)) ?? "";
-  keys.delete(originOf(baseUrl));
-  const earlierKeys = Object.fromEntries([...keys].filter(([, key]) => key));
-  return changeServer({ baseUrl, apiKey, earlierKeys });
+export function changeBaseUrl(baseUrl: string): Promise<void> {
+  const usual = PROVIDERS[settings.value.provider].url;
+  const originOf = (url: string) => URL.parse(url || usual)?.origin ?? url;
+  return changeServer((old) => {
+    const keys = new Map(Object.entries(old.earlierKeys ?? {})).set(
+      originOf(old.baseUrl),
+      old.apiKey,
+    );
+    const apiKey = keys.get(originOf(baseUrl)) ?? "";
+    keys.delete(originOf(baseUrl));
+    return { baseUrl, apiKey, earlierKeys: Object.fromEntries([...keys].filter(([, key]) => key)) };
+  });
 }
 
 export function servedModel(): ServedModel {
@@ -104,7 +105,7 @@ export async function checkModel({ withMessage = false } = {}): Promise<void> {
     }
   } catch (error) {
     found.state = stateOf(error);
-    found.message = messageOf(error);
+    found.message = problemOf(error);
   }
   if (thisCheck === latest) readiness.value = found;
 }

@@ -1,10 +1,12 @@
 // From the settings and a chat to a guard's options, and back.
 
 import { createGuard, type Guard, type GuardOptions, TOOLS } from "maskagent";
-import { changeChat, chatById } from "../state/chats.js";
-import { profileData } from "../state/profile.js";
+import { changeChat, freshChat } from "../state/chats.js";
+import { profile } from "../state/profile.js";
 import type { Chat, Settings } from "../state/records.js";
-import { changeSettings, settings } from "../state/settings.js";
+import { asData, withVault } from "../state/secrets.js";
+import { type Change, changeSettings, settings, withChange } from "../state/settings.js";
+import { t } from "../ui/language.js";
 
 /** An extension cannot do these without the `debugger` permission. */
 const IMPOSSIBLE = ["dialog", "upload", "run_script"];
@@ -25,7 +27,7 @@ export function guardOptions(chat?: Chat, chosen: Settings = settings.value): Gu
     maxTabs,
     readOnly: chosen.readOnly,
     confirmSubmits: chosen.confirmSubmits,
-    data: profileData(),
+    data: asData(profile.value),
     storedProfile: true,
     enable: ["fetch", "highlight"],
     disable: [...IMPOSSIBLE, ...off.filter((name) => name in TOOLS)],
@@ -35,9 +37,17 @@ export function guardOptions(chat?: Chat, chosen: Settings = settings.value): Gu
   };
 }
 
+/** Looks into a chat's vault, and keeps nothing. */
+export function lookInto<T>(chat: Pick<Chat, "saved">, work: (guard: Guard) => T): Promise<T> {
+  return withVault(chat, profile.value, settings.value, work);
+}
+
 /** Changes the settings if the core accepts them, and otherwise throws its reason. */
-export async function changeChecked(change: Partial<Settings>): Promise<void> {
-  const guard = await createGuard(null, guardOptions(undefined, { ...settings.value, ...change }));
+export async function changeChecked(change: Change): Promise<void> {
+  const guard = await createGuard(
+    null,
+    guardOptions(undefined, withChange(settings.value, change)),
+  );
   await guard.close();
   await changeSettings(change);
 }
@@ -46,9 +56,10 @@ export const lockName = (id: string) => `chat:${id}`;
 
 /** Two guards on one vault would give one placeholder two meanings, so a chat has one at a time. */
 export function holding<T>(id: string, work: (chat: Chat) => Promise<T>): Promise<T> {
-  return navigator.locks.request(lockName(id), { ifAvailable: true }, (lock) => {
-    const chat = chatById(id);
-    if (!lock || !chat) throw new Error("This chat is busy, here or in another window");
+  return navigator.locks.request(lockName(id), { ifAvailable: true }, async (lock) => {
+    // Another window may have ended its turn a moment ago.
+    const chat = await freshChat(id);
+    if (!lock || !chat) throw new Error(t("This chat is busy, here or in another window"));
     return work(chat);
   });
 }

@@ -3,9 +3,16 @@
 import { signal } from "@preact/signals";
 import type { Confirmation, Question } from "maskagent";
 
+/** What a yes gives away, with the real values. */
+export interface Released {
+  now: { value: string; place: string }[];
+  /** The user's other details, which the site may then get without a further question. */
+  later: string[];
+}
+
 export type Prompt =
   | { type: "access"; pattern: string; why: string }
-  | { type: "confirm"; confirmation: Confirmation }
+  | { type: "confirm"; confirmation: Confirmation; values: Released }
   | { type: "question"; question: Question };
 
 export type Open = Prompt & { id: string; answer(value: unknown): void };

@@ -1,43 +1,22 @@
 // One run in a chat: an agent is made from the chat's vault, works, and leaves its vault in the chat.
 
-import { effect, signal } from "@preact/signals";
-import {
-  type Agent,
-  type AgentOptions,
-  type Confirmation,
-  createAgent,
-  MaskAgentError,
-  type Run,
-} from "maskagent";
+import { effect } from "@preact/signals";
+import { type Agent, type AgentOptions, createAgent, type Run } from "maskagent";
 import { chromeTab } from "maskagent/chrome";
 import { obtainSite } from "../page/access.js";
 import type { Tab } from "../page/tabs.js";
 import { followReply } from "../preview/link.js";
 import { changeChat, changeMessage, chatById, saveToDisk } from "../state/chats.js";
-import type { Chat, Entry, Message, StepLine } from "../state/records.js";
-import { changeSettings, listed, settings } from "../state/settings.js";
-import { messageOf, sentence } from "../ui/errors.js";
-import { note } from "./audits.js";
+import { hasLostDetail, profile } from "../state/profile.js";
+import type { Chat, Message } from "../state/records.js";
+import { settings } from "../state/settings.js";
+import { t } from "../ui/language.js";
+import { confirm } from "./confirming.js";
+import { follow } from "./following.js";
 import { guardOptions, holding, remember } from "./options.js";
 import { prompt } from "./prompts.js";
-import { doing, outcomeOf, problemOf, stepLine } from "./wording.js";
-
-/** In milliseconds, between two showings of a reply that is arriving. */
-const PACE = 50;
-
-export type Verdict = "deny" | "once" | "always";
-
-export const running = signal<{ chat: string; reply: string; tab?: Tab; stop(): void } | null>(
-  null,
-);
-// A run ends with its chat, in whichever window that is deleted.
-effect(() => {
-  if (running.value && !chatById(running.value.chat)) running.value.stop();
-});
-
-export const status = signal({ text: "", since: 0 });
-/** The reply so far, with the real values. It is stored only with the vault that knows them. */
-export const liveText = signal("");
+import { liveAnswer, NO_ANSWER, type Running, running, say } from "./running.js";
+import { outcomeOf, problemOf } from "./wording.js";
 
 export interface Job {
   /** The user's message, as the chat shows it. */
@@ -48,73 +27,19 @@ export interface Job {
   start(agent: Agent, signal: AbortSignal): Run | Promise<string>;
 }
 
-function say(text: string): void {
-  if (status.value.text !== text) status.value = { text, since: Date.now() };
-}
-
-/** Whether it is about the user's details going to a site, which the settings can remember. */
-export const isAboutDetails = ({ reason, ownData }: Confirmation) =>
-  reason === "other_site" && ownData;
-
-const confirm: AgentOptions["confirm"] = async (confirmation, { signal }) => {
-  const verdict = (await prompt<Verdict>({ type: "confirm", confirmation }, signal)) ?? "deny";
-  if (!isAboutDetails(confirmation)) return verdict === "always" ? verdict : verdict === "once";
-  // The card asks about all of the user's details at once, for the length of the task.
-  if (verdict === "deny") return "no_own_data";
-  if (verdict === "always" && !confirmation.site.includes("about:"))
-    await changeSettings(listed("allow", true, confirmation.site));
-  return "all_own_data";
-};
-
-function listeners(chat: string, reply: string): AgentOptions & { written(): string } {
-  let text = "";
-  let isDue = false;
-  const steps = (change: (ended: StepLine[]) => StepLine[]) =>
-    changeMessage(chat, reply, (message) => ({
-      steps: change(message.steps?.filter(({ state }) => state !== "unknown") ?? []),
-    }));
-  return {
-    written: () => text,
-    onEvent: ({ type }) => type === "thinking" && say("The model is thinking"),
-    onText(piece) {
-      text += piece;
-      say("Answering");
-      if (isDue) return;
-      isDue = true;
-      setTimeout(() => {
-        isDue = false;
-        if (running.value?.reply !== reply) return;
-        liveText.value = text;
-        void followReply(chat, { live: text });
-      }, PACE);
-    },
-    async onAudit(entry: Entry) {
-      // A run outlasts its deleted chat for a moment, and must leave no log of it.
-      if (chatById(chat)) note(reply, entry);
-      if (entry.type === "request") say("Waiting for the model");
-      if (entry.type === "action" && entry.action.type !== "DONE") {
-        say(doing(entry.action));
-        // Stored before it is done, so that a panel that is closed meanwhile leaves word of it.
-        await steps((ended) => [...ended, { text: doing(entry.action), state: "unknown" }]);
-      } else if (entry.type === "step" && entry.step.action?.type !== "DONE") {
-        await steps((ended) => [...ended, stepLine(entry.step)]);
-      }
-    },
-  };
-}
-
 async function work(
   chat: Chat,
-  reply: string,
+  run: Running,
   job: Job,
   signal: AbortSignal,
 ): Promise<Partial<Message>> {
   const notes: string[] = [];
-  const { written, ...heard } = listeners(chat.id, reply);
+  const ended = new AbortController();
+  const { listeners, answer } = follow(run, ended.signal);
   let agent: Agent | undefined;
   try {
     const prepared = await job.prepare(chat, notes, signal);
-    await changeMessage(chat.id, reply, () => ({ notes }));
+    await changeMessage(chat.id, run.reply, () => ({ notes }));
     const page =
       job.tab &&
       chromeTab(job.tab.id, {
@@ -123,57 +48,82 @@ async function work(
       });
     agent = await createAgent(page ?? null, {
       ...guardOptions(chat),
-      ...heard,
+      ...listeners,
       maxSteps: settings.value.maxSteps,
       language: navigator.language,
-      confirm,
+      confirm: (confirmation, { signal }) => confirm(chat.id, confirmation, signal),
       ask: (question, { signal }) => prompt({ type: "question", question }, signal),
       ...prepared,
     });
     const result = await job.start(agent, signal);
     if (typeof result === "string") return { notes: [...notes, result] };
     const last = result.steps.at(-1)?.action;
-    const recording = result.status === "complete" ? agent.recording() : undefined;
+    const masked = last?.type === "DONE" ? last.answer : undefined;
+    const isComplete = result.status === "complete";
+    const recording = isComplete ? agent.recording() : undefined;
+    const unanswered = answer().text || !isComplete ? answer() : { text: t("Done.") };
     return {
-      text: result.answer ?? (written() || (result.status === "complete" ? "Done." : "")),
-      masked: last?.type === "DONE" ? (last.answer ?? undefined) : undefined,
-      problem: outcomeOf(result),
+      ...(result.answer && masked ? { text: result.answer, masked } : unanswered),
+      problem: result.status === "cancelled" ? signal.reason : outcomeOf(result),
       recording: recording?.steps.length ? recording : undefined,
     };
   } catch (error) {
-    const problem = error instanceof MaskAgentError ? problemOf(error) : sentence(messageOf(error));
-    return { problem: signal.aborted ? "Stopped." : problem };
+    return { problem: signal.aborted ? signal.reason : problemOf(error) };
   } finally {
+    ended.abort();
     if (agent) await remember(chat.id, agent).catch(() => {});
   }
 }
 
-/** `began` is called once the message is in the chat. */
-export async function turn(id: string, job: Job, began?: (reply: string) => void): Promise<void> {
-  if (running.value) throw new Error("Another run is under way: stop it first");
+/** Stops a run when its chat or a detail that it holds is deleted, in whichever window. Returns how to stop watching. */
+function watchOver(run: Running): () => void {
+  const details = profile.value;
+  return effect(() => {
+    if (!chatById(run.chat)) run.stop();
+    else if (hasLostDetail(details, profile.value))
+      run.stop(t("Stopped, because one of your details was changed."));
+  });
+}
+
+/** `began` is called once the message is in the chat, with the chat as it was before. */
+export async function turn(
+  id: string,
+  job: Job,
+  began?: (reply: string, before: Chat) => void,
+): Promise<void> {
+  if (running.value) throw new Error(t("Another run is under way: stop it first"));
   const reply = crypto.randomUUID();
   const stop = new AbortController();
-  running.value = { chat: id, reply, tab: job.tab, stop: () => stop.abort() };
+  const run: Running = {
+    chat: id,
+    reply,
+    tab: job.tab,
+    stop: (why = t("Stopped.")) => stop.abort(why),
+  };
+  running.value = run;
+  liveAnswer.value = NO_ANSWER;
+  const stopWatching = watchOver(run);
   try {
     await holding(id, async (chat) => {
-      liveText.value = "";
-      say(job.tab ? "Reading the page" : "Starting");
+      say(job.tab ? t("Reading the page") : t("Starting"));
       const pair: Message[] = [
         { id: crypto.randomUUID(), from: "user", ...job.said },
         { id: reply, from: "agent", text: "", open: true },
       ];
+      const updated = Date.now();
       const stored = changeChat(id, ({ messages }) => ({
         messages: [...messages, ...pair],
-        updated: Date.now(),
+        updated,
       }));
-      began?.(reply);
+      began?.(reply, chat);
       await stored;
-      const outcome = await work(chat, reply, job, stop.signal);
+      const outcome = await work(chat, run, job, stop.signal);
       await changeMessage(id, reply, () => ({ ...outcome, open: undefined }));
-      await followReply(id, { masked: outcome.masked });
+      await followReply(id, { masked: outcome.problem ? undefined : outcome.masked });
     });
   } finally {
-    stop.abort();
+    stopWatching();
+    run.stop();
     running.value = null;
     say("");
   }

@@ -5,12 +5,13 @@ import { Globe, LoaderCircle, Lock, X } from "lucide";
 import { restrictionOf } from "maskagent/chrome";
 import { useEffect } from "preact/hooks";
 import { prompts } from "../agent/prompts.js";
-import { running, status } from "../agent/turn.js";
+import { running, status } from "../agent/running.js";
 import { mode } from "../page/modes.js";
 import { currentTab, hostOf, isOwnPage, tabs } from "../page/tabs.js";
 import { chat } from "../state/chats.js";
 import { attempt } from "../state/panel.js";
 import { Icon, IconButton } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 import { Composer } from "./Composer.js";
 import { Transcript } from "./Transcript.js";
 
@@ -19,7 +20,7 @@ function TabsBar() {
   if (agentTabs.length === 0) return null;
   const close = (...ids: number[]) => attempt(chrome.tabs.remove(ids));
   return (
-    <section class="tabs" aria-label="Tabs that the agent opened">
+    <section class="tabs" aria-label={t("Tabs that the agent opened")}>
       <ul class="chips">
         {agentTabs.map(({ id, title, url, isCurrent }) => (
           <li key={id} class="chip">
@@ -34,14 +35,14 @@ function TabsBar() {
             </button>
             <IconButton
               icon={X}
-              label={`Close ${title || hostOf(url)}`}
+              label={t("Close $1", title || hostOf(url))}
               onClick={() => close(id)}
             />
           </li>
         ))}
       </ul>
       <button type="button" class="small" onClick={() => close(...agentTabs.map(({ id }) => id))}>
-        Close all
+        {t("Close all")}
       </button>
     </section>
   );
@@ -55,15 +56,17 @@ function Seconds({ since }: { since: number }) {
     return () => clearInterval(timer);
   }, [now]);
   const seconds = Math.floor((now.value - since) / 1000);
-  return seconds >= 3 ? <span aria-hidden="true">{seconds} s</span> : null;
+  return seconds >= 3 ? <span aria-hidden="true">{t("$1 s", seconds)}</span> : null;
 }
 
 function idleText(): string {
   const tab = currentTab.value;
-  if (mode.value?.name === "pick") return "Click an element in the page. Esc cancels.";
-  if (mode.value) return "Type in the page. Esc ends editing.";
-  if (!tab || isOwnPage(tab)) return "No page is shared";
-  return restrictionOf(tab.url) ? "This page cannot be read. You can still chat." : hostOf(tab.url);
+  if (mode.value?.name === "pick") return t("Click an element in the page. Esc cancels.");
+  if (mode.value) return t("Type in the page. Esc ends editing.");
+  if (!tab || isOwnPage(tab)) return t("No page is shared");
+  return restrictionOf(tab.url)
+    ? t("This page cannot be read. You can still chat.")
+    : hostOf(tab.url);
 }
 
 function Status() {
@@ -71,13 +74,13 @@ function Status() {
   const { text, since } = status.value;
   const tab = currentTab.value;
   const isAway = run?.tab && run.tab.id !== tab?.id && !chat.value.tabs.includes(tab?.id ?? -1);
-  let where = "";
-  if (run && run.chat !== chat.value.id) where = " in another chat";
-  else if (isAway) where = " in its own tab";
+  let doing = text;
+  if (run && run.chat !== chat.value.id) doing = t("$1 in another chat", text);
+  else if (isAway) doing = t("$1 in its own tab", text);
   let icon = Lock;
   if (run) icon = LoaderCircle;
   else if (tab && !restrictionOf(tab.url)) icon = Globe;
-  const runText = prompts.value.length > 0 ? "Waiting for you" : text + where;
+  const runText = prompts.value.length > 0 ? t("Waiting for you") : doing;
   return (
     <div class={`status ${run && prompts.value.length === 0 ? "busy" : ""}`}>
       <Icon of={icon} />

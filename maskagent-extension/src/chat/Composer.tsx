@@ -2,13 +2,15 @@
 
 import { useSignal } from "@preact/signals";
 import { ArrowUp, Bot, Paperclip, Square } from "lucide";
+import { h } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { send } from "../agent/jobs.js";
-import { running } from "../agent/turn.js";
-import { type Agent, agents } from "../state/agents.js";
+import { running } from "../agent/running.js";
+import { type Agent, agents, shownName } from "../state/agents.js";
 import { changeChat, chat, saveToDisk } from "../state/chats.js";
 import { attached, attempt, draft } from "../state/panel.js";
 import { Chip, Icon, singleClick } from "../ui/controls.js";
+import { t, translated } from "../ui/language.js";
 import { ModelPicker } from "./ModelPicker.js";
 import { Toolbar } from "./Toolbar.js";
 
@@ -34,15 +36,16 @@ function Attachments() {
               class="picture"
               href={picture}
               download="masked.png"
-              title="Save this picture"
+              title={t("Save this picture")}
             >
-              <img src={picture} alt={`${label}, masked. Save it`} />
+              <img src={picture} alt={t("$1, masked. Save it", label)} />
             </a>
           ))}
         </div>
       )}
-      <ul class="chips" aria-label="With this message">
-        {agent && <Chip icon={Bot} label={agent} remove={() => setAgent(undefined)} />}
+      {attached.value.map(({ note }) => note && h("small", { role: "status" }, note))}
+      <ul class="chips" aria-label={t("With this message")}>
+        {agent && <Chip icon={Bot} label={shownName(agent)} remove={() => setAgent(undefined)} />}
         {attached.value.map((item, index) => (
           <Chip
             key={index}
@@ -66,7 +69,9 @@ export function Composer() {
   const matches =
     wanted === undefined
       ? []
-      : agents.value.filter(({ name }) => ` ${name}`.toLowerCase().includes(` ${wanted}`));
+      : agents.value.filter(({ name }) =>
+          ` ${name} ${shownName(name)}`.toLowerCase().includes(` ${wanted}`),
+        );
   const at = Math.min(active.value, matches.length - 1);
 
   useEffect(() => box.current?.focus(), []);
@@ -102,7 +107,7 @@ export function Composer() {
   return (
     <div class="composer">
       {matches.length > 0 && (
-        <div class="picker" id="agents" role="listbox" aria-label="Agents" tabIndex={0}>
+        <div class="picker" id="agents" role="listbox" aria-label={t("Agents")} tabIndex={0}>
           {matches.map((agent, index) => (
             // biome-ignore lint/a11y/useKeyWithClickEvents: the keys are those of the message box
             <div
@@ -113,8 +118,8 @@ export function Composer() {
               aria-selected={index === at}
               onClick={() => choose(agent)}
             >
-              <b>{agent.name}</b>
-              <small>{agent.description}</small>
+              <b>{shownName(agent.name)}</b>
+              <small>{translated(agent.description)}</small>
             </div>
           ))}
         </div>
@@ -123,11 +128,11 @@ export function Composer() {
       <textarea
         id="message"
         ref={box}
-        aria-label="Goal or message"
+        aria-label={t("Goal or message")}
         aria-autocomplete="list"
         aria-controls={matches.length > 0 ? "agents" : undefined}
         aria-activedescendant={matches.length > 0 ? `agent-${at}` : undefined}
-        placeholder="Ask, or say what to do. @ picks an agent."
+        placeholder={t("Ask, or say what to do. @ picks an agent.")}
         spellcheck={false}
         value={draft.value}
         onInput={({ currentTarget }) => {
@@ -146,7 +151,7 @@ export function Composer() {
           onClick={singleClick(() => (running.value ? running.value.stop() : attempt(send())))}
         >
           <Icon of={running.value ? Square : ArrowUp} />
-          {running.value ? "Stop" : "Run"}
+          {running.value ? t("Stop") : t("Run")}
         </button>
       </div>
     </div>

@@ -1,16 +1,18 @@
 // One message of a chat: the user's text, or a reply with its steps.
 
 import { Check, CircleHelp, Eye, LoaderCircle, Pencil, Save, X } from "lucide";
+import type { Recording } from "maskagent";
 import { h } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { canTakeBack, takeBack } from "../agent/jobs.js";
-import { liveText } from "../agent/turn.js";
+import { liveAnswer } from "../agent/running.js";
 import { openPreview, sourcesOf } from "../preview/link.js";
 import { chat } from "../state/chats.js";
 import { attempt, view } from "../state/panel.js";
 import { addRecording, recordings } from "../state/recordings.js";
 import type { StepLine, Message as Stored } from "../state/records.js";
 import { Icon, Masked } from "../ui/controls.js";
+import { asList, t } from "../ui/language.js";
 import { htmlBlocks, type Rendering, rendered } from "./markdown.js";
 
 /** "elsewhere" is for a run in another window's panel. */
@@ -34,8 +36,8 @@ function Markdown({ text, ...rendering }: Rendering & { text: string }) {
 
 function LiveText() {
   const preview = () =>
-    attempt(openPreview(chat.value.id, undefined, htmlBlocks(liveText.value).at(-1)));
-  return <Markdown text={liveText.value} preview={preview} />;
+    attempt(openPreview(chat.value.id, undefined, htmlBlocks(liveAnswer.value.masked).at(-1)));
+  return <Markdown {...liveAnswer.value} preview={preview} />;
 }
 
 function Step({ text, state, isOver }: StepLine & { isOver: boolean }) {
@@ -44,16 +46,19 @@ function Step({ text, state, isOver }: StepLine & { isOver: boolean }) {
     <li class={state === "unknown" && !isOver ? "busy" : state}>
       <Icon of={icon} />
       <span>
-        <Masked text={text} />
-        {state === "unknown" &&
-          isOver &&
-          " was interrupted. It may have happened, so check the page."}
+        <Masked
+          text={
+            state === "unknown" && isOver
+              ? t("$1 was interrupted. It may have happened, so check the page.", text)
+              : text
+          }
+        />
       </span>
     </li>
   );
 }
 
-function SaveRecording({ id, recording }: Stored) {
+function SaveRecording({ id, recording }: { id: string; recording: Recording }) {
   const isSaved = recordings.value.some((saved) => saved.id === id);
   return (
     <button
@@ -63,7 +68,7 @@ function SaveRecording({ id, recording }: Stored) {
       onClick={() => attempt(addRecording(recording, id))}
     >
       <Icon of={isSaved ? Check : Save} />
-      {isSaved ? "Saved to recordings" : "Save as recording"}
+      {isSaved ? t("Saved to recordings") : t("Save as recording")}
     </button>
   );
 }
@@ -80,15 +85,17 @@ export function Message({
   const { id, text, steps = [], notes = [], attached = [], open } = message;
   if (message.from === "user") {
     return (
-      <article class="said" aria-label="You">
+      <article class="said" aria-label={t("You")}>
         {text}
-        {attached.length > 0 && <small>Attached: {attached.join(", ")}</small>}
+        {attached.length > 0 && <small>{t("Attached: $1", asList(attached))}</small>}
       </article>
     );
   }
   const isOver = !open || progress === "ended";
   const problem =
-    open && isOver ? "The panel was closed, which stopped this run." : message.problem;
+    open && isOver
+      ? t("The panel or the browser was closed, which interrupted this run.")
+      : message.problem;
   const preview = (index: number) => attempt(openPreview(chat.value.id, sourcesOf(message)[index]));
   return (
     <article class="reply" aria-label="MaskAgent" aria-busy={!isOver}>
@@ -97,15 +104,17 @@ export function Message({
         <ol class="steps">{steps.map((step) => h(Step, { ...step, isOver }))}</ol>
       )}
       {open && progress === "here" && <LiveText />}
-      {open && progress === "elsewhere" && <p class="muted">This is running in another window.</p>}
-      {text && (
+      {open && progress === "elsewhere" && (
+        <p class="muted">{t("This is running in another window.")}</p>
+      )}
+      {text && !(open && progress === "here") && (
         <Markdown
           text={text}
           masked={message.masked}
           preview={message.masked ? preview : undefined}
         />
       )}
-      {problem && <p class={problem === "Stopped." ? "muted" : "problem"}>{problem}</p>}
+      {problem && <p class={problem === t("Stopped.") ? "muted" : "problem"}>{problem}</p>}
       <div class="row wrap">
         <button
           type="button"
@@ -113,13 +122,13 @@ export function Message({
           onClick={() => (view.value = { name: "seen", reply: id })}
         >
           <Icon of={Eye} />
-          What the model saw
+          {t("What the model saw")}
         </button>
-        {message.recording && <SaveRecording {...message} />}
+        {message.recording && <SaveRecording id={id} recording={message.recording} />}
         {problem && isLast && steps.length === 0 && canTakeBack(id) && (
           <button type="button" class="link" onClick={() => attempt(takeBack())}>
             <Icon of={Pencil} />
-            Edit and send again
+            {t("Edit and send again")}
           </button>
         )}
       </div>

@@ -4,15 +4,18 @@ import { Cloud, Laptop } from "lucide";
 import { readiness } from "../agent/model.js";
 import { changeServer, settings } from "../state/settings.js";
 import { Icon } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 
 export function Badge() {
   const { info } = readiness.value;
   if (!info) return null;
-  const title = `The masked page goes to a model on ${info.remote ? "another machine" : "this computer"}`;
+  const title = info.remote
+    ? t("The masked page goes to a model on another machine")
+    : t("The masked page goes to a model on this computer");
   return (
     <span class={`badge ${info.remote ? "remote" : "local"}`} title={title}>
       <Icon of={info.remote ? Cloud : Laptop} />
-      {info.remote ? "Remote" : "Local"}
+      {info.remote ? t("Remote") : t("Local")}
     </span>
   );
 }
@@ -25,13 +28,13 @@ export function ModelPicker() {
   return (
     <div class="row grow">
       <select
-        aria-label="Model"
+        aria-label={t("Model")}
         value={chosen}
         disabled={names.length === 0}
-        onChange={({ currentTarget }) => changeServer({ model: currentTarget.value })}
+        onChange={({ currentTarget: { value } }) => changeServer(() => ({ model: value }))}
       >
         {!chosen && (
-          <option value="">{state === "checking" ? "Looking for models" : "No model"}</option>
+          <option value="">{state === "checking" ? t("Looking for models") : t("No model")}</option>
         )}
         {names.map((name) => (
           <option key={name}>{name}</option>

@@ -1,12 +1,13 @@
 // Questions, confirmations and requests for access, in the chat.
 
 import type { Confirmation, Question } from "maskagent";
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, h } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Open } from "../agent/prompts.js";
-import { isAboutDetails, type Verdict } from "../agent/turn.js";
+import { type Choice, isAboutDetails } from "../agent/confirming.js";
+import type { Open, Released } from "../agent/prompts.js";
 import { request } from "../page/access.js";
 import { Field, Form, Masked } from "../ui/controls.js";
+import { t, translated } from "../ui/language.js";
 
 type Answer = Open["answer"];
 
@@ -38,40 +39,79 @@ function Choices({ of, answer }: { of: [label: string, value: unknown][]; answer
   );
 }
 
-function wordingOf(
-  confirmation: Confirmation,
-): [title: string, once: string, always: string, deny: string] {
+type Wording = [title: string, once: string, always: string, deny: string];
+
+function wordingOf(confirmation: Confirmation): Wording {
   const { reason, site } = confirmation;
-  if (isAboutDetails(confirmation)) {
+  if (isAboutDetails(confirmation))
     return [
-      `Give your details to ${site}?`,
-      "Allow for this task",
-      "Always on this site",
-      "Don't allow",
+      t("Give your details to $1?", site),
+      t("Allow for this task"),
+      t("Always on this site"),
+      t("Don't allow"),
     ];
-  }
-  if (reason === "tool") {
-    return [`Send real values to ${site}?`, "Allow once", "Always in this chat", "Don't send them"];
-  }
-  return ["Allow this?", "Allow once", "Always here, in this chat", "Don't allow"];
+  if (reason === "tool")
+    return [
+      t("Send real values to $1?", site),
+      t("Allow once"),
+      t("Always in this chat"),
+      t("Don't send them"),
+    ];
+  return [
+    t("Allow this on $1?", site),
+    t("Allow once"),
+    t("Always here, in this chat"),
+    t("Don't allow"),
+  ];
 }
 
-function Confirm({ confirmation, answer }: { confirmation: Confirmation; answer: Answer }) {
-  const { reason, site, action, concern, canRemember } = confirmation;
+/** The library says what would be done in English, beginning with a verb. */
+function intention(action: string): string {
+  const [, verb = "", rest = ""] = /^(\w+) (.*?),?$/s.exec(action) ?? [];
+  return t("The agent wants to $1 $2.", translated(verb), rest);
+}
+
+function Values({ lead, lines }: { lead: string; lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <div>
+      {lead}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+      <ul class="released" tabIndex={0}>
+        {lines.map((line) => h("li", null, line))}
+      </ul>
+    </div>
+  );
+}
+
+function Confirm({
+  confirmation,
+  values,
+  answer,
+}: {
+  confirmation: Confirmation;
+  values: Released;
+  answer: Answer;
+}) {
+  const { action, concern, canRemember } = confirmation;
   const [title, once, always, deny] = wordingOf(confirmation);
-  const verdicts: [string, Verdict][] = [
+  const choices: [string, Choice][] = [
     [deny, "deny"],
     [once, "once"],
   ];
-  if (canRemember) verdicts.push([always, "always"]);
-  const place = reason === "tool" ? "" : ` on ${site}`;
-  const warning = isAboutDetails(confirmation) ? "" : ` ${concern}`;
+  if (canRemember) choices.push([always, "always"]);
+  const entries = values.now.map(({ value, place }) => t("$1 into $2", value, translated(place)));
   return (
     <Card title={title}>
-      <p>
-        <Masked text={`The agent wants to ${action}${place}.${warning}`} />
-      </p>
-      <Choices of={verdicts} answer={answer} />
+      {entries.length === 0 && (
+        <p>
+          <Masked text={intention(action)} />
+        </p>
+      )}
+      <Values lead={t("The agent wants to put:")} lines={entries} />
+      <Values lead={t("A yes also lets the site have:")} lines={values.later} />
+      {!isAboutDetails(confirmation) && <p>{translated(concern)}</p>}
+      <Choices of={choices} answer={answer} />
     </Card>
   );
 }
@@ -89,18 +129,23 @@ function Ask({
     kind === "one"
       ? choices.map((choice) => [choice, choice])
       : [
-          ["Yes", true],
-          ["No", false],
+          [t("Yes"), true],
+          [t("No"), false],
         ];
   return (
-    <Card title="The model asks">
+    <Card title={t("The model asks")}>
       <p>{text}</p>
       {kind === "one" || kind === "yes_no" ? (
-        <Choices of={[...single, ["Skip", null]]} answer={answer} />
+        <Choices of={[...single, [t("Skip"), null]]} answer={answer} />
       ) : (
         <Form submit={submit}>
           {kind === "text" && (
-            <Field label="Your answer" name="answer" hint="It is masked like the page." required />
+            <Field
+              label={t("Your answer")}
+              name="answer"
+              hint={t("It is masked like the page.")}
+              required
+            />
           )}
           {choices.map((choice, index) => (
             <label key={choice} class="row">
@@ -109,10 +154,10 @@ function Ask({
           ))}
           <div class="row">
             <button type="submit" class="primary">
-              Answer
+              {t("Answer")}
             </button>
             <button type="button" onClick={() => answer(null)}>
-              Skip
+              {t("Skip")}
             </button>
           </div>
         </Form>
@@ -127,10 +172,10 @@ export function PromptCard({ prompt }: { prompt: Open }) {
     document.getElementById("message")?.focus();
   };
   if (prompt.type === "confirm")
-    return <Confirm confirmation={prompt.confirmation} answer={answer} />;
+    return <Confirm confirmation={prompt.confirmation} values={prompt.values} answer={answer} />;
   if (prompt.type === "question") return <Ask question={prompt.question} answer={answer} />;
   return (
-    <Card title="Access needed">
+    <Card title={t("Access needed")}>
       <p>{prompt.why}</p>
       <div class="row">
         <button
@@ -138,10 +183,10 @@ export function PromptCard({ prompt }: { prompt: Open }) {
           class="primary"
           onClick={() => request(prompt.pattern).then(answer, () => answer(false))}
         >
-          Give access
+          {t("Give access")}
         </button>
         <button type="button" onClick={() => answer(false)}>
-          Not now
+          {t("Not now")}
         </button>
       </div>
     </Card>

@@ -2,18 +2,18 @@
 
 import type { ComponentChildren } from "preact";
 import { checkModel, readiness, serverUrl } from "../agent/model.js";
-import { inPanelWords } from "../agent/wording.js";
 import { request, serverPattern } from "../page/access.js";
 import { hostOf } from "../page/tabs.js";
 import { attempt, show, view } from "../state/panel.js";
 import { settings } from "../state/settings.js";
+import { t } from "../ui/language.js";
 
 function Command({ text }: { text: string }) {
   return (
     <div class="command">
       <code>{text}</code>
       <button type="button" class="small" onClick={() => navigator.clipboard.writeText(text)}>
-        Copy
+        {t("Copy")}
       </button>
     </div>
   );
@@ -22,12 +22,17 @@ function Command({ text }: { text: string }) {
 function allowOrigin(): [command: string, then: string] {
   const origin = `chrome-extension://${chrome.runtime.id}`;
   if (/Windows/.test(navigator.userAgent))
-    return [`setx OLLAMA_ORIGINS "${origin}"`, "Then quit Ollama and start it again."];
+    return [`setx OLLAMA_ORIGINS "${origin}"`, t("Then quit Ollama and start it again.")];
   if (/Mac OS/.test(navigator.userAgent))
-    return [`launchctl setenv OLLAMA_ORIGINS "${origin}"`, "Then quit Ollama and start it again."];
+    return [
+      `launchctl setenv OLLAMA_ORIGINS "${origin}"`,
+      t("Then quit Ollama and start it again."),
+    ];
   return [
     `OLLAMA_ORIGINS=${origin} ollama serve`,
-    "If Ollama is a service, add that variable with “sudo systemctl edit ollama”, and restart it.",
+    t(
+      "If Ollama is a service, add that variable with “sudo systemctl edit ollama”, and restart it.",
+    ),
   ];
 }
 
@@ -37,31 +42,33 @@ function advice(): [title: string, body: ComponentChildren] | undefined {
   if (state === "checking" || state === "ready") return undefined;
   if (state === "no access")
     return [
-      "Access needed",
-      <p key={state}>MaskAgent needs access to the model server at {hostOf(serverUrl())}.</p>,
+      t("Access needed"),
+      <p key={state}>
+        {t("MaskAgent needs access to the model server at $1.", hostOf(serverUrl()))}
+      </p>,
     ];
   if (state === "down" && isOllama) {
-    const install = (
-      <a href="https://ollama.com/download" target="_blank" rel="noreferrer">
-        Install it
-      </a>
-    );
     return [
-      "Ollama is not running",
+      t("Ollama is not running"),
       <>
         <p>
-          Nothing answers at {hostOf(serverUrl())}. Ollama runs a model on this computer. {install},
-          then start its app or run:
+          {t(
+            "Nothing answers at $1. Ollama runs a model on this computer. Install it, then start its app or run:",
+            hostOf(serverUrl()),
+          )}
         </p>
         <Command text="ollama serve" />
+        <a href="https://ollama.com/download" target="_blank" rel="noreferrer">
+          {t("Download Ollama")}
+        </a>
       </>,
     ];
   }
   if (state === "no model" && isOllama) {
     return [
-      "Ollama has no model yet",
+      t("Ollama has no model yet"),
       <>
-        <p>Get one in a terminal. This one takes about 2.5 GB.</p>
+        <p>{t("Get one in a terminal. This one takes about 2.5 GB.")}</p>
         <Command text="ollama pull qwen3:4b" />
       </>,
     ];
@@ -69,17 +76,17 @@ function advice(): [title: string, body: ComponentChildren] | undefined {
   if (state === "forbidden") {
     const [command, then] = allowOrigin();
     return [
-      "Ollama refuses this extension",
+      t("Ollama refuses this extension"),
       <>
-        <p>Allow it in a terminal:</p>
+        <p>{t("Allow it in a terminal:")}</p>
         <Command text={command} />
         <p>{then}</p>
       </>,
     ];
   }
   if (state === "no model" && models.length > 0)
-    return ["Choose a model", <p key={state}>The server has several.</p>];
-  return ["The model is not ready", <p key={state}>{inPanelWords(message)}</p>];
+    return [t("Choose a model"), <p key={state}>{t("The server has several.")}</p>];
+  return [t("The model is not ready"), <p key={state}>{message}</p>];
 }
 
 /** It must follow a click, because it may have to ask for access. */
@@ -100,10 +107,10 @@ export function Setup() {
       {view.value.name !== "settings" && (
         <div class="row">
           <button type="button" class="primary" onClick={() => attempt(testConnection())}>
-            {readiness.value.state === "no access" ? "Give access" : "Check again"}
+            {readiness.value.state === "no access" ? t("Give access") : t("Check again")}
           </button>
           <button type="button" onClick={() => show("settings")}>
-            Settings
+            {t("Settings")}
           </button>
         </div>
       )}

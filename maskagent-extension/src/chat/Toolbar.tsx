@@ -9,7 +9,7 @@ import {
   SquareMousePointer,
   TextCursorInput,
 } from "lucide";
-import { running } from "../agent/turn.js";
+import { running } from "../agent/running.js";
 import { capture } from "../page/masks.js";
 import { mode, toggleMode } from "../page/modes.js";
 import { openPreview, sourcesOf } from "../preview/link.js";
@@ -17,6 +17,7 @@ import { chat } from "../state/chats.js";
 import { attempt, show } from "../state/panel.js";
 import { settings } from "../state/settings.js";
 import { IconButton } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 
 function previewLatest(): Promise<void> {
   const { id, messages } = chat.value;
@@ -41,17 +42,21 @@ export function Toolbar() {
   });
   return (
     <div class="row tools">
-      <IconButton icon={SquareMousePointer} label="Pick an element" {...toggle("pick")} />
-      <IconButton icon={Camera} label="Capture the viewport" {...picture(false)} />
-      <IconButton icon={GalleryVertical} label="Capture the full page" {...picture(true)} />
-      <IconButton icon={TextCursorInput} label="Edit the page's text" {...toggle("edit")} />
+      <IconButton icon={SquareMousePointer} label={t("Pick an element")} {...toggle("pick")} />
+      <IconButton icon={Camera} label={t("Capture the viewport")} {...picture(false)} />
+      <IconButton icon={GalleryVertical} label={t("Capture the full page")} {...picture(true)} />
+      <IconButton icon={TextCursorInput} label={t("Edit the page's text")} {...toggle("edit")} />
       <IconButton
         icon={AppWindow}
-        label="Open the HTML preview"
+        label={t("Open the HTML preview")}
         onClick={() => attempt(previewLatest())}
       />
       {settings.value.mcp.length > 0 && (
-        <IconButton icon={Plug} label="Attach from an MCP server" onClick={() => show("mcp")} />
+        <IconButton
+          icon={Plug}
+          label={t("Attach from an MCP server")}
+          onClick={() => show("mcp")}
+        />
       )}
     </div>
   );

@@ -4,9 +4,11 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { lockName } from "../agent/options.js";
 import { prompts } from "../agent/prompts.js";
-import { running } from "../agent/turn.js";
+import { running } from "../agent/running.js";
 import { draft } from "../state/panel.js";
 import type { Chat, Message as Stored } from "../state/records.js";
+import { Masked } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 import { Message, type Progress } from "./Message.js";
 import { PromptCard } from "./Prompts.js";
 import { Setup } from "./Setup.js";
@@ -14,13 +16,14 @@ import { Setup } from "./Setup.js";
 /** A long chat appears from its end, this many messages at a time. */
 const BATCH = 8;
 const EXAMPLES = [
-  "Summarise this page",
-  "Fill out this contact form",
-  "Extract the main article text",
+  t("Summarise this page"),
+  t("Fill out this contact form"),
+  t("Extract the main article text"),
 ];
 
 function Kept(props: { message: Stored; progress: Progress; isLast: boolean }) {
-  return useMemo(() => <Message {...props} />, [props.message, props.progress, props.isLast]);
+  // Each reading of the storage gives new objects, so they are compared by their content.
+  return useMemo(() => <Message {...props} />, [JSON.stringify(props)]);
 }
 
 function Welcome() {
@@ -31,10 +34,13 @@ function Welcome() {
   return (
     <div class="welcome">
       <img src="icons/icon.svg" alt="" width="48" height="48" />
-      <h2>What shall we do on this page?</h2>
+      <h2>{t("What shall we do on this page?")}</h2>
       <p class="muted">
-        The model sees <mark>[EMAIL_1]</mark> where you see your address. Real values are put back
-        here, on your side.
+        <Masked
+          text={t(
+            "The model sees [EMAIL_1] where you see your address. Real values are put back here, on your side.",
+          )}
+        />
       </p>
       {EXAMPLES.map((text) => (
         <button type="button" key={text} onClick={() => use(text)}>
@@ -62,11 +68,14 @@ export function Transcript({ chat: { id, messages } }: { chat: Chat }) {
   useEffect(() => scroller.current?.scrollTo({ top: 0 }), [last?.id, prompts.value.length]);
   useEffect(() => {
     if (!last?.open || last.id === reply) return;
-    navigator.locks
-      .query()
-      .then(
-        ({ held }) => (isHeld.value = held?.some(({ name }) => name === lockName(id)) ?? false),
-      );
+    // The other window's panel may close, which leaves no word in the storage.
+    async function check(): Promise<void> {
+      const { held = [] } = await navigator.locks.query();
+      isHeld.value = held.some(({ name }) => name === lockName(id));
+    }
+    const timer = setInterval(check, 1000);
+    void check();
+    return () => clearInterval(timer);
   }, [id, last, reply, isHeld]);
 
   const progressOf = (message: Stored): Progress => {
@@ -75,7 +84,7 @@ export function Transcript({ chat: { id, messages } }: { chat: Chat }) {
   };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section class="transcript" ref={scroller} tabIndex={0} aria-label="Messages">
+    <section class="transcript" ref={scroller} tabIndex={0} aria-label={t("Messages")}>
       <div>
         {messages.length === 0 && <Welcome />}
         {messages.slice(first.value).map((message) => (

@@ -3,6 +3,7 @@
 
 import DOMPurify from "dompurify";
 import { Marked, type Token, type TokenizerExtension, type Tokens } from "marked";
+import { t } from "../ui/language.js";
 import { putValuesBack, withoutValues } from "./values.js";
 
 const TAGS =
@@ -31,7 +32,7 @@ const marked = new Marked({
   tokenizer: { del: (source) => (source.startsWith("~~") ? false : undefined) },
   renderer: {
     html: ({ text }) => escaped(text),
-    image: ({ text }) => `<em>${escaped(`(picture${text ? `: ${text}` : ""})`)}</em>`,
+    image: ({ text }) => `<em>${escaped(text ? t("(picture: $1)", text) : t("(picture)"))}</em>`,
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
     // The address goes into `title`, not `href`, so that it cannot be followed before it is checked.
     link({ href, tokens }) {
@@ -69,8 +70,19 @@ function button(label: string, action: () => unknown): HTMLButtonElement {
   });
 }
 
+function isJson(text: string): boolean {
+  try {
+    return typeof JSON.parse(text) === "object";
+  } catch {
+    return false;
+  }
+}
+
+/** Indented, since a fence could be ended by the text itself. */
+const asCode = (text: string) => text.replace(/^/gm, "    ");
+
 export interface Rendering {
-  /** The same text as the model wrote it, if it is complete. */
+  /** The same text as the model wrote it. */
   masked?: string;
   preview?(index: number): unknown;
 }
@@ -78,7 +90,7 @@ export interface Rendering {
 export function rendered(text: string, { masked = "", preview }: Rendering): DocumentFragment {
   const { source, values } = withoutValues(text, masked);
   const fragment =
-    DOMPurify.sanitize(marked.parse(source, { async: false }), {
+    DOMPurify.sanitize(marked.parse(isJson(masked) ? asCode(source) : source, { async: false }), {
       ALLOWED_TAGS: TAGS,
       ALLOWED_ATTR: ["title", "lang", "start", "align"],
       RETURN_DOM_FRAGMENT: true,
@@ -102,8 +114,8 @@ export function rendered(text: string, { masked = "", preview }: Rendering): Doc
   for (const code of fragment.querySelectorAll<HTMLElement>("pre > code")) {
     const tools = Object.assign(document.createElement("div"), { className: "code-tools" });
     if (code.lang === "html" && preview)
-      tools.append(button("Preview", preview.bind(null, blocks++)));
-    tools.append(button("Copy", () => navigator.clipboard.writeText(code.textContent ?? "")));
+      tools.append(button(t("Preview"), preview.bind(null, blocks++)));
+    tools.append(button(t("Copy"), () => navigator.clipboard.writeText(code.textContent ?? "")));
     code.removeAttribute("lang");
     code.parentElement?.after(tools);
   }

@@ -13,7 +13,8 @@ export interface Marked {
 
 /** The values are what stands in `text` where `masked`, the same reply, has placeholders. */
 export function withoutValues(text: string, masked: string): Marked {
-  const [first = "", ...rest] = masked.split(PLACEHOLDER).filter((_, index) => index % 2 === 0);
+  const pieces = masked.split(PLACEHOLDER);
+  const [first = "", ...rest] = pieces.filter((_, index) => index % 2 === 0);
   const unmarked = { source: text, values: [] };
   if (rest.length === 0 || !text.startsWith(first)) return unmarked;
   const marked: Marked = { source: first, values: [] };
@@ -23,7 +24,9 @@ export function withoutValues(text: string, masked: string): Marked {
     const end = isLast ? text.length - words.length : text.indexOf(words, start);
     if (end < start || !text.startsWith(words, end)) return unmarked;
     marked.values.push(text.slice(start, end));
-    marked.source += `\uE000${index}\uE001${words}`;
+    // An article that the model hands over by its name is Markdown itself.
+    const isArticle = pieces[2 * index + 1]?.startsWith("[PAGE_TEXT_");
+    marked.source += (isArticle ? text.slice(start, end) : `\uE000${index}\uE001`) + words;
     start = end + words.length;
   }
   return marked;

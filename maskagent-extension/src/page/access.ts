@@ -2,6 +2,7 @@
 
 import { sitePattern } from "maskagent/chrome";
 import { prompt } from "../agent/prompts.js";
+import { t } from "../ui/language.js";
 import { hostOf } from "./tabs.js";
 
 export const EVERYWHERE = "<all_urls>";
@@ -28,7 +29,7 @@ export async function obtain(pattern: string, why: string, signal?: AbortSignal)
 export function obtainSite(url: string, signal?: AbortSignal): Promise<boolean> {
   return obtain(
     sitePattern(url),
-    `MaskAgent needs access to ${hostOf(url)} to work on this page.`,
+    t("MaskAgent needs access to $1 to work on this page.", hostOf(url)),
     signal,
   );
 }
@@ -38,7 +39,7 @@ export function obtainSite(url: string, signal?: AbortSignal): Promise<boolean> 
  * site.
  */
 export async function obtainCamera(signal?: AbortSignal): Promise<boolean> {
-  const why = "Chrome lets an extension take pictures only if it has access to all sites.";
+  const why = t("Chrome lets an extension take pictures only if it has access to all sites.");
   return obtain(EVERYWHERE, why, signal);
 }
 

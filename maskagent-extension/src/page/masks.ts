@@ -8,6 +8,7 @@ import { chat } from "../state/chats.js";
 import { attach } from "../state/panel.js";
 import { profile } from "../state/profile.js";
 import { settings } from "../state/settings.js";
+import { t, translated } from "../ui/language.js";
 import { obtainCamera, obtainSite } from "./access.js";
 import { leave } from "./injected.js";
 import { endMode, tellFrames, tieToPanel } from "./modes.js";
@@ -94,12 +95,15 @@ export async function capture(fullPage: boolean): Promise<void> {
   const { screenshot, text } = await looking(tab, (guard) =>
     guard.observe({ screenshot: true, fullPage }),
   );
-  if (!screenshot)
-    throw new Error(
-      /^\((The screenshot is withheld.*)\)$/m.exec(text)?.[1] ?? "The screenshot is withheld",
-    );
+  if (!screenshot) {
+    const why = /^\(The screenshot is withheld: (.*)\.\)$/m.exec(text)?.[1] ?? "";
+    throw new Error(t("The screenshot is withheld: $1", translated(why)));
+  }
+  const gap = /^\(The screenshot has only a part of the page: (.*)\.\)$/m.exec(text)?.[1];
+  const label = fullPage ? t("Full page") : t("Viewport");
   attach({
-    label: fullPage ? "Full page" : "Viewport",
+    label: gap ? t("Part of the page") : label,
+    note: gap && t("The picture has only a part of the page: $1.", translated(gap)),
     attachment: { type: fullPage ? "full_page" : "viewport" },
     from: tab,
     picture: await asAddress(screenshot),

@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { attach } from "../state/panel.js";
+import { t } from "../ui/language.js";
 import { obtainSite } from "./access.js";
 import * as injected from "./injected.js";
 import { readableTab, type Tab } from "./tabs.js";
@@ -20,7 +21,7 @@ async function inFrames<T>(
       injectImmediately: true,
     });
   if (!(await run(false).catch(() => obtainSite(url))))
-    throw new Error("MaskAgent has no access to this page");
+    throw new Error(t("MaskAgent has no access to this page"));
   return (await run(true)) as chrome.scripting.InjectionResult<Awaited<T>>[];
 }
 

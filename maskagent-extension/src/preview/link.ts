@@ -24,7 +24,7 @@ async function openTab(): Promise<number | undefined> {
   return context?.tabId;
 }
 
-/** The HTML blocks of a reply, with placeholders. One that did not end has none. */
+/** The HTML blocks of a reply, with placeholders. */
 export const sourcesOf = (message: Message) => htmlBlocks(message.masked ?? "");
 
 /** The preview with another block in it, and a way back to what the user had edited. */
@@ -48,7 +48,7 @@ export async function openPreview(
   else await chrome.tabs.update(tabId, { active: true });
 }
 
-/** Passes a reply on to a preview of its chat: restored while it arrives, and masked at its end. */
+/** Passes a reply on to a preview of its chat, while it arrives and at its end. */
 export async function followReply(
   chat: string,
   reply: { live: string } | { masked?: string },

@@ -1,12 +1,15 @@
 // The preview's tab: the source beside its rendering.
 
 import { effect, signal } from "@preact/signals";
-import { createGuard } from "maskagent";
+import type { Guard } from "maskagent";
 import { render } from "preact";
+import { storedChat, storedProfile } from "../state/disk.js";
 import type { Preview } from "../state/records.js";
-import { loadSettings } from "../state/settings.js";
-import { read, watch, write } from "../state/storage.js";
+import { withVault } from "../state/secrets.js";
+import { loadSettings, settings } from "../state/settings.js";
+import { exclusively, read, watch, write } from "../state/storage.js";
 import { Switch } from "../ui/controls.js";
+import { LANGUAGE, t } from "../ui/language.js";
 import { inert } from "./inert.js";
 
 /** In milliseconds, after the last key. */
@@ -16,10 +19,7 @@ const preview = signal<Preview>({ chat: "", source: "" });
 const scripts = signal(false);
 const sandbox = signal<Window | null>(null);
 
-async function restored({ chat, source }: Preview): Promise<string> {
-  const storedChat =
-    (await read("session", `chat:${chat}`)) ?? (await read("local", `chat:${chat}`));
-  const guard = await createGuard(null, { saved: storedChat?.saved });
+function restored(source: string, guard: Guard): string {
   // Values go in after parsing, so that `<` or `"` in one stays text.
   const parsed = new DOMParser().parseFromString(source, "text/html");
   const nodes = parsed.createTreeWalker(parsed, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
@@ -28,7 +28,6 @@ async function restored({ chat, source }: Preview): Promise<string> {
     for (const holder of node instanceof Element ? node.attributes : [node])
       holder.nodeValue = guard.restore(holder.nodeValue ?? "");
   }
-  await guard.close();
   return parsed.documentElement.outerHTML;
 }
 
@@ -38,7 +37,13 @@ async function rendering(
   withScripts: boolean,
 ): Promise<{ html: string; scripts: boolean }> {
   if (withScripts && current.live === undefined) return { html: current.source, scripts: true };
-  return { html: inert(current.live ?? (await restored(current))), scripts: false };
+  const [chat, details] = await exclusively(() =>
+    Promise.all([storedChat(current.chat), storedProfile()]),
+  );
+  const html = await withVault(chat ?? {}, details, settings.value, (guard) =>
+    restored(current.live ?? current.source, guard),
+  );
+  return { html: inert(html), scripts: false };
 }
 
 effect(() => {
@@ -65,8 +70,8 @@ function edit(change: Partial<Preview>): void {
 }
 
 function statusText(): string {
-  if (preview.value.live !== undefined) return "The model is writing";
-  return scripts.value ? "Scripts could reach the network, so they get placeholders" : "";
+  if (preview.value.live !== undefined) return t("The model is writing");
+  return scripts.value ? t("Scripts could reach the network, so they get placeholders") : "";
 }
 
 function Page() {
@@ -75,28 +80,28 @@ function Page() {
     <>
       <header class="bar">
         <img src="icons/icon.svg" alt="" width="22" height="22" />
-        <h1>HTML preview</h1>
+        <h1>{t("HTML preview")}</h1>
         <span class="muted" role="status">
           {statusText()}
         </span>
         {edits !== undefined && live === undefined && (
           <button type="button" onClick={() => edit({ source: edits, edits: undefined })}>
-            Back to my edits
+            {t("Back to my edits")}
           </button>
         )}
-        <Switch label="Run scripts" on={scripts.value} change={(on) => (scripts.value = on)} />
+        <Switch label={t("Run scripts")} on={scripts.value} change={(on) => (scripts.value = on)} />
       </header>
       <main>
         <textarea
-          aria-label="HTML source"
+          aria-label={t("HTML source")}
           spellcheck={false}
           readOnly={live !== undefined}
           value={live ?? source}
-          placeholder="Ask for some HTML in the panel, or write it here."
+          placeholder={t("Ask for some HTML in the panel, or write it here.")}
           onInput={({ currentTarget }) => edit({ source: currentTarget.value })}
         />
         <iframe
-          title="Rendering"
+          title={t("Rendering")}
           src="sandbox.html"
           onLoad={({ currentTarget }) => (sandbox.value = currentTarget.contentWindow)}
         />
@@ -112,6 +117,10 @@ function adopt(stored?: Preview): void {
   preview.value = stored;
 }
 
-watch("session", "preview", adopt);
-adopt((await Promise.all([read("session", "preview"), loadSettings()]))[0]);
+document.documentElement.lang = LANGUAGE;
+document.title = t("HTML preview");
+watch("preview", (_, isOwn) => void (isOwn || read("session", "preview").then(adopt)));
+// Chrome may restore this tab at its start, while the disk is still locked.
+await loadSettings().catch(() => {});
+adopt(await read("session", "preview"));
 render(<Page />, document.body);

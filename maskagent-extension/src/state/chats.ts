@@ -1,66 +1,94 @@
-// The chats. Each is whole in Chrome's memory, and if the user wishes, on disk without its secrets.
+// The chats, each a record of its own.
 
-import { computed, signal } from "@preact/signals";
-import type { Chat, Message } from "./records.js";
-import { withoutSecrets } from "./secrets.js";
-import { settings } from "./settings.js";
-import { readChats, remove, removeAll, watch, write } from "./storage.js";
+import { computed, effect, signal } from "@preact/signals";
+import { t } from "../ui/language.js";
+import { applySettingsToDisk, saveChat, storedChat, storedChatIds, storedProfile } from "./disk.js";
+import { Mirror } from "./mirror.js";
+import type { Chat, Message, Settings } from "./records.js";
+import { changeSettings } from "./settings.js";
+import { exclusively, remove, watch, write } from "./storage.js";
 
-function blankChat(): Chat {
-  return { id: crypto.randomUUID(), updated: Date.now(), messages: [], tabs: [], masked: {} };
-}
+/** By a chat's id. One that has been deleted shows nothing. */
+const mirrors = signal(new Map<string, Mirror<Chat | undefined>>());
 
-export const chats = signal<Chat[]>([blankChat()]);
+export const chats = computed(() =>
+  [...mirrors.value.values()]
+    .flatMap(({ shown }) => shown.value ?? [])
+    .sort((a, b) => b.updated - a.updated),
+);
 export const currentId = signal("");
-export const chat = computed(() => chatById(currentId.value) ?? (chats.value[0] as Chat));
-
-const deletedIds = new Set<string>();
+/** While a deleted chat is being replaced, this stands in for it. */
+const NO_CHAT: Chat = { id: "", updated: 0, messages: [], tabs: [], masked: {} };
+export const chat = computed(() => chatById(currentId.value) ?? NO_CHAT);
 
 export function chatById(id: string): Chat | undefined {
-  return chats.value.find((candidate) => candidate.id === id);
+  return mirrors.value.get(id)?.shown.value;
+}
+
+export async function freshChat(id: string): Promise<Chat | undefined> {
+  await mirrorOf(id).refresh();
+  return chatById(id);
 }
 
 export function titleOf({ title, messages }: Chat): string {
-  return title || messages[0]?.text.slice(0, 80) || "New chat";
+  return title || messages[0]?.text.slice(0, 80) || t("New chat");
 }
 
-function put(id: string, replacement: Chat | undefined): void {
-  const all = [
-    ...chats.value.filter((other) => other.id !== id),
-    ...(replacement ? [replacement] : []),
-  ];
-  chats.value = all.length > 0 ? all.sort((a, b) => b.updated - a.updated) : [blankChat()];
+async function erase({ id, messages }: Chat): Promise<void> {
+  await remove("local", `chat:${id}`);
+  await remove(
+    "session",
+    `chat:${id}`,
+    ...messages.map((message) => `audit:${message.id}` as const),
+  );
+}
+
+/** A `blank` chat is known to this window alone, until it is first changed. */
+function mirrorOf(id: string, blank?: Chat): Mirror<Chat | undefined> {
+  const known = mirrors.peek().get(id);
+  if (known) return known;
+  let unstored = blank;
+  const mirror = new Mirror(blank, {
+    load: async () => unstored ?? storedChat(id),
+    async save(changed, old) {
+      unstored = undefined;
+      if (changed) return write("session", `chat:${id}`, changed);
+      if (old) await erase(old);
+      return true;
+    },
+  });
+  mirrors.value = new Map(mirrors.peek()).set(id, mirror);
+  return mirror;
 }
 
 export async function loadChats(): Promise<void> {
-  const [disk, memory] = await Promise.all([readChats("local"), readChats("session")]);
-  const all = new Map([...disk, ...memory].map((stored) => [stored.id, stored]));
-  if (all.size > 0) chats.value = [...all.values()].sort((a, b) => b.updated - a.updated);
-  watch<Chat>("session", "chat:", (stored, key) => {
-    const id = key.slice("chat:".length);
-    if (!deletedIds.has(id)) put(id, stored);
-  });
-  // This window may have written the chat once more before it heard, so it erases it as well.
-  watch("session", "deleted:", (_, key) => void erase(key.slice("deleted:".length)));
+  watch("chat:", (name) => void mirrorOf(name.slice("chat:".length)).refresh());
+  await Promise.all((await storedChatIds()).map((id) => mirrorOf(id).refresh()));
 }
 
 export function newChat(): void {
-  const unused = chats.value.find(
-    (candidate) =>
-      candidate.messages.length === 0 && !candidate.saved && !candidate.title && !candidate.agent,
-  );
-  const fresh = unused ?? blankChat();
-  put(fresh.id, { ...fresh, updated: Date.now() });
+  const isUnused = ({ messages, saved, title, agent }: Chat) =>
+    messages.length === 0 && !saved && !title && !agent;
+  const fresh = chats.peek().find(isUnused) ?? {
+    ...NO_CHAT,
+    id: crypto.randomUUID(),
+    updated: Date.now(),
+  };
+  mirrorOf(fresh.id, fresh);
   currentId.value = fresh.id;
 }
 
+/** Opens the chat, and a new one whenever the open one is gone. */
+export function keepChatOpen(id: string): void {
+  currentId.value = id;
+  effect(() => {
+    if (!chatById(currentId.value)) newChat();
+  });
+}
+
 /** Changes a chat, unless it has been deleted. */
-export async function changeChat(id: string, change: (old: Chat) => Partial<Chat>): Promise<void> {
-  const old = chatById(id);
-  if (!old) return;
-  const changed = { ...old, ...change(old) };
-  put(id, changed);
-  await write("session", `chat:${id}`, changed);
+export function changeChat(id: string, change: (old: Chat) => Partial<Chat>): Promise<void> {
+  return mirrorOf(id).change((old) => old && { ...old, ...change(old) });
 }
 
 export function changeMessage(
@@ -75,36 +103,21 @@ export function changeMessage(
   }));
 }
 
+export function deleteChat(id: string): Promise<void> {
+  return mirrorOf(id).change(() => undefined);
+}
+
 /** Brings a chat's copy on disk up to date, if saving is on. */
 export function saveToDisk(id: string): Promise<void> {
-  return navigator.locks.request("disk", async () => {
-    const current = chatById(id);
-    if (!settings.value.saveChats || !current?.messages.length) return;
-    const safe = await withoutSecrets(current);
-    if (settings.value.saveChats && chatById(id)) await write("local", `chat:${id}`, safe);
+  return exclusively(async () => {
+    const stored = await storedChat(id);
+    if (stored) await saveChat(stored, await storedProfile());
   });
 }
 
-/** After the user has turned saving on or off. */
-export async function syncDisk(): Promise<void> {
-  for (const listed of chats.value) {
-    if (settings.value.saveChats) await saveToDisk(listed.id);
-    // A chat that was only on disk is copied into memory, so that it lasts until the browser closes.
-    else await changeChat(listed.id, () => ({}));
-  }
-  if (!settings.value.saveChats)
-    await navigator.locks.request("disk", () => removeAll("local", "chat:"));
-}
-
-async function erase(id: string): Promise<void> {
-  const logs = chatById(id)?.messages.map((message) => `audit:${message.id}` as const) ?? [];
-  deletedIds.add(id);
-  put(id, undefined);
-  await remove("session", `chat:${id}`, ...logs);
-  await navigator.locks.request("disk", () => remove("local", `chat:${id}`));
-}
-
-export async function deleteChat(id: string): Promise<void> {
-  await erase(id);
-  await write("session", `deleted:${id}`, {});
+export async function changeWhatIsKept(
+  change: Partial<Pick<Settings, "saveChats" | "keepProfile">>,
+): Promise<void> {
+  await changeSettings(change);
+  await exclusively(applySettingsToDisk);
 }

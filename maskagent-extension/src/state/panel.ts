@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals";
 import type { Attachment } from "maskagent";
 import type { Tab } from "../page/tabs.js";
 import { messageOf } from "../ui/errors.js";
-import { chatById, currentId, newChat } from "./chats.js";
+import { currentId, keepChatOpen } from "./chats.js";
 import { read, write } from "./storage.js";
 
 export type View =
@@ -25,6 +25,8 @@ export type View =
 export interface Attached {
   label: string;
   attachment: Attachment;
+  /** What the user should know of it. */
+  note?: string;
   /** A masked picture, as a `data:` address. */
   picture?: string;
   /** The page that it is of. */
@@ -56,8 +58,7 @@ export function attempt(work: Promise<unknown>): void {
 export async function loadPanel(windowId: Promise<number>, chats: Promise<void>): Promise<void> {
   const key = `panel:${await windowId}` as const;
   const [stored] = await Promise.all([read("session", key), chats]);
-  if (stored && chatById(stored.chat)) currentId.value = stored.chat;
-  else newChat();
+  keepChatOpen(stored?.chat ?? "");
   draft.value = stored?.draft ?? "";
   effect(() => void write("session", key, { chat: currentId.value, draft: draft.value }));
 }

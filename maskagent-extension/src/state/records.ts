@@ -115,8 +115,6 @@ export interface Records {
   recordings: { id: string; name: string; recording: Recording }[];
   preview: Preview;
   [key: `chat:${string}`]: Chat;
-  /** By a chat's id. It tells every window that the chat is gone, whichever store held it. */
-  [key: `deleted:${string}`]: Record<string, never>;
   /** By a reply's id. These make room when the storage is full. */
   [key: `audit:${string}`]: Entry[];
   /** By a window's id. */

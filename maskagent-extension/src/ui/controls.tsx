@@ -6,6 +6,7 @@ import { type ComponentChildren, h } from "preact";
 import { useEffect, useId, useLayoutEffect } from "preact/hooks";
 import { messageOf, sentence } from "./errors.js";
 import { textOf } from "./files.js";
+import { t } from "./language.js";
 
 export function Icon({ of }: { of: IconNode }) {
   return (
@@ -54,12 +55,12 @@ export function DeleteButton({ name, remove }: { name: string; remove(): unknown
     <button
       type="button"
       class={isSure.value ? "danger small" : "quiet"}
-      title={`Delete ${name}`}
-      aria-label={`${isSure.value ? "Really delete" : "Delete"} ${name}`}
+      title={t("Delete $1", name)}
+      aria-label={isSure.value ? t("Really delete $1", name) : t("Delete $1", name)}
       onClick={singleClick(isSure.value ? remove : () => (isSure.value = true))}
       onBlur={() => (isSure.value = false)}
     >
-      {isSure.value ? "Really delete" : <Icon of={Trash2} />}
+      {isSure.value ? t("Really delete") : <Icon of={Trash2} />}
     </button>
   );
 }
@@ -77,7 +78,7 @@ export function Chip({
     <li class="chip">
       {icon && <Icon of={icon} />}
       <span>{label}</span>
-      <IconButton icon={X} label={`Remove ${label}`} onClick={remove} />
+      <IconButton icon={X} label={t("Remove $1", label)} onClick={remove} />
     </li>
   );
 }
@@ -172,25 +173,39 @@ export function Problem({ text }: { text?: string }) {
 interface FormProps {
   /** If it throws, the message is shown and the input stays. */
   submit(values: Record<string, string>): unknown;
+  /** Hears of each key that is typed. */
+  input?(values: Record<string, string>): unknown;
   class?: string;
   children: ComponentChildren;
 }
 
-export function Form({ submit, children, class: className = "stack" }: FormProps) {
+const valuesOf = (form: HTMLFormElement) =>
+  Object.fromEntries(new FormData(form)) as Record<string, string>;
+
+export function Form({ submit, input, children, class: className = "stack" }: FormProps) {
   const problem = useSignal("");
+  const isBusy = useSignal(false);
   async function onSubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> {
     const form = event.currentTarget;
     event.preventDefault();
+    // A double click would add a thing twice.
+    if (isBusy.value) return;
+    isBusy.value = true;
     try {
-      await submit(Object.fromEntries(new FormData(form)) as Record<string, string>);
+      await submit(valuesOf(form));
       problem.value = "";
       form.reset();
     } catch (error) {
       problem.value = sentence(messageOf(error));
     }
+    isBusy.value = false;
   }
   return (
-    <form class={className} onSubmit={onSubmit}>
+    <form
+      class={className}
+      onSubmit={onSubmit}
+      onInput={({ currentTarget }) => input?.(valuesOf(currentTarget))}
+    >
       {children}
       <Problem text={problem.value} />
     </form>

@@ -1,5 +1,7 @@
 // Turns errors into sentences for the user.
 
+import { t } from "./language.js";
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -7,5 +9,5 @@ export function messageOf(error: unknown): string {
 export function sentence(text: string): string {
   const isAddress = /^https?:/.test(text);
   const begun = isAddress ? text : text.charAt(0).toUpperCase() + text.slice(1);
-  return begun + (/[\p{L}\d)]$/u.test(text) ? "." : "");
+  return begun + (/[\p{L}\d)]$/u.test(text) ? t(".") : "");
 }

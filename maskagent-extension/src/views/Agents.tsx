@@ -10,6 +10,7 @@ import {
   custom,
   deleteAgent,
   saveAgent,
+  shownName,
 } from "../state/agents.js";
 import { changeChat, chats } from "../state/chats.js";
 import { attempt, show } from "../state/panel.js";
@@ -25,6 +26,7 @@ import {
 } from "../ui/controls.js";
 import { messageOf } from "../ui/errors.js";
 import { downloadJson } from "../ui/files.js";
+import { t, translated } from "../ui/language.js";
 
 interface Editing {
   start: Partial<Agent>;
@@ -53,28 +55,28 @@ function Editor({ start, old, close }: Editing & { close(): void }) {
   }
   return (
     <Form submit={submit}>
-      <Field label="Name" name="name" value={start.name} focused />
-      <Field label="Description" name="description" value={start.description} />
+      <Field label={t("Name")} name="name" value={start.name} focused />
+      <Field label={t("Description")} name="description" value={start.description} />
       <Field
-        label="Instructions"
+        label={t("Instructions")}
         name="instructions"
         rows={8}
         value={start.instructions}
-        hint="They are masked like a message."
+        hint={t("They are masked like a message.")}
       />
       <Field
-        label="Preferred tools"
+        label={t("Preferred tools")}
         name="tools"
         value={[start.tools].flat().join(", ")}
-        hint="Such as read_article, find, fill."
+        hint={t("Such as read_article, find, fill.")}
       />
-      <Switch label="Gets the page" on={page.value} change={(on) => (page.value = on)} />
+      <Switch label={t("Gets the page")} on={page.value} change={(on) => (page.value = on)} />
       <div class="row">
         <button type="submit" class="primary">
-          Save
+          {t("Save")}
         </button>
         <button type="button" onClick={close}>
-          Cancel
+          {t("Cancel")}
         </button>
       </div>
     </Form>
@@ -87,15 +89,15 @@ async function importAgents(text: string): Promise<void> {
   try {
     all = [JSON.parse(text)].flat();
   } catch {
-    throw new Error("The file is not JSON");
+    throw new Error(t("This file holds no agents. Choose one that was exported from this page"));
   }
   const refused: string[] = [];
   for (const [index, given] of all.entries()) {
     await saveAgent(given).catch((error) =>
-      refused.push(`Agent ${index + 1} was refused (${messageOf(error)})`),
+      refused.push(t("Agent $1 was not imported. $2.", index + 1, messageOf(error))),
     );
   }
-  if (refused.length > 0) throw new Error(refused.slice(0, 10).join(". "));
+  if (refused.length > 0) throw new Error(refused.slice(0, 10).join(" "));
 }
 
 function About({ agent }: { agent: Agent }) {
@@ -106,9 +108,9 @@ function About({ agent }: { agent: Agent }) {
   return (
     <div class="grow">
       <button type="button" class="title" onClick={use}>
-        {agent.name}
+        {shownName(agent.name)}
       </button>
-      <small>{agent.description}</small>
+      <small>{translated(agent.description)}</small>
     </div>
   );
 }
@@ -119,25 +121,25 @@ export function Agents() {
   if (editing.value) return <Editor {...editing.value} close={() => (editing.value = null)} />;
   return (
     <>
-      <Section title="Your own" hint="Choose an agent here, or type @ in a message.">
+      <Section title={t("Your own")} hint={t("Choose an agent here, or type @ in a message.")}>
         <ul class="stack">
           {custom.value.map((entry, index) => {
-            const name = "agent" in entry ? entry.agent.name : `agent ${index + 1}`;
+            const name = "agent" in entry ? entry.agent.name : t("agent $1", index + 1);
             return (
               <li key={name} class="card row">
                 {"agent" in entry ? (
                   <About agent={entry.agent} />
                 ) : (
-                  <Problem text={`Agent ${index + 1} cannot be used (${entry.problem}).`} />
+                  <Problem text={t("Agent $1 cannot be used. $2.", index + 1, entry.problem)} />
                 )}
                 <IconButton
                   icon={Pencil}
-                  label={`Edit ${name}`}
+                  label={t("Edit $1", name)}
                   onClick={edit({ ...(entry.stored as object) }, entry)}
                 />
                 <IconButton
                   icon={Download}
-                  label={`Export ${name}`}
+                  label={t("Export $1", name)}
                   onClick={() => downloadJson("maskagent-agent.json", entry.stored)}
                 />
                 <DeleteButton name={name} remove={() => attempt(deleteAgent(entry))} />
@@ -147,20 +149,20 @@ export function Agents() {
         </ul>
         <div class="row wrap">
           <button type="button" class="primary" onClick={edit({})}>
-            New agent
+            {t("New agent")}
           </button>
-          <ImportButton label="Import" take={importAgents} />
+          <ImportButton label={t("Import")} take={importAgents} />
         </div>
       </Section>
-      <Section title="Built in">
+      <Section title={t("Built in")}>
         <ul class="stack">
           {BUILT_IN.map((agent) => (
             <li key={agent.name} class="card row">
               <About agent={agent} />
               <IconButton
                 icon={Copy}
-                label={`Read or copy ${agent.name}`}
-                onClick={edit({ ...agent, name: `My ${agent.name}` })}
+                label={t("Read or copy $1", shownName(agent.name))}
+                onClick={edit({ ...agent, name: t("My $1", shownName(agent.name)) })}
               />
             </li>
           ))}

@@ -22,6 +22,7 @@ import { chat, newChat, titleOf } from "../state/chats.js";
 import { problem, show, type View, view } from "../state/panel.js";
 import { Icon, IconButton, Problem } from "../ui/controls.js";
 import { messageOf, sentence } from "../ui/errors.js";
+import { t } from "../ui/language.js";
 import { Agents } from "./Agents.js";
 import { Chats } from "./Chats.js";
 import { Mcp } from "./Mcp.js";
@@ -32,18 +33,18 @@ import { Seen } from "./Seen.js";
 import { Settings } from "./Settings.js";
 
 const PAGES = {
-  chats: { title: "Chats", icon: MessagesSquare, body: Chats },
-  privacy: { title: "Privacy", icon: ShieldCheck, body: Privacy },
-  profile: { title: "My details", icon: CircleUser, body: Profile },
-  agents: { title: "Agents", icon: Bot, body: Agents },
-  recordings: { title: "Recordings", icon: Repeat, body: Recordings },
-  mcp: { title: "MCP servers", icon: Plug, body: Mcp },
-  settings: { title: "Settings", icon: Settings2, body: Settings },
+  chats: { title: t("Chats"), icon: MessagesSquare, body: Chats },
+  privacy: { title: t("Privacy"), icon: ShieldCheck, body: Privacy },
+  profile: { title: t("My details"), icon: CircleUser, body: Profile },
+  agents: { title: t("Agents"), icon: Bot, body: Agents },
+  recordings: { title: t("Recordings"), icon: Repeat, body: Recordings },
+  mcp: { title: t("MCP servers"), icon: Plug, body: Mcp },
+  settings: { title: t("Settings"), icon: Settings2, body: Settings },
 };
 
 function MenuPage() {
   return (
-    <nav class="menu" aria-label="Pages">
+    <nav class="menu" aria-label={t("Pages")}>
       {Object.entries(PAGES).map(([name, { title, icon }]) => (
         <button type="button" key={name} onClick={() => show(name as keyof typeof PAGES)}>
           <Icon of={icon} />
@@ -58,17 +59,17 @@ function ChatHeader() {
   const count = Object.values(chat.value.masked).reduce((sum, ofKind) => sum + ofKind, 0);
   return (
     <header class="bar">
-      <IconButton icon={Menu} label="Menu" onClick={() => show("menu")} />
+      <IconButton icon={Menu} label={t("Menu")} onClick={() => show("menu")} />
       <h1>{titleOf(chat.value)}</h1>
       <IconButton
         icon={ShieldCheck}
-        label={`Privacy: ${count} masked`}
+        label={t("Privacy: $1 masked", count)}
         onClick={() => show("privacy")}
       >
         {count > 0 && <b>{count}</b>}
       </IconButton>
-      <IconButton icon={MessagesSquare} label="Chats" onClick={() => show("chats")} />
-      <IconButton icon={SquarePen} label="New chat" onClick={newChat} />
+      <IconButton icon={MessagesSquare} label={t("Chats")} onClick={() => show("chats")} />
+      <IconButton icon={SquarePen} label={t("New chat")} onClick={newChat} />
     </header>
   );
 }
@@ -77,7 +78,7 @@ function Banner() {
   return problem.value ? (
     <div class="banner row">
       <Problem text={sentence(problem.value)} />
-      <IconButton icon={X} label="Dismiss" onClick={() => (problem.value = "")} />
+      <IconButton icon={X} label={t("Dismiss")} onClick={() => (problem.value = "")} />
     </div>
   ) : null;
 }
@@ -91,16 +92,16 @@ function Page({ shown }: { shown: View }) {
     body: MenuPage,
   };
   function content() {
-    if (error) return <Problem text={`This page cannot be shown: ${messageOf(error)}`} />;
+    if (error) return <Problem text={t("This page cannot be shown: $1", messageOf(error))} />;
     if (shown.name === "seen") return <Seen reply={shown.reply} />;
     return h(body, null);
   }
   return (
     <>
       <header class="bar">
-        <IconButton icon={ArrowLeft} label="Back to the chat" onClick={() => show("chat")} />
+        <IconButton icon={ArrowLeft} label={t("Back to the chat")} onClick={() => show("chat")} />
         <h1 tabIndex={-1} ref={heading}>
-          {shown.name === "seen" ? "What the model saw" : title}
+          {shown.name === "seen" ? t("What the model saw") : title}
         </h1>
       </header>
       <Banner />

@@ -3,30 +3,32 @@
 import { useSignal } from "@preact/signals";
 import { Download, Pencil, Shrink } from "lucide";
 import { compress } from "../agent/jobs.js";
-import { running } from "../agent/turn.js";
+import { lookInto } from "../agent/options.js";
+import { running } from "../agent/running.js";
 import {
   changeChat,
+  changeWhatIsKept,
   chat,
   chats,
   currentId,
   deleteChat,
   saveToDisk,
-  syncDisk,
   titleOf,
 } from "../state/chats.js";
 import { attempt, show } from "../state/panel.js";
 import type { Chat } from "../state/records.js";
 import { withoutSecrets } from "../state/secrets.js";
-import { changeSettings, settings } from "../state/settings.js";
+import { settings } from "../state/settings.js";
 import { DeleteButton, Field, Form, IconButton, Switch } from "../ui/controls.js";
 import { download } from "../ui/files.js";
+import { t } from "../ui/language.js";
 
 /** As plain text: a Markdown viewer would load a picture's address, with any value in it. */
 async function exportChat(whole: Chat): Promise<void> {
-  const safe = await withoutSecrets(whole);
+  const safe = await lookInto(whole, (guard) => withoutSecrets(whole, guard));
   const turns = safe.messages.map(({ from, text, steps = [], problem }) =>
     [
-      from === "user" ? "You:" : "MaskAgent:",
+      from === "user" ? t("You:") : "MaskAgent:",
       ...steps.map((step) => `- ${step.text}`),
       text,
       problem,
@@ -50,13 +52,16 @@ function Row({ listed }: { listed: Chat }) {
     isRenaming.value = false;
     await saveToDisk(id);
   }
-  const when = new Date(updated).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(updated).toLocaleString(chrome.i18n.getUILanguage(), {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   return (
     <li class="card" aria-current={id === chat.value.id}>
       {isRenaming.value ? (
         <Form submit={rename} class="row end">
-          <Field label="Name" name="name" value={listed.title} placeholder={title} focused />
-          <button type="submit">Save</button>
+          <Field label={t("Name")} name="name" value={listed.title} placeholder={title} focused />
+          <button type="submit">{t("Save")}</button>
         </Form>
       ) : (
         <button type="button" class="title" onClick={open}>
@@ -67,17 +72,17 @@ function Row({ listed }: { listed: Chat }) {
         <small class="grow when">{when}</small>
         <IconButton
           icon={Pencil}
-          label={`Rename ${title}`}
+          label={t("Rename $1", title)}
           onClick={() => (isRenaming.value = !isRenaming.value)}
         />
         <IconButton
           icon={Download}
-          label={`Export ${title}`}
+          label={t("Export $1", title)}
           onClick={() => attempt(exportChat(listed))}
         />
         <IconButton
           icon={Shrink}
-          label={`Compress ${title}`}
+          label={t("Compress $1", title)}
           disabled={messages.length === 0 || running.value !== null}
           onClick={() => {
             open();
@@ -94,10 +99,10 @@ export function Chats() {
   return (
     <>
       <Switch
-        label="Save chats on this computer"
-        hint="Without passwords, cards and keys. If off, chats last until the browser closes."
+        label={t("Save chats on this computer")}
+        hint={t("Without passwords, cards and keys. If off, chats last until the browser closes.")}
         on={settings.value.saveChats}
-        change={(saveChats) => attempt(changeSettings({ saveChats }).then(syncDisk))}
+        change={(saveChats) => attempt(changeWhatIsKept({ saveChats }))}
       />
       <ul class="stack">
         {chats.value.map((listed) => (

@@ -1,6 +1,7 @@
 // The page on which MCP servers are added, and their tools, resources and prompts chosen.
 
-import { Paperclip, RefreshCw } from "lucide";
+import { useSignal } from "@preact/signals";
+import { Paperclip, Pencil, RefreshCw } from "lucide";
 import type { Attachment } from "maskagent";
 import type { McpServer } from "maskagent/mcp";
 import { connect, connections } from "../agent/mcp.js";
@@ -10,6 +11,8 @@ import type { McpSettings } from "../state/records.js";
 import { changeSettings, listed, settings } from "../state/settings.js";
 import { DeleteButton, Field, Form, IconButton, Problem, Section, Switch } from "../ui/controls.js";
 import { sentence } from "../ui/errors.js";
+import { t } from "../ui/language.js";
+import { McpEditor } from "./McpEditor.js";
 
 async function attachFrom(label: string, reading: Promise<Attachment>): Promise<void> {
   attach({ label, attachment: await reading });
@@ -31,18 +34,18 @@ function Offers({ server }: { server: McpServer }) {
           change={(on) => changeSettings(listed("off", !on, name))}
         />
       ))}
-      {server.resources.length > 0 && <h3>Resources</h3>}
+      {server.resources.length > 0 && <h3>{t("Resources")}</h3>}
       {server.resources.map(({ name, uri }) => (
         <div key={uri} class="row">
           <span class="grow">{name}</span>
           <IconButton
             icon={Paperclip}
-            label={`Attach ${name}`}
+            label={t("Attach $1", name)}
             onClick={() => attempt(attachFrom(name, server.resource(uri)))}
           />
         </div>
       ))}
-      {server.prompts.length > 0 && <h3>Prompts</h3>}
+      {server.prompts.length > 0 && <h3>{t("Prompts")}</h3>}
       {server.prompts.map(({ name, description, arguments: wanted = [] }) => (
         <Form key={name} submit={(input) => attachFrom(name, server.prompt(name, input))}>
           <div>
@@ -55,10 +58,10 @@ function Offers({ server }: { server: McpServer }) {
               label={argument.name}
               name={argument.name}
               required={argument.required}
-              hint="The server gets this as you type it."
+              hint={t("The server gets this as you type it.")}
             />
           ))}
-          <button type="submit">Attach {name}</button>
+          <button type="submit">{t("Attach $1", name)}</button>
         </Form>
       ))}
     </>
@@ -68,13 +71,21 @@ function Offers({ server }: { server: McpServer }) {
 function ConnectionState({ server, problem }: { server?: McpServer; problem?: string }) {
   if (server) return <Offers server={server} />;
   if (problem) return <Problem text={sentence(problem)} />;
-  return <p class="muted">Connecting</p>;
+  return <p class="muted">{t("Connecting")}</p>;
 }
 
 function Server({ config }: { config: McpSettings }) {
+  const isEditing = useSignal(false);
   const { server, problem } = connections.value[config.name] ?? {};
   const remove = () =>
-    changeSettings({ mcp: settings.value.mcp.filter(({ name }) => name !== config.name) });
+    changeSettings(({ mcp }) => ({ mcp: mcp.filter(({ name }) => name !== config.name) }));
+  if (isEditing.value) {
+    return (
+      <li class="card">
+        <McpEditor old={config} close={() => (isEditing.value = false)} />
+      </li>
+    );
+  }
   return (
     <li class="card stack">
       <div class="row">
@@ -84,8 +95,13 @@ function Server({ config }: { config: McpSettings }) {
         </div>
         <IconButton
           icon={RefreshCw}
-          label={`Reconnect ${config.name}`}
+          label={t("Reconnect $1", config.name)}
           onClick={() => attempt(request(serverPattern(config.url)).then(() => connect(config)))}
+        />
+        <IconButton
+          icon={Pencil}
+          label={t("Edit $1", config.name)}
+          onClick={() => (isEditing.value = true)}
         />
         <DeleteButton name={config.name} remove={remove} />
       </div>
@@ -94,58 +110,21 @@ function Server({ config }: { config: McpSettings }) {
   );
 }
 
-async function add({ name = "", url = "", headers = "" }: Record<string, string>): Promise<void> {
-  const lines = headers.split("\n").filter((line) => line.trim());
-  const pairs = lines.map((line) => /^\s*([\w-]+)\s*:\s*([ -~]*?)\s*$/.exec(line)?.slice(1));
-  const config = { name: name.trim(), url: url.trim() };
-  if (!/^[\p{L}\d][\p{L}\d ._-]{0,29}$/u.test(config.name))
-    throw new Error("Name: use up to 30 letters, digits and spaces");
-  if (settings.value.mcp.some((other) => other.name === config.name))
-    throw new Error("Name: another server has this one");
-  if (!/^https?:\/\/./.test(config.url) || !URL.canParse(config.url))
-    throw new Error("Address: it must begin with http:// or https://");
-  if (pairs.includes(undefined))
-    throw new Error(`Headers: write line ${pairs.indexOf(undefined) + 1} as “Name: value”`);
-  if (!(await request(serverPattern(config.url))))
-    throw new Error("MaskAgent needs access to that address");
-  await changeSettings({
-    mcp: [...settings.value.mcp, { ...config, headers: Object.fromEntries(pairs as string[][]) }],
-  });
-}
-
 export function Mcp() {
   return (
     <>
       <p class="muted">
-        The model can use these servers' tools. Their results are masked, and they get placeholders
-        unless you allow real values.
+        {t(
+          "The model can use these servers' tools. Their results are masked, and they get placeholders unless you allow real values.",
+        )}
       </p>
       <ul class="stack">
         {settings.value.mcp.map((config) => (
           <Server key={config.name} config={config} />
         ))}
       </ul>
-      <Section title="Add a server">
-        <Form submit={add}>
-          <Field label="Name" name="name" required />
-          <Field
-            label="Address"
-            name="url"
-            placeholder="https://example.com/mcp"
-            hint="Its Streamable HTTP endpoint."
-            required
-          />
-          <Field
-            label="Headers"
-            name="headers"
-            rows={2}
-            placeholder="Authorization: Bearer …"
-            hint="One on each line. They are kept on this computer."
-          />
-          <button type="submit" class="primary">
-            Add server
-          </button>
-        </Form>
+      <Section title={t("Add a server")}>
+        <McpEditor />
       </Section>
     </>
   );

@@ -7,15 +7,16 @@ import { attempt } from "../state/panel.js";
 import type { Provider } from "../state/records.js";
 import { changeServer, changeSettings, settings } from "../state/settings.js";
 import { Field, Section, Switch } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 
 export function ModelSettings() {
   const { provider, servers, allowCloud } = settings.value;
   const { state, info, models, hasAnswered } = readiness.value;
   const { baseUrl, apiKey, model } = servers[provider];
   return (
-    <Section title="Model">
+    <Section title={t("Model")}>
       <label class="field">
-        Provider
+        {t("Provider")}
         <select
           value={provider}
           onChange={({ currentTarget }) =>
@@ -31,24 +32,24 @@ export function ModelSettings() {
       </label>
       <div key={provider} class="stack">
         <Field
-          label="Base URL"
+          label={t("Base URL")}
           value={baseUrl}
           placeholder={PROVIDERS[provider].url}
           change={changeBaseUrl}
         />
         <Field
-          label="API key"
+          label={t("API key")}
           type="password"
           value={apiKey}
-          hint="If the server needs one. It is kept on this computer, for this address only."
-          change={(apiKey) => changeServer({ apiKey })}
+          hint={t("If the server needs one. It is kept on this computer, for this address only.")}
+          change={(apiKey) => changeServer(() => ({ apiKey }))}
         />
         <Field
-          label="Model name"
+          label={t("Model name")}
           list="models"
           value={model}
           placeholder={info?.name}
-          change={(model) => changeServer({ model })}
+          change={(model) => changeServer(() => ({ model }))}
         />
         <datalist id="models">
           {models.map((name) => (
@@ -58,18 +59,20 @@ export function ModelSettings() {
       </div>
       {provider === "ollama" && (
         <Switch
-          label="Allow Ollama's cloud models"
-          hint="They run on another machine."
+          label={t("Allow Ollama's cloud models")}
+          hint={t("They run on another machine.")}
           on={allowCloud}
           change={(allowCloud) => changeSettings({ allowCloud })}
         />
       )}
       <div class="row wrap">
         <button type="button" onClick={() => attempt(testConnection({ withMessage: true }))}>
-          Test connection
+          {t("Test connection")}
         </button>
         <span role="status">
-          {state === "checking" ? "Checking" : hasAnswered && `Connected to ${info?.name}`}
+          {state === "checking"
+            ? t("Checking")
+            : hasAnswered && t("Connected to $1", info?.name ?? "")}
         </span>
         <Badge />
       </div>

@@ -1,18 +1,18 @@
 // The page that shows what a chat has masked, and what is always or never hidden.
 
 import { useSignal } from "@preact/signals";
-import { createGuard, type Hidden } from "maskagent";
+import type { Hidden } from "maskagent";
 import { useEffect } from "preact/hooks";
-import { changeChecked } from "../agent/options.js";
-import { running } from "../agent/turn.js";
+import { changeChecked, lookInto } from "../agent/options.js";
+import { running } from "../agent/running.js";
 import { tint, tinted } from "../page/masks.js";
 import { selectedText } from "../page/modes.js";
 import { currentTab } from "../page/tabs.js";
 import { chat } from "../state/chats.js";
 import { attempt } from "../state/panel.js";
-import { profileData } from "../state/profile.js";
 import { listed, settings } from "../state/settings.js";
 import { Chip, Field, Form, Section, Switch } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 import { kindLabel } from "./kinds.js";
 
 const MAX_ROWS = 200;
@@ -20,23 +20,21 @@ const MAX_ROWS = 200;
 /** Moves a text to one of the two lists, and out of the other. */
 export async function rule(list: "terms" | "keep", text: string): Promise<void> {
   if (text.trim().length < 2 || text.length > 500)
-    throw new Error("Select or type 2 to 500 characters first");
-  const guard = await createGuard(null, { saved: chat.value.saved, data: profileData() });
-  const isSecret = guard.withoutSecrets(text) !== text;
-  await guard.close();
+    throw new Error(t("Select or type 2 to 500 characters first"));
+  const isSecret = await lookInto(chat.value, (guard) => guard.withoutSecrets(text) !== text);
   if (isSecret)
     throw new Error(
-      "That holds a password, card or key, which is hidden anyway and is not written to disk",
+      t("That holds a password, card or key, which is hidden anyway and is not written to disk"),
     );
-  await changeChecked({
-    ...listed(list === "terms" ? "keep" : "terms", false, text),
-    ...listed(list, true, text),
-  });
+  await changeChecked((old) => ({
+    ...listed(list === "terms" ? "keep" : "terms", false, text)(old),
+    ...listed(list, true, text)(old),
+  }));
 }
 
-function Rules({ list, title }: { list: "terms" | "keep"; title: string }) {
+function Rules({ list, title, label }: { list: "terms" | "keep"; title: string; label: string }) {
   return (
-    <Section title={title} hint="This list is kept on this computer.">
+    <Section title={title} hint={t("This list is kept on this computer.")}>
       <ul class="chips">
         {settings.value[list].map((text) => (
           <Chip
@@ -47,8 +45,8 @@ function Rules({ list, title }: { list: "terms" | "keep"; title: string }) {
         ))}
       </ul>
       <Form class="row end wrap" submit={({ text = "" }) => rule(list, text.trim())}>
-        <Field label={`Text to ${title.toLowerCase()}`} name="text" required />
-        <button type="submit">Add</button>
+        <Field label={label} name="text" required />
+        <button type="submit">{t("Add")}</button>
       </Form>
     </Section>
   );
@@ -59,16 +57,16 @@ function Value({ placeholder, value, own: isUsersOwn }: Hidden) {
   return (
     <li class="value">
       <div>
-        <mark>{placeholder}</mark> {value ?? <span class="muted">not shown here</span>}
+        <mark>{placeholder}</mark> {value ?? <span class="muted">{t("not shown here")}</span>}
       </div>
       {value !== null && !isUsersOwn && (
         <button
           type="button"
           class="small"
-          aria-label={`${isKept ? "Always" : "Never"} hide ${value}`}
+          aria-label={t(isKept ? "Always hide $1" : "Never hide $1", value)}
           onClick={() => attempt(rule(isKept ? "terms" : "keep", value))}
         >
-          {isKept ? "Always hide" : "Never hide"}
+          {isKept ? t("Always hide") : t("Never hide")}
         </button>
       )}
     </li>
@@ -79,17 +77,13 @@ export function Privacy() {
   const { saved, masked } = chat.value;
   const values = useSignal<Hidden[]>([]);
   useEffect(() => {
-    const reading = createGuard(null, { saved }).then((guard) => {
-      values.value = guard.hidden();
-      return guard.close();
-    });
-    attempt(reading);
+    if (saved) attempt(lookInto({ saved }, (guard) => (values.value = guard.hidden())));
   }, [saved, values]);
   return (
     <>
       <Switch
-        label="Highlight masked values on the page"
-        hint="Only you see this. Nothing is sent."
+        label={t("Highlight masked values on the page")}
+        hint={t("Only you see this. Nothing is sent.")}
         on={tinted.value !== null && tinted.value.id === currentTab.value?.id}
         disabled={running.value !== null}
         change={(on) => attempt(tint(on))}
@@ -98,11 +92,11 @@ export function Privacy() {
         type="button"
         onClick={() => attempt(selectedText().then((text) => rule("terms", text)))}
       >
-        Always hide the text selected in the page
+        {t("Always hide the text selected in the page")}
       </button>
       <Section
-        title="Masked in this chat"
-        hint={values.value.length === 0 ? "Nothing yet." : undefined}
+        title={t("Masked in this chat")}
+        hint={values.value.length === 0 ? t("Nothing yet.") : undefined}
       >
         <ul class="chips">
           {Object.entries(masked).map(([kind, count]) => (
@@ -116,10 +110,12 @@ export function Privacy() {
             <Value key={index} {...hidden} />
           ))}
         </ul>
-        {values.value.length > MAX_ROWS && <p class="muted">These are the latest {MAX_ROWS}.</p>}
+        {values.value.length > MAX_ROWS && (
+          <p class="muted">{t("These are the latest $1.", MAX_ROWS)}</p>
+        )}
       </Section>
-      <Rules list="terms" title="Always hide" />
-      <Rules list="keep" title="Never hide" />
+      <Rules list="terms" title={t("Always hide")} label={t("Text to always hide")} />
+      <Rules list="keep" title={t("Never hide")} label={t("Text to never hide")} />
     </>
   );
 }

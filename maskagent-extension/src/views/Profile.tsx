@@ -2,25 +2,24 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { changeWhatIsKept } from "../state/chats.js";
 import { attempt } from "../state/panel.js";
-import { profile, saveProfile, secretKeys } from "../state/profile.js";
-import { changeSettings, settings } from "../state/settings.js";
+import { profile, setDetail } from "../state/profile.js";
+import { secretKeys } from "../state/secrets.js";
+import { settings } from "../state/settings.js";
 import { Field, Form, Section, Switch } from "../ui/controls.js";
+import { t } from "../ui/language.js";
 
 const USUAL: Record<string, [label: string, example?: string]> = {
-  name: ["Full name"],
-  email: ["Email"],
-  phone: ["Phone", "With the country's code"],
-  address: ["Address", "Street, city, postcode, country"],
-  birthday: ["Date of birth", "YYYY-MM-DD"],
+  name: [t("Full name")],
+  email: [t("Email")],
+  phone: [t("Phone"), t("With the country's code")],
+  address: [t("Address"), t("Street, city, postcode, country")],
+  birthday: [t("Date of birth"), "YYYY-MM-DD"],
 };
 
-/** An empty value takes the detail out. */
-function set(key: string, value: string): Promise<void> {
-  const all = new Map(profile.value.map((detail) => [detail.key, detail.value])).set(key, value);
-  return saveProfile(
-    [...all].map(([key, value]) => ({ key, value })).filter((detail) => detail.value),
-  );
+export function detailLabel(key: string): string {
+  return (Object.hasOwn(USUAL, key) && USUAL[key]?.[0]) || key;
 }
 
 export function Profile() {
@@ -34,8 +33,9 @@ export function Profile() {
   return (
     <>
       <p class="muted">
-        The agent fills in forms with these. The model gets only placeholders, and you confirm each
-        site once.
+        {t(
+          "The agent fills in forms with these. The model gets only placeholders, and you confirm each site once.",
+        )}
       </p>
       {[...keys].map((key) => {
         const [label, example] = Object.hasOwn(USUAL, key) ? (USUAL[key] ?? []) : [];
@@ -43,32 +43,36 @@ export function Profile() {
         return (
           <Field
             key={key}
-            label={label ?? key}
+            label={detailLabel(key)}
             placeholder={example}
             type={(isSecret ?? !label) ? "password" : "text"}
-            hint={isSecret ? "Forgotten when the browser closes." : undefined}
+            hint={isSecret ? t("Forgotten when the browser closes.") : undefined}
             value={details.find((detail) => detail.key === key)?.value}
-            change={(value) => attempt(set(key, value))}
+            change={(value) => attempt(setDetail(key, value))}
           />
         );
       })}
-      <Section title="Add a detail" hint="To remove one, empty its field.">
-        <Form submit={({ key = "", value = "" }) => set(key.trim().toLowerCase(), value.trim())}>
+      <Section title={t("Add a detail")} hint={t("To remove one, empty its field.")}>
+        <Form
+          submit={({ key = "", value = "" }) => setDetail(key.trim().toLowerCase(), value.trim())}
+        >
           <Field
-            label="What it is"
+            label={t("What it is")}
             name="key"
-            placeholder="Username, password, card number…"
+            placeholder={t("Username, password, card number…")}
             required
           />
-          <Field label="Value" name="value" required />
-          <button type="submit">Add</button>
+          <Field label={t("Value")} name="value" required />
+          <button type="submit">{t("Add")}</button>
         </Form>
       </Section>
       <Switch
-        label="Keep my details on this computer"
-        hint="Passwords, cards and keys are never written to disk. If off, all last until the browser closes."
+        label={t("Keep my details on this computer")}
+        hint={t(
+          "Passwords, cards and keys are never written to disk. If off, all last until the browser closes.",
+        )}
         on={settings.value.keepProfile}
-        change={(keepProfile) => attempt(changeSettings({ keepProfile }).then(() => saveProfile()))}
+        change={(keepProfile) => attempt(changeWhatIsKept({ keepProfile }))}
       />
     </>
   );

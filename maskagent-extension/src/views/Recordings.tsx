@@ -4,18 +4,22 @@ import { useSignal } from "@preact/signals";
 import { Download, Pencil, Play } from "lucide";
 import { useEffect } from "preact/hooks";
 import { replay } from "../agent/jobs.js";
-import { running } from "../agent/turn.js";
+import { running } from "../agent/running.js";
+import { stepCount } from "../agent/wording.js";
 import { attempt } from "../state/panel.js";
-import { profile, secretKeys } from "../state/profile.js";
+import { profile } from "../state/profile.js";
 import {
-  addRecording,
   deleteRecording,
+  importRecording,
   recordings,
   renameRecording,
   type Saved,
 } from "../state/recordings.js";
+import { secretKeys } from "../state/secrets.js";
 import { DeleteButton, Field, Form, IconButton, ImportButton, Switch } from "../ui/controls.js";
 import { downloadJson } from "../ui/files.js";
+import { t } from "../ui/language.js";
+import { detailLabel } from "./Profile.js";
 
 function Row({ id, name, recording }: Saved) {
   const isOpen = useSignal(false);
@@ -27,7 +31,7 @@ function Row({ id, name, recording }: Saved) {
     // A recording holds no values, so its keys alone must tell which are secret.
     const samples = keys.map((key) => ({ key, value: "1234" }));
     attempt(secretKeys(samples).then((found) => (secret.value = found)));
-  }, [keys, secret]);
+  }, [keys.join(), secret]);
   async function rename({ newName = "" }: Record<string, string>): Promise<void> {
     await renameRecording(id, newName.trim() || name);
     isRenaming.value = false;
@@ -41,32 +45,30 @@ function Row({ id, name, recording }: Saved) {
       <div class="row">
         <div class="grow">
           <b>{name}</b>
-          <small>
-            {steps.length} {steps.length === 1 ? "step" : "steps"}, from {url ?? "the current page"}
-          </small>
+          <small>{t("$1, from $2", stepCount(steps.length), url ?? t("the current page"))}</small>
         </div>
         <IconButton
           icon={Play}
-          label={`Replay ${name}`}
+          label={t("Replay $1", name)}
           pressed={isOpen.value}
           onClick={() => (isOpen.value = !isOpen.value)}
         />
         <IconButton
           icon={Pencil}
-          label={`Rename ${name}`}
+          label={t("Rename $1", name)}
           onClick={() => (isRenaming.value = !isRenaming.value)}
         />
         <IconButton
           icon={Download}
-          label={`Export ${name}`}
+          label={t("Export $1", name)}
           onClick={() => downloadJson("maskagent-recording.json", recording)}
         />
         <DeleteButton name={name} remove={() => attempt(deleteRecording(id))} />
       </div>
       {isRenaming.value && (
         <Form submit={rename} class="row end">
-          <Field label="Name" name="newName" value={name} focused />
-          <button type="submit">Save</button>
+          <Field label={t("Name")} name="newName" value={name} focused />
+          <button type="submit">{t("Save")}</button>
         </Form>
       )}
       {isOpen.value && (
@@ -76,21 +78,21 @@ function Row({ id, name, recording }: Saved) {
             return (
               <Field
                 key={key}
-                label={key}
+                label={detailLabel(key)}
                 name={key}
                 type={(secret.value?.includes(key) ?? true) ? "password" : "text"}
                 required={!isKnown}
-                placeholder={isKnown ? "From my details" : ""}
+                placeholder={isKnown ? t("From my details") : ""}
               />
             );
           })}
           <Switch
-            label="Ask the model if a step no longer fits"
+            label={t("Ask the model if a step no longer fits")}
             on={withModel.value}
             change={(on) => (withModel.value = on)}
           />
           <button type="submit" class="primary" disabled={running.value !== null}>
-            Replay in this tab
+            {t("Replay in this tab")}
           </button>
         </Form>
       )}
@@ -102,15 +104,16 @@ export function Recordings() {
   return (
     <>
       <p class="muted">
-        A recording repeats a task with other details and no model. After a task that went well,
-        choose “Save as recording”.
+        {t(
+          "A recording repeats a task with other details and no model. After a task that went well, choose “Save as recording”.",
+        )}
       </p>
       <ul class="stack">
         {recordings.value.map((saved) => (
           <Row key={saved.id} {...saved} />
         ))}
       </ul>
-      <ImportButton label="Import a recording" take={addRecording} />
+      <ImportButton label={t("Import a recording")} take={importRecording} />
     </>
   );
 }

@@ -10,9 +10,14 @@ import type { Entry } from "../state/records.js";
 import { settings } from "../state/settings.js";
 import { Masked } from "../ui/controls.js";
 import { download } from "../ui/files.js";
+import { t } from "../ui/language.js";
 import { rule } from "./Privacy.js";
 
-const ROLES = { system: "Instructions", user: "Earlier message", assistant: "Earlier reply" };
+const ROLES = {
+  system: t("Instructions"),
+  user: t("Earlier message"),
+  assistant: t("Earlier reply"),
+};
 
 function Text({ title, text, open }: { title: string; text: string; open?: boolean }) {
   return (
@@ -32,10 +37,13 @@ function Request({ messages, schema, tools }: ModelRequest) {
       {messages
         .slice(0, -1)
         .map(({ role, content }) => h(Text, { title: ROLES[role], text: content }))}
-      <Text title={tools ? "Tools" : "Form of the reply"} text={JSON.stringify(tools ?? schema)} />
-      <Text title="Sent" text={last?.content ?? ""} open />
+      <Text
+        title={tools ? t("Tools") : t("Form of the reply")}
+        text={JSON.stringify(tools ?? schema)}
+      />
+      <Text title={t("Sent")} text={last?.content ?? ""} open />
       {last?.images?.map((png) =>
-        h("img", { src: `data:image/png;base64,${png}`, alt: "The masked picture" }),
+        h("img", { src: `data:image/png;base64,${png}`, alt: t("The masked picture") }),
       )}
     </>
   );
@@ -73,32 +81,36 @@ export function Seen({ reply }: { reply: string }) {
     return (
       <p class="muted">
         {isKnown
-          ? "Nothing was sent to the model."
-          : "There is no record for this reply. Records stay in memory, and only while there is room."}
+          ? t("Nothing was sent to the model.")
+          : t(
+              "There is no record for this reply. Records stay in memory, and only while there is room.",
+            )}
       </p>
     );
   }
   return (
     <>
       <p class="muted">
-        This is all that was sent. If something should have been hidden, select it. What you always
-        hide is kept on this computer.
+        {t(
+          "This is all that was sent. If something should have been hidden, select it. What you always hide is kept on this computer.",
+        )}
       </p>
       {steps.map((step, index) => (
         <section key={index} class="seen">
-          <h2>Step {index + 1}</h2>
+          <h2>{t("Step $1", index + 1)}</h2>
           {step.length === 1 && step[0]?.type === "step" && (
-            <p class="muted">The model was not asked.</p>
+            <p class="muted">{t("The model was not asked.")}</p>
           )}
           {step.map((entry) =>
             entry.type === "request"
               ? h(Request, entry.request)
-              : entry.type === "reply" && h(Text, { title: "Reply", text: entry.text, open: true }),
+              : entry.type === "reply" &&
+                h(Text, { title: t("Reply"), text: entry.text, open: true }),
           )}
         </section>
       ))}
       <button type="button" onClick={() => attempt(saveReport(loaded))}>
-        Save as a report
+        {t("Save as a report")}
       </button>
       {text && text.length <= 500 && (
         <button
@@ -108,7 +120,9 @@ export function Seen({ reply }: { reply: string }) {
           onClick={() => attempt(rule("terms", text))}
         >
           <span>
-            {settings.value.terms.includes(text) ? "Hidden from now on" : `Always hide “${text}”`}
+            {settings.value.terms.includes(text)
+              ? t("Hidden from now on")
+              : t("Always hide “$1”", text)}
           </span>
         </button>
       )}

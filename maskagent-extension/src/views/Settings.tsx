@@ -10,8 +10,11 @@ import { attempt } from "../state/panel.js";
 import type { Settings as Stored } from "../state/records.js";
 import { changeSettings, listed, settings } from "../state/settings.js";
 import { Chip, Field, Form, Section, Switch } from "../ui/controls.js";
+import { t, translated } from "../ui/language.js";
+import { Encryption } from "./Encryption.js";
 import { isCommon, kindLabel } from "./kinds.js";
 import { ModelSettings } from "./ModelSettings.js";
+import { Patterns } from "./Patterns.js";
 
 const OPTIONAL = KINDS.filter((kind) => kind !== "TERM");
 
@@ -34,49 +37,18 @@ function Kinds({ kinds }: { kinds: string[] }) {
   );
 }
 
-/** A kind has one pattern, so a further one for CUSTOMER_ID becomes CUSTOMER_ID2. */
-function unusedKind(name: string, patterns: Stored["patterns"]): string {
-  const wanted = name.trim().toUpperCase().replace(/[ -]+/g, "_");
-  let kind = wanted;
-  for (let number = 2; Object.hasOwn(patterns, kind); number++) kind = `${wanted}${number}`;
-  return kind;
-}
-
 function Masking() {
-  const { patterns } = settings.value;
-  const without = (name: string) =>
-    Object.fromEntries(Object.entries(patterns).filter(([kind]) => kind !== name));
-  const add = ({ name = "", pattern = "" }: Record<string, string>) =>
-    changeChecked({ patterns: { ...patterns, [unusedKind(name, patterns)]: pattern } });
   return (
-    <>
-      <Section
-        title="What to mask"
-        hint="Your details and password fields are masked whatever you choose."
-      >
-        <Kinds kinds={OPTIONAL.filter(isCommon)} />
-        <details>
-          <summary>Codes and government numbers</summary>
-          <Kinds kinds={OPTIONAL.filter((kind) => !isCommon(kind))} />
-        </details>
-      </Section>
-      <Section title="Custom patterns">
-        <ul class="chips">
-          {Object.entries(patterns).map(([name, pattern]) => (
-            <Chip
-              key={name}
-              label={`${name}: ${pattern}`}
-              remove={() => changeSettings({ patterns: without(name) })}
-            />
-          ))}
-        </ul>
-        <Form submit={add}>
-          <Field label="Kind" name="name" placeholder="CUSTOMER_ID" required />
-          <Field label="Regular expression" name="pattern" placeholder="CUST-\d{4}" required />
-          <button type="submit">Add pattern</button>
-        </Form>
-      </Section>
-    </>
+    <Section
+      title={t("What to mask")}
+      hint={t("Your details and password fields are masked whatever you choose.")}
+    >
+      <Kinds kinds={OPTIONAL.filter(isCommon)} />
+      <details>
+        <summary>{t("Codes and government numbers")}</summary>
+        <Kinds kinds={OPTIONAL.filter((kind) => !isCommon(kind))} />
+      </details>
+    </Section>
   );
 }
 
@@ -99,7 +71,7 @@ function Sites() {
   const revoke = (origin: string) => attempt(chrome.permissions.remove({ origins: [origin] }));
   return (
     <>
-      <Section title="Allowed sites" hint="These get your details without asking.">
+      <Section title={t("Allowed sites")} hint={t("These get your details without asking.")}>
         <ul class="chips">
           {settings.value.allow.map((site) => (
             <Chip
@@ -113,13 +85,13 @@ function Sites() {
           class="row end wrap"
           submit={({ site = "" }) => changeChecked(listed("allow", true, site.trim()))}
         >
-          <Field label="Site" name="site" placeholder="shop.example" required />
-          <button type="submit">Add site</button>
+          <Field label={t("Site")} name="site" placeholder="shop.example" required />
+          <button type="submit">{t("Add site")}</button>
         </Form>
       </Section>
       <Section
-        title="Access"
-        hint="MaskAgent can read these, and asks for others when it needs them."
+        title={t("Access")}
+        hint={t("MaskAgent can read these, and asks for others when it needs them.")}
       >
         <ul class="chips">
           {granted.value
@@ -133,8 +105,8 @@ function Sites() {
             ))}
         </ul>
         <Switch
-          label="Access to all sites"
-          hint="For pictures, downloads, and frames from other sites, such as payment fields."
+          label={t("Access to all sites")}
+          hint={t("For pictures, downloads, and frames from other sites, such as payment fields.")}
           on={granted.value.includes(EVERYWHERE)}
           change={(on) => (on ? attempt(request(EVERYWHERE)) : revoke(EVERYWHERE))}
         />
@@ -155,15 +127,15 @@ function Tools() {
     await changeSettings(listed("off", !on, name));
   }
   return (
-    <Section title="Tools">
+    <Section title={t("Tools")}>
       <details class="stack">
-        <summary>A switch for each tool</summary>
-        {[...ACTIONS, [READ_PREVIEW.name, "Read the source of the HTML preview."]].map(
-          ([name = "", hint]) => (
+        <summary>{t("A switch for each tool")}</summary>
+        {[...ACTIONS, [READ_PREVIEW.name, t("Read the source of the HTML preview.")]].map(
+          ([name = "", hint = ""]) => (
             <Switch
               key={name}
               label={name}
-              hint={hint}
+              hint={translated(hint)}
               on={!off.includes(name)}
               change={(on) => attempt(change(name, on))}
             />
@@ -171,8 +143,8 @@ function Tools() {
         )}
       </details>
       <Form class="row end wrap" submit={setSearch}>
-        <Field label="SearXNG server, for web search" name="url" value={searchUrl} />
-        <button type="submit">Set</button>
+        <Field label={t("SearXNG server, for web search")} name="url" value={searchUrl} />
+        <button type="submit">{t("Set")}</button>
       </Form>
     </Section>
   );
@@ -185,28 +157,32 @@ export function Settings() {
   return (
     <>
       <ModelSettings />
-      <Section title="Runs">
+      <Section title={t("Runs")}>
         <Switch
-          label="Read only"
-          hint="The model can read, scroll and follow links, and can neither enter nor send anything."
+          label={t("Read only")}
+          hint={t(
+            "The model can read, scroll and follow links, and can neither enter nor send anything.",
+          )}
           on={readOnly}
           change={(on) => changeSettings({ readOnly: on })}
         />
         <Switch
-          label="Ask before sending anything"
-          hint="Otherwise you are asked only before what looks like paying or deleting."
+          label={t("Ask before sending anything")}
+          hint={t("Otherwise you are asked only before what looks like paying or deleting.")}
           on={confirmSubmits}
           change={(on) => changeSettings({ confirmSubmits: on })}
         />
         <Switch
-          label="Vision"
-          hint="The model also gets a masked picture at each step. It needs access to all sites."
+          label={t("Vision")}
+          hint={t(
+            "The model also gets a masked picture at each step. It needs access to all sites.",
+          )}
           on={vision}
           change={(on) => attempt(setVision(on))}
         />
         <div class="row">
           <Field
-            label="Step limit"
+            label={t("Step limit")}
             type="number"
             min={1}
             max={200}
@@ -215,7 +191,7 @@ export function Settings() {
             change={(value) => changeSettings({ maxSteps: Number(value) })}
           />
           <Field
-            label="Tabs allowed"
+            label={t("Tabs allowed")}
             type="number"
             min={1}
             max={20}
@@ -226,20 +202,22 @@ export function Settings() {
         </div>
       </Section>
       <Masking />
+      <Patterns />
       <Sites />
       <Tools />
-      <Section title="Appearance">
+      <Encryption />
+      <Section title={t("Appearance")}>
         <label class="field">
-          Theme
+          {t("Theme")}
           <select
             value={theme}
             onChange={({ currentTarget }) =>
               changeSettings({ theme: currentTarget.value as Stored["theme"] })
             }
           >
-            <option value="system">Like the system</option>
-            <option value="light">Light</option>
-            <option value="dark">Dark</option>
+            <option value="system">{t("Like the system")}</option>
+            <option value="light">{t("Light")}</option>
+            <option value="dark">{t("Dark")}</option>
           </select>
         </label>
       </Section>

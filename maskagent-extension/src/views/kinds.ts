@@ -1,6 +1,8 @@
 // The names that the panel shows for the kinds of masked values.
 
-const LABELS: Record<string, string> = {
+import { type English, t, translated } from "../ui/language.js";
+
+const LABELS: Record<string, English> = {
   PERSON: "Names",
   EMAIL: "Email addresses",
   PHONE: "Phone numbers",
@@ -19,4 +21,7 @@ const LABELS: Record<string, string> = {
 
 export const isCommon = (kind: string) => kind in LABELS;
 
-export const kindLabel = (kind: string) => LABELS[kind] ?? kind.replaceAll("_", " ");
+export function kindLabel(kind: string): string {
+  const label = LABELS[kind];
+  return label ? t(label) : translated(kind.replaceAll("_", " "));
+}

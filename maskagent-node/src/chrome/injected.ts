@@ -13,9 +13,27 @@ export function isInstalled(): boolean {
   return typeof maskagent === "object" && typeof maskagent.note === "function";
 }
 
+interface World {
+  /** When the person at the browser last pressed a key or a button in this frame. */
+  maskagentInput?: number;
+}
+
+export function lastInput(): number {
+  const time = (self as World).maskagentInput;
+  return typeof time === "number" ? time : 0;
+}
+
 /** Resolves to `false` where the page script is not installed yet. */
 export function handle(request: string): Promise<string | { failure: string }> | false {
   if (typeof maskagent !== "object" || typeof maskagent.note !== "function") return false;
+  const world = self as World;
+  if (typeof world.maskagentInput !== "number") {
+    world.maskagentInput = 0;
+    const note = (event: Event) => {
+      if (event.isTrusted) world.maskagentInput = Date.now();
+    };
+    for (const type of ["pointerdown", "pointerup", "keydown"]) addEventListener(type, note, true);
+  }
   return maskagent.handle(request).catch((error) => ({ failure: String(error) }));
 }
 

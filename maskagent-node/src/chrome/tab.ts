@@ -14,6 +14,8 @@ const PAGE_TIMEOUT = 30;
 const FRAME_TIMEOUT = 5;
 /** In milliseconds. */
 const LOAD_TIME = 10_000;
+/** In milliseconds, from a click to the tab that it opens. */
+const OPENING_TIME = 1000;
 const SETTLE = JSON.stringify({ op: "settle", quiet: 40, most: 1200 });
 
 /** How Chrome says that the extension may not touch a page. */
@@ -276,22 +278,38 @@ export class TabConnection implements Connection<number> {
     const isFailure = (error: unknown) => ERROR_PAGE.test(messageOf(error));
     const hasFailed = await this.#inject(null, injected.isInstalled).then(() => false, isFailure);
     const url = hasFailed ? await this.url() : undefined;
-    const downloads = await downloadsSince(this.#began, this.#expectsDownload);
+    const began = this.#began;
+    const downloads = await downloadsSince(began, this.#expectsDownload);
     this.#began = Date.now();
     const challenges = url?.startsWith("http") ? await challengeAt(url) : [];
-    return [...challenges, ...downloads, ...(await this.#openedTabs())];
+    return [...challenges, ...downloads, ...(await this.#openedTabs(began))];
   }
 
-  async #openedTabs(): Promise<object[]> {
+  /** Whether the person at the browser may have used the page since then. In doubt, they have. */
+  async #wasUsedSince(time: number): Promise<boolean> {
+    const target = { tabId: this.page, allFrames: true };
+    const asking = chrome.scripting.executeScript({
+      target,
+      func: injected.lastInput,
+      injectImmediately: true,
+    });
+    return within(asking, FRAME_TIMEOUT, () => failed("a frame did not answer")).then(
+      (frames) => frames.some(({ result = 0 }) => result >= time),
+      () => true,
+    );
+  }
+
+  async #openedTabs(began: number): Promise<object[]> {
     const all = await chrome.tabs.query({});
-    // A new tab of the user's own also has this one as its opener, but no web address.
+    // The user's own new tabs have this one as their opener too. But they have no web address, or
+    // open in the background, or follow the user's input.
     const opened = all
-      .filter((tab) => tab.openerTabId === this.page && !this.#before.has(tab.id))
+      .filter((tab) => tab.openerTabId === this.page && tab.active && !this.#before.has(tab.id))
       .filter((tab) => /^http/.test(tab.pendingUrl || tab.url || ""));
-    for (const tab of opened) this.#hooks.onOpen?.(tab.id ?? -1);
     this.#before = new Set(all.map((tab) => tab.id));
     const last = opened.at(-1);
-    if (!last) return [];
+    if (!last || (await this.#wasUsedSince(began - OPENING_TIME))) return [];
+    for (const tab of opened) this.#hooks.onOpen?.(tab.id ?? -1);
     return [
       {
         source: "tab",

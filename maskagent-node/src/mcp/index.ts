@@ -1,15 +1,12 @@
 // `maskagent/mcp`: the tools of an MCP server, for an agent. It needs `@modelcontextprotocol/client`.
 
-import {
-  Client,
-  type ContentBlock,
-  StreamableHTTPClientTransport,
-} from "@modelcontextprotocol/client";
+import type { Client, ContentBlock } from "@modelcontextprotocol/client";
 import { invalid, MaskAgentError, messageOf } from "../errors.js";
-import { type Attachment, VERSION } from "../generated.js";
+import type { Attachment } from "../generated.js";
 import type { Tool } from "../user.js";
 import { limitedFetch } from "./fetch.js";
 import { toolName } from "./names.js";
+import { McpSession } from "./session.js";
 
 const MAX_LISTED = 500;
 const MAX_DESCRIPTION = 1000;
@@ -79,40 +76,33 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
   if (!/^https?:\/\/./.test(url) || !name?.trim()) {
     throw invalid("an MCP server needs a name, and a url that begins with http:// or https://");
   }
-  const client = new Client(
-    { name: "maskagent", version: VERSION },
-    { versionNegotiation: { mode: "auto" } },
-  );
   const within = (seconds: number, signal?: AbortSignal) => ({
     timeout: (timeout ?? seconds) * 1000,
     signal,
   });
   const { fetch, overflow } = limitedFetch();
-  async function attempt<T>(work: () => Promise<T>): Promise<T> {
+  const session = new McpSession(url, headers, fetch, within(10).timeout);
+  async function attempt<T>(work: (client: Client) => T | Promise<T>): Promise<T> {
     try {
-      return await Promise.race([work(), overflow()]);
+      return await Promise.race([session.use(work), overflow()]);
     } catch (error) {
       throw new MaskAgentError(`the MCP server ${name} failed: ${causeOf(error)}`, "tool");
     }
   }
 
-  await attempt(() => {
-    const transport = new StreamableHTTPClientTransport(new URL(url), {
-      requestInit: { headers },
-      fetch,
-    });
-    return client.connect(transport, within(10));
-  }).catch((error) => client.close().then(() => Promise.reject(error)));
+  const capabilities = await attempt((client) => client.getServerCapabilities()).catch((error) =>
+    session.close().then(() => Promise.reject(error)),
+  );
 
   const problems: string[] = [];
   async function list<T>(
     what: "tools" | "resources" | "prompts",
-    all: (options: object) => Promise<T[]>,
+    all: (client: Client, options: object) => Promise<T[]>,
   ): Promise<T[]> {
-    if (!client.getServerCapabilities()?.[what]) return [];
+    if (!capabilities?.[what]) return [];
     const options = within(10, AbortSignal.timeout((timeout ?? 10) * 3000));
     try {
-      const items = await attempt(() => all(options));
+      const items = await attempt((client) => all(client, options));
       if (items.length > MAX_LISTED) problems.push(`only the first ${MAX_LISTED} ${what} are used`);
       return items.slice(0, MAX_LISTED);
     } catch (error) {
@@ -121,12 +111,15 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
     }
   }
   const [tools, resources, prompts] = await Promise.all([
-    list("tools", async (options) => (await client.listTools(undefined, options)).tools),
+    list("tools", async (client, options) => (await client.listTools(undefined, options)).tools),
     list(
       "resources",
-      async (options) => (await client.listResources(undefined, options)).resources,
+      async (client, options) => (await client.listResources(undefined, options)).resources,
     ),
-    list("prompts", async (options) => (await client.listPrompts(undefined, options)).prompts),
+    list(
+      "prompts",
+      async (client, options) => (await client.listPrompts(undefined, options)).prompts,
+    ),
   ]);
 
   /** By a run's signal, its calls that got no answer. */
@@ -136,7 +129,7 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
     const before = unsure.get(signal) ?? [];
     if (before.includes(signature))
       throw new Error("that call may have been done already, and is not repeated");
-    return attempt(() =>
+    return attempt((client) =>
       client.callTool({ name: tool, arguments: input }, within(60, signal)),
     ).catch((error) => {
       unsure.set(signal, [...before, signature]);
@@ -165,7 +158,7 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
     prompts,
     problems,
     async resource(uri) {
-      const { contents } = await attempt(() => client.readResource({ uri }, within(10)));
+      const { contents } = await attempt((client) => client.readResource({ uri }, within(10)));
       const text = contents.map((content) => textOf(content as { text?: string })).join("\n");
       return {
         type: "text",
@@ -174,7 +167,7 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
       };
     },
     async prompt(promptName, input) {
-      const { messages } = await attempt(() =>
+      const { messages } = await attempt((client) =>
         client.getPrompt({ name: promptName, arguments: input }, within(10)),
       );
       return {
@@ -183,6 +176,6 @@ export async function connectMcp({ name, url, headers, timeout }: McpOptions): P
         text: messages.map(({ content }) => textOf(content)).join("\n\n"),
       };
     },
-    close: () => client.close(),
+    close: () => session.close(),
   };
 }

@@ -2,6 +2,7 @@
 
 declare module "#bindings" {
   interface Bindings extends Pick<import("../engine.js").Engine, "Handle"> {
+    (source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
     initSync(source: { module: WebAssembly.Module }): unknown;
   }
   export default function bindings(throwPanic: (failure: string) => never): Bindings;

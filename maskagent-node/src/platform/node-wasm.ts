@@ -25,7 +25,7 @@ async function wasm(): Promise<Uint8Array<ArrayBuffer>> {
 }
 
 export const platform: Platform = {
-  load: () => instantiate(async () => WebAssembly.compile(await wasm())),
+  load: () => instantiate(async () => WebAssembly.compile(await wasm()), { atOnce: true }),
   environment: process.env,
   fetchDirect,
   files,

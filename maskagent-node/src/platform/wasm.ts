@@ -4,14 +4,21 @@ import bindings from "#bindings";
 import type { Engine } from "../engine.js";
 import { MaskAgentError, messageOf } from "../errors.js";
 
-/** A new instance of the module each time. */
-export async function instantiate(compile: () => Promise<WebAssembly.Module>): Promise<Engine> {
+/**
+ * A new instance of the module each time. A page may not make one of more than 8 MB `atOnce`. Node
+ * may, and saves the 50 ms that the bindings' other way spends on setting up `Response`.
+ */
+export async function instantiate(
+  compile: () => Promise<WebAssembly.Module>,
+  { atOnce = false } = {},
+): Promise<Engine> {
   const instance = bindings((failure) => {
     throw new Error(failure);
   });
   try {
-    // The bindings' own loader would look for `Response`, which takes Node 50 ms to set up.
-    instance.initSync({ module: await compile() });
+    const module = await compile();
+    if (atOnce) instance.initSync({ module });
+    else await instance({ module_or_path: module });
   } catch (error) {
     const advice = "It needs wasm with SIMD, and 'wasm-unsafe-eval' in a Content Security Policy";
     throw new MaskAgentError(

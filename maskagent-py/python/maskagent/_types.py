@@ -69,7 +69,8 @@ class Confirmation:
     """A question for the user. Answer True, False, or "always" for the same values, site and
     reason. "all_own_data" and "no_own_data" settle for all of the user's data on that site.
 
-    `question` is ready to show, and `action` and `concern` are its two halves.
+    `question` is ready to show, and `action` and `concern` are its two halves. `places` has a
+    pair for each value: its placeholder, and where it would go.
     """
 
     reason: str
@@ -79,6 +80,7 @@ class Confirmation:
     action: str = ""
     concern: str = ""
     can_remember: bool = True
+    places: list[list[str]] = field(default_factory=list, compare=False)
 
 
 @dataclass(frozen=True)

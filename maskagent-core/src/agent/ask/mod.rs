@@ -142,7 +142,7 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
         self.state.answer = Some(self.guard.restore(answer));
         let untold = answer.strip_prefix(&self.state.streamed_answer).unwrap_or(answer);
         if !untold.is_empty() {
-            self.user.text(&self.guard.restore(untold)).await?;
+            self.user.text_and_source(&self.guard.restore(untold), untold).await?;
         }
         Ok(masked)
     }

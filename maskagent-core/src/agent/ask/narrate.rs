@@ -86,7 +86,7 @@ impl<U: User> Listener for Narrator<'_, U> {
             Delta::Arguments { tool, text } if tool.eq_ignore_ascii_case("done") => {
                 // Words before the call were a remark of their own.
                 if self.arguments.is_empty() && !std::mem::take(self.streamed).is_empty() {
-                    self.user.text("\n\n").await?;
+                    self.user.text_and_source("\n\n", "\n\n").await?;
                 }
                 self.arguments.push_str(text);
             }
@@ -98,7 +98,7 @@ impl<U: User> Listener for Narrator<'_, U> {
             "" => Ok(()),
             settled => {
                 self.streamed.push_str(settled);
-                self.user.text(&self.guard.restore(settled)).await
+                self.user.text_and_source(&self.guard.restore(settled), settled).await
             }
         }
     }

@@ -9,7 +9,7 @@ pub(super) use self::small::SmallMemory;
 use self::wording::Wording;
 use super::ask::{Asker, Query, Style, Telling, is_markup, step_schema};
 use super::state::TurnState;
-use crate::action::{Action, MaskedTool, after_thinking, built_in};
+use crate::action::{Action, MaskedTool, after_thinking, built_in, is_data};
 use crate::error::{ErrorKind, Result, error};
 use crate::guard::User;
 use crate::llm::{Llm, ModelReply};
@@ -130,11 +130,12 @@ fn read_reply(reply: &ModelReply, state: &TurnState) -> Choice {
     let text = after_thinking(&reply.text).trim();
     // A model that has tools and talks about an action is quoting it, perhaps from the page.
     let found = if state.model.tools && !is_markup(text) { None } else { Action::find(text) };
-    let is_plain_answer = (state.model.tools || state.is_chat)
-        && !reply.cut_off
-        && !text.is_empty()
-        && !text.starts_with('{');
+    let may_be_answer = (state.model.tools || state.is_chat) && !reply.cut_off;
+    let is_plain_answer = may_be_answer && !text.is_empty() && !text.starts_with('{');
     match found {
+        None | Some(Err(_)) if may_be_answer && is_data(text) => {
+            Ok(Action::Done { answer: Some(text.into()), success: None })
+        }
         Some(choice) if choice.is_ok() || !reply.cut_off => choice,
         _ if is_plain_answer => Ok(Action::Done { answer: Some(text.into()), success: None }),
         _ => last_resort(reply),

@@ -9,7 +9,7 @@ use crate::agent::decide::Choice;
 use crate::agent::state::TurnState;
 use crate::browser::Browser;
 use crate::error::{Error, ErrorKind, Result, error};
-use crate::guard::{Controls, Guard, Keys, UNKNOWN};
+use crate::guard::{Controls, Guard, Keys, TabNumbering, UNKNOWN};
 use crate::mask::{Masked, masked};
 use crate::page::script::ask;
 use crate::page::{View, quoted};
@@ -25,6 +25,8 @@ pub(in crate::agent) struct Player<'a> {
     taken: usize,
     /// A model may take over.
     has_model: bool,
+    /// How the tabs were numbered when the replay began.
+    pub tabs: TabNumbering,
     /// The page before the latest step.
     view_before: View,
 }
@@ -65,7 +67,7 @@ fn without_blanks(step: &Value, guard: &Guard) -> Option<Value> {
 }
 
 /// A recorded step as an action on the page that `view` shows.
-fn action_for(step: &Value, guard: &mut Guard, view: &View) -> Choice {
+fn action_for(step: &Value, tabs: TabNumbering, guard: &mut Guard, view: &View) -> Choice {
     let (mut step, keys) = (step.clone(), Keys::of(guard));
     visit_texts(&mut step, &mut |value, is_target| {
         *value = match value.as_str() {
@@ -87,7 +89,10 @@ fn action_for(step: &Value, guard: &mut Guard, view: &View) -> Choice {
         };
         Ok(())
     })?;
-    serde_json::from_value(step).map_err(|_| error!(InvalidAction, "it is not valid"))
+    let mut action =
+        serde_json::from_value(step).map_err(|_| error!(InvalidAction, "it is not valid"))?;
+    tabs.to_actual(&mut action)?;
+    Ok(action)
 }
 
 /// Gives the page some time, from the second `round` on, and reads all of it again.
@@ -117,7 +122,13 @@ async fn look_everywhere(guard: &mut Guard, browser: &mut impl Browser) -> Resul
 
 impl<'a> Player<'a> {
     pub(in crate::agent) fn new(recording: &'a Recording, has_model: bool) -> Self {
-        Self { recording, taken: 0, has_model, view_before: View::default() }
+        Self {
+            recording,
+            taken: 0,
+            has_model,
+            tabs: TabNumbering::default(),
+            view_before: View::default(),
+        }
     }
 
     /// The recording's goal with the guard's data, once it is sure that the guard has all of that.
@@ -157,13 +168,13 @@ impl<'a> Player<'a> {
         };
         self.view_before = state.view.clone();
         for round in 0..=MAX_PAUSES {
-            match action_for(&step, guard, &state.view) {
+            match action_for(&step, self.tabs, guard, &state.view) {
                 Err(error) if error.kind() == ErrorKind::MissingElement => {}
                 choice => return Ok(choice),
             }
             state.view = look_again(round, guard, browser, cancel).await?;
         }
-        Ok(action_for(&step, guard, &state.view))
+        Ok(action_for(&step, self.tabs, guard, &state.view))
     }
 
     /// Fails unless the page ends as it did when it was recorded. A form that is sent in the

@@ -260,8 +260,24 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         let described =
             open_risk.map(|risk| (risk.reason, self.with_sign(attempt.act, &risk.sign)));
         let described = described.as_ref().map(|(reason, act)| (*reason, act));
-        let was_asked = self.ask_about_risk(described, attempt.site, attempt.act).await?;
+        let was_asked = self.ask_about_gaps(attempt, receiver).await?
+            | self.ask_about_risk(described, attempt.site, attempt.act).await?;
         self.guard.commits.allow(step, attempt.site, Some(receiver), is_covered);
+        Ok(was_asked)
+    }
+
+    /// Asks before a form is sent without a value that was not allowed into it. Returns whether the
+    /// user had to be asked.
+    async fn ask_about_gaps(&mut self, attempt: &Attempt<'_>, receiver: &Receiver) -> Result<bool> {
+        let withheld = self.guard.withheld_fields();
+        // Under `confirm_submits` the user is asked anyway.
+        if withheld.is_empty() || !receiver.sends_form() || self.guard.commits.confirm_submits {
+            return Ok(false);
+        }
+        let act =
+            masked!("{}, with nothing entered into {},", attempt.act, Masked::join(withheld, ", "));
+        let was_asked = self.confirm(Reason::Submit, attempt.site, &act).await?;
+        self.guard.commits.withheld.clear();
         Ok(was_asked)
     }
 

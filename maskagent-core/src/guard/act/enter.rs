@@ -177,7 +177,13 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             let to = Destination { site: &element.site, field: element.facts() };
             releases.extend(slots.iter().map(|&slot| Release { slot, to, place: &element.title }));
         }
-        self.release(&releases).await?;
+        let released = self.release(&releases).await;
+        let withheld = &mut self.guard.commits.withheld;
+        withheld.retain(|r#ref| entries.iter().all(|entry| entry.element.r#ref != *r#ref));
+        if released.is_err() {
+            withheld.extend(entries.iter().map(|entry| entry.element.r#ref));
+        }
+        released?;
         for entry in entries {
             self.checked_command(entry).await?;
             // Choosing a country can bring the states, so what follows a list is checked in its turn.

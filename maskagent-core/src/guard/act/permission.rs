@@ -33,7 +33,11 @@ fn logged_name(site: &Site, redactor: &mut Redactor) -> Masked {
     redactor.mask_quotation(&redactor.redact(site.as_str()))
 }
 
-fn confirmation(objection: &Objection, act: &Masked) -> Confirmation {
+fn confirmation(
+    objection: &Objection,
+    act: &Masked,
+    places: Vec<(String, String)>,
+) -> Confirmation {
     let Objection { reason, site, own_data } = objection;
     let place =
         if site.tool_name().is_some() { String::new() } else { format!(" on {}", site.name()) };
@@ -42,6 +46,7 @@ fn confirmation(objection: &Objection, act: &Masked) -> Confirmation {
         site: site.name().into(),
         question: format!("The agent wants to {act}{place}. {} Allow it?", reason.concern()),
         action: act.without_refs(),
+        places,
         concern: reason.concern().into(),
         own_data: *own_data,
         can_remember: *reason != Reason::Script,
@@ -98,7 +103,12 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         for (objection, affected) in questions {
             let scopes: Vec<Scope> =
                 affected.iter().map(|release| Scope::Value(release.slot.entry)).collect();
-            self.overcome(&objection, &scopes, &describe(&affected, &self.guard.redactor)).await?;
+            let redactor = &self.guard.redactor;
+            let places = affected.iter().map(|release| {
+                (redactor.placeholder(release.slot).into(), release.place.without_refs())
+            });
+            self.overcome(&objection, &scopes, &describe(&affected, redactor), places.collect())
+                .await?;
         }
         for release in releases {
             let entry = |redactor: &mut Redactor| AuditEntry::Release {
@@ -122,6 +132,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             &Objection { reason, site: site.clone(), own_data: false },
             &[Scope::Step],
             act,
+            Vec::new(),
         )
         .await
     }
@@ -133,6 +144,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         objection: &Objection,
         scopes: &[Scope],
         act: &Masked,
+        places: Vec<(String, String)>,
     ) -> Result<bool> {
         let Objection { reason, site, .. } = objection;
         let decision =
@@ -141,7 +153,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             } else if self.guard.policy.is_barred(objection) {
                 Some(Decision::Deny)
             } else {
-                Some(self.user.confirm(&confirmation(objection, act)).await?)
+                Some(self.user.confirm(&confirmation(objection, act, places)).await?)
             };
         let entry = |redactor: &mut Redactor| AuditEntry::Decision {
             reason: *reason,

@@ -39,7 +39,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         if !self.guard.policy.allows(&element.site) {
             let objection =
                 Objection { reason: Reason::OtherSite, site: element.site, own_data: true };
-            self.overcome(&objection, &[Scope::Value(file.name.entry)], &act).await?;
+            self.overcome(&objection, &[Scope::Value(file.name.entry)], &act, Vec::new()).await?;
         }
         let frame = self.guard.sight.frames[element.frame].id.as_deref();
         self.browser

@@ -1,19 +1,23 @@
 //! Notes a run's actions, with keys in place of its values.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::locator::Controls;
 use super::template::Keys;
 use crate::action::{Action, ref_number};
-use crate::guard::Guard;
-use crate::mask::{Masked, Redactor};
+use crate::guard::{Guard, TabNumbering};
+use crate::mask::Redactor;
 use crate::page::View;
 use crate::record::{Ending, Locator, Outcome, Recording, entries_of, visit_texts};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Recorder {
-    /// Where the run began, unmasked.
+    /// Where the task began, unmasked.
     url: String,
+    tabs: TabNumbering,
+    /// The masked messages that led to steps.
+    goals: Vec<String>,
     steps: Vec<Value>,
 }
 
@@ -35,8 +39,10 @@ fn with_keys(text: &str, keys: &Keys, redactor: &mut Redactor) -> String {
 fn rewrite(step: &mut Value, change: &mut impl FnMut(&str) -> String) {
     _ = visit_texts(step, &mut |value, _| {
         let texts: Vec<&mut Value> = match value {
-            // A locator's first key is its role, which is never a value.
-            Value::Object(locator) => locator.values_mut().skip(1).collect(),
+            // A locator's role is never a value.
+            Value::Object(locator) => {
+                locator.iter_mut().filter(|(key, _)| *key != "role").map(|(_, text)| text).collect()
+            }
             other => vec![other],
         };
         for text in texts {
@@ -49,8 +55,16 @@ fn rewrite(step: &mut Value, change: &mut impl FnMut(&str) -> String) {
 }
 
 impl Recorder {
-    pub(crate) fn new(guard: &Guard) -> Self {
-        Self { url: guard.sight.observer.url.clone(), steps: Vec::new() }
+    pub(crate) fn new(guard: &Guard, tabs: TabNumbering) -> Self {
+        Self { url: guard.sight.observer.url.clone(), tabs, ..Self::default() }
+    }
+
+    pub(crate) fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(crate) fn note_goal(&mut self, goal: &str) {
+        self.goals.push(goal.into());
     }
 
     /// Notes a step that was taken on the page that `view` shows, if a replay is to repeat it.
@@ -67,6 +81,8 @@ impl Recorder {
             return;
         }
         let controls = Controls::of(view, keys, redactor);
+        let mut action = action.clone();
+        self.tabs.to_recorded(&mut action);
         let mut recorded = json!(action);
         _ = visit_texts(&mut recorded, &mut |value, is_target| {
             let (true, Some(written)) = (is_target, value.as_str().map(str::trim)) else {
@@ -97,7 +113,6 @@ impl Recorder {
         mut self,
         mut keys: Keys,
         redactor: &mut Redactor,
-        goal: &Masked,
         last: &View,
     ) -> Recording {
         // A secret that the model wrote out itself is in no vault, and gets a key all the same.
@@ -111,7 +126,7 @@ impl Recorder {
                 .fold(text.to_owned(), |text, (secret, key)| text.replace(secret, key));
             with_keys(&text, &keys, redactor)
         };
-        let goal = template(goal);
+        let goal = template(&self.goals.join("\n"));
         self.steps.iter_mut().for_each(|step| rewrite(step, &mut template));
         let mut ending = self.ending(&Controls::of(last, &keys, redactor), last);
         let headline = redactor.rescan_strictly(&last.headline());

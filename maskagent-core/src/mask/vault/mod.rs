@@ -17,6 +17,7 @@ use self::recent::Recent;
 pub(crate) use self::replies::{Replies, SavedReplies};
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
 use super::name_forms::{has_initials, turned_round};
+use super::profile::InProfile;
 use super::site::Site;
 use super::writings::Writings;
 use crate::detect::Plan;
@@ -49,6 +50,7 @@ pub(crate) struct Entry {
     /// The sites that it was read on.
     pub sites: Vec<Site>,
     pub sealed: bool,
+    pub(super) profile: InProfile,
     pub(super) number: usize,
     pub(super) spellings: Writings,
 }
@@ -166,7 +168,8 @@ impl Vault {
             _ => self.push(kind, role, text, !numbered),
         };
         self.least_number = least_number;
-        if everywhere.is_some() && saved.from_user && *kind == Kind::PERSON {
+        let was_own = saved.from_user || saved.is_withdrawn();
+        if everywhere.is_some() && was_own && *kind == Kind::PERSON {
             self.known.add_name_forms(text, Piece { entry: slot.entry, part: None }, true);
         }
         if everywhere == Some(false) {
@@ -303,11 +306,12 @@ impl Vault {
             slot.part.is_none() && entry.kind == *kind && entry.role == role && !entry.sealed
         });
         let was_given = |(_, old): &(Slot, &Entry)| {
-            old.from_user && old.kind == *kind && old.role == role && old.spellings.first() == text
+            let was_own = old.from_user || old.is_withdrawn();
+            was_own && old.kind == *kind && old.role == role && old.spellings.first() == text
         };
         let before = self.entries().take(self.readmitted).find(was_given).map(|(slot, _)| slot);
         let slot = before.or(same).unwrap_or_else(|| self.create(kind, role, text, false));
-        self.entry_mut(slot).from_user = true;
+        self.entry_mut(slot).hand_over();
         if *kind == Kind::PERSON {
             self.known.add_name_forms(text, Piece { entry: slot.entry, part: None }, true);
         }
@@ -336,6 +340,7 @@ impl Vault {
             for_free_text: false,
             sites: Vec::new(),
             sealed,
+            profile: InProfile::Never,
             number: if sealed { 0 } else { self.least_number.max(last_number + 1) },
             spellings: Writings::new(text),
         });
@@ -395,7 +400,10 @@ impl Vault {
         let entry = self.entry_mut(slot);
         match origin {
             _ if slot.part.is_some() => {}
-            Origin::Goal if !entry.sealed => (entry.from_user, entry.for_free_text) = (true, true),
+            Origin::Goal if !entry.sealed => {
+                entry.hand_over();
+                entry.for_free_text = true;
+            }
             Origin::Page(site) if !entry.sites.contains(site) => entry.sites.push(site.clone()),
             _ => {}
         }

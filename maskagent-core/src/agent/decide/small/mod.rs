@@ -18,7 +18,7 @@ use self::menu::Menu;
 use self::scene::Scene;
 use super::wording::{Verb, Wording};
 use super::{Choice, last_resort};
-use crate::action::{Action, after_thinking, json_objects};
+use crate::action::{Action, after_thinking, is_data, json_objects};
 use crate::agent::ask::{Asker, Query, Style, Telling, is_markup, object_schema, string_schema};
 use crate::error::Result;
 use crate::guard::User;
@@ -192,8 +192,10 @@ async fn answer(asker: &mut Asker<'_, impl Llm, impl User>) -> Result<Choice> {
         Ok(reply) => {
             reply["answer"].as_str().map_or_else(|| reply["answer"].to_string(), String::from)
         }
-        Err(reply) if is_markup(after_thinking(&reply.text)) => return Ok(last_resort(&reply)),
-        Err(reply) => after_thinking(&reply.text).trim().into(),
+        Err(reply) => match after_thinking(&reply.text).trim() {
+            text if is_markup(text) && !is_data(text) => return Ok(last_resort(&reply)),
+            text => text.into(),
+        },
     };
     Ok(done(Some(answer), true))
 }
