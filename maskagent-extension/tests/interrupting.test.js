@@ -136,7 +136,7 @@ test("an answer that is stopped stays in the chat with its exact values, and the
   const details = { password: "Xk*9pQ*Lm2" };
   const { ui, model } = await launch(t, { details, replies: [reply.reply, done("Second.")] });
   await ui.send("List two things");
-  await reply.write("First, [PASSWORD_1] and ");
+  await reply.write("First, [PASSWORD_1] and then");
   await ui.sees("First, Xk*9pQ*Lm2 and");
   await ui.click("Stop");
   assert.match(await ui.reply(), /First, Xk\*9pQ\*Lm2 and\s+Stopped/);
@@ -167,9 +167,11 @@ test("a turn outlasts a browser that is killed in mid-run, marked as interrupted
   });
   await ui.send("Write to bob@example.com, with tiger-lily");
   await ui.click("Allow for this task");
-  await reply.write("So far I have ");
+  await reply.write("So far I have typed");
   await until(async () => JSON.stringify(await ui.stored("local")).includes("So far"));
   await ui.restart({ crash: true });
+  // Chrome itself had not yet stored the access that the test gave.
+  await ui.grant("http://127.0.0.1/*");
   await ui.click("Chats", "Write to bob@example.com, with [PASSWORD]");
   await ui.sees(/Typed \[EMAIL_1\].*So far I have.*which interrupted this run/s);
   model.say(done("It was [EMAIL_1]."));

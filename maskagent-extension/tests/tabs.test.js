@@ -47,7 +47,7 @@ test("a pop-up that the agent's click opens is still its own", async (t) => {
   const chrome = { flags: ["--disable-popup-blocking"] };
   const { ui, site, model } = await launch(t, { ...WITH_TABS, chrome });
   await ui.page.goto(
-    site.add(`<button onclick="open('${site.add("<h1>The help</h1>")}')">Help</button>`),
+    site.add(`<button onclick="window.open('${site.add("<h1>The help</h1>")}')">Help</button>`),
   );
   model.say({ type: "CLICK", target: "button" }, done("Opened."));
   await ui.ask("Open the help");

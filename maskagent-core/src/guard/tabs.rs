@@ -129,6 +129,7 @@ impl Tabs {
         if self.open.is_empty()
             && let Some(first) = all.iter().find(|tab| tab.current)
         {
+            self.given.retain(|id| all.iter().any(|tab| tab.id == *id));
             self.number_first(&first.id);
         }
         let mut known = Vec::new();
