@@ -63,7 +63,12 @@ addEventListener("keydown", ({ key, defaultPrevented, isComposing, target }) => 
   running.value?.stop();
   void endMode();
   // Leaving a form would lose what is typed in it.
-  if (view.value.name !== "chat" && !(target as Element).closest("form, input")) show("chat");
+  const fields = document.querySelectorAll<HTMLInputElement>(
+    "form :is(textarea, input:not([type=checkbox]))",
+  );
+  const isEditing =
+    (target as Element).closest("form, input") || [...fields].some(({ value }) => value);
+  if (view.value.name !== "chat" && !isEditing) show("chat");
 });
 
 // These load the wasm module, so they wait until the panel has been drawn once.

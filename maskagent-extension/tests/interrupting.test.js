@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { done, launch, stream, until } from "./harness.js";
+import { assertAbsent, DETAILS, done, FILL_FORM, launch, stream, until } from "./harness.js";
 
 const focusedId = (ui) => ui.panel.evaluate(() => document.activeElement.id);
 
@@ -177,4 +177,84 @@ test("a turn outlasts a browser that is killed in mid-run, marked as interrupted
   model.say(done("It was [EMAIL_1]."));
   assert.match(await ui.ask("go on"), /It was bob@example.com/);
   assert.match(model.prompt(), /Write to \[EMAIL_1\].*\(set e\d.*This turn was interrupted/s);
+});
+
+test("a rule that gets stricter in mid-run stops the run, and holds for what follows", async (t) => {
+  const { ui, model } = await launch(t, { html: "<p>Project Bluebird, by zork</p>" });
+  const changes = [
+    async () => {
+      await ui.go("Settings");
+      await ui.fill({ Kind: "PROJECT", "Regular expression": "Blue\\w+" });
+      await ui.click("Add pattern");
+    },
+    async () => {
+      await ui.go("My details");
+      await ui.fill({ "What it is": "alias", Value: "zork" });
+      await ui.click("Add");
+    },
+    async () => {
+      await ui.go("Settings");
+      await ui.click("Read only");
+    },
+  ];
+  for (const change of changes) {
+    const slow = stream();
+    model.say(slow.reply);
+    await ui.send("Look");
+    await slow.started;
+    await change();
+    await until(() => slow.isClosed);
+    await ui.go();
+    assert.match(await ui.reply(), /change to your settings/);
+  }
+  model.say(done("Seen."));
+  await ui.ask("go on");
+  assertAbsent(["Bluebird", "zork"], model.prompt());
+});
+
+test("a step whose question got no answer is shown as not done", async (t) => {
+  const { ui } = await launch(t, { replies: FILL_FORM, details: DETAILS });
+  await ui.send("Fill out this form");
+  await ui.control("Allow for this task");
+  await ui.control("Privacy: 3 masked");
+  await until(() => ui.panel.evaluate(() => document.activeElement.role === "alertdialog"));
+  await ui.panel.keyboard.press("Escape");
+  assert.match(await ui.reply(), /was not done/);
+  await until(async () => (await focusedId(ui)) === "message");
+});
+
+test("a replay asks about the details that it would type", async (t) => {
+  const { ui } = await launch(t, { replies: FILL_FORM, details: DETAILS });
+  await ui.send("Fill in for bo@example.net");
+  await ui.click("Allow for this task", "Save as recording");
+  await ui.go("Recordings");
+  await ui.click("Replay Fill in for (email)");
+  await ui.panel.$$eval("input[required]", (all) =>
+    all.map((one) => (one.value = "x@example.net")),
+  );
+  await ui.fill({ "Full name": "Zoe Quill" });
+  await ui.click("Replay in this tab");
+  await ui.sees('Zoe Quill into "Full name"');
+  assert.doesNotMatch(await ui.text(), /Ann Keller/);
+  await ui.click("Stop");
+  assert.match(await ui.reply(), /replay the recording again/);
+});
+
+test("a draft of an agent outlasts Esc, and does not overwrite another window's change", async (t) => {
+  const { ui } = await launch(t);
+  await ui.go("Agents");
+  await ui.click("New agent");
+  await ui.fill({ Name: "Poet", Instructions: "Rhyme." });
+  await ui.panel.evaluate(() => document.activeElement.blur());
+  await ui.panel.keyboard.press("Escape");
+  await ui.click("Save", "Edit Poet");
+
+  const other = await ui.secondWindow();
+  await other.go("Agents");
+  await other.click("Edit Poet");
+  await other.fill({ Instructions: "Never rhyme." });
+  await other.click("Save");
+  await other.control("Edit Poet");
+  await ui.click("Save");
+  await ui.sees("changed in another window");
 });

@@ -1,11 +1,13 @@
 // Asks the user before a value is released, or a risky step is taken.
 
 import type { Confirmation, Guard, Verdict } from "maskagent";
-import { chatById } from "../state/chats.js";
+import { changeMessage } from "../state/chats.js";
+import type { StepLine } from "../state/records.js";
 import { changeSettings, listed } from "../state/settings.js";
 import { kindLabel } from "../views/kinds.js";
-import { lookInto } from "./options.js";
+import { lookIntoRun } from "./options.js";
 import { prompt, type Released } from "./prompts.js";
+import type { Running } from "./running.js";
 
 export type Choice = "deny" | "once" | "always";
 
@@ -30,14 +32,26 @@ function released(confirmation: Confirmation, guard: Guard): Released {
   };
 }
 
+function changeStep(
+  { chat, reply }: Running,
+  from: StepLine["state"],
+  to: StepLine["state"],
+): Promise<void> {
+  return changeMessage(chat, reply, ({ steps }) => ({
+    steps: steps?.map((step) => (step.state === from ? { ...step, state: to } : step)),
+  }));
+}
+
 export async function confirm(
-  chat: string,
+  run: Running,
   confirmation: Confirmation,
   signal: AbortSignal,
 ): Promise<Verdict> {
-  const values = await lookInto(chatById(chat) ?? {}, (guard) => released(confirmation, guard));
-  const choice =
-    (await prompt<Choice>({ type: "confirm", confirmation, values }, signal)) ?? "deny";
+  await changeStep(run, "unknown", "asking");
+  const values = await lookIntoRun(run, (guard) => released(confirmation, guard));
+  const choice = await prompt<Choice>({ type: "confirm", confirmation, values }, signal);
+  if (!choice) return false;
+  await changeStep(run, "asking", "unknown");
   if (!isAboutDetails(confirmation)) return choice === "always" ? choice : choice === "once";
   // The card asks about all of the user's details at once, for the length of the task.
   if (choice === "deny") return "no_own_data";

@@ -6,6 +6,7 @@ import { changeChat, changeMessage, chatById, saveToDisk } from "../state/chats.
 import type { StepLine } from "../state/records.js";
 import { t } from "../ui/language.js";
 import { note } from "./audits.js";
+import { lookIntoRun } from "./options.js";
 import { type Answer, liveAnswer, NO_ANSWER, type Running, say } from "./running.js";
 import { doing, stepLine } from "./wording.js";
 
@@ -41,13 +42,17 @@ export function follow(
   );
   const addStep = (line: StepLine) =>
     changeMessage(chat, reply, ({ steps = [] }) => ({
-      steps: [...steps.filter(({ state }) => state !== "unknown"), line],
+      steps: [...steps.filter(({ state }) => state === "ok" || state === "failed"), line],
     }));
   async function endStep(step: Step): Promise<void> {
     await addStep(stepLine(step));
     // Without the details, a model would go on to send an empty form, or fill it with inventions.
     if (step.outcome.failure?.decision === "no_own_data")
       run.stop(t("Nothing was filled in from your details, because you did not allow it."));
+  }
+  async function countMasked(): Promise<void> {
+    const masked = await lookIntoRun(run, (guard) => guard.masked);
+    if (!ended.aborted) await changeChat(chat, () => ({ masked }));
   }
   const listeners: AgentOptions = {
     onEvent: ({ type }) => type === "thinking" && say(t("The model is thinking")),
@@ -60,6 +65,7 @@ export function follow(
     async onProgress(saved) {
       await changeChat(chat, () => ({ saved }));
       await saveToDisk(chat);
+      void countMasked().catch(() => {});
     },
     async onAudit(entry) {
       // A run outlasts its deleted chat for a moment, and must leave no log of it.

@@ -9,9 +9,7 @@ import { previewTool } from "../preview/link.js";
 import { agents, shownName } from "../state/agents.js";
 import { changeChat, chat, newChat, saveToDisk } from "../state/chats.js";
 import { type Attached, attached, draft, show } from "../state/panel.js";
-import { profile } from "../state/profile.js";
 import type { Chat } from "../state/records.js";
-import { asData } from "../state/secrets.js";
 import { settings } from "../state/settings.js";
 import { t, translated } from "../ui/language.js";
 import { mcpTools } from "./mcp.js";
@@ -130,12 +128,13 @@ export async function replay(
   await turn(chat.value.id, {
     said: { text: t("Replay: $1", name) },
     tab,
+    data,
+    whenStopped: t("Stopped. To finish the task, replay the recording again."),
     async prepare(_chat, _notes, signal) {
       const model = withModel ? await reachModel(signal) : undefined;
       if (recording.url) await loadAfresh(tab.id, recording.url, signal);
       return {
         model,
-        data: { ...asData(profile.value), ...data },
         tools: (await mcpTools()).tools,
       };
     },

@@ -1,12 +1,13 @@
 // From the settings and a chat to a guard's options, and back.
 
 import { createGuard, type Guard, type GuardOptions, TOOLS } from "maskagent";
-import { changeChat, freshChat } from "../state/chats.js";
+import { changeChat, chatById, freshChat } from "../state/chats.js";
 import { profile } from "../state/profile.js";
 import type { Chat, Settings } from "../state/records.js";
 import { asData, withVault } from "../state/secrets.js";
 import { type Change, changeSettings, settings, withChange } from "../state/settings.js";
 import { t } from "../ui/language.js";
+import type { Running } from "./running.js";
 
 /** An extension cannot do these without the `debugger` permission. */
 const IMPOSSIBLE = ["dialog", "upload", "run_script"];
@@ -40,6 +41,12 @@ export function guardOptions(chat?: Chat, chosen: Settings = settings.value): Gu
 /** Looks into a chat's vault, and keeps nothing. */
 export function lookInto<T>(chat: Pick<Chat, "saved">, work: (guard: Guard) => T): Promise<T> {
   return withVault(chat, profile.value, settings.value, work);
+}
+
+/** The same for a run, whose details may be other than the user's. */
+export function lookIntoRun<T>({ chat, data }: Running, work: (guard: Guard) => T): Promise<T> {
+  const details = Object.entries(data).map(([key, value]) => ({ key, value }));
+  return withVault(chatById(chat) ?? {}, details, settings.value, work);
 }
 
 /** Changes the settings if the core accepts them, and otherwise throws its reason. */

@@ -8,6 +8,8 @@ export interface Running {
   chat: string;
   reply: string;
   tab?: Tab;
+  /** The details that it may type. */
+  data: Record<string, string>;
   /** `why` goes into the reply, if it is not the user who stops it. */
   stop(why?: string): void;
 }

@@ -1,14 +1,14 @@
 // One run in a chat: an agent is made from the chat's vault, works, and leaves its vault in the chat.
 
-import { effect } from "@preact/signals";
 import { type Agent, type AgentOptions, createAgent, type Run } from "maskagent";
 import { chromeTab } from "maskagent/chrome";
 import { obtainSite } from "../page/access.js";
 import type { Tab } from "../page/tabs.js";
 import { followReply } from "../preview/link.js";
-import { changeChat, changeMessage, chatById, saveToDisk } from "../state/chats.js";
-import { hasLostDetail, profile } from "../state/profile.js";
+import { changeChat, changeMessage, saveToDisk } from "../state/chats.js";
+import { profile } from "../state/profile.js";
 import type { Chat, Message } from "../state/records.js";
+import { asData } from "../state/secrets.js";
 import { settings } from "../state/settings.js";
 import { t } from "../ui/language.js";
 import { confirm } from "./confirming.js";
@@ -16,12 +16,17 @@ import { follow } from "./following.js";
 import { guardOptions, holding, remember } from "./options.js";
 import { prompt } from "./prompts.js";
 import { liveAnswer, NO_ANSWER, type Running, running, say } from "./running.js";
+import { watchOver } from "./watching.js";
 import { outcomeOf, problemOf } from "./wording.js";
 
 export interface Job {
   /** The user's message, as the chat shows it. */
   said: Pick<Message, "text" | "attached">;
   tab?: Tab;
+  /** Details that take the place of the user's own. */
+  data?: Record<string, string>;
+  /** What the reply says if the user stops it. */
+  whenStopped?: string;
   /** It may ask for access, and adds to the notes. */
   prepare(chat: Chat, notes: string[], signal: AbortSignal): Promise<AgentOptions>;
   start(agent: Agent, signal: AbortSignal): Run | Promise<string>;
@@ -48,10 +53,11 @@ async function work(
       });
     agent = await createAgent(page ?? null, {
       ...guardOptions(chat),
+      data: run.data,
       ...listeners,
       maxSteps: settings.value.maxSteps,
       language: navigator.language,
-      confirm: (confirmation, { signal }) => confirm(chat.id, confirmation, signal),
+      confirm: (confirmation, { signal }) => confirm(run, confirmation, signal),
       ask: (question, { signal }) => prompt({ type: "question", question }, signal),
       ...prepared,
     });
@@ -75,16 +81,6 @@ async function work(
   }
 }
 
-/** Stops a run when its chat or a detail that it holds is deleted, in whichever window. Returns how to stop watching. */
-function watchOver(run: Running): () => void {
-  const details = profile.value;
-  return effect(() => {
-    if (!chatById(run.chat)) run.stop();
-    else if (hasLostDetail(details, profile.value))
-      run.stop(t("Stopped, because one of your details was changed."));
-  });
-}
-
 /** `began` is called once the message is in the chat, with the chat as it was before. */
 export async function turn(
   id: string,
@@ -98,7 +94,8 @@ export async function turn(
     chat: id,
     reply,
     tab: job.tab,
-    stop: (why = t("Stopped.")) => stop.abort(why),
+    data: { ...asData(profile.value), ...job.data },
+    stop: (why = job.whenStopped ?? t("Stopped.")) => stop.abort(why),
   };
   running.value = run;
   liveAnswer.value = NO_ANSWER;

@@ -40,19 +40,26 @@ function LiveText() {
   return <Markdown {...liveAnswer.value} preview={preview} />;
 }
 
-function Step({ text, state, isOver }: StepLine & { isOver: boolean }) {
-  const icon = { ok: Check, failed: X, unknown: isOver ? CircleHelp : LoaderCircle }[state];
+function asEnded({ text, state }: StepLine): StepLine {
+  if (state === "asking")
+    return { state: "failed", text: t("$1 was not done: the question got no answer.", text) };
+  if (state === "unknown")
+    return {
+      state,
+      text: t("$1 was interrupted. It may have happened, so check before you repeat it.", text),
+    };
+  return { state, text };
+}
+
+function Step({ isOver, ...line }: StepLine & { isOver: boolean }) {
+  const { text, state } = isOver ? asEnded(line) : line;
+  const isBusy = !isOver && (state === "unknown" || state === "asking");
+  const icon = { ok: Check, failed: X, unknown: CircleHelp, asking: CircleHelp }[state];
   return (
-    <li class={state === "unknown" && !isOver ? "busy" : state}>
-      <Icon of={icon} />
+    <li class={isBusy ? "busy" : state}>
+      <Icon of={isBusy ? LoaderCircle : icon} />
       <span>
-        <Masked
-          text={
-            state === "unknown" && isOver
-              ? t("$1 was interrupted. It may have happened, so check the page.", text)
-              : text
-          }
-        />
+        <Masked text={text} />
       </span>
     </li>
   );

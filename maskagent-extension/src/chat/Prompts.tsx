@@ -18,6 +18,9 @@ function Card({ title, children }: { title: string; children: ComponentChildren 
     const typed =
       document.activeElement instanceof HTMLTextAreaElement && document.activeElement.value;
     if (!typed) card.current?.focus();
+    return () => {
+      if (document.activeElement === document.body) document.getElementById("message")?.focus();
+    };
   }, []);
   return (
     <div class="card asking stack" role="alertdialog" aria-label={title} tabIndex={-1} ref={card}>

@@ -80,6 +80,10 @@ const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.st
 
 /** Adds an agent, or replaces `old`. It throws if the agent is not valid, and names the field. */
 export async function saveAgent(given: unknown, old?: Custom): Promise<void> {
+  if (old && !custom.value.some(({ stored }) => isSame(stored, old.stored)))
+    throw new Error(
+      t("This agent was changed in another window. Copy your text, cancel, and open it again"),
+    );
   const others = custom.value.filter((other) => !old || !isSame(other.stored, old.stored));
   const entry = await checked(given, others);
   if ("problem" in entry) throw new Error(entry.problem);

@@ -22,7 +22,8 @@ export function loadRecordings(): Promise<void> {
 }
 
 export function addRecording(recording: Recording, id: string): Promise<void> {
-  const name = recording.goal.split("\n")[0]?.slice(0, 80) || t("A recording");
+  const goal = recording.goal.replace(/\{\{(\w+?)(?:_\d+)?\}\}/g, "($1)");
+  const name = goal.split("\n")[0]?.slice(0, 80) || t("A recording");
   return mirror.change((all) => [
     ...all.filter((saved) => saved.id !== id),
     { id, name, recording },

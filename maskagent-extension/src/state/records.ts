@@ -5,8 +5,8 @@ import type { AuditEntry, Recording } from "maskagent";
 /** One step in plain words, with placeholders. */
 export interface StepLine {
   text: string;
-  /** "unknown" is for an action that has begun and not ended. */
-  state: "ok" | "failed" | "unknown";
+  /** "unknown" is for an action that has begun and not ended, and "asking" for one that waits for a yes. */
+  state: "ok" | "failed" | "unknown" | "asking";
 }
 
 export interface Message {
