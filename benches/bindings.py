@@ -73,7 +73,12 @@ def throughput(file: Path) -> None:
 
 def start_in_chromium(entry: str) -> str:
     def respond(method: str, path: str, body: bytes) -> tuple[int, str, bytes]:
-        if kind := {".js": "text/javascript", ".wasm": "application/wasm"}.get(Path(path).suffix):
+        kinds = {
+            ".js": "text/javascript",
+            ".wasm": "application/wasm",
+            ".model": "application/octet-stream",
+        }
+        if kind := kinds.get(Path(path).suffix):
             return 200, kind, (DIST / Path(path).name).read_bytes()
         return 200, "text/html", b""
 
@@ -94,14 +99,16 @@ def start_in_node(package: str) -> float:
     return statistics.median(float(subprocess.check_output(command)) for _ in range(STARTS))
 
 
+def sizes(name: str) -> str:
+    content = (DIST / name).read_bytes()
+    return f"{len(content) / 1e6:.2f} / {len(gzip.compress(content, 6)) / 1e6:.2f} MB"
+
+
 def main() -> None:
     throughput(Path(sys.argv[1]) / "pages/text.jsonl")
-    wasm = (DIST / "maskagent.wasm").read_bytes()
     rows = [
-        [
-            "the wasm file, as it is / gzipped",
-            f"{len(wasm) / 1e6:.2f} / {len(gzip.compress(wasm, 6)) / 1e6:.2f} MB",
-        ],
+        ["the wasm file, as it is / gzipped", sizes("maskagent.wasm")],
+        ["its model file, as it is / gzipped", sizes("maskagent.model")],
         ["from `import` to the first masked text, napi", f"{start_in_node('maskagent'):.0f} ms"],
         ["the same, wasm in Node", f"{start_in_node('maskagent/wasm'):.0f} ms"],
         [

@@ -45,13 +45,13 @@ def missed(row: Row, found: list[tuple[int, int, str]]) -> Iterator[Row]:
 
 
 def score(rows: list[Row], findings: Findings, names_only: bool = False) -> Score:
-    """With `names_only`, precision is that of PERSON findings against PER spans."""
+    """With `names_only`, precision is that of PERSON findings against the spans of people."""
     total = Score()
     for row, found in zip(rows, findings, strict=True):
         total.labelled.update(span["label"] for span in row["spans"])
         total.recalled.update(span["label"] for span in row["spans"])
         total.recalled.subtract(span["label"] for span in missed(row, found))
-        spans = [s for s in row["spans"] if not names_only or s["label"] == "PER"]
+        spans = [s for s in row["spans"] if not names_only or s["label"] in ("PER", "PERSON")]
         right = covered([(span["start"], span["end"], "") for span in spans])
         judged = [finding for finding in found if not names_only or finding[2] == "PERSON"]
         total.findings += len(judged)

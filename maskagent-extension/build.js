@@ -58,7 +58,7 @@ function writeMessages(locale, translations) {
 
 rmSync(DIST, { recursive: true, force: true });
 cpSync(join(HERE, "public"), DIST, { recursive: true });
-for (const name of ["page-script.js", "maskagent.wasm"])
+for (const name of ["page-script.js", "maskagent.wasm", "maskagent.model"])
   copyFileSync(packaged(name), join(DIST, name));
 const manifest = JSON.parse(readFileSync(join(DIST, "manifest.json"), "utf8"));
 /** @param {string} english */

@@ -106,10 +106,18 @@ def actionlint() -> None:
     sys.exit(subprocess.run([program, *workflows]).returncode)
 
 
-def presidio() -> Path:
-    """A Python that has Presidio and its default model, for the benchmarks."""
-    packages = ("python=3.11", "pip", "spacy-model-en_core_web_lg")
-    python = conda_install("presidio", "python", *packages)
+def transformers() -> Path:
+    """A Python that has what the extra `transformers` installs, for the benchmarks."""
+    python = conda_install("transformers", "python", "python=3.11", "pytorch-cpu", "transformers")
+    if not python:
+        raise MissingToolError("transformers could not be installed. It needs micromamba or conda.")
+    return python
+
+
+def presidio(model: str = "en_core_web_lg") -> Path:
+    """A Python that has Presidio and a spaCy model, for the benchmarks."""
+    packages = ("python=3.11", "pip", f"spacy-model-{model}")
+    python = conda_install(f"presidio-{model}", "python", *packages)
     install = ["-m", "pip", "install", "-q", "presidio-analyzer~=2.2"]
     if not python or not succeeds([str(python), *install]):
         raise MissingToolError("Presidio could not be installed. It needs micromamba or conda.")

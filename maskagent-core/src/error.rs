@@ -52,6 +52,8 @@ pub enum ErrorKind {
     NotReached,
     /// A report or a recording could not be written.
     File,
+    /// The user's own detector failed, so nothing was masked or sent.
+    Detector,
     /// A host broke the protocol of `host::Conversation`.
     Protocol,
     /// MaskAgent has a bug. Only the JavaScript package reports a panic this way.

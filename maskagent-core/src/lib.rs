@@ -61,7 +61,7 @@ pub mod host;
 pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Reason, Tool};
 pub use agent::{Agent, Cancel, Preset, RunOptions, RunResult};
 pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, Key, PAGE_SCRIPT};
-pub use detect::{Finding, Options, built_in_kinds};
+pub use detect::{CustomDetector, Finding, Options, built_in_kinds};
 pub use document::{FileOptions, FileStream, Format, Mode, Remarks};
 pub use error::{Error, ErrorKind, Result};
 pub use guard::{

@@ -51,7 +51,7 @@ fn a_name_is_one_person_in_either_order() {
 #[test]
 fn a_declared_value_is_masked_in_its_other_forms() {
     for (key, value, text, expected) in [
-        ("name", "Ольга Петрова", "письмо Ольги Петровой", "письмо [PERSON] [PERSON]"),
+        ("name", "Ольга Петрова", "письмо Ольги Петровой", "письмо [PERSON]"),
         ("name", "Jonas Brandt", "in Brandts Büro", "in [PERSON] Büro"),
         ("name", "Jan Kowalski", "dla Kowalskiego", "dla [PERSON]"),
         (
@@ -68,6 +68,16 @@ fn a_declared_value_is_masked_in_its_other_forms() {
         redactor.declare(key, value);
         assert_eq!(redactor.redact(text), expected);
     }
+}
+
+#[test]
+fn a_whole_name_in_another_case_is_the_same_person() {
+    let text = "Письмо Ольги Петровой для Анны Петровой";
+    let mut redactor = Redactor::default();
+    redactor.declare("name", "Ольга Петрова");
+    let masked = redactor.mask(text);
+    assert_eq!(masked.as_str(), "Письмо [PERSON_1~2] для [PERSON_2]");
+    assert_eq!(redactor.restore(&masked), text);
 }
 
 #[test]

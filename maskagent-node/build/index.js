@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import { attempt, cargoBuild, DIST, ROOT, say, WASM, wasmEnvironment } from "./tools.js";
 
 const SOURCE = join(ROOT, "maskagent-node/src");
+const MODEL = join(ROOT, "maskagent-core/src/detect/words/world/world.bin");
 const BOUND = join(ROOT, "target/bindgen");
 
 /** With `--profile=dev` nothing is optimised, which saves minutes. */
@@ -61,13 +62,17 @@ function wasm() {
   }
   if (isQuick) copyFileSync(join(BOUND, "maskagent_wasm_bg.wasm"), join(DIST, "maskagent.wasm"));
   else sortFunctions();
-  const bytes = readFileSync(join(DIST, "maskagent.wasm"));
-  writeFileSync(join(DIST, "inlined.js"), `export default "${bytes.toString("base64")}";\n`);
+  copyFileSync(MODEL, join(DIST, "maskagent.model"));
+  const inlined = {
+    module: readFileSync(join(DIST, "maskagent.wasm"), "base64"),
+    model: readFileSync(MODEL, "base64"),
+  };
+  writeFileSync(join(DIST, "inlined.js"), `export default ${JSON.stringify(inlined)};\n`);
   // As a function, the bindings can hold any number of instances.
   const bindings = readFileSync(join(BOUND, "maskagent_wasm.js"), "utf8");
   writeFileSync(
     join(BOUND, "bindings.js"),
-    `export default (throwPanic) => {\n${bindings}\nreturn wasm_bindgen;\n};\n`,
+    `export default (throwPanic, callDetector) => {\n${bindings}\nreturn wasm_bindgen;\n};\n`,
   );
 }
 

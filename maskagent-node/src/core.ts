@@ -1,6 +1,7 @@
 // Loads the Rust core, and wraps its handles so that failures become `MaskAgentError`s.
 
 import { platform } from "#platform";
+import { type Detector, withDetector } from "./detector.js";
 import type { Engine, Handle } from "./engine.js";
 import { invalid, MaskAgentError } from "./errors.js";
 import { withOwnNames } from "./json.js";
@@ -40,25 +41,38 @@ export class Core {
   /** Once it is closed or broken, why. */
   #handle: Handle | MaskAgentError;
   #carries = false;
+  /** A call is under way, so that only its detector can be running. */
+  #isBusy = false;
+  readonly #detector: Detector | undefined;
 
-  /** With a `lender`, it uses that redactor's vault. */
-  constructor(loaded: Engine, of: string, options: string, lender?: Core) {
+  /** With a `lender`, it uses that redactor's vault and detector. */
+  constructor(loaded: Engine, of: string, options: string, lender?: Core, detector?: Detector) {
+    if (detector !== undefined && typeof detector !== "function")
+      throw invalid("detector: expected a function of a text");
+    if (detector && lender)
+      throw invalid("a guard detects what its redactor does: give the detector to the redactor");
+    this.#detector = lender ? lender.#detector : detector;
     this.engine = lender?.engine ?? loaded;
     // A vault that is not new may hold a value that came with a lone surrogate.
     this.#carries = lender !== undefined || of === "saved_redactor";
     const shared = lender ? lender.#usable() : undefined;
     const json = this.#into(options);
-    this.#handle = this.#guarded(() => shared?.share(of, json) ?? new loaded.Handle(of, json));
+    this.#handle = this.#guarded(
+      () => shared?.share(of, json) ?? new loaded.Handle(of, json, Boolean(detector)),
+    );
   }
 
   #usable(): Handle {
     if (this.#handle instanceof MaskAgentError) throw this.#handle;
+    if (this.#isBusy)
+      throw new MaskAgentError("a detector cannot use what has called it", "protocol");
     return this.#handle;
   }
 
   #guarded<T>(work: () => T): T {
+    this.#isBusy = true;
     try {
-      return work();
+      return withDetector(this.#detector, work);
     } catch (thrown) {
       const error = failure(thrown);
       if (error.kind === "internal") {
@@ -66,6 +80,8 @@ export class Core {
         this.engine.damaged = this.engine.name === "wasm";
       }
       throw error;
+    } finally {
+      this.#isBusy = false;
     }
   }
 
@@ -96,7 +112,7 @@ export class Core {
   /** Wipes the vault now, and not when the garbage collector comes round. */
   close(): void {
     if (this.#handle instanceof MaskAgentError) return;
-    this.#handle.free();
+    this.#usable().free();
     this.#handle = new MaskAgentError("it has been closed", "protocol");
   }
 }

@@ -10,7 +10,7 @@ export interface Handle {
 /** The core, as a Node addon or as an instance of the wasm module. */
 export interface Engine {
   name: "napi" | "wasm";
-  Handle: new (of: string, options: string) => Handle;
+  Handle: new (of: string, options: string, hasDetector: boolean) => Handle;
   /** A panic has left the instance's stack unwound by half, so it gets no new handles. */
   damaged?: boolean;
 }

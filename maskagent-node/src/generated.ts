@@ -497,6 +497,7 @@ export type ErrorKind =
   | "unsupported"
   | "not_reached"
   | "file"
+  | "detector"
   | "protocol"
   | "internal";
 

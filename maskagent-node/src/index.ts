@@ -2,6 +2,7 @@
 
 export type { Page } from "./adapters/pages.js";
 export { type Agent, type AgentOptions, createAgent, type TurnOptions } from "./agent.js";
+export type { Detector, Span } from "./detector.js";
 export { MaskAgentError } from "./errors.js";
 export { actionSchema, readPreset, readRecording, renderReport } from "./formats.js";
 export {
@@ -50,7 +51,6 @@ export {
   type Redactor,
   type RedactorOptions,
   type RestoreStream,
-  type Span,
   type VaultKey,
 } from "./redactor.js";
 export { type MaskingFetchOptions, maskingFetch } from "./relay.js";

@@ -2,6 +2,7 @@
 
 import { fromBase64, toBase64 } from "./base64.js";
 import { Core, engine, string } from "./core.js";
+import type { Detector, Span } from "./detector.js";
 import { invalid } from "./errors.js";
 import type { Finding, Options } from "./generated.js";
 import { snakeKeys, toJson } from "./json.js";
@@ -11,10 +12,9 @@ import { Carried } from "./surrogates.js";
 export interface RedactorOptions extends Omit<Options, "patterns"> {
   /** Kinds of your own, each with a regular expression. */
   patterns?: Record<string, string | RegExp>;
+  /** A detector of your own, beside the built-in ones. `save` does not keep it. */
+  detector?: Detector;
 }
-
-/** A value that a detector of your own has found. Offsets index the string. */
-export type Span = Pick<Finding, "kind" | "start" | "end">;
 
 /** Holds back the end of a chunk for as long as it may be the start of a placeholder. */
 export interface RestoreStream {
@@ -192,8 +192,9 @@ export function optionsObject<T>(options: T): T {
 
 /** Loads the core if need be. The redactor's own methods are all synchronous. */
 export async function createRedactor(options: RedactorOptions = {}): Promise<Redactor> {
-  const json = toJson(snakeKeys(optionsObject(options)));
-  return new Redactor(new Core(await engine(), "redactor", json));
+  const { detector, ...rest } = optionsObject(options);
+  const json = toJson(snakeKeys(rest));
+  return new Redactor(new Core(await engine(), "redactor", json, undefined, detector));
 }
 
 /** The redactor that was saved. An option that is given takes the place of the saved one. */
@@ -203,6 +204,7 @@ export async function loadRedactor(
   options: RedactorOptions = {},
 ): Promise<Redactor> {
   if (!(saved instanceof Uint8Array)) throw invalid("expected the bytes that `save` gave");
-  const json = toJson([toBase64(saved), keyText(key), snakeKeys(optionsObject(options))]);
-  return new Redactor(new Core(await engine(), "saved_redactor", json));
+  const { detector, ...rest } = optionsObject(options);
+  const json = toJson([toBase64(saved), keyText(key), snakeKeys(rest)]);
+  return new Redactor(new Core(await engine(), "saved_redactor", json, undefined, detector));
 }

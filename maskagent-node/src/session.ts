@@ -3,6 +3,7 @@
 import { platform } from "#platform";
 import { connect } from "./adapters/connect.js";
 import { Core, engine } from "./core.js";
+import type { Detector } from "./detector.js";
 import type { Connection, Effect, TabEffect } from "./effects.js";
 import { invalid, MaskAgentError } from "./errors.js";
 import { OPTION_NAMES } from "./generated.js";
@@ -56,7 +57,14 @@ export class Session<P> {
 
   static async open<P>(
     page: unknown,
-    { confirm, ask, tools, redactor, ...rest }: Callbacks & { redactor?: Redactor },
+    {
+      confirm,
+      ask,
+      tools,
+      redactor,
+      detector,
+      ...rest
+    }: Callbacks & { redactor?: Redactor; detector?: Detector },
   ): Promise<Session<P>> {
     const tab = connect(page) as Connection<P>;
     const options = camelKeys<Record<string, unknown>>(rest);
@@ -74,7 +82,7 @@ export class Session<P> {
       startUrl: await tab.url(),
     });
     const lender = redactor === undefined ? undefined : Redactor.coreOf(redactor);
-    const core = new Core(await engine(), tab.protocol, toJson(json, "days"), lender);
+    const core = new Core(await engine(), tab.protocol, toJson(json, "days"), lender, detector);
     return new Session(core, tab, { confirm, ask, tools });
   }
 

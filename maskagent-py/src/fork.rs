@@ -44,6 +44,14 @@ impl Drop for Call {
     }
 }
 
+/// Runs the user's code from inside a [`Call`]. It may fork, and would otherwise wait for itself.
+pub fn allowing<T>(work: impl FnOnce() -> T) -> T {
+    CALLS.fetch_sub(1, SeqCst);
+    let result = work();
+    std::mem::forget(Call::begin());
+    result
+}
+
 #[pyfunction]
 fn before(py: Python) {
     FORKS.fetch_add(1, SeqCst);

@@ -1,5 +1,6 @@
 //! `maskagent._native`. Structured values cross as JSON, and the typed API is written in Python.
 
+mod detector;
 mod fork;
 mod redactor;
 
@@ -59,11 +60,20 @@ impl Conversation {
 #[pymethods]
 impl Conversation {
     #[new]
-    #[pyo3(signature = (options, redactor = None))]
-    fn new(options: &str, redactor: Option<&Redactor>) -> PyResult<Self> {
+    #[pyo3(signature = (options, redactor = None, detector = None))]
+    fn new(
+        py: Python,
+        options: &str,
+        redactor: Option<&Redactor>,
+        detector: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
         let lender = redactor.map(|redactor| redactor.0.clone());
-        let conversation =
-            host::Conversation::new(from_json(options)?, host::Driver::DevTools, lender);
+        let mut options: core::GuardOptions = from_json(options)?;
+        options.detector = detector::of(detector);
+        let conversation = py.detach(|| {
+            let _call = fork::Call::begin();
+            host::Conversation::new(options, host::Driver::DevTools, lender)
+        });
         Ok(Self(Mutex::new(conversation.map_err(raise)?)))
     }
 

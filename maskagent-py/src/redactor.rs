@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use maskagent_core::host::Span;
 use maskagent_core::{self as core, VaultKey, host};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use crate::{fork, from_json, raise, to_json};
+use crate::{detector, fork, from_json, raise, to_json};
 
 #[pyclass(frozen)]
 pub struct Redactor(pub host::SharedRedactor);
@@ -22,9 +23,6 @@ fn names<'a, 'py>(
         all.map(|name| made.entry(name).or_insert_with(|| PyString::new(py, name)).clone()),
     )
 }
-
-/// Kind, start and end.
-type Span = (String, i64, i64);
 
 fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
     core::Finding::from_units(text, host::Unit::CodePoint, spans)
@@ -56,18 +54,18 @@ impl Redactor {
 #[pymethods]
 impl Redactor {
     #[new]
-    fn new(options: &str) -> PyResult<Self> {
-        Ok(Self(host::SharedRedactor::new(
-            core::Redactor::new(from_json(options)?).map_err(raise)?,
-        )))
+    #[pyo3(signature = (options, detector = None))]
+    fn new(options: &str, detector: Option<Py<PyAny>>) -> PyResult<Self> {
+        let redactor = core::Redactor::new(from_json(options)?).map_err(raise)?;
+        Ok(Self(host::SharedRedactor::new(redactor.with_detector(detector::of(detector)))))
     }
 
     #[staticmethod]
-    fn load(saved: &[u8], key: &str, options: &str) -> PyResult<Self> {
+    fn load(saved: &[u8], key: &str, options: &str, detector: Option<Py<PyAny>>) -> PyResult<Self> {
         let key = VaultKey::parse(key).map_err(raise)?;
         let redactor =
             core::Redactor::load_with(saved, &key, from_json(options)?).map_err(raise)?;
-        Ok(Self(host::SharedRedactor::new(redactor)))
+        Ok(Self(host::SharedRedactor::new(redactor.with_detector(detector::of(detector)))))
     }
 
     fn save<'py>(&self, py: Python<'py>, key: &str) -> PyResult<Bound<'py, PyBytes>> {

@@ -8,6 +8,16 @@ extern "C" {
     /// A panic is a trap here, which carries no message. So its place is thrown first.
     #[wasm_bindgen(js_name = throwPanic)]
     fn throw_panic(failure: &str);
+
+    #[wasm_bindgen(js_name = callDetector)]
+    fn call_detector(text: &str) -> String;
+}
+
+/// Takes the bytes of `maskagent.model`. Returns whether they are the ones that this module needs.
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen(js_name = loadModel)]
+pub fn load_model(bytes: Vec<u8>) -> bool {
+    maskagent_core::host::load_model(bytes)
 }
 
 #[wasm_bindgen(start)]
@@ -21,8 +31,8 @@ pub struct Handle(bridge::Handle);
 #[wasm_bindgen]
 impl Handle {
     #[wasm_bindgen(constructor)]
-    pub fn new(of: &str, options: &str) -> Result<Self, String> {
-        bridge::Handle::new(of, options).map(Self)
+    pub fn new(of: &str, options: &str, has_detector: bool) -> Result<Self, String> {
+        bridge::Handle::new(of, options, has_detector.then_some(call_detector)).map(Self)
     }
 
     pub fn share(&self, of: &str, options: &str) -> Result<Self, String> {

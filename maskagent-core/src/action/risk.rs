@@ -15,7 +15,11 @@ const ORDERS: [(Reason, &str); 2] = [
         authorize payment,authorise payment,charge my,charge card,\
         kaufen,bezahlen,zahlungspflichtig,kostenpflichtig,uberweisen,payer,acheter,\
         commander,valider la commande,valider ma commande,pagar,comprar,transferir,finalizar compra,realizar pedido,\
-        paga,acquista,betalen,भुगतान,खरीदें,支付,付款,购买,購買,提交订单,转账,購入,注文を確定,支払う,결제,оплатить,купить",
+        paga,acquista,betalen,भुगतान,खरीदें,支付,付款,购买,購買,提交订单,转账,購入,注文を確定,支払う,결제,оплатить,купить,\
+        pagare,conferma ordine,kopen,bestelling plaatsen,betala,betal,kop nu,slutfor kop,kob nu,zaplac,kup teraz,kupuje,zamawiam,\
+        satin al,odeme yap,odemeyi tamamla,siparisi onayla,оформить заказ,подтвердить заказ,перевести деньги,сплатити,оплатити,купити,\
+        оформити замовлення,ادفع,الدفع الآن,إتمام الدفع,اشتر,اشتري,شراء,تأكيد الطلب,שלם,שלמו,לתשלום,קנה,קנו,ชำระเงิน,สั่งซื้อ,ซื้อเลย,โอนเงิน,\
+        thanh toan,mua ngay,dat hang,chuyen tien,bayar,beli,구매하기,바로구매,바로 구매,주문하기,송금",
     ),
     (
         Reason::Deletion,
@@ -27,7 +31,8 @@ const ORDERS: [(Reason, &str); 2] = [
         factory reset,drop table,drop database,clear history,clear all history,clear all data,\
         remove member,remove user,end membership,end subscription,loschen,\
         kundigen,supprimer,resilier,eliminar,borrar,excluir,apagar,elimina,verwijderen,हटाएं,हटाएँ,\
-        删除,刪除,注销,削除,退会,삭제,удалить",
+        删除,刪除,注销,削除,退会,삭제,удалить,\
+        cancella,radera,ta bort,slet,usun,sil,видалити,стереть,حذف,احذف,מחק,מחקו,מחיקה,מחיקת,ลบ,xoa,hapus,탈퇴",
     ),
 ];
 /// How a page says what the next click will do.
@@ -63,17 +68,20 @@ const LEAD_INS: &str =
     "yes,ok,i,want,to,would,like,please,also,and,now,permanently,really,confirm,agree";
 /// Languages that put the verb last do so with these.
 const FINAL_VERBS: &str =
-    "loschen,kundigen,kaufen,bezahlen,uberweisen,verwijderen,betalen,हटाएं,हटाएँ,खरीदें";
+    "loschen,kundigen,kaufen,bezahlen,uberweisen,verwijderen,betalen,हटाएं,हटाएँ,खरीदें,sil,satin al";
 const AGREEING: &str = "yes,ok,okay,confirm,sure,submit,finish,complete,accept,agree,approve,authorize,\
     authorise,send,subscribe,reserve,start membership,start subscription,\
     understand,do it,ja,bestatigen,absenden,abschliessen,oui,confirmer,valider,si,sim,\
-    confirmar,aceptar,enviar,conferma,bevestigen,да,подтвердить,确认,确定,確認,はい,확인,हाँ";
+    confirmar,aceptar,enviar,conferma,bevestigen,да,подтвердить,确认,确定,確認,はい,확인,हाँ,\
+    evet,onayla,potwierdz,bekrafta,bekraeft,так,підтвердити,نعم,تأكيد,موافق,כן,אישור,ยืนยัน,ตกลง,xac nhan,dong y,ya,konfirmasi";
 const PROCEEDING: &str = "continue,next,proceed,go,apply,save,done,update,run,execute,weiter,fortfahren,\
     speichern,ausfuhren,continuer,suivant,enregistrer,continuar,siguiente,guardar,avanti,continua,\
-    doorgaan,далее,продолжить,继续,下一步,次へ,다음";
+    doorgaan,далее,продолжить,继续,下一步,次へ,다음,\
+    devam,dalej,fortsatt,fortsaet,далі,продовжити,متابعة,التالي,המשך,ถัดไป,tiep tuc,lanjutkan";
 const DECLINING: &str = "cancel,no,not,never,don,back,go back,previous,close,keep,dismiss,skip,later,\
     search,filter,accept cookies,accept all cookies,nein,abbrechen,zuruck,non,annuler,retour,cancelar,volver,voltar,nao,annulla,nee,\
-    нет,отмена,取消,返回,キャンセル,いいえ,취소";
+    нет,отмена,取消,返回,キャンセル,いいえ,취소,hayir,iptal,vazgec,nie,anuluj,avbryt,annuller,annuleren,nej,\
+    ні,скасувати,لا,إلغاء,לא,ביטול,ยกเลิก,huy,khong,batal,tidak";
 /// Words that begin a question of a help page.
 const EXPLAINING: &str = "how,why,what,when,where,who,can,wie,warum,comment,pourquoi,como";
 
@@ -101,7 +109,10 @@ pub(crate) struct Words<'a> {
 
 /// The phrase as it stands in [`Words::spaced`]. Scripts without spaces have no edges to match.
 fn spaced(phrase: &str) -> String {
-    if phrase.starts_with(is_unspaced) {
+    if phrase == "ลบ" {
+        // Thai for "delete" has two letters, which also meet inside many other words.
+        return format!(" {phrase}");
+    } else if phrase.starts_with(is_unspaced) {
         return phrase.into();
     }
     format!(" {} ", phrase.split(' ').map(fold).collect::<Vec<_>>().join(" "))
@@ -110,7 +121,10 @@ fn spaced(phrase: &str) -> String {
 impl<'a> Words<'a> {
     pub(crate) fn of(text: &'a str) -> Self {
         let words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
-        let words: Vec<String> = words.take(5 * LONG).map(fold).collect();
+        // Arabic and Hebrew write the same word with or without its vowels.
+        let is_vowel_mark = |c| matches!(c, '\u{064B}'..='\u{0652}' | '\u{05B0}'..='\u{05C7}');
+        let words: Vec<String> =
+            words.take(5 * LONG).map(|word| fold(word).replace(is_vowel_mark, "")).collect();
         Self { text, spaced: format!(" {} ", words.join(" ")), count: words.len() }
     }
 
@@ -222,4 +236,41 @@ fn starts_with(spaced_words: &str, list: &str) -> bool {
     list.split(',')
         .map(spaced)
         .any(|phrase| spaced_words.starts_with(&phrase) || spaced_words[1..].starts_with(&phrase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_captions(captions: &str, risk: Option<Reason>) {
+        let is_wrong = |caption: &&str| Words::of(caption).as_caption(true) != risk;
+        assert_eq!(captions.split('|').filter(is_wrong).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn paying_is_known_in_each_language() {
+        assert_captions(
+            "Jetzt kaufen|Payer|Pagar ahora|Comprar|Conferma ordine|Bestelling plaatsen|Slutför köp|Køb nu|\
+            Kupuję i płacę|Zapłać|Satın al|ÖDEME YAP|Оформить заказ|Сплатити|立即支付|購入する|결제하기|अभी खरीदें|\
+            إتمام الدفع|اشترِ الآن|לתשלום|ชำระเงิน|Thanh toán|Đặt hàng|Bayar sekarang",
+            Some(Reason::Payment),
+        );
+    }
+
+    #[test]
+    fn deleting_is_known_in_each_language() {
+        assert_captions(
+            "Konto löschen|Supprimer|Eliminar|Excluir|Cancella|Verwijderen|Ta bort|Slet konto|Usuń konto|\
+            Hesabı sil|Удалить|Видалити|删除|削除する|계정 삭제|हटाएं|حذف الحساب|מחיקת חשבון|ลบบัญชี|Xóa tài khoản|Hapus akun",
+            Some(Reason::Deletion),
+        );
+    }
+
+    #[test]
+    fn other_captions_are_neither() {
+        assert_captions(
+            "Warenkorb|Szukaj|Sepete ekle|Корзина|Пошук|购物车|장바구니|سلة التسوق|חיפוש|ค้นหา|ผลบอล|Tìm kiếm|Cari",
+            None,
+        );
+    }
 }

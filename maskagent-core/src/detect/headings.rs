@@ -10,18 +10,20 @@ use crate::text::{among, clipped, fold, is_edge, is_word};
 const PEOPLE: &str = "person people author assignee reporter reviewer approver patient employee student \
     teacher doctor physician nurse clinician prescriber attendee participant passenger guest applicant \
     candidate manager supervisor tenant spouse parent guardian commenter byline requester mitarbeiter bearbeiter \
-    autor auteur employe paciente empleado dipendente сотрудник автор пациент 担当者 作者 患者";
+    autor auteur employe paciente empleado dipendente сотрудник автор пациент 担当者 作者 患者 \
+    исполнитель ответственный сотрудники 负责人 员工 联系人 社員 담당자 작성자 환자 직원 الموظف المريض المؤلف";
 /// Roles that a company can have as well.
 const PARTIES: &str = "name user customer client contact member owner sender recipient from to cc by buyer \
     seller payee payer provider agent lead organizer host kunde absender empfanger nom nombre nome naam \
-    cliente usuario utilisateur клиент имя 客户 顧客";
+    cliente usuario utilisateur клиент имя 客户 顧客 \
+    отправитель получатель пользователь покупатель контакт от кому 用户 发件人 名前 宛先 ユーザー 고객 이름 사용자 العميل المرسل المستخدم von";
 /// Things that are often named like people.
-const GOODS: &str = "product item sku model brand drug medication medicine vaccine status produkt produit producto produto prodotto товар 商品";
+const GOODS: &str = "product item sku model brand drug medication medicine vaccine status produkt produit producto produto prodotto товар 商品 产品 製品 상품 제품 المنتج";
 const THINGS: &str = "article manufacturer merchant vendor supplier company \
     organization organisation allergen diagnosis state stage type \
     category label tag badge priority project repository branch milestone sprint template plan service \
     app application tool currency country region city department team language version artikel \
-    estado statut categorie categoria kategorie статус 状态";
+    estado statut categorie categoria kategorie статус 状态 状態 상태 الحالة город 城市 公司 会社 회사 компания firma stadt";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {

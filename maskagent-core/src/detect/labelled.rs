@@ -94,7 +94,8 @@ fn address_line(rest: &str, label: &Label) -> Option<usize> {
     }
     let line = line.trim_end_matches([' ', ',', '.']);
     let has_number = line.contains(char::is_numeric) || (line.contains(", ") && !label.below);
-    let lower = line.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
+    let is_lower = |word: &&str| word.starts_with(char::is_lowercase) && !word.ends_with('.');
+    let lower = line.split(' ').filter(is_lower).count();
     let is_prose =
         lower * 2 > line.split(' ').count() && (label.below || !line.starts_with(char::is_numeric));
     let has_words =

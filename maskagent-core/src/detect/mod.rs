@@ -6,6 +6,7 @@ mod answers;
 mod card;
 mod checksum;
 mod column;
+mod custom;
 mod digits;
 mod email;
 mod evidence;
@@ -41,12 +42,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use column::{Column, is_filler};
+pub use custom::CustomDetector;
+pub(crate) use custom::UNCHECKED;
 pub(crate) use evidence::{Cell, Evidence, Zone, series_within};
 pub(crate) use field::{FieldFacts, Purpose};
 pub(crate) use key::Key;
 pub use options::Options;
 pub(crate) use phone::Plan;
 pub(crate) use spellings::{Fit, Spellings};
+#[cfg(all(feature = "separate-model", target_family = "wasm"))]
+pub use words::load_model;
 pub(crate) use words::{could_be_name, is_ordinary};
 
 use crate::error::{Result, error, quoting};
@@ -139,6 +144,7 @@ pub(crate) struct Detector {
     keep: Spellings<()>,
     kept: HashSet<String>,
     pub region: Option<&'static Plan>,
+    pub custom: Option<CustomDetector>,
 }
 
 impl Detector {
@@ -175,6 +181,7 @@ impl Detector {
             keep: spellings(&options.keep, Fit::Words),
             kept: options.keep.iter().map(|text| fold(Plain::new(text).as_str())).collect(),
             region: region.transpose()?,
+            custom: None,
         })
     }
 
@@ -199,6 +206,10 @@ impl Detector {
         evidence: &Evidence,
         extra: &[Finding],
     ) -> Vec<Finding> {
+        let Some(own) = self.custom.as_ref().map_or(Some(Vec::new()), |custom| custom.detect(text))
+        else {
+            return vec![custom::unchecked(text)];
+        };
         let mut found = self.search_in(text);
         let (tables, _) = text_tables::tables(text);
         for evidence in
@@ -220,6 +231,7 @@ impl Detector {
                     && self.wants(&found.kind, &text[found.range()]))
         };
         found.retain(is_wanted);
+        found.extend(own.into_iter().filter(|found| self.wants(&found.kind, &text[found.range()])));
         found.extend_from_slice(extra);
         without_overlaps(text, found)
     }

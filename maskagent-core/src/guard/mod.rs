@@ -94,7 +94,8 @@ pub(crate) struct History {
 impl Guard {
     /// Checks the options and puts the user's data in the vault, where it is numbered first.
     pub fn new(options: GuardOptions) -> Result<Self> {
-        let mut redactor = Redactor::new(options.detection.clone())?;
+        let mut redactor =
+            Redactor::new(options.detection.clone())?.with_detector(options.detector.clone());
         let mut saved = options.saved.as_ref().map(ChatFile::read).transpose()?;
         if let Some(saved) = &mut saved {
             if options.stored_profile {
@@ -115,7 +116,9 @@ impl Guard {
                 "the saved chat has another vault than the redactor"
             ));
         }
-        if options.detection != Options::default() && options.detection != *redactor.options() {
+        let differs =
+            options.detection != Options::default() && options.detection != *redactor.options();
+        if differs || options.detector.is_some() {
             return Err(error!(
                 InvalidOption,
                 "a guard detects what its redactor does: give the detection options to the redactor"
@@ -167,6 +170,7 @@ impl Guard {
         if let Some(saved) = saved {
             guard.resume(saved, &given_before)?;
         }
+        guard.redactor.check_detector()?;
         Ok(guard)
     }
 
@@ -249,6 +253,7 @@ impl Guard {
         if tabs.fall_back(browser, &view).await? {
             view = sight.read(browser, redactor, policy, capture).await;
         }
+        redactor.check_detector()?;
         view.map_err(|error| redactor.mask_error(error))
     }
 
@@ -319,7 +324,8 @@ impl Guard {
         user: &mut impl User,
         action: &Action,
     ) -> (Result<Masked>, Outcome) {
-        Actor::new(self, browser, user).act(action).await
+        let (result, outcome) = Actor::new(self, browser, user).act(action).await;
+        (self.redactor.check_detector().and(result), outcome)
     }
 
     /// Carries out a native call to one of [`tools`](Self::tools), for a model in someone else's

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::action::Tool;
-use crate::detect::Options;
+use crate::detect::{CustomDetector, Options};
 use crate::mask::Data;
 use crate::record::SavedChat;
 
@@ -19,6 +19,9 @@ const DEFAULT_BUDGET: usize = 12_000;
 pub struct GuardOptions {
     /// What to detect.
     pub detection: Options,
+    /// A detector of your own, beside the built-in ones.
+    #[serde(skip)]
+    pub detector: Option<CustomDetector>,
     /// The user's own values.
     pub data: Data,
     /// The sites that `data` may go to without asking.
@@ -73,6 +76,7 @@ impl Default for GuardOptions {
     fn default() -> Self {
         Self {
             detection: Options::default(),
+            detector: None,
             data: Data::default(),
             allow: Vec::new(),
             confine: Vec::new(),

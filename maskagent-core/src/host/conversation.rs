@@ -137,8 +137,9 @@ impl Conversation {
     pub fn with_guard<T>(&mut self, work: impl FnOnce(&mut Guard) -> T) -> Result<T> {
         let mut state = self.take_state()?;
         let result = work(&mut state.guard);
+        let checked = state.guard.redactor.check_detector();
         self.put_state(state);
-        Ok(result)
+        checked.map(|()| result)
     }
 
     fn take_state(&mut self) -> Result<Box<State>> {
@@ -161,6 +162,10 @@ impl Conversation {
         let port = self.port.clone();
         self.task = Some(Box::pin(async move {
             let result = state.serve(port, request).await;
+            // A run has reported its own failure, and what else holds an unchecked text must not go out.
+            let checked = state.guard.redactor.check_detector();
+            let result =
+                if matches!(result, Ok(Finished::Ran(_))) { result } else { checked.and(result) };
             (state, result)
         }));
         self.advance()

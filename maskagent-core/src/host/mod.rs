@@ -3,6 +3,7 @@
 //! A binding holds a [`Conversation`], and carries out the [`Effect`]s that it asks for.
 
 mod conversation;
+mod detector;
 mod mcp;
 mod port;
 mod sharing;
@@ -13,9 +14,12 @@ pub use self::mcp::mcp_options;
 pub use self::port::{Effect, Finished};
 pub use self::sharing::SharedRedactor;
 pub use crate::agent::{PlannedRow, RowPlan};
+#[cfg(all(feature = "separate-model", target_family = "wasm"))]
+pub use crate::detect::load_model;
 #[cfg(feature = "mail")]
 pub use crate::document::is_mail;
 pub use crate::json::from_json;
 pub use crate::llm::MODEL_VARIABLES;
 pub use crate::mask::Hidden;
 pub use crate::text::{Offsets, Unit};
+pub use detector::{Span, hosts_detector};

@@ -1,6 +1,7 @@
 //! A redactor whose vault also serves guards.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::thread::{self, ThreadId};
 
 use crate::error::{Result, error};
 use crate::guard::{Guard, GuardOptions};
@@ -9,7 +10,11 @@ use crate::mask::Redactor;
 /// A redactor that a host can hand to any number of [`Conversation`](super::Conversation)s. Each
 /// borrows the vault for the length of a request, since a guard keeps hold of it across I/O.
 #[derive(Clone)]
-pub struct SharedRedactor(Arc<Mutex<Lender>>);
+pub struct SharedRedactor {
+    lender: Arc<Mutex<Lender>>,
+    /// The thread that works with it. A user's detector runs there, and would wait for itself.
+    worker: Arc<Mutex<Option<ThreadId>>>,
+}
 
 struct Lender {
     redactor: Redactor,
@@ -19,19 +24,34 @@ struct Lender {
 impl SharedRedactor {
     /// Takes over a redactor.
     pub fn new(redactor: Redactor) -> Self {
-        Self(Arc::new(Mutex::new(Lender { redactor, is_lent: false })))
+        Self {
+            lender: Arc::new(Mutex::new(Lender { redactor, is_lent: false })),
+            worker: Arc::default(),
+        }
     }
 
     /// Works with the redactor, unless a guard is in the middle of a call.
     pub fn with<T>(&self, work: impl FnOnce(&mut Redactor) -> Result<T>) -> Result<T> {
-        work(&mut self.available()?.redactor)
+        let redactor = &mut self.available()?.redactor;
+        *self.worker() = Some(thread::current().id());
+        let result = work(redactor);
+        *self.worker() = None;
+        redactor.check_detector().and(result)
     }
 
     fn lock(&self) -> MutexGuard<'_, Lender> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.lender.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn worker(&self) -> MutexGuard<'_, Option<ThreadId>> {
+        self.worker.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn available(&self) -> Result<MutexGuard<'_, Lender>> {
+        let is_own_thread = *self.worker() == Some(thread::current().id());
+        if is_own_thread && matches!(self.lender.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(error!(Protocol, "a detector cannot use the redactor that has called it"));
+        }
         let lender = self.lock();
         if lender.is_lent {
             return Err(error!(

@@ -1,10 +1,11 @@
 //! Where else a known value shows: whole, in parts, by its last digits, or as a date in another format.
 
+use std::collections::hash_map::Entry::Vacant;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use foldhash::quality::RandomState;
-use foldhash::{HashMap, HashSet};
 
 use super::name_forms::{as_login, inflections, turned_round};
 use super::parts::{part_of, parts_of};
@@ -31,8 +32,8 @@ pub(super) struct Piece {
 pub(super) struct KnownValues {
     spellings: Spellings<Piece>,
     dates: HashMap<Day, usize>,
-    /// The hashes of the inflected names that are looked for, since many people share one.
-    inflected: HashSet<u64>,
+    /// By their hashes, the inflected names that are looked for. Of people who share one, the first has it.
+    inflected: HashMap<u64, Piece>,
     hasher: RandomState,
 }
 
@@ -168,11 +169,17 @@ impl KnownValues {
             let word = part_of(&Kind::PERSON, name, part, None).unwrap_or_default();
             let part = (word != name).then_some(part);
             for form in inflections(&word, is_declared) {
-                if self.inflected.insert(self.hasher.hash_one(&form)) {
-                    self.spellings.add(&form, Fit::ProperNoun, Piece { part, ..piece });
+                if let Vacant(place) = self.inflected.entry(self.hasher.hash_one(&form)) {
+                    let piece = *place.insert(Piece { part, ..piece });
+                    self.spellings.add(&form, Fit::ProperNoun, piece);
                 }
             }
         }
+    }
+
+    /// The part of a name of which `word` is an inflected form.
+    pub(super) fn inflected_part(&self, word: &str) -> Option<Piece> {
+        self.inflected.get(&self.hasher.hash_one(word.to_lowercase())).copied()
     }
 
     /// Adds each beginning of a value, which a page may have repeated while it was typed.

@@ -6,7 +6,7 @@
 use super::authorship::Incoming;
 use super::known::Piece;
 use super::{Masked, Origin, Redactor, Slot, Span, Vault};
-use crate::detect::{Evidence, FieldFacts, Finding, Purpose};
+use crate::detect::{Evidence, FieldFacts, Finding, Purpose, UNCHECKED};
 use crate::kind::{Kind, Part};
 
 impl Redactor {
@@ -48,7 +48,7 @@ impl Redactor {
         wanted: impl Fn(&Finding) -> bool,
     ) -> Vec<Span> {
         let mut found = self.detector.detect_with(text, evidence, &[]);
-        found.retain(wanted);
+        found.retain(|found| found.rule == UNCHECKED || wanted(found));
         if !matches!(origin, Origin::Goal) {
             self.drop_echoes(text, &mut found);
         }
@@ -136,7 +136,9 @@ impl Redactor {
         let (text, lead) = (format!("{question}\n{message}"), question.len() + 1);
         let mut spans =
             self.learn_some(&text, &Evidence::default(), Origin::Goal, |found| found.start >= lead);
-        spans.iter_mut().for_each(|(range, _)| *range = range.start - lead..range.end - lead);
+        for (range, _) in &mut spans {
+            *range = range.start.saturating_sub(lead)..range.end - lead;
+        }
         let spans = self.cover(message, spans, Origin::Goal);
         self.render(message, 0..message.len(), &spans)
     }
@@ -153,8 +155,12 @@ pub(super) fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Ve
         |found: &&Finding| found.kind == Kind::PERSON && !text[found.range()].contains(' ');
     let in_order =
         found.iter().filter(|found| !is_lone_name(found)).chain(found.iter().filter(is_lone_name));
+    let intern = |found: &Finding| match found.rule {
+        UNCHECKED => vault.intern_in_place(&found.kind, None, &text[found.range()]),
+        _ => vault.intern(&found.kind, None, &text[found.range()]),
+    };
     let mut spans: Vec<Span> =
-        in_order.map(|f| (f.range(), vault.intern(&f.kind, None, &text[f.range()]))).collect();
+        in_order.clone().map(Finding::range).zip(in_order.map(intern)).collect();
     crate::order::sort(&mut spans, |(span, _)| (span.start, 0));
     spans
 }

@@ -10,7 +10,7 @@ use super::placeholder::{Token, tokens};
 use super::quotation::Utterances;
 use super::{Masked, Origin, RedactStream, Secrets, Slot, Vault};
 use crate::detect::window::resolve;
-use crate::detect::{Detector, Finding, Options, Plan, built_in_kinds, finding};
+use crate::detect::{CustomDetector, Detector, Finding, Options, Plan, built_in_kinds, finding};
 use crate::error::{Result, error, quoting};
 use crate::kind::{Kind, Part};
 use crate::text::{Offsets, Unit};
@@ -55,6 +55,17 @@ impl Redactor {
             authorship: Authorship::default(),
             utterances: Utterances::default(),
         })
+    }
+
+    /// The same redactor, which also masks what a detector of your own finds.
+    pub fn with_detector(mut self, detector: impl Into<Option<CustomDetector>>) -> Self {
+        self.detector.custom = detector.into();
+        self
+    }
+
+    /// Fails if your detector has failed since this was last asked. Each text since was masked whole.
+    pub fn check_detector(&self) -> Result<()> {
+        self.detector.custom.as_ref().map_or(Ok(()), CustomDetector::check)
     }
 
     /// The values that it knows.
@@ -111,6 +122,7 @@ impl Redactor {
     /// Like [`mask`](Self::mask), and also masks what a detector of your own has found.
     pub fn mask_with(&mut self, text: &str, extra: &[Finding]) -> Result<Masked> {
         let found = self.detector.detect(text, checked_spans(text, extra)?);
+        self.check_detector()?;
         let learned = intern_all(&mut self.vault, text, &found);
         let spans = self.cover(text, learned, Origin::Elsewhere);
         Ok(self.render(text, 0..text.len(), &spans))
@@ -120,6 +132,7 @@ impl Redactor {
     pub fn redact_with(&self, text: &str, extra: &[Finding]) -> Result<String> {
         let found =
             self.find_all(text, checked_spans(text, extra)?, &mut Vault::new(self.region()));
+        self.check_detector()?;
         Ok(label(text, 0..text.len(), &found))
     }
 

@@ -6,25 +6,37 @@ use foldhash::HashMap;
 
 use super::{chars_end, fold, is_unspaced, is_word};
 
-/// Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Hindi, folded.
+/// Month names, in the forms that dates have. Those in Latin letters are folded.
 /// The first two of each row are the English name and its abbreviation.
 pub(crate) const MONTHS: [&str; 12] = [
-    "january jan januar janvier janv enero ene janeiro gennaio januari जनवरी",
-    "february feb februar fevrier fevr febrero fevereiro fev febbraio februari फरवरी",
-    "march mar marz maerz mars marzo marco maart मार्च",
-    "april apr avril avr abril abr aprile अप्रैल",
-    "may may mai mayo maio maggio mei मई",
-    "june jun juni juin junio junho giugno जून",
-    "july jul juli juillet juil julio julho luglio जुलाई",
-    "august aug aout agosto ago augustus अगस्त",
-    "september sep sept septembre septiembre setembro settembre सितंबर सितम्बर",
-    "october oct oktober okt octobre octubre outubro ottobre अक्टूबर",
-    "november nov novembre noviembre novembro नवंबर नवम्बर",
-    "december dec dezember dez decembre diciembre dic dezembro dicembre दिसंबर दिसम्बर",
+    "january jan januar janvier janv enero ene janeiro gennaio januari जनवरी \
+    stycznia styczen ocak января январь січня січень يناير ינואר בינואר มกราคม",
+    "february feb februar fevrier fevr febrero fevereiro fev febbraio februari फरवरी \
+    lutego luty subat февраля февраль лютого лютий فبراير شباط פברואר בפברואר กุมภาพันธ์",
+    "march mar marz maerz mars marzo marco maart मार्च \
+    marts marca marzec mart maret марта март березня березень مارس آذار מרץ במרץ มีนาคม",
+    "april apr avril avr abril abr aprile अप्रैल \
+    kwietnia kwiecien nisan апреля апрель квітня квітень أبريل ابريل نيسان אפריל באפריל เมษายน",
+    "may may mai mayo maio maggio mei मई \
+    maj maja mayis мая май травня травень مايو أيار מאי במאי พฤษภาคม",
+    "june jun juni juin junio junho giugno जून \
+    czerwca czerwiec haziran июня июнь червня червень يونيو حزيران יוני ביוני มิถุนายน",
+    "july jul juli juillet juil julio julho luglio जुलाई \
+    lipca lipiec temmuz июля июль липня липень يوليو تموز יולי ביולי กรกฎาคม",
+    "august aug aout agosto ago augustus अगस्त \
+    augusti sierpnia sierpien agustos agustus августа август серпня серпень أغسطس آب אוגוסט באוגוסט สิงหาคม",
+    "september sep sept septembre septiembre setembro settembre सितंबर सितम्बर \
+    wrzesnia wrzesien eylul сентября сентябрь вересня вересень سبتمبر أيلول ספטמבר בספטמבר กันยายน",
+    "october oct oktober okt octobre octubre outubro ottobre अक्टूबर \
+    pazdziernika pazdziernik ekim октября октябрь жовтня жовтень أكتوبر אוקטובר באוקטובר ตุลาคม",
+    "november nov novembre noviembre novembro नवंबर नवम्बर \
+    listopada listopad kasim ноября ноябрь листопада листопад نوفمبر נובמבר בנובמבר พฤศจิกายน",
+    "december dec dezember dez decembre diciembre dic dezembro dicembre दिसंबर दिसम्बर \
+    desember grudnia grudzien aralik декабря декабрь грудня грудень ديسمبر דצמבר בדצמבר ธันวาคม",
 ];
 
 /// Words that may stand between the pieces of a date.
-const JOINERS: &str = "st nd rd th of de del er 年 月 日 년 월 일";
+const JOINERS: &str = "st nd rd th of de del er 年 月 日 년 월 일 tháng năm";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Date {
@@ -48,9 +60,10 @@ enum Piece {
 }
 
 pub(crate) fn month_named(word: &str) -> Option<u32> {
-    static BY_NAME: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
-        let names =
-            |(month, names): (u32, &'static str)| names.split(' ').map(move |name| (name, month));
+    static BY_NAME: LazyLock<HashMap<String, u32>> = LazyLock::new(|| {
+        let names = |(month, names): (u32, &'static str)| {
+            names.split(' ').map(move |name| (fold(name), month))
+        };
         (1..).zip(MONTHS).flat_map(names).collect()
     });
     BY_NAME.get(fold(word).as_str()).copied()
@@ -70,8 +83,8 @@ fn pieces(text: &str) -> Vec<(Piece, usize)> {
         && let Some(first) = text[at..].chars().next()
     {
         let same = |c: char| is_word(c) && c.is_ascii_digit() == first.is_ascii_digit();
-        let len =
-            if is_unspaced(first) { first.len_utf8() } else { chars_end(&text[at..], 0, 12, same) };
+        let is_sign = is_unspaced(first) && !('ก'..='๛').contains(&first);
+        let len = if is_sign { first.len_utf8() } else { chars_end(&text[at..], 0, 12, same) };
         if let [(Piece::Month(_), _), (Piece::Number { .. }, _)] = pieces[..]
             && let Some(clock) = clock_len(&text[at..])
         {
@@ -106,6 +119,8 @@ pub(crate) fn date_at(text: &str) -> Option<(Date, usize)> {
         let year = match year {
             0..30 => year + 2000,
             30..100 => year + 1900,
+            // Thailand counts from the Buddha's death.
+            2400..2700 if text.contains(|c| ('ก'..='๛').contains(&c)) => year - 543,
             _ => year,
         };
         let valid =

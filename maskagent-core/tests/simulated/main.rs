@@ -10,6 +10,7 @@ mod interrupted;
 mod late_values;
 mod outcomes;
 mod outside;
+mod own_detector;
 mod profile;
 mod release;
 mod replay;

@@ -6,10 +6,12 @@ use std::panic::PanicHookInfo;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use maskagent_core::host::{Conversation, Driver, SharedRedactor, Unit, from_json};
+use maskagent_core::host::{
+    Conversation, Driver, SharedRedactor, Span, Unit, from_json, hosts_detector,
+};
 use maskagent_core::{
-    Action, Error, ErrorKind, FileOptions, Finding, Preset, Recording, Redactor, Relay,
-    RestoreStream, Result, VaultKey,
+    Action, Error, ErrorKind, FileOptions, Finding, GuardOptions, Preset, Recording, Redactor,
+    Relay, RestoreStream, Result, VaultKey,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -38,20 +40,45 @@ pub fn describe(panic: &PanicHookInfo) -> String {
     ))
 }
 
+/// Calls the JavaScript detector of the handle at work. It gives the JSON of `{"Ok": spans}`, or
+/// of `{"Err": name}` with the name of its exception.
+pub type Detect = fn(&str) -> String;
+
+fn spans_from(detect: Detect, text: &str) -> Result<Vec<Span>, String> {
+    from_json(&detect(text)).unwrap_or_else(|_| Err("an answer that is no list of spans".into()))
+}
+
 impl Handle {
     /// `of` is `redactor` or `saved_redactor`, or for a conversation what its host speaks: `cdp` or `browser`.
-    pub fn new(of: &str, options: &str) -> Result<Self, String> {
-        Self::make(of, options, None).map_err(to_json)
+    pub fn new(of: &str, options: &str, detect: Option<Detect>) -> Result<Self, String> {
+        Self::make(of, options, None, detect).map_err(to_json)
     }
 
     /// A conversation or a `relay` that uses this redactor's vault.
     pub fn share(&self, of: &str, options: &str) -> Result<Self, String> {
         let Self::Redactor(redactor, _) = self else { unreachable!("only a redactor is shared") };
-        Self::make(of, options, Some(redactor.clone())).map_err(to_json)
+        Self::make(of, options, Some(redactor.clone()), None).map_err(to_json)
     }
 
-    fn make(of: &str, options: &str, lender: Option<SharedRedactor>) -> Result<Self> {
-        let of_redactor = |redactor| Self::Redactor(SharedRedactor::new(redactor), HashMap::new());
+    fn make(
+        of: &str,
+        options: &str,
+        lender: Option<SharedRedactor>,
+        detect: Option<Detect>,
+    ) -> Result<Self> {
+        let detector =
+            detect.map(|detect| hosts_detector(Unit::Utf16, move |text| spans_from(detect, text)));
+        let of_redactor = |redactor: Redactor| {
+            Self::Redactor(
+                SharedRedactor::new(redactor.with_detector(detector.clone())),
+                HashMap::new(),
+            )
+        };
+        let conversation = |driver, lender| {
+            let mut options: GuardOptions = from_json(options)?;
+            options.detector = detector.clone();
+            Conversation::new(options, driver, lender).map(Self::Conversation)
+        };
         Ok(match (of, lender) {
             ("redactor", None) => of_redactor(Redactor::new(from_json(options)?)?),
             ("saved_redactor", None) => {
@@ -62,14 +89,8 @@ impl Handle {
             ("relay", Some(redactor)) => {
                 Self::Relay(redactor, Box::new(Relay::new(from_json(options)?)))
             }
-            ("cdp", lender) => Self::Conversation(Conversation::new(
-                from_json(options)?,
-                Driver::DevTools,
-                lender,
-            )?),
-            ("browser", lender) => {
-                Self::Conversation(Conversation::new(from_json(options)?, Driver::Host, lender)?)
-            }
+            ("cdp", lender) => conversation(Driver::DevTools, lender)?,
+            ("browser", lender) => conversation(Driver::Host, lender)?,
             _ => unreachable!("the TypeScript side makes no other handle"),
         })
     }

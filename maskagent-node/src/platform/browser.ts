@@ -9,5 +9,9 @@ import { web } from "./web.js";
 
 export const platform: Platform = {
   ...web,
-  load: () => instantiate(() => WebAssembly.compile(fromBase64(inlined))),
+  load: () =>
+    instantiate({
+      compile: () => WebAssembly.compile(fromBase64(inlined.module)),
+      model: async () => fromBase64(inlined.model),
+    }),
 };

@@ -16,16 +16,21 @@ export function built(name: string): string {
   return resolve(load.resolve("maskagent/package.json"), "../maskagent-node/dist", name);
 }
 
-async function wasm(): Promise<Uint8Array<ArrayBuffer>> {
+async function bytesOf(part: "module" | "model"): Promise<Uint8Array<ArrayBuffer>> {
   try {
-    return await readFile(built("maskagent.wasm"));
+    return await readFile(built(part === "module" ? "maskagent.wasm" : "maskagent.model"));
   } catch {
-    return Buffer.from((await import("#inlined")).default, "base64");
+    return Buffer.from((await import("#inlined")).default[part], "base64");
   }
 }
 
 export const platform: Platform = {
-  load: () => instantiate(async () => WebAssembly.compile(await wasm()), { atOnce: true }),
+  load: () =>
+    instantiate({
+      compile: async () => WebAssembly.compile(await bytesOf("module")),
+      model: () => bytesOf("model"),
+      atOnce: true,
+    }),
   environment: process.env,
   fetchDirect,
   files,

@@ -15,9 +15,14 @@ from ._decoding import read_json
 from ._errors import MaskAgentError
 from ._files import make_folder
 from ._tools import Tool
+from ._types import Finding
 
 if TYPE_CHECKING:
     from ._redactor import Redactor
+
+
+Detector = Callable[[str], Iterable[Finding]]
+Spans = list[tuple[str, int, int]]
 
 
 class DetectionOptions(TypedDict, total=False):
@@ -39,6 +44,8 @@ class DetectionOptions(TypedDict, total=False):
     """Findings with less confidence are dropped. The default is 0.5."""
     reveal: Collection[str]
     """What a placeholder may show: "age" of a birth date, and "domain" of an email address."""
+    detector: Detector | None
+    """A function that sees each text, and gives further findings. If it fails, nothing is sent."""
 
 
 class GuardOptions(DetectionOptions, total=False):
@@ -131,8 +138,22 @@ def to_json(value: object) -> str:
 
 
 def given(options: Mapping[str, object]) -> dict[str, object]:
-    """The options without those that are None, which stands for the default."""
-    return {key: value for key, value in options.items() if value is not None or key == "budget"}
+    """The options that go to the core as JSON. None stands for the default."""
+    plain = {key: value for key, value in options.items() if key != "detector"}
+    return {key: value for key, value in plain.items() if value is not None or key == "budget"}
+
+
+def as_spans(findings: Iterable[Finding]) -> Spans:
+    return [(finding.kind, finding.start, finding.end) for finding in findings]
+
+
+def detector_for_core(options: Mapping[str, object]) -> Callable[[str], Spans] | None:
+    detector = options.get("detector")
+    if detector is None:
+        return None
+    if not callable(detector):
+        raise MaskAgentError("detector must be a function of a text", "invalid_option")
+    return lambda text: as_spans(detector(text))
 
 
 def _existing(key: str, path: str | os.PathLike[str]) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
 from ._errors import MaskAgentError
-from ._options import DetectionOptions, given, to_json
+from ._options import DetectionOptions, as_spans, detector_for_core, given, to_json
 from ._surrogates import Surrogates
 from ._types import Finding, findings_from
 
@@ -42,10 +42,6 @@ def _key_text(key: str | bytes | None) -> str:
     return key
 
 
-def _plain(spans: Iterable[Finding]) -> list[tuple[str, int, int]]:
-    return [(span.kind, span.start, span.end) for span in spans]
-
-
 class Redactor:
     """Swaps personal data in text for placeholders, and back.
 
@@ -59,7 +55,8 @@ class Redactor:
     """
 
     def __init__(self, **options: Unpack[DetectionOptions]) -> None:
-        self._core = _native.Redactor(to_json(given(options)))
+        self._core = _native.Redactor(to_json(given(options)), detector_for_core(options))
+        self._detector = options.get("detector")
         self._text = Surrogates()
 
     def save(self, key: str | bytes | None = None) -> bytes:
@@ -71,11 +68,13 @@ class Redactor:
     def load(
         cls, saved: bytes, key: str | bytes | None = None, **options: Unpack[DetectionOptions]
     ) -> Self:
-        """The redactor that was saved. An option that is given takes the place of the saved one."""
+        """The redactor that was saved. An option that is given takes the place of the saved one.
+        A `detector` is not saved, and must be given again."""
         redactor = cls.__new__(cls)
         redactor._core = _native.Redactor.load(
-            bytes(saved), _key_text(key), to_json(given(options))
+            bytes(saved), _key_text(key), to_json(given(options)), detector_for_core(options)
         )
+        redactor._detector = options.get("detector")
         # Any saved value may have come with bytes that are no UTF-8.
         redactor._text = Surrogates(seen=True)
         return redactor
@@ -83,8 +82,8 @@ class Redactor:
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[bytes, ...]]:
         """A pickle often lands on a disk, so its values are encrypted with the usual key."""
         if self.masked:
-            return type(self).load, (self.save(),)
-        return partial(type(self), **json.loads(self._core.options())), ()
+            return partial(type(self).load, detector=self._detector), (self.save(),)
+        return partial(type(self), detector=self._detector, **json.loads(self._core.options())), ()
 
     def declare(self, key: str, value: str) -> str:
         """Makes a value known, so that it is masked everywhere, and returns its placeholder."""
@@ -99,11 +98,11 @@ class Redactor:
 
         `spans` are further values, from a detector of your own.
         """
-        return self._text.through(partial(self._core.mask, _plain(spans)), text)
+        return self._text.through(partial(self._core.mask, as_spans(spans)), text)
 
     def redact(self, text: str, spans: Iterable[Finding] = ()) -> str:
         """Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered."""
-        return self._text.through(partial(self._core.redact, _plain(spans)), text)
+        return self._text.through(partial(self._core.redact, as_spans(spans)), text)
 
     def restore(self, text: str, *, strict: bool = False) -> str:
         """Puts the real values back. A placeholder that was never issued stays as it is, or if

@@ -14,7 +14,7 @@ from ._errors import MaskAgentError
 from ._files import move_unless_taken
 from ._lockstep import Effect, drive
 from ._models import ModelRequest, ServedModel
-from ._options import guard_json, to_json
+from ._options import detector_for_core, guard_json, to_json
 from ._recording import Recording
 from ._redactor import Redactor
 from ._report import Paths, Reports
@@ -59,7 +59,9 @@ class Session:
         if not isinstance(redactor, Redactor | None):
             raise MaskAgentError("redactor must be a Redactor", "invalid_option")
         core_options = guard_json({**options, "tools": tools}, page.url)
-        self._core = _native.Conversation(core_options, redactor._core if redactor else None)
+        self._core = _native.Conversation(
+            core_options, redactor._core if redactor else None, detector_for_core(options)
+        )
         self._tools = {tool.name: tool.function for tool in tools}
         self._confirm, self._ask = confirm, ask
         self._on_event: Callable[[Event], object] | None = None

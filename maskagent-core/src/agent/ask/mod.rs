@@ -104,6 +104,7 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
         request: &ModelRequest,
         telling: Option<Telling>,
     ) -> Result<ModelReply> {
+        self.guard.redactor.check_detector()?;
         self.state.streamed_answer.clear();
         self.guard.audit(self.user, |_| AuditEntry::Request { request: request.clone() }).await?;
         let mut narrator =

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
-use super::LEXICON;
 use super::lexicon::{Traits, hash};
+use super::{LEXICON, world};
 use crate::text::names::{PARTICLES, SUFFIXES, TITLES};
 use crate::text::{among, is_unspaced, is_word};
 
 const MAX_WORDS: usize = 6;
+/// In bytes.
+const MAX_OTHER_SCRIPT: usize = 90;
 const COMPANY_FORMS: &str = "ltd inc llc llp plc corp co pty gmbh ag sa sas srl bv nv oy ab group";
 /// What a column of people shows where it has nobody.
 const NOBODY: &str = "none nobody anyone everyone all any unknown unassigned anonymous system me you self total other";
@@ -95,6 +97,35 @@ fn likeness_of_word(word: &str) -> Likeness {
 
 impl Name {
     pub(in crate::detect) fn read(text: &str) -> Self {
+        let name = Self::read_as_english(text);
+        let is_short = name.range.len() <= MAX_OTHER_SCRIPT && !text.contains(char::is_numeric);
+        match is_short.then(|| world::score_alone(&text[name.range.clone()])).flatten() {
+            Some(score) => name.in_other_script(score),
+            None => name,
+        }
+    }
+
+    /// The English lexicon knows little of other scripts, so there the tagger's log-odds decide.
+    fn in_other_script(self, score: f32) -> Self {
+        let likeness = match score {
+            2.0.. => Likeness::Likely,
+            -1.0.. => Likeness::Possible,
+            -4.0.. => Likeness::Faint,
+            _ => self.likeness.min(Likeness::Shaped),
+        };
+        let is_likely = likeness == Likeness::Likely;
+        Self {
+            likeness,
+            has_given_name: is_likely,
+            is_listed: is_likely,
+            is_ever_a_name: likeness >= Likeness::Faint,
+            has_ordinary_word: !is_likely,
+            is_also_a_word: false,
+            ..self
+        }
+    }
+
+    fn read_as_english(text: &str) -> Self {
         let mut words: Vec<&str> =
             text.split(|c| !is_word(c)).filter(|word| !word.is_empty()).take(12).collect();
         while words.len() > 1 && among(words[0], TITLES) {

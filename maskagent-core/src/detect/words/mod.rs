@@ -10,10 +10,14 @@ mod spoken;
 mod tagger;
 mod tokens;
 mod unspaced;
+mod world;
 
 pub(crate) use likeness::could_be_name;
 pub(super) use likeness::{Likeness, Name};
 pub(super) use names::{TAGGER, labelled_name};
+
+#[cfg(all(feature = "separate-model", target_family = "wasm"))]
+pub use world::load_model;
 
 use super::Finding;
 use crate::kind::Kind;
@@ -66,6 +70,7 @@ pub(super) fn scan(text: &str, names: bool, addresses: bool, found: &mut Vec<Fin
         claim(&mut tokens, &found[before..]);
     }
     if names {
+        world::find(text, &mut tokens, found);
         names::find(text, &tokens, found);
         name_forms::in_slugs(text, &tokens, found);
         name_forms::family_first(text, &tokens, found);

@@ -7,7 +7,7 @@ use super::lexicon::{Traits, hash};
 use super::likeness::is_thing;
 use super::tagger::score;
 use super::tokens::{Gap, Shape, Token};
-use super::{LEXICON, is_ordinary};
+use super::{LEXICON, is_ordinary, world};
 use crate::detect::label::{Label, Link};
 use crate::detect::vocabulary::{Source, is_phrase_up_to, phrase_before};
 use crate::detect::{Finding, finding};
@@ -23,6 +23,8 @@ const STARTS_A_NAME: f32 = 0.55;
 const HALF_A_NAME: f32 = -0.7;
 const CONTINUES_A_NAME: f32 = -2.0;
 const REPEATS_A_NAME: f32 = -3.5;
+/// Below this, even the place beside a label does not make a name of a text in another script.
+const NO_NAME: f32 = -6.0;
 const MAX_WORDS: usize = 7;
 
 /// The rule of a name that rests on nothing but the tagger's guess.
@@ -77,7 +79,7 @@ fn raise_by_place(text: &str, tokens: &[Token], scores: &mut [f32]) {
     for index in (1..tokens.len()).filter(|&index| is_word(index)) {
         let (traits, before) = (tokens[index].traits, tokens[index - 1].traits);
         let could_be_name = !traits.is_ordinary() || traits.is_borne_by_many();
-        if !could_be_name {
+        if !could_be_name || tokens[index].is_foreign {
             continue;
         }
         let follows_given_name = is_word(index - 1)
@@ -137,7 +139,8 @@ fn names_a_thing(text: &str, words: &[Token], next: Option<&Token>) -> bool {
 }
 
 pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
-    let score_of = |index: usize| match !tokens[index].claimed && is_candidate(tokens, index) {
+    let is_open = |token: &Token| !token.claimed && !token.is_foreign;
+    let score_of = |index: usize| match is_open(&tokens[index]) && is_candidate(tokens, index) {
         true => score(text, tokens, index),
         false => f32::MIN,
     };
@@ -258,6 +261,11 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
     let run = run.find("' ").map_or(run, |close| &run[..close]).trim_end_matches('\'');
     let fills_cell = rest[run.len()..].chars().next().is_none_or(|c| "\r\n\t\"',;|。".contains(c));
     let is_label = |len: usize| is_phrase_up_to(rest, len);
+    // In a row of headings, the cell after "Name" is another heading.
+    let is_by_place = label.below || label.link == Link::Cell;
+    if is_by_place && world::score_alone(run.trim_end()).is_some_and(|score| score < NO_NAME) {
+        return None;
+    }
     if run.starts_with(is_unspaced) {
         let name = run.split("です").next()?.trim_end().trim_end_matches(['様', '殿']);
         let name = if name.chars().count() > 12 || rest[name.len()..].starts_with(':') {
@@ -306,7 +314,7 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
     let whole = fills_cell && len >= run.trim_end_matches([' ', '.']).len();
     let announced = match label.link {
         Link::Space => false,
-        _ if label.below || label.link == Link::Cell => whole && telling,
+        _ if is_by_place => whole && telling,
         Link::Sign => telling || (!label.is_weak() && !lower_case),
         _ => telling,
     };

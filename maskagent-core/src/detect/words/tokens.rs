@@ -60,6 +60,8 @@ pub(crate) struct Token {
     pub gap: Gap,
     /// It is part of something that was already found.
     pub claimed: bool,
+    /// It is not English, and the tagger for other languages judges it.
+    pub is_foreign: bool,
 }
 
 impl Token {
@@ -72,6 +74,7 @@ impl Token {
         shape: Shape::Number,
         gap: Gap::Line,
         claimed: false,
+        is_foreign: false,
     };
 
     pub(crate) fn range(&self) -> Range<usize> {

@@ -41,6 +41,12 @@ fn is_katakana(c: char) -> bool {
     ('\u{30A1}'..='\u{30FC}').contains(&c)
 }
 
+/// A name without the title at its end, which stays readable.
+pub(super) fn without_title(name: &str) -> &str {
+    let mut titles = CHINESE_TITLES.iter().chain(&JAPANESE_TITLES);
+    titles.find_map(|title| name.strip_suffix(title)).map_or(name, str::trim_end)
+}
+
 pub(super) fn find(text: &str, names: bool, addresses: bool, found: &mut Vec<Finding>) {
     let mut address_end = 0;
     for mark in MARKS.find_iter(text) {

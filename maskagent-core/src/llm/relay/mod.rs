@@ -131,6 +131,7 @@ impl Relay {
             ));
         };
         request::mask(&mut request, redactor, &self.options)?;
+        redactor.check_detector()?;
         Ok(Some(request.to_string()))
     }
 

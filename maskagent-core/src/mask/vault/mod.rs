@@ -16,7 +16,8 @@ use zeroize::Zeroizing;
 use self::recent::Recent;
 pub(crate) use self::replies::{Replies, SavedReplies};
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
-use super::name_forms::{has_initials, turned_round};
+use super::name_forms::{has_initials, inflections, turned_round};
+use super::parts::part_of;
 use super::profile::InProfile;
 use super::site::Site;
 use super::writings::Writings;
@@ -260,9 +261,28 @@ impl Vault {
         wholes.find_map(|(_, form)| self.same_identity(kind, form))
     }
 
-    /// The known person whose name this is, the other way round.
+    /// The known person whose name this is, the other way round or with an ending as in "Yılmaz'ın".
     fn same_person(&self, kind: &Kind, text: &str) -> Option<Piece> {
-        self.same_identity(kind, &(*kind == Kind::PERSON).then(|| turned_round(text))??)
+        if *kind != Kind::PERSON {
+            return None;
+        }
+        match text.rsplit_once(['\'', '’']) {
+            Some((name, ending)) if ending.chars().all(char::is_lowercase) => {
+                self.same_identity(kind, name)
+            }
+            _ => turned_round(text)
+                .and_then(|turned| self.same_identity(kind, &turned))
+                .or_else(|| self.same_person_inflected(text)),
+        }
+    }
+
+    /// The known person whose given and family name these are, both in another grammatical case.
+    fn same_person_inflected(&self, text: &str) -> Option<Piece> {
+        let (given, family) = text.split_once(' ')?;
+        let known = self.known.inflected_part(family).filter(|it| it.part == Some(Part::Last))?;
+        let name = self.entries[known.entry].spellings.first();
+        let forms = inflections(&part_of(&Kind::PERSON, name, Part::First, None)?, true);
+        forms.contains(&given.to_lowercase()).then_some(Piece { part: None, ..known })
     }
 
     /// The slot for the initials of a known person, of whom the one `beside` them goes first. A

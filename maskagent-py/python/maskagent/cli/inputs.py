@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pkgutil
+import re
 from collections.abc import Callable
 from io import StringIO
 from pathlib import Path
@@ -13,6 +15,7 @@ from dotenv.parser import parse_stream
 from .. import MaskAgentError, load_options
 from .._decoding import read_json, read_text
 from .._models import PROVIDERS
+from ..detectors import TokenClassifier
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,7 +31,26 @@ def flags(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
+def _load_detector(_context: click.Context, _flag: click.Parameter, name: str | None) -> object:
+    if name is None:
+        return None
+    if not re.fullmatch(r"[\w.]+:[\w.]+", name):
+        return TokenClassifier(name)
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError) as error:
+        raise click.BadParameter(
+            f"{error}. The module must be installed, or on PYTHONPATH"
+        ) from None
+
+
 def options_flag(function: F) -> F:
+    function = click.option(
+        "--detector",
+        metavar="MODEL|MODULE:FUNCTION",
+        callback=_load_detector,
+        help="A further detector: a model on Hugging Face, or a Python function.",
+    )(function)
     text = "A JSON file of detection options."
     return click.option("--options", "options_file", type=FILE, help=text)(function)
 

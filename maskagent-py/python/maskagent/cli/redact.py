@@ -56,10 +56,12 @@ def redact(
     vault: Path | None,
     column: tuple[str, ...],
     options_file: Path | None,
+    detector: object,
 ) -> None:
     """Copy FILE, a folder or standard input, with labels such as [EMAIL] for personal data. Every
     other byte stays as it was."""
-    options, columns = options_from(options_file), dict(pair(text, "--column") for text in column)
+    options = {**options_from(options_file), "detector": detector}
+    columns = dict(pair(text, "--column") for text in column)
     _check_apart(vault, output)
     with growing_vault(vault, options) if vault else nullcontext(Redactor(**options)) as redactor:
         _convert(Converter(redactor, "mask" if vault else "redact", form, columns), file, output)

@@ -31,12 +31,13 @@ def view(
     data: tuple[str, ...],
     data_file: Path | None,
     options_file: Path | None,
+    detector: object,
     headed: bool,
     cdp: str | None,
 ) -> None:
     """Print what a model would see of URL, or of a local file. It needs no model."""
     options = {**options_from(options_file), "data": load_data(data, data_file)}
-    options["show_pictures"] = show_pictures
+    options |= {"show_pictures": show_pictures, "detector": detector}
     if full:
         options["budget"] = None
 

@@ -54,7 +54,7 @@ const WORDS: &[(u16, &str)] = &[
         PREFIX,
         "rue chemin impasse allee quai calle avenida avda paseo carrera carretera camino \
         calzada plaça carrer rambla passeig rua travessa alameda estrada rodovia praca viale piazza \
-        piazzale corso vicolo strada ul ulica aleja osiedle bulevardul calea jalan ул улица \
+        piazzale corso vicolo strada ul ulica aleja osiedle bulevardul calea jalan jl jln ул улица \
         проспект пр переулок οδος λεωφορος πλατεια",
     ),
     (
@@ -66,7 +66,7 @@ const WORDS: &[(u16, &str)] = &[
         POSTFIX,
         "straße str weg gasse platz allee ring damm ufer chaussee straat laan plein gracht kade \
         vej gade gata gatan vagen vag vei veien vegen gate plads katu tie utca u ut utja korut krt \
-        rakpart rkp ter tee mnt maantee pst iela gatve ulice ulica namesti nam cesta trg terrasse caddesi cad \
+        rakpart rkp ter tee mnt maantee pst iela gatve ulice ulica namesti nam cesta trg terrasse caddesi cad cd sk mah \
         sokak sok mahallesi bulvari street road",
     ),
     (

@@ -2,6 +2,7 @@
 //! goes with it: a unit, a town, a state, a postcode, a country.
 
 mod classes;
+mod patterns;
 mod reading;
 mod tail;
 
@@ -26,6 +27,7 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
         found.push(finding(Kind::ADDRESS, range, confidence, "address"));
         free = address.last + 1;
     }
+    patterns::find(text, found);
 }
 
 impl Words<'_> {

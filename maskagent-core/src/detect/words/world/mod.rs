@@ -1,0 +1,113 @@
+//! People's names in languages other than English. `training/README.md` says how the model is made.
+
+mod features;
+mod lines;
+mod model;
+mod network;
+mod relatives;
+mod segments;
+mod spans;
+mod traits;
+mod units;
+
+use foldhash::HashSet;
+
+use self::features::Line;
+use self::model::Model;
+use self::network::{NEVER, Network, POSSIBLE};
+use self::units::{Script, Unit};
+use super::tokens::{Token, tokenize};
+use super::unspaced::without_title;
+use super::{LEXICON, TAGGER};
+use crate::detect::{Finding, finding};
+use crate::kind::Kind;
+
+/// In log-odds: a word that is this sure somewhere is a name wherever else it is possible.
+const SURE: f32 = 2.5;
+
+#[cfg(not(all(feature = "separate-model", target_family = "wasm")))]
+fn model() -> Model<'static> {
+    Model::read(include_bytes!("world.bin")).expect("the embedded model is whole")
+}
+
+#[cfg(all(feature = "separate-model", target_family = "wasm"))]
+static LOADED: std::sync::OnceLock<Vec<u8>> = std::sync::OnceLock::new();
+
+#[cfg(all(feature = "separate-model", target_family = "wasm"))]
+fn model() -> Model<'static> {
+    LOADED.get().and_then(|bytes| Model::read(bytes)).expect("the host loads the model first")
+}
+
+/// Takes the bytes of `world.bin`, before anything is detected. Returns whether they are that file.
+#[cfg(all(feature = "separate-model", target_family = "wasm"))]
+pub fn load_model(bytes: Vec<u8>) -> bool {
+    const CHECKSUM: &[u8; 4] = include_bytes!(concat!(env!("OUT_DIR"), "/world.crc"));
+    crc32fast::hash(&bytes).to_le_bytes() == *CHECKSUM && LOADED.set(bytes).is_ok()
+}
+
+/// The units of the lines that are not in English, each with its score.
+fn scored_units(text: &str, tokens: &mut [Token], model: &Model) -> (Vec<Unit>, Vec<f32>) {
+    let (mut all, mut scores) = (Vec::new(), Vec::new());
+    let (mut units, mut network) = (Vec::new(), Network::default());
+    let mut rest = &mut *tokens;
+    for line in lines::foreign_lines(text, rest) {
+        let skipped = rest.iter().take_while(|token| token.range().start < line.start).count();
+        let count =
+            rest[skipped..].iter().take_while(|token| token.range().start < line.end).count();
+        let (own, after) = rest[skipped..].split_at_mut(count);
+        rest = after;
+        units::read_line(text, line, own, model, &mut units);
+        network.score(model, &Line::new(text, &units), &mut scores);
+        let mut own = own.iter_mut().peekable();
+        for (unit, score) in units.iter().zip(&mut scores[all.len()..]) {
+            let Some(token) = own.next_if(|token| token.range() == unit.range()) else { continue };
+            // Latin words among those of another script stay with the English tagger.
+            token.is_foreign =
+                unit.script != Script::Other && (token.is_foreign || unit.script != Script::Latin);
+            if unit.claimed || !token.is_foreign {
+                *score = NEVER;
+            }
+        }
+        all.extend_from_slice(&units);
+    }
+    (all, scores)
+}
+
+fn spread_sure_words(units: &[Unit], scores: &mut [f32]) {
+    let is_word = |unit: &Unit| {
+        !unit.script.is_by_character() && unit.range().len() > 3 && unit.grades.frequency() < 4
+    };
+    let sure = units.iter().zip(&*scores).filter(|(unit, score)| **score > SURE && is_word(unit));
+    let sure: HashSet<u32> = sure.map(|(unit, _)| unit.hash).collect();
+    for (unit, score) in units.iter().zip(scores) {
+        if (POSSIBLE..0.0).contains(score) && sure.contains(&unit.hash) {
+            *score = 0.0;
+        }
+    }
+}
+
+/// Appends the names in other languages, and marks the tokens that the English tagger is to pass over.
+pub(super) fn find(text: &str, tokens: &mut [Token], found: &mut Vec<Finding>) {
+    let model = model();
+    lines::mark_foreign(tokens, &model);
+    let (units, mut scores) = scored_units(text, tokens, &model);
+    spread_sure_words(&units, &mut scores);
+    for (name, best) in spans::names(text, &units, &scores) {
+        let start = units[name.start].range().start;
+        let name = without_title(&text[start..units[name.end - 1].range().end]);
+        let confidence = (1.0 / (1.0 + (-best).exp())).clamp(0.5, 0.95);
+        if !name.is_empty() {
+            found.push(finding(Kind::PERSON, start..start + name.len(), confidence, TAGGER));
+        }
+    }
+}
+
+/// The log-odds that a short text is a name and nothing else, unless its script is Latin or unlearned.
+pub(super) fn score_alone(text: &str) -> Option<f32> {
+    let is_own = |character| !matches!(Script::of(character), Script::Latin | Script::Other);
+    if !text.starts_with(is_own) {
+        return None;
+    }
+    let (_, scores) = scored_units(text, &mut tokenize(text, &LEXICON), &model());
+    (!scores.is_empty()).then(|| scores.iter().sum::<f32>() / scores.len() as f32)
+}
