@@ -97,7 +97,7 @@ bench: build build-npm
 	cargo bench --locked -p maskagent-benches --bench detect
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
-	PYTHONPATH=scripts $(BIN)/python benches/languages.py $(DATA)
+	PYTHONPATH=scripts:training/world $(BIN)/python benches/languages.py $(DATA)
 	PYTHONPATH=scripts $(BIN)/python benches/bindings.py $(DATA)
 	$(BIN)/python benches/backend.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)

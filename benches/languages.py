@@ -16,6 +16,7 @@ from pathlib import Path
 
 import tools
 from common import ROOT, Row, percent, read_rows, table
+from corpora import TITLE
 from detection import find, rust
 from scoring import Findings, score
 
@@ -40,6 +41,16 @@ def read_sets(data: Path) -> dict[tuple[str, str], list[Row]]:
         for row in read_rows(path):
             sets[row["lang"], path.parent.name].append(row)
     return sets
+
+
+def without_titles(rows: list[Row]) -> list[Row]:
+    """Two corpora count a title such as "Mme" as part of a name. MaskAgent leaves it readable."""
+
+    def trimmed(text: str, span: Row) -> Row:
+        title = TITLE.match(text, span["start"], span["end"] - 1)
+        return span | {"start": title.end()} if title else span
+
+    return [row | {"spans": [trimmed(row["text"], span) for span in row["spans"]]} for row in rows]
 
 
 def sample_of(rows: list[Row]) -> list[Row]:
@@ -101,9 +112,12 @@ def own_table(sets: dict[tuple[str, str], list[Row]]) -> None:
     lines = []
     for key, rows in sets.items():
         result = score(rows, found := find("MaskAgent", rows)[0], names_only=True)
-        measured = [figures(rows, found), result.precision_by_characters(), *figures_alone(rows)]
+        untitled = without_titles(rows)
+        measured = [figures(rows, found), score(untitled, found, True).recall(["PERSON"])]
+        measured += [result.precision_by_characters(), *figures_alone(untitled)]
         lines.append([*key, result.labelled["PERSON"], *measured, speed(rows)])
-    header = ["Language", "Corpus", "Names", "Recall / precision", "By characters"]
+    header = ["Language", "Corpus", "Names", "Recall / precision", "Without titles"]
+    header += ["By characters"]
     table("Names", [*header, "Alone: names", "Alone: places, groups", "MB/s"], lines)
 
 
@@ -115,9 +129,10 @@ def peers_table(sets: dict[tuple[str, str], list[Row]]) -> None:
     for (language, corpus), rows in sets.items():
         presidio, sample = "-", samples[language, corpus]
         if model := SPACY.get(language):
-            presidio = figures(
-                rows, peer(partial(tools.presidio, model), "presidio_spans.py", rows, model)
-            )
+            found = peer(partial(tools.presidio, model), "presidio_spans.py", rows, model)
+            # With its own English configuration, Presidio leaves organisations readable too.
+            found = [[span for span in spans if span[2] != "ORGANIZATION"] for spans in found]
+            presidio = figures(rows, found)
         names = sum(span["label"] == "PERSON" for row in sample for span in row["spans"])
         ours, theirs = find("MaskAgent", sample)[0], [next(classified) for _ in sample]
         lines.append(

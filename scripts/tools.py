@@ -119,6 +119,9 @@ def presidio(model: str = "en_core_web_lg") -> Path:
     packages = ("python=3.11", "pip", f"spacy-model-{model}")
     python = conda_install(f"presidio-{model}", "python", *packages)
     install = ["-m", "pip", "install", "-q", "presidio-analyzer~=2.2"]
+    if model.startswith("ru_"):
+        # conda-forge has the Russian model only for an older spaCy.
+        install += ["spacy<3.5", "numpy<2", "setuptools<81"]
     if not python or not succeeds([str(python), *install]):
         raise MissingToolError("Presidio could not be installed. It needs micromamba or conda.")
     return python

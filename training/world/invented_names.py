@@ -8,6 +8,7 @@ from functools import cache
 
 from corpora import LATIN, OTHER_LATIN
 from dictionaries import census, declined, dictionary, faker_names, russian_tags
+from transliteration import in_arabic
 from wordfreq import top_n_list
 
 FAMILY_FIRST = ("hu", "vi")
@@ -87,7 +88,10 @@ def _parts(language: str, chance: random.Random) -> tuple[str, str]:
         return declined(given, case), declined(family, case)
     if language == "ru" and chance.random() < 0.5:
         return chance.choice(_inflected("GIVEN")), chance.choice(_inflected("FAMILY"))
-    if language == "ar" and chance.random() < 0.4:
+    if language == "ar" and chance.random() < 0.3:
+        given, family = _parts(chance.choice(["en", "es", "pt", "fr", "it", "de"]), chance)
+        return in_arabic(given), in_arabic(family)
+    if language == "ar" and chance.random() < 0.3:
         return chance.choice(faker_names("ar")[0]), chance.choice(_arabic_origins())
     if language in LATIN + OTHER_LATIN and chance.random() < 0.35:
         language = chance.choice([*LATIN, *OTHER_LATIN, "en"])

@@ -26,6 +26,7 @@ pub(crate) fn is_word(c: char) -> bool {
         '\u{2000}'..='\u{206F}' | '\u{0964}' | '\u{0965}' => false,
         '×' | '÷' | '\u{3001}' | '\u{3002}' => false,
         'À'..='\u{024F}' | '\u{0300}'..='\u{036F}' | 'А'..='я' | '\u{0900}'..='\u{0DFF}' => true,
+        '\u{0620}'..='\u{064A}' | '\u{05D0}'..='\u{05EA}' => true,
         _ => is_unspaced(c) || c.is_alphanumeric(),
     }
 }
@@ -49,11 +50,18 @@ pub(crate) fn fold_char(c: char, mut emit: impl FnMut(char)) {
         if c.is_ascii_alphanumeric() {
             emit(c.to_ascii_lowercase());
         }
-    } else if is_unspaced(c) {
+    } else if is_unspaced(c) || is_own_fold(c) {
         emit(c);
     } else if is_word(c) {
         fold_accented(c, &mut emit);
     }
+}
+
+/// The commonest letters of Russian, Hebrew, Arabic and Hindi, which need no look into Unicode's tables.
+#[inline]
+fn is_own_fold(c: char) -> bool {
+    matches!(c, 'а'..='и' | 'к'..='я' | '\u{05D0}'..='\u{05EA}' | '\u{0627}'..='\u{064A}'
+        | '\u{0900}'..='\u{0928}' | '\u{092A}'..='\u{0930}' | '\u{0935}'..='\u{0957}')
 }
 
 fn fold_accented(c: char, emit: &mut dyn FnMut(char)) {
@@ -80,4 +88,18 @@ pub(crate) fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     text.chars().for_each(|c| fold_char(c, |f| folded.push(f)));
     folded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_gives_what_the_tables_give() {
+        for letter in ('\0'..='\u{FFFF}').filter(|&letter| is_own_fold(letter)) {
+            let mut folded = String::new();
+            fold_accented(letter, &mut |piece| folded.push(piece));
+            assert!(is_word(letter) && folded == letter.to_string(), "{letter:?}");
+        }
+    }
 }

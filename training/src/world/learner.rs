@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::features::{GRADE_ROWS, Line};
 use super::model::{ROWS, SEEN, WIDTH, dense};
-use super::network::{NEVER, is_near_possible};
+use super::network::{NEVER, is_judged, is_near_possible};
 
 type Vector = [f32; WIDTH];
 
@@ -79,7 +79,11 @@ impl Learner {
         let count = line.units.len();
         let (mut rows, mut hidden, mut scores) =
             (vec![Vec::new(); count], vec![[0.0; WIDTH]; count], vec![NEVER; count]);
-        for index in (0..count).filter(|&index| line.is_candidate(index)) {
+        for index in 0..count {
+            let is_in_name = index > 0 && is_name[index - 1] && is_name[index];
+            if !is_judged(line, &scores, index) && !line.is_candidate(index, is_in_name) {
+                continue;
+            }
             rows[index] = line.features(index).rows().to_vec();
             rows[index].retain(|&row| random.f32() >= dropout(row));
             hidden[index] = self.first_layer(&rows[index]);
@@ -116,7 +120,7 @@ impl Learner {
             add(&mut self.dense[dense::FIRST_BIASES], -rate, &gradient);
             for &row in &rows[index] {
                 self.moved[row as usize] += size;
-                let step = ROW_RATE * (0.2 + 0.8 * pace) / self.moved[row as usize].sqrt();
+                let step = ROW_RATE * (0.03 + pace) / self.moved[row as usize].sqrt();
                 add(&mut self.rows[row as usize], -step, &gradient);
             }
         }

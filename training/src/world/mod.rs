@@ -38,7 +38,7 @@ use crate::inputs::{Example, pack, read_examples};
 use crate::lexicon::{self, Lexicon};
 use crate::{Result, tokens};
 
-const EPOCHS: usize = 5;
+const EPOCHS: usize = 9;
 /// How often a rare word is made unknown, so that the tagger learns to judge words it never saw.
 const FORGET: f32 = 0.1;
 

@@ -25,6 +25,8 @@ const CONTINUES_A_NAME: f32 = -2.0;
 const REPEATS_A_NAME: f32 = -3.5;
 /// Below this, even the place beside a label does not make a name of a text in another script.
 const NO_NAME: f32 = -6.0;
+/// A label with its value mostly ends the row, so where more cells follow, it takes more.
+const NO_NAME_IN_MID_ROW: f32 = -2.5;
 const MAX_WORDS: usize = 7;
 
 /// The rule of a name that rests on nothing but the tagger's guess.
@@ -263,7 +265,8 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
     let is_label = |len: usize| is_phrase_up_to(rest, len);
     // In a row of headings, the cell after "Name" is another heading.
     let is_by_place = label.below || label.link == Link::Cell;
-    if is_by_place && world::score_alone(run.trim_end()).is_some_and(|score| score < NO_NAME) {
+    let least = if rest[run.len()..].starts_with('\t') { NO_NAME_IN_MID_ROW } else { NO_NAME };
+    if is_by_place && world::score_alone(run.trim_end()).is_some_and(|score| score < least) {
         return None;
     }
     if run.starts_with(is_unspaced) {

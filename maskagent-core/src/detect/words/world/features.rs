@@ -79,15 +79,19 @@ impl<'a> Line<'a> {
         self.units.get(index.wrapping_add_signed(offset)).unwrap_or(&Unit::EDGE)
     }
 
-    /// Whether a unit is worth the tagger's time. Most words in lower case are not.
+    /// Whether a unit is worth the tagger's time. Most words in lower case are not, and in a
+    /// sentence a plain character only if the one before it is possibly part of a name.
     #[inline]
-    pub(crate) fn is_candidate(&self, index: usize) -> bool {
+    pub(crate) fn is_candidate(&self, index: usize, follows_possible: bool) -> bool {
         let unit = &self.units[index];
         let has_capital = |offset| {
             matches!(self.at(index, offset).shape, Shape::Title | Shape::Upper | Shape::Mixed)
         };
         match (unit.script, unit.shape) {
             (Script::Other, _) => false,
+            (script, _) if script.is_by_character() => {
+                follows_possible || !unit.is_plain || self.length < 2
+            }
             (_, Shape::Lower) => {
                 let is_particle = unit.range().len() <= 3 && (has_capital(1) || has_capital(2));
                 let is_suffix = unit.gap > gap::EDGE && unit.start - self.at(index, -1).end == 1;

@@ -34,7 +34,7 @@ pub(crate) struct Model<'a> {
     simplified: &'a [[u8; 2]],
     pub dense: &'a [[u8; 4 * WIDTH]],
     pub rows: &'a [[u8; WIDTH]],
-    lexicon: Lexicon<'a>,
+    pub lexicon: Lexicon<'a>,
 }
 
 /// The lexicon's key for a unit's hash, or for that of a few characters in a row.

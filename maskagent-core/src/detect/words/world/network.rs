@@ -15,6 +15,12 @@ pub(crate) const NEVER: f32 = -20.0;
 
 type Vector = [f32x8; WIDTH / 8];
 
+/// Whether the first layer runs at a unit, given the first scores of those before it.
+#[inline]
+pub(crate) fn is_judged(line: &Line, first_scores: &[f32], index: usize) -> bool {
+    line.is_candidate(index, index > 0 && first_scores[index - 1] > POSSIBLE)
+}
+
 pub(crate) fn is_near_possible(first_scores: &[f32], index: usize) -> bool {
     let around = &first_scores[index.saturating_sub(1)..first_scores.len().min(index + 2)];
     first_scores[index] > NEVER && around.iter().any(|&score| score > POSSIBLE)
@@ -58,7 +64,7 @@ impl Network {
         self.first_scores.clear();
         for index in 0..line.units.len() {
             let (mut hidden, mut score) = (Vector::default(), NEVER);
-            if line.is_candidate(index) {
+            if is_judged(line, &self.first_scores, index) {
                 hidden = first_layer(model, line.features(index).rows());
                 score = output(hidden, weights(model, dense::FIRST_OUTPUTS)) + first_bias;
             }

@@ -2,7 +2,7 @@
 
 use super::model::extended;
 use super::traits::Grades;
-use super::units::Unit;
+use super::units::{Script, Unit, gap};
 
 /// The word that a character belongs to.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(crate) fn segment(units: &mut [Unit]) {
         unit.segment.length = length;
         ahead = [least, ahead[0], ahead[1], ahead[2]];
     }
-    let mut rest = units;
+    let mut rest = &mut *units;
     while let Some(&first) = rest.first() {
         let length = first.segment.length;
         let (word, after) = rest.split_at_mut(length.into());
@@ -48,5 +48,20 @@ pub(crate) fn segment(units: &mut [Unit]) {
             }
         }
         rest = after;
+    }
+    mark_plain(units);
+}
+
+/// Marks the characters of common words and of endings, unless they are in a name that the lexicon has.
+fn mark_plain(units: &mut [Unit]) {
+    let mut name_end = 0;
+    for (index, unit) in units.iter_mut().enumerate() {
+        if let Some(extra) = unit.words.iter().rposition(|word| word.person() >= 3) {
+            name_end = name_end.max(index + extra + 2);
+        }
+        let is_common = unit.grades.person() <= 1 && unit.grades.frequency() >= 2;
+        let is_ending = unit.script == Script::Hiragana
+            || (unit.script == Script::Hangul && unit.gap == gap::NONE);
+        unit.is_plain = (is_common || is_ending) && index >= name_end;
     }
 }

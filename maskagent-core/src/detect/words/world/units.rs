@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::super::lexicon::Traits;
 use super::super::tokens::{Shape, Token};
-use super::model::{Model, extended};
+use super::model::{Model, extended, key_of};
 use super::relatives::{Relatives, relatives_of};
 use super::segments::{Segment, segment};
 use super::traits::Grades;
@@ -77,6 +77,8 @@ pub(crate) struct Unit {
     /// The words of each length that begin with this character.
     pub words: [Grades; LENGTHS],
     pub segment: Segment,
+    /// It is a character with which no name is expected to begin.
+    pub is_plain: bool,
 }
 
 impl Unit {
@@ -94,6 +96,7 @@ impl Unit {
         english: Traits(0),
         words: [Grades(0); LENGTHS],
         segment: Segment { hash: 0, place: 0, length: 1 },
+        is_plain: false,
     };
 
     pub(crate) fn range(&self) -> Range<usize> {
@@ -102,9 +105,9 @@ impl Unit {
 }
 
 fn gap_of(between: &str) -> u32 {
-    match between {
-        "" => gap::NONE,
-        " " => gap::SPACE,
+    match between.as_bytes() {
+        [] => gap::NONE,
+        [b' '] => gap::SPACE,
         _ if between.contains('\u{FFFC}') => gap::EDGE,
         _ => {
             // Corpora put spaces around punctuation where people do not, so spaces are passed over.
@@ -134,18 +137,29 @@ fn push_characters(text: &str, stretch: Range<usize>, model: &Model, units: &mut
     }
 }
 
-/// The lexicon's words that begin with the first of these units.
-fn words_from(units: &[Unit], model: &Model) -> [Grades; LENGTHS] {
-    let mut words = [Grades(0); LENGTHS];
-    let mut hash = extended(0, units[0].hash);
-    for (word, next) in words.iter_mut().zip(&units[1..]) {
-        if next.gap != gap::NONE || !next.script.is_by_character() {
-            break;
+/// The hashes of the runs of two and more characters that begin with the first of these units.
+#[inline]
+fn runs_from(units: &[Unit]) -> impl Iterator<Item = u32> {
+    let goes_on = |next: &&Unit| next.gap == gap::NONE && next.script.is_by_character();
+    units[1..].iter().take(LENGTHS).take_while(goes_on).scan(
+        extended(0, units[0].hash),
+        |hash, next| {
+            *hash = extended(*hash, next.hash);
+            Some(*hash)
+        },
+    )
+}
+
+/// Has the processor fetch all that a line will look up at once, and not wait for each in turn.
+fn prefetch(units: &[Unit], model: &Model) {
+    let mut keys = Vec::with_capacity(LENGTHS * units.len());
+    for (index, unit) in units.iter().enumerate() {
+        match unit.script.is_by_character() {
+            true => runs_from(&units[index..]).for_each(|hash| keys.push(key_of(hash))),
+            false => keys.push(key_of(unit.hash)),
         }
-        hash = extended(hash, next.hash);
-        *word = model.grades(hash);
     }
-    words
+    model.lexicon.prefetch(&keys);
 }
 
 /// Fills `units` with those of a line, whose spaced words are `tokens`.
@@ -181,11 +195,16 @@ pub(crate) fn read_line(
         units[index].gap =
             gap_of(&text[units[index - 1].end as usize..units[index].start as usize]);
     }
+    prefetch(units, model);
     for index in 0..units.len() {
         match units[index].script {
             Script::Other => {}
             script if script.is_by_character() => {
-                units[index].words = words_from(&units[index..], model)
+                let mut words = [Grades(0); LENGTHS];
+                for (word, hash) in words.iter_mut().zip(runs_from(&units[index..])) {
+                    *word = model.grades(hash);
+                }
+                units[index].words = words;
             }
             script => {
                 let unit = &mut units[index];
