@@ -110,7 +110,7 @@ impl Lexicon<'_> {
         std::hint::black_box(hashes.iter().fold(0, touch));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn traits(&self, hash: u64) -> Traits {
         const LANES: u128 = u128::MAX / 0xFFFF;
         let buckets = self.0[HEADER.len()..].as_chunks::<BUCKET>().0;

@@ -1,6 +1,7 @@
 //! What takes a word-by-word reading: people's names and postal addresses.
 
 mod address;
+mod aligned;
 mod features;
 mod lexicon;
 mod likeness;
@@ -24,7 +25,8 @@ use crate::kind::Kind;
 use lexicon::Lexicon;
 
 #[cfg(not(target_family = "wasm"))]
-static LEXICON: Lexicon = Lexicon(include_bytes!("lexicon.bin"));
+static LEXICON: Lexicon =
+    Lexicon(aligned::include_aligned!("lexicon.bin", first_row: lexicon::HEADER.len()));
 
 /// Puts together again what `build.rs` has rearranged.
 #[cfg(target_family = "wasm")]

@@ -62,13 +62,14 @@ fn has_title(text: &str, tokens: &[Token], index: usize) -> bool {
 
 /// Whether a word that is otherwise unknown has an ending that only family names have.
 fn ends_like_a_family_name(text: &str, token: &Token) -> bool {
-    const ENDINGS: &str = "ov ova ová ev eva enko chuk sky ski ska wicz czyk ić vich escu eanu oğlu oglu \
-        poulos akis shvili dze sson dóttir nen";
+    const ENDINGS: [&str; 25] = [
+        "ov", "ova", "ová", "ev", "eva", "enko", "chuk", "sky", "ski", "ska", "wicz", "czyk", "ić",
+        "vich", "escu", "eanu", "oğlu", "oglu", "poulos", "akis", "shvili", "dze", "sson",
+        "dóttir", "nen",
+    ];
     let word = &text[token.range()];
     token.traits == Traits::default()
-        && ENDINGS
-            .split_whitespace()
-            .any(|ending| word.len() >= ending.len() + 4 && word.ends_with(ending))
+        && ENDINGS.iter().any(|ending| word.len() >= ending.len() + 4 && word.ends_with(ending))
 }
 
 /// Raises the scores of words that are names by their place, although they are mostly something

@@ -12,6 +12,7 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
     let is_digit = |token: &Token| {
         token.traits.frequency() >= 2
             && token.range().len() <= 6
+            && b"zotfsend".contains(&text.as_bytes()[token.range().start].to_ascii_lowercase())
             && among(&text[token.range()], DIGITS)
     };
     let joins =

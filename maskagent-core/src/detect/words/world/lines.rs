@@ -9,16 +9,21 @@ use crate::text::Positions;
 
 /// A line is settled once this many more of its words speak for one side than for the other.
 const LEAD: i32 = 3;
+/// After several English lines, one with fewer strange words than one in so many is English too.
+const WORDS_TO_A_STRANGE_ONE: usize = 20;
 
-/// Whether the English lexicon finds a word strange. Most English lines have none, and cost no more.
+/// Whether the English lexicon finds a word strange.
 fn is_strange(token: &Token, is_in_short_line: bool) -> bool {
-    let is_unknown = token.traits == Traits::default() || token.traits.capitals() == 7;
-    is_unknown && (token.shape == Shape::Lower || (is_in_short_line && token.shape == Shape::Title))
+    // Branches on these would be mispredicted at every other word.
+    let is_unknown = (token.traits == Traits::default()) | (token.traits.capitals() == 7);
+    is_unknown
+        & ((token.shape == Shape::Lower) | (is_in_short_line & (token.shape == Shape::Title)))
 }
 
 /// Above 0 if a line's words are of another language, and below if they are English.
-fn foreignness(line: &[Token], model: &Model) -> i32 {
-    if !line.iter().any(|token| is_strange(token, line.len() <= 4)) {
+fn foreignness(line: &[Token], follows_english: bool, model: &Model) -> i32 {
+    let strange = line.iter().filter(|token| is_strange(token, line.len() <= 4)).count();
+    if strange == 0 || (follows_english && strange * WORDS_TO_A_STRANGE_ONE < line.len()) {
         return -i32::from(line.len() > 4) * LEAD;
     }
     let mut lead = 0;
@@ -32,25 +37,31 @@ fn foreignness(line: &[Token], model: &Model) -> i32 {
 }
 
 /// Marks the words of each line that is in another language. A caption or a name by itself shows no
-/// language, and goes with the rest of the text.
-pub(super) fn mark_foreign(tokens: &mut [Token], model: &Model) {
-    let same_line = |_: &Token, next: &Token| next.gap != Gap::Line;
-    let leads: Vec<i32> = tokens.chunk_by(same_line).map(|line| foreignness(line, model)).collect();
-    let whole = leads.iter().sum::<i32>().signum();
-    for (line, lead) in tokens.chunk_by_mut(same_line).zip(leads) {
-        if 2 * lead + 3 * whole > 0 {
-            line.iter_mut().for_each(|token| token.is_foreign = true);
-        }
+/// language, and goes with the rest of the text. Returns where each of these lines has its first word.
+pub(super) fn mark_foreign(tokens: &mut [Token], model: &Model) -> Vec<usize> {
+    let (mut leads, mut total) = (Vec::new(), 0);
+    for line in tokens.chunk_by(|_, next| next.gap != Gap::Line) {
+        let lead = foreignness(line, total < -3 * LEAD, model);
+        leads.push((line.len(), lead));
+        total += lead;
     }
+    let (mut first, mut starts) = (0, Vec::new());
+    for (count, lead) in leads {
+        if 2 * lead + 3 * total.signum() > 0 {
+            tokens[first..first + count].iter_mut().for_each(|token| token.is_foreign = true);
+            starts.push(tokens[first].range().start);
+        }
+        first += count;
+    }
+    starts
 }
 
-/// The lines that have a marked word, or letters of another script than Latin.
-pub(super) fn foreign_lines(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
+/// The lines that have one of the `marked` offsets, or letters of another script than Latin.
+pub(super) fn foreign_lines(text: &str, marked: &[usize]) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();
     // These begin the characters of the tagger's scripts, and no Latin letter or punctuation.
     let mut letters = Positions::new(bytes, |b| b.within(0xD0, 0xE0) | b.within(0xE3, 0xED));
-    let mut marked =
-        tokens.iter().filter(|token| token.is_foreign).map(|token| token.range().start).peekable();
+    let mut marked = marked.iter().copied().peekable();
     let (mut lines, mut end, mut letter) = (Vec::new(), 0, letters.next_from(0));
     loop {
         while marked.next_if(|&start| start < end).is_some() {}

@@ -27,7 +27,8 @@ const SURE: f32 = 2.5;
 
 #[cfg(not(all(feature = "separate-model", target_family = "wasm")))]
 fn model() -> Model<'static> {
-    Model::read(include_bytes!("world.bin")).expect("the embedded model is whole")
+    let bytes = super::aligned::include_aligned!("world.bin", first_row: model::FIRST_BUCKET);
+    Model::read(bytes).expect("the embedded model is whole")
 }
 
 #[cfg(all(feature = "separate-model", target_family = "wasm"))]
@@ -46,12 +47,17 @@ pub fn load_model(bytes: Vec<u8>) -> bool {
 }
 
 /// The units of the lines that are not in English, each with its score.
-fn scored_units(text: &str, tokens: &mut [Token], model: &Model) -> (Vec<Unit>, Vec<f32>) {
+fn scored_units(
+    text: &str,
+    tokens: &mut [Token],
+    marked: &[usize],
+    model: &Model,
+) -> (Vec<Unit>, Vec<f32>) {
     let (mut all, mut scores) = (Vec::new(), Vec::new());
     let (mut units, mut network) = (Vec::new(), Network::default());
     let mut rest = &mut *tokens;
-    for line in lines::foreign_lines(text, rest) {
-        let skipped = rest.iter().take_while(|token| token.range().start < line.start).count();
+    for line in lines::foreign_lines(text, marked) {
+        let skipped = rest.partition_point(|token| token.range().start < line.start);
         let count =
             rest[skipped..].iter().take_while(|token| token.range().start < line.end).count();
         let (own, after) = rest[skipped..].split_at_mut(count);
@@ -89,8 +95,8 @@ fn spread_sure_words(units: &[Unit], scores: &mut [f32]) {
 /// Appends the names in other languages, and marks the tokens that the English tagger is to pass over.
 pub(super) fn find(text: &str, tokens: &mut [Token], found: &mut Vec<Finding>) {
     let model = model();
-    lines::mark_foreign(tokens, &model);
-    let (units, mut scores) = scored_units(text, tokens, &model);
+    let marked = lines::mark_foreign(tokens, &model);
+    let (units, mut scores) = scored_units(text, tokens, &marked, &model);
     spread_sure_words(&units, &mut scores);
     for (name, best) in spans::names(text, &units, &scores) {
         let start = units[name.start].range().start;
@@ -108,6 +114,6 @@ pub(super) fn score_alone(text: &str) -> Option<f32> {
     if !text.starts_with(is_own) {
         return None;
     }
-    let (_, scores) = scored_units(text, &mut tokenize(text, &LEXICON), &model());
+    let (_, scores) = scored_units(text, &mut tokenize(text, &LEXICON), &[], &model());
     (!scores.is_empty()).then(|| scores.iter().sum::<f32>() / scores.len() as f32)
 }

@@ -30,6 +30,13 @@ pub(crate) mod dense {
     pub(crate) const COUNT: usize = SECOND_WEIGHTS + super::SEEN * super::WIDTH;
 }
 
+/// Where the lexicon's buckets begin in the file.
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
+pub(crate) const FIRST_BUCKET: usize = HEADER.len()
+    + 2 * (COMMON_HAN.end - COMMON_HAN.start) as usize
+    + WIDTH * (4 * dense::COUNT + ROWS)
+    + super::super::lexicon::HEADER.len();
+
 pub(crate) struct Model<'a> {
     simplified: &'a [[u8; 2]],
     pub dense: &'a [[u8; 4 * WIDTH]],
