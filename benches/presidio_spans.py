@@ -5,6 +5,7 @@ Usage: presidio_spans.py [SPACY_MODEL]. It runs in an environment from `scripts/
 
 from __future__ import annotations
 
+import inspect
 import json
 import sys
 import time
@@ -27,6 +28,8 @@ def engine_with(model: str) -> AnalyzerEngine:
     return AnalyzerEngine(nlp_engine=nlp, supported_languages=[model[:2]])
 
 
+# The Russian model's pymorphy2 calls a function that Python 3.11 no longer has.
+vars(inspect)["getargspec"] = lambda function: inspect.getfullargspec(function)[:4]
 # Its bundled suffix list will do. Otherwise it would try to download one.
 tldextract.extract = tldextract.TLDExtract(suffix_list_urls=())
 engine = engine_with(sys.argv[1]) if sys.argv[1:] else AnalyzerEngine()
