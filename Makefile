@@ -91,6 +91,7 @@ bench: build build-npm
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/python scripts/tools.py tesseract
 	$(BIN)/python benches/steps.py
+	PYTHONPATH=scripts $(BIN)/python benches/cache.py
 	npm run -s extension && node benches/extension.js
 	PYTHONPATH=scripts $(BIN)/python benches/leaks.py
 	cargo build --release --locked -p maskagent-benches

@@ -94,6 +94,14 @@ def ollama() -> Path:
     )
 
 
+def llama_cpp() -> Path:
+    packages = "llama.cpp=*=cpu*"
+    program = shutil.which("llama-server") or conda_install("llama.cpp", "llama-server", packages)
+    if not program:
+        raise MissingToolError("llama.cpp could not be installed. It needs micromamba or conda.")
+    return Path(program)
+
+
 def actionlint() -> None:
     """Checks the workflows."""
     program = shutil.which("actionlint") or conda_install("actionlint", "actionlint", "actionlint")
@@ -108,8 +116,10 @@ def actionlint() -> None:
 
 def transformers() -> Path:
     """A Python that has what the extra `transformers` installs, for the benchmarks."""
-    python = conda_install("transformers", "python", "python=3.11", "pytorch-cpu", "transformers")
-    if not python:
+    packages = ("python=3.11", "pip", "pytorch-cpu", "transformers")
+    python = conda_install("transformers", "python", *packages)
+    own_needs = ["-m", "pip", "install", "-q", "chardet", "filelock", "greenlet", "httpx2"]
+    if not python or not succeeds([str(python), *own_needs]):
         raise MissingToolError("transformers could not be installed. It needs micromamba or conda.")
     return python
 

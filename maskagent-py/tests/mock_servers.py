@@ -23,6 +23,13 @@ class Reply:
     """An error event that follows the text."""
     broken: bool = False
     """The stream stops after the text."""
+    refused: bool = False
+    then: tuple = ()
+    """Further calls, each a tool and its arguments."""
+
+    @property
+    def calls(self):
+        return [(self.tool, self.arguments), *self.then] if self.tool else []
 
 
 @dataclass
@@ -39,8 +46,8 @@ def pieces(text):
 def ollama_events(reply):
     yield from ({"message": {"thinking": piece}} for piece in pieces(reply.thinking))
     yield from ({"message": {"content": piece}, "done": False} for piece in pieces(reply.text))
-    if reply.tool:
-        call = {"function": {"name": reply.tool, "arguments": reply.arguments}}
+    for tool, arguments in reply.calls:
+        call = {"function": {"name": tool, "arguments": arguments}}
         yield {"message": {"content": "", "tool_calls": [call]}}
     if reply.error:
         yield {"error": reply.error}
@@ -56,16 +63,18 @@ def openai_events(reply):
     yield delta(role="assistant", content=None)
     yield from (delta(reasoning_content=piece) for piece in pieces(reply.thinking))
     yield from (delta(content=piece) for piece in pieces(reply.text))
-    if reply.tool:
-        start = {"name": reply.tool, "arguments": ""}
-        yield delta(tool_calls=[{"index": 0, "id": "call_1", "function": start}])
-        for piece in pieces(json.dumps(reply.arguments)):
-            yield delta(tool_calls=[{"index": 0, "function": {"arguments": piece}}])
+    for index, (tool, arguments) in enumerate(reply.calls):
+        start = {"name": tool, "arguments": ""}
+        yield delta(tool_calls=[{"index": index, "id": f"call_{index}", "function": start}])
+        for piece in pieces(json.dumps(arguments)):
+            yield delta(tool_calls=[{"index": index, "function": {"arguments": piece}}])
     if reply.error:
         yield {"error": {"message": reply.error, "type": "server_error"}}
     elif not reply.broken:
-        yield delta("length" if reply.cut_off else "tool_calls" if reply.tool else "stop")
-        yield {"choices": [], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
+        why = "length" if reply.cut_off else "tool_calls" if reply.tool else "stop"
+        yield delta("content_filter" if reply.refused else why)
+        usage = {"prompt_tokens": 100, "completion_tokens": 10}
+        yield {"choices": [], "usage": usage | {"prompt_tokens_details": {"cached_tokens": 60}}}
         yield "[DONE]"
 
 
@@ -82,19 +91,46 @@ def anthropic_events(reply):
         {"type": "thinking", "thinking": ""}, "thinking_delta", "thinking", reply.thinking
     )
     yield from block({"type": "text", "text": ""}, "text_delta", "text", reply.text)
-    if reply.tool:
-        start = {"type": "tool_use", "id": "toolu_1", "name": reply.tool, "input": {}}
-        yield from block(start, "input_json_delta", "partial_json", json.dumps(reply.arguments))
+    for tool, arguments in reply.calls:
+        start = {"type": "tool_use", "id": "toolu_1", "name": tool, "input": {}}
+        yield from block(start, "input_json_delta", "partial_json", json.dumps(arguments))
     if reply.error:
         yield {"type": "error", "error": {"type": "api_error", "message": reply.error}}
     elif not reply.broken:
         why = "max_tokens" if reply.cut_off else "tool_use" if reply.tool else "end_turn"
         yield {
             "type": "message_delta",
-            "delta": {"stop_reason": why},
+            "delta": {"stop_reason": "refusal" if reply.refused else why},
             "usage": {"output_tokens": 10},
         }
         yield {"type": "message_stop"}
+
+
+def responses_events(reply):
+    """OpenAI's Responses API."""
+
+    def deltas(kind, text):
+        return ({"type": f"response.{kind}.delta", "delta": piece} for piece in pieces(text))
+
+    yield {"type": "response.created", "response": {"status": "in_progress", "error": None}}
+    yield {"type": "response.output_item.added", "item": {"type": "reasoning", "summary": []}}
+    yield from deltas("reasoning_summary_text", reply.thinking)
+    yield from deltas("refusal" if reply.refused else "output_text", reply.text)
+    for tool, arguments in reply.calls:
+        item = {"type": "function_call", "call_id": "call_1", "name": tool, "arguments": ""}
+        yield {"type": "response.output_item.added", "item": item}
+        yield from deltas("function_call_arguments", json.dumps(arguments))
+        item = item | {"arguments": json.dumps(arguments)}
+        yield {"type": "response.output_item.done", "item": item}
+    response = {"error": None, "usage": {"input_tokens": 100, "output_tokens": 10}}
+    if reply.error:
+        error = {"code": "server_error", "message": reply.error}
+        yield {"type": "response.failed", "response": response | {"error": error}}
+    elif reply.cut_off:
+        details = {"incomplete_details": {"reason": "max_output_tokens"}}
+        yield {"type": "response.incomplete", "response": response | details}
+    else:
+        yield {"type": "response.completed", "response": response}
 
 
 def framed(provider, event):
@@ -113,7 +149,8 @@ class ModelServer:
 
     def __init__(self, provider):
         self.provider, self.url = provider, ""
-        self.replies, self.sent, self.headers = [], [], []
+        self.replies, self.sent, self.headers, self.paths = [], [], [], []
+        self.listed = [{"id": "big"}, {"id": "text-embedding"}]
 
     def model(self, *replies, name="big", **options):
         self.replies = list(replies)
@@ -124,9 +161,8 @@ class ModelServer:
         return [json.loads(body) for body in self.sent]
 
     def respond(self, path, headers, body):
-        if path != CHAT_PATHS[self.provider]:
-            listed = {"data": [{"id": "big"}, {"id": "text-embedding"}]}
-            routes = {"/v1/models": listed}
+        if path not in (CHAT_PATHS[self.provider], "/v1/responses"):
+            routes = {"/v1/models": {"data": self.listed}}
             if self.provider == "ollama":
                 shown = {"capabilities": ["tools", "vision", "thinking"]}
                 routes = {
@@ -137,13 +173,14 @@ class ModelServer:
             return 200 if found else 404, {}, json.dumps(found).encode()
         self.sent.append(body)
         self.headers.append(headers)
+        self.paths.append(path)
         reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         if isinstance(reply, Failure):
             error = reply.message if self.provider == "ollama" else {"message": reply.message}
             return reply.status, reply.headers, json.dumps({"error": error}).encode()
         if isinstance(reply, bytes):
             return 200, {}, reply
-        events = EVENTS[self.provider](reply)
+        events = (responses_events if path == "/v1/responses" else EVENTS[self.provider])(reply)
         return 200, {}, "".join(framed(self.provider, event) for event in events).encode()
 
 

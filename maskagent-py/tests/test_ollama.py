@@ -39,12 +39,27 @@ def test_a_suitable_model_is_picked(ollama):
     assert len(ollama.model().models()) == 6
 
 
-@pytest.mark.parametrize("name", ["gpt-oss:120b-cloud", "mine"])
+@pytest.mark.parametrize(
+    "name", ["gpt-oss:120b-cloud", "glm-5:CLOUD", "glm-5:cloud ", " mine", "MINE:latest"]
+)
 def test_a_cloud_model_needs_the_users_choice(show, ollama, name):
     ollama.installed = [installed("mine:latest", remote_host="https://ollama.com")]
     result = Agent(show("<p>Hi"), model=ollama.model(DONE, model=name)).run("Go")
     assert (result.error.kind, ollama.chats) == ("refused", [])
     assert ollama.model(model=name, allow_remote=True).info().remote
+
+
+@pytest.mark.parametrize("provider", [Ollama, OpenAI])
+@pytest.mark.parametrize(("shown", "is_remote"), [({}, True), ({"modelfile": "FROM /b"}, False)])
+def test_a_model_that_ollama_describes_and_does_not_hold_is_remote(
+    servers, provider, shown, is_remote
+):
+    def respond(method, path, body):
+        reply = {"models": []} if path == "/api/tags" else {"model_info": {}, **shown}
+        return 200, "application/json", json.dumps(reply).encode()
+
+    model = provider("library/glm-5", base_url=servers(respond), allow_remote=True)
+    assert model.info().remote is is_remote
 
 
 def test_a_remote_host_in_the_environment_is_not_a_choice(monkeypatch):
@@ -114,7 +129,7 @@ def test_real_ollama_without_tools_gets_json(show, servers, real, provider):
     url = servers(demo_site.tap(real, sent))
     model = provider(local_ollama.TINY.name, base_url=url, small=False, reply_tokens=5)
     result = Agent(show("<p>Hi"), model, max_steps=1, disable=["FILL"]).run("Go")
-    assert result.model_calls == 1 and [b'"tools"' in body for body in sent[-2:]] == [True, False]
+    assert result.model_calls == 1 and b'"anyOf"' in sent[-1] and b'"tools"' not in sent[-1]
 
 
 def test_real_ollama_lacks_a_model(show, real):

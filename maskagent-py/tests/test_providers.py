@@ -79,7 +79,7 @@ def test_a_picture_is_sent_in_the_formats_own_way(server, run):
         "openai": lambda: message["content"][1]["image_url"]["url"].removeprefix(
             "data:image/png;base64,"
         ),
-        "anthropic": lambda: message["content"][0]["source"]["data"],
+        "anthropic": lambda: message["content"][-2]["source"]["data"],
     }[server.provider]()
     assert picture.startswith("iVBORw0KGgo")
 

@@ -181,6 +181,11 @@ pub enum Action {
     Search { query: String },
     /// Run JavaScript in the page and get its last value. The user must confirm each script.
     RunScript { script: String },
+    /// On a long task, write down your plan and the facts that you will need on later pages. It replaces your earlier notes.
+    KeepNotes {
+        #[serde(deserialize_with = "text")]
+        text: String,
+    },
     /// Call one of the user's tools.
     Tool {
         name: String,
@@ -245,6 +250,7 @@ impl Action {
                 | Fetch { .. }
                 | Search { .. }
                 | RunScript { .. }
+                | KeepNotes { .. }
                 | Tool { .. }
         )
     }
@@ -273,6 +279,7 @@ impl Action {
                 | AskUser { .. }
                 | Fetch { .. }
                 | Search { .. }
+                | KeepNotes { .. }
                 | Tool { .. }
                 | Extract { .. }
                 | Done { .. }

@@ -4,6 +4,7 @@
 mod ask;
 mod cancel;
 mod decide;
+mod later_calls;
 mod memory;
 mod options;
 mod preset;

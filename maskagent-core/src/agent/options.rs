@@ -35,7 +35,7 @@ pub struct RunOptions {
 impl Default for RunOptions {
     fn default() -> Self {
         Self {
-            max_steps: 10,
+            max_steps: 30,
             vision: false,
             instructions: String::new(),
             language: None,

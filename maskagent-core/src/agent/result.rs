@@ -34,6 +34,8 @@ pub struct RunResult {
     pub model_calls: usize,
     /// The tokens of all prompts, if the server reports them.
     pub prompt_tokens: usize,
+    /// How many of those the server had in its cache, if it reports that.
+    pub cached_tokens: usize,
     /// The tokens of all replies, if the server reports them.
     pub reply_tokens: usize,
 }

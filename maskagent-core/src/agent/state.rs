@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::ask::Prompt;
+use super::later_calls::LaterCalls;
 use super::progress::Progress;
 use crate::action::Shape;
 use crate::llm::ModelInfo;
@@ -23,6 +24,8 @@ pub(super) struct TurnState {
     /// The page as it was last observed.
     pub view: View,
     pub steps: Vec<Step>,
+    /// The further tool calls of the latest reply.
+    pub later_calls: LaterCalls,
     pub progress: Progress,
     /// How much of the model's latest reply the user has been given, with its placeholders.
     pub streamed_answer: String,
@@ -39,6 +42,7 @@ pub(super) struct TurnState {
 pub(super) struct Usage {
     pub model_calls: usize,
     pub prompt_tokens: usize,
+    pub cached_tokens: usize,
     pub reply_tokens: usize,
 }
 

@@ -173,11 +173,18 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
 
     async fn next_action(&mut self) -> Result<Choice> {
         let Parties { guard, browser, llm, user, cancel } = &mut self.parties;
+        if let Some(choice) = self.state.later_calls.take_next() {
+            return Ok(choice);
+        }
         match &mut self.player {
             Some(player) => player.next_action(guard, *browser, &mut self.state, cancel).await,
             None => {
                 let mut asker = Asker { guard, llm: *llm, user: *user, state: &mut self.state };
-                decide::next_action(&mut asker, &mut self.small_memory).await
+                match decide::next_action(&mut asker, &mut self.small_memory).await {
+                    // The server could not read its model's reply, which fails only this step.
+                    Err(error) if error.kind() == ErrorKind::InvalidAction => Ok(Err(error)),
+                    choice => choice,
+                }
             }
         }
     }
@@ -331,6 +338,7 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
             is_stuck = self.state.progress.note(&before, action, &mut step.result);
             self.small_memory.note(&before, &self.state.view, action, step.ok);
         }
+        self.state.later_calls.check_after(&mut step, &self.state.view);
         self.record(step).await?;
         self.check_failures()?;
         if is_stuck {
@@ -467,6 +475,7 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
             model: self.has_met_model.then_some(state.model.name),
             model_calls: state.usage.model_calls,
             prompt_tokens: state.usage.prompt_tokens,
+            cached_tokens: state.usage.cached_tokens,
             reply_tokens: state.usage.reply_tokens,
         }
     }

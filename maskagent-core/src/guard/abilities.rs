@@ -178,10 +178,11 @@ impl Abilities {
         tool.cloned().ok_or_else(|| quoting!(InvalidAction, "there is no tool {shown_name:.80}"))
     }
 
-    /// What a model can call by name. `TOOL` and `EXTRACT` are offered in other ways.
+    /// What a model can call by name. `TOOL`, `EXTRACT` and `KEEP_NOTES` are offered in other ways.
     pub(super) fn offered(&self, has_page: bool, redactor: &mut Redactor) -> Vec<MaskedTool> {
         let actions = self.actions.iter().filter(|action| {
-            !among(&action.name, "tool extract") && (has_page || among(&action.name, WITHOUT_PAGE))
+            !among(&action.name, "tool extract keep_notes")
+                && (has_page || among(&action.name, WITHOUT_PAGE))
         });
         let tools = self.tools.iter().map(|tool| MaskedTool {
             name: tool.shown_name.clone(),

@@ -137,6 +137,8 @@ pub enum Event {
     Observed { step: usize, view: Masked },
     /// More of the model's reasoning has arrived.
     Thinking { text: Masked },
+    /// The model server has refused something, and the run goes on without it.
+    Notice { text: Masked },
     /// A step is over.
     Step { step: Step },
 }

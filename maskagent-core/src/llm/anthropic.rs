@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::schemas::with_plain_root;
 use super::wire::{Call, Piece, Wire, drop_named, items};
 use super::{Message, Role};
 
@@ -33,8 +34,14 @@ fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
 
 fn message(message: &Message) -> Value {
     let picture = |png| json!({"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": png}});
-    let text = json!({"type": "text", "text": message.content()});
-    let content: Value = message.images().iter().map(picture).chain([text]).collect();
+    let block = |text: &str| json!({"type": "text", "text": text});
+    // The cache is found only at the end of a block, so each step of the history is one.
+    let (lasting, rest) = message.lasting_and_rest();
+    let mut content: Vec<Value> = lasting.into_iter().map(block).collect();
+    if let Some(last) = content.last_mut() {
+        last["cache_control"] = json!({"type": "ephemeral"});
+    }
+    content.extend(message.images().iter().map(picture).chain([block(rest)]));
     json!({"role": message.role(), "content": content})
 }
 
@@ -56,15 +63,17 @@ fn body(call: &Call) -> Value {
                 json!({"format": {"type": "json_schema", "schema": call.request.schema()}})
         }
         tools => {
-            let tools = tools.iter().map(|tool| {
+            let tools = tools.iter().map(with_plain_root).map(|tool| {
                 json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})
             });
             body["tools"] = tools.collect();
-            body["tool_choice"] = json!({"type": "auto", "disable_parallel_tool_use": true});
         }
     }
-    if call.think == Some(true) {
-        body["thinking"] = json!({"type": "adaptive", "display": "summarized"});
+    match call.think {
+        Some(true) => body["thinking"] = json!({"type": "adaptive", "display": "summarized"}),
+        // Newer models think unless they are told not to.
+        Some(false) => body["thinking"] = json!({"type": "disabled"}),
+        None => {}
     }
     body
 }
@@ -74,6 +83,15 @@ fn concede(body: &mut Value, complaint: &str) -> bool {
     if complaint.contains("thinking") && body["thinking"]["type"] == "adaptive" {
         let budget = (body["max_tokens"].as_u64().unwrap_or(0) / 2).max(LEAST_THINKING);
         body["thinking"] = json!({"type": "enabled", "budget_tokens": budget});
+        return true;
+    }
+    // A model that always thinks can at least be brief.
+    if body["thinking"]["type"] == "disabled" && drop_named(body, complaint, &["thinking"]) {
+        body["output_config"]["effort"] = "low".into();
+        return true;
+    }
+    let settings = body.get_mut("output_config");
+    if settings.is_some_and(|settings| drop_named(settings, complaint, &["effort"])) {
         return true;
     }
     drop_named(body, &complaint.replace("schema", "output_config"), &["thinking", "output_config"])
@@ -92,11 +110,12 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     let usage = event.get("usage").unwrap_or(&event["message"]["usage"]);
     let inputs = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
     pieces.push(Piece::PromptTokens(inputs.iter().filter_map(|key| usage[key].as_u64()).sum()));
+    pieces.extend(usage["cache_read_input_tokens"].as_u64().map(Piece::CachedTokens));
     pieces.extend(usage["output_tokens"].as_u64().map(Piece::ReplyTokens));
     let why = event["delta"]["stop_reason"].as_str().or(event["stop_reason"].as_str());
     if why.is_some() || event["type"] == "message_stop" {
         let cut_off = matches!(why, Some("max_tokens" | "model_context_window_exceeded"));
-        pieces.push(Piece::End { cut_off });
+        pieces.push(Piece::End { cut_off, refused: why == Some("refusal") });
     }
     pieces
 }

@@ -16,6 +16,8 @@ pub(super) struct Listed {
     pub billions: Option<f64>,
     pub context_tokens: Option<usize>,
     pub vision: Option<bool>,
+    pub tools: Option<bool>,
+    pub thinks: Option<bool>,
     pub is_encoder: bool,
 }
 
@@ -37,7 +39,7 @@ fn billions(size: &str) -> Option<f64> {
 }
 
 /// Whether Ollama's description of a model names another machine that runs it.
-pub(super) fn is_forwarded(model: &Value) -> bool {
+fn is_forwarded(model: &Value) -> bool {
     model["remote_host"].as_str().is_some_and(|host| !host.is_empty())
 }
 
@@ -45,9 +47,11 @@ impl Listed {
     /// What the name alone tells.
     pub(super) fn named(name: &str) -> Self {
         let mut sizes = name.split([':', '-', '_', '/']).filter_map(billions);
+        // Ollama reads this ending whatever its case, and whatever spaces stand around it.
+        let ending = name.rsplit([':', '-']).next().unwrap_or_default();
         Self {
             name: name.into(),
-            forwarded: name.ends_with(":cloud") || name.ends_with("-cloud"),
+            forwarded: ending != name && ending.trim().eq_ignore_ascii_case("cloud"),
             // A tiny size is something else: the "1m" of "qwen2.5-1m" is the context's length.
             billions: sizes.find(|&size| size > 0.05),
             ..Self::default()
@@ -58,18 +62,39 @@ impl Listed {
         let named = Self::named(model["id"].as_str().or(model["name"].as_str())?);
         let counted = model["meta"]["n_params"].as_f64().map(|count| count / 1e9);
         let stated = model["details"]["parameter_size"].as_str().and_then(billions);
-        let contexts =
-            [&model["max_input_tokens"], &model["max_model_len"], &model["meta"]["n_ctx"]];
+        let contexts = [
+            &model["max_input_tokens"],
+            &model["max_model_len"],
+            &model["meta"]["n_ctx"],
+            &model["context_length"],
+        ];
         let context = contexts.iter().find_map(|n| n.as_u64().filter(|&n| n > 0));
         let family = model["details"]["family"].as_str().unwrap_or_default();
+        let lists = |list: &Value, what: &str| Some(list.as_array()?.contains(&what.into()));
+        let takes_pictures = lists(&model["architecture"]["input_modalities"], "image");
         Some(Self {
             forwarded: named.forwarded || is_forwarded(model),
             billions: counted.or(stated).or(named.billions),
             context_tokens: context.map(|n| n as usize),
-            vision: model["capabilities"]["image_input"]["supported"].as_bool(),
+            vision: model["capabilities"]["image_input"]["supported"].as_bool().or(takes_pictures),
+            tools: lists(&model["supported_parameters"], "tools"),
             is_encoder: family.contains("bert"),
             ..named
         })
+    }
+
+    /// Adds what Ollama's `/api/show` says.
+    pub(super) fn add_description(&mut self, shown: &Value, is_installed: bool) {
+        // Ollama passes on its cloud's description as it is. Only a model on its own disk has a file.
+        let is_elsewhere =
+            !is_installed && shown["model_info"].is_object() && !shown["modelfile"].is_string();
+        self.forwarded |= is_forwarded(shown) || is_elsewhere;
+        let can = |what: &str| items(&shown["capabilities"]).any(|ability| ability == what);
+        self.vision = shown["capabilities"].is_array().then(|| can("vision"));
+        (self.tools, self.thinks) = (Some(can("tools")), Some(can("thinking")));
+        let mut facts = shown["model_info"].as_object().into_iter().flatten();
+        let trained = facts.find(|(name, _)| name.ends_with(".context_length"));
+        self.context_tokens = trained.and_then(|(_, n)| n.as_u64()).map(|n| n as usize);
     }
 
     pub(super) fn is_called(&self, name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Models: what is asked of them, and the wire formats of their servers.
 
 mod anthropic;
+mod complaints;
 mod http;
 mod listing;
 mod model;
@@ -11,7 +12,10 @@ mod relay;
 mod request;
 #[cfg(feature = "reqwest")]
 mod reqwest;
+mod responses;
+mod schemas;
 mod server;
+mod text_calls;
 mod wire;
 
 use schemars::JsonSchema;
@@ -62,6 +66,8 @@ pub enum Delta<'a> {
         tool: &'a str,
         text: &'a str,
     },
+    /// The server has refused a setting that matters, and is asked without it.
+    Notice(&'a str),
 }
 
 /// Hears a reply as it arrives. Returning an error ends the reply.
@@ -122,8 +128,12 @@ pub struct ModelReply {
     pub calls: Vec<ToolCall>,
     /// It was stopped at the limit on its length.
     pub cut_off: bool,
+    /// The model or a filter would not answer. Any text says why.
+    pub refused: bool,
     /// The size of the prompt, if the server reports it.
     pub prompt_tokens: usize,
+    /// How many of those tokens the server had in its cache.
+    pub cached_tokens: usize,
     /// The size of the reply, if the server reports it.
     pub reply_tokens: usize,
 }

@@ -2,11 +2,15 @@
 
 use serde_json::{Value, json};
 
+use super::complaints::{has_no_provider, is_about_tools, names_responses_api};
 use super::http::{Http, is_loopback};
-use super::listing::{Listed, is_forwarded, pick, read_list};
+use super::listing::{Listed, pick, read_list};
 use super::server::{MAX_BODY, Server, too_large};
-use super::wire::{Call, Gathering, items};
-use super::{Listener, Llm, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider};
+use super::wire::{Call, Gathering};
+use super::{
+    Delta, Listener, Llm, ModelInfo, ModelOptions, ModelReply, ModelRequest, Provider, responses,
+    text_calls,
+};
 use crate::error::{Error, ErrorKind, Result, error, quoting};
 
 /// A model with fewer billion parameters than this gets the aids for small models.
@@ -93,10 +97,10 @@ impl<H: Http> Model<H> {
     }
 
     fn choose(&self, models: &[Listed], is_ollama: bool) -> Result<Listed> {
-        if let Some(name) = &self.options.model {
+        if let Some(name) = self.options.model.as_deref().map(str::trim) {
             let listed = models.iter().find(|model| model.is_called(name)).cloned();
             let listed = listed.unwrap_or_else(|| Listed::named(name));
-            return Ok(Listed { name: name.clone(), ..listed });
+            return Ok(Listed { name: name.into(), ..listed });
         }
         let may_pick = is_ollama || is_loopback(&self.server.url) || models.len() == 1;
         match pick(models) {
@@ -107,6 +111,16 @@ impl<H: Http> Model<H> {
             )),
             _ => Err(quoting!(ModelMissing, "name a model (the server has: {})", names(models))),
         }
+    }
+
+    async fn describe_from_ollama(&mut self, model: &mut Listed, is_installed: bool) -> Result<()> {
+        let url = match self.options.provider {
+            Provider::Ollama => self.server.route("/api/show"),
+            _ => self.server.url.join("/api/show").expect("a path can be joined to a web address"),
+        };
+        let (_status, shown) = self.server.ask(&url, Some(&json!({"model": model.name}))).await?;
+        model.add_description(&serde_json::from_str(&shown).unwrap_or_default(), is_installed);
+        Ok(())
     }
 
     async fn missing(&mut self, name: &str) -> Error {
@@ -132,13 +146,52 @@ impl<H: Http> Model<H> {
             request,
             model,
             reply_tokens: self.options.reply_tokens.unwrap_or(usual),
-            think: self.can_think.unwrap_or(think).then_some(think),
+            think: self.can_think.unwrap_or(true).then_some(think),
             at_maker: self.server.is_makers(),
         });
         for complaint in &self.complaints {
             (self.server.wire.concede)(&mut body, complaint);
         }
         body
+    }
+
+    /// Changes `body` to meet a server's complaint. Returns whether there was a way.
+    async fn give_way(
+        &mut self,
+        body: &mut Value,
+        complaint: &str,
+        listener: &mut impl Listener,
+    ) -> Result<bool> {
+        let before = body.clone();
+        if !(self.server.wire.concede)(body, complaint) {
+            return Ok(false);
+        }
+        self.complaints.push(complaint.into());
+        let is_lost = |keys: &[&str]| {
+            keys.iter().any(|key| before.pointer(key).is_some() && body.pointer(key).is_none())
+        };
+        let lost = if is_lost(&["/response_format", "/text", "/output_config/format"]) {
+            "the reply's schema"
+        } else if self.options.think && is_lost(&["/reasoning_effort", "/reasoning", "/thinking"]) {
+            "thinking"
+        } else {
+            return Ok(true);
+        };
+        let notice =
+            format!("the server refused {lost}, and is asked without it: {complaint:.300}");
+        listener.hear(Delta::Notice(&notice)).await.map(|()| true)
+    }
+
+    /// Changes to OpenAI's other format if the server asks for it. Returns whether it did.
+    fn turn_to_responses(&mut self, complaint: &str) -> bool {
+        let turns = self.options.provider == Provider::OpenAi
+            && names_responses_api(complaint)
+            && !std::ptr::eq(self.server.wire, &responses::WIRE);
+        if turns {
+            self.server.wire = &responses::WIRE;
+            self.complaints.clear();
+        }
+        turns
     }
 
     async fn gather(&mut self, listener: &mut impl Listener) -> Result<Gathering> {
@@ -170,20 +223,12 @@ impl<H: Http> Llm for Model<H> {
     async fn prepare(&mut self) -> Result<ModelInfo> {
         let (models, is_ollama) = self.survey().await?;
         let mut model = self.choose(&models, is_ollama)?;
-        let (mut tools, mut context) = (true, self.options.context_tokens);
-        if self.options.provider == Provider::Ollama {
-            let (url, name) = (self.server.route("/api/show"), json!({"model": model.name}));
-            let (_status, shown) = self.server.ask(&url, Some(&name)).await?;
-            let shown: Value = serde_json::from_str(&shown).unwrap_or_default();
-            let can = |what: &str| items(&shown["capabilities"]).any(|ability| ability == what);
-            model.forwarded |= is_forwarded(&shown);
-            model.vision = shown["capabilities"].is_array().then(|| can("vision"));
-            let mut facts = shown["model_info"].as_object().into_iter().flatten();
-            let trained = facts.find(|(name, _)| name.ends_with(".context_length"));
-            model.context_tokens = trained.and_then(|(_, n)| n.as_u64()).map(|n| n as usize);
-            (tools, self.can_think) = (can("tools"), Some(can("thinking")));
-            context = context.or(Some(LOCAL_CONTEXT));
+        // Even asking about a model that is named for the cloud would reach the cloud.
+        if is_ollama && (!model.forwarded || self.options.allow_remote) {
+            let is_installed = models.iter().any(|listed| listed.is_called(&model.name));
+            self.describe_from_ollama(&mut model, is_installed).await?;
         }
+        self.can_think = model.thinks;
         if model.forwarded && !self.options.allow_remote {
             return Err(quoting!(
                 Refused,
@@ -192,6 +237,7 @@ impl<H: Http> Llm for Model<H> {
             ));
         }
         let usual = match is_ollama {
+            true if self.options.provider == Provider::Ollama => LOCAL_CONTEXT,
             true => OLLAMA_V1_CONTEXT,
             false if self.server.is_makers() || model.context_tokens.is_some() => LARGE_CONTEXT,
             false => LOCAL_CONTEXT,
@@ -199,10 +245,10 @@ impl<H: Http> Llm for Model<H> {
         let most = model.context_tokens.unwrap_or(usize::MAX);
         let info = ModelInfo {
             picked: self.options.model.is_none(),
-            context_tokens: context.unwrap_or(usual).min(most),
+            context_tokens: self.options.context_tokens.unwrap_or(usual).min(most),
             small: self.options.small.unwrap_or(model.billions.is_some_and(|size| size < SMALL)),
             vision: model.vision,
-            tools: self.options.native_tools.unwrap_or(tools),
+            tools: self.options.native_tools.or(model.tools).unwrap_or(true),
             remote: model.forwarded || !is_loopback(&self.server.url),
             name: model.name,
         };
@@ -228,7 +274,10 @@ impl<H: Http> Llm for Model<H> {
             let response = self.server.chat(&body, std::mem::take(&mut delay)).await?;
             let status = response.status;
             let (failure, is_passing) = if status == 200 {
-                let Gathering { reply, failure, deltas, .. } = self.gather(listener).await?;
+                let Gathering { mut reply, failure, deltas, .. } = self.gather(listener).await?;
+                if reply.calls.is_empty() && !request.tools().is_empty() {
+                    text_calls::take_from_text(&mut reply);
+                }
                 let Some(failure) = failure else { return Ok(reply) };
                 // What the listener has heard cannot be taken back.
                 let is_busy =
@@ -241,15 +290,17 @@ impl<H: Http> Llm for Model<H> {
             };
             let complaint = self.server.complaint(&failure);
             let error = self.server.failure(status, &complaint);
-            let is_objection = matches!(status, 400 | 422 | 500 | 501);
-            if status == 404 {
-                return Err(self.missing(&info.name).await);
-            } else if error.kind() == ErrorKind::ContextFull {
+            let is_objection = matches!(status, 400 | 404 | 422 | 500 | 501);
+            if matches!(error.kind(), ErrorKind::ContextFull | ErrorKind::InvalidAction) {
                 return Err(error);
-            } else if is_objection && (self.server.wire.concede)(&mut body, &complaint) {
-                self.complaints.push(complaint);
+            } else if is_objection && self.turn_to_responses(&complaint) {
+                body = self.body(request, &info);
                 continue;
-            } else if is_objection && !request.tools().is_empty() && complaint.contains("tool") {
+            } else if status == 404 && !has_no_provider(&complaint) {
+                return Err(self.missing(&info.name).await);
+            } else if is_objection && self.give_way(&mut body, &complaint, listener).await? {
+                continue;
+            } else if is_objection && !request.tools().is_empty() && is_about_tools(&complaint) {
                 return Err(quoting!(Unsupported, "the model cannot call tools: {complaint:.300}"));
             } else if !is_passing || tries >= self.options.retries {
                 return Err(error);

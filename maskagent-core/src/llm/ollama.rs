@@ -48,7 +48,7 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     pieces.extend(event["prompt_eval_count"].as_u64().map(Piece::PromptTokens));
     pieces.extend(event["eval_count"].as_u64().map(Piece::ReplyTokens));
     if event["done"] == true {
-        pieces.push(Piece::End { cut_off: event["done_reason"] == "length" });
+        pieces.push(Piece::End { cut_off: event["done_reason"] == "length", refused: false });
     }
     pieces
 }

@@ -3,10 +3,13 @@
 use serde_json::{Value, json};
 
 use super::Message;
+use super::schemas::{with_plain_root, wrap_choice};
 use super::wire::{Call, Piece, Wire, drop_named, items};
 use crate::action::Tool;
+use crate::mask::Screenshot;
 
-pub(super) static WIRE: Wire = Wire {
+pub(super) static WIRE: Wire = CHAT_COMPLETIONS;
+pub(super) const CHAT_COMPLETIONS: Wire = Wire {
     name: "OpenAI",
     default_url: "https://api.openai.com/v1",
     url_variable: "OPENAI_BASE_URL",
@@ -25,14 +28,18 @@ pub(super) fn bearer(key: Option<&str>) -> Vec<(&'static str, String)> {
 }
 
 pub(super) fn functions(tools: &[Tool]) -> Value {
-    tools.iter().map(|tool| json!({"type": "function", "function": tool})).collect()
+    tools
+        .iter()
+        .map(|tool| json!({"type": "function", "function": with_plain_root(tool)}))
+        .collect()
+}
+
+pub(super) fn data_url(png: &Screenshot) -> String {
+    format!("data:image/png;base64,{}", json!(png).as_str().unwrap_or_default())
 }
 
 fn message(message: &Message) -> Value {
-    let picture = |png| {
-        let url = format!("data:image/png;base64,{}", json!(png).as_str().unwrap_or_default());
-        json!({"type": "image_url", "image_url": {"url": url}})
-    };
+    let picture = |png| json!({"type": "image_url", "image_url": {"url": data_url(png)}});
     let content = match message.images() {
         [] => json!(message.content()),
         images => {
@@ -59,13 +66,20 @@ fn body(call: &Call) -> Value {
     }
     match call.request.tools() {
         [] => {
-            let schema = json!({"name": "reply", "schema": call.request.schema()});
+            let mut schema = json!({"name": "reply", "schema": call.request.schema()});
+            if call.at_maker {
+                wrap_choice(&mut schema["schema"]);
+            }
             body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
         }
         tools => body["tools"] = functions(tools),
     }
-    if call.think == Some(true) {
-        body["reasoning_effort"] = "medium".into();
+    if let Some(think) = call.think {
+        body["reasoning_effort"] = if think { "medium" } else { "none" }.into();
+        // llama.cpp and vLLM leave the choice to the model's template.
+        if !call.at_maker {
+            body["chat_template_kwargs"] = json!({"enable_thinking": think});
+        }
     }
     body
 }
@@ -76,7 +90,20 @@ fn concede(body: &mut Value, complaint: &str) -> bool {
         body["max_completion_tokens"] = limit;
         return true;
     }
-    let complaint = complaint.replace("thinking", "reasoning_effort");
+    if drop_named(body, complaint, &["chat_template_kwargs"]) {
+        return true;
+    }
+    // A model that always reasons can at least be brief.
+    if complaint.contains("'low'") && body["reasoning_effort"] == "none" {
+        body["reasoning_effort"] = "low".into();
+        return true;
+    }
+    let schema = body.pointer_mut("/response_format/json_schema/schema");
+    if complaint.contains("Invalid schema for response_format") && schema.is_some_and(wrap_choice) {
+        return true;
+    }
+    let complaint =
+        complaint.replace("thinking", "reasoning_effort").replace("Reasoning", "reasoning_effort");
     let optional = ["temperature", "stream_options", "reasoning_effort", "response_format"];
     drop_named(body, &complaint, &optional)
 }
@@ -88,15 +115,18 @@ fn read(event: &Value) -> Vec<Piece<'_>> {
     let mut pieces = vec![
         Piece::Thinking(thinking),
         Piece::Text(&delta["content"]),
-        Piece::Text(&delta["refusal"]),
+        Piece::Refusal(&delta["refusal"]),
     ];
     for function in items(&delta["tool_calls"]).map(|call| &call["function"]) {
         pieces.extend([Piece::Call(&function["name"]), Piece::Arguments(&function["arguments"])]);
     }
     pieces.extend(event["usage"]["prompt_tokens"].as_u64().map(Piece::PromptTokens));
+    let cached = &event["usage"]["prompt_tokens_details"]["cached_tokens"];
+    pieces
+        .extend(cached.as_u64().or(event["timings"]["cache_n"].as_u64()).map(Piece::CachedTokens));
     pieces.extend(event["usage"]["completion_tokens"].as_u64().map(Piece::ReplyTokens));
     if let Some(why) = choice["finish_reason"].as_str() {
-        pieces.push(Piece::End { cut_off: why == "length" });
+        pieces.push(Piece::End { cut_off: why == "length", refused: why == "content_filter" });
     }
     pieces
 }

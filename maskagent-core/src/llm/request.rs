@@ -27,6 +27,9 @@ pub struct Message {
     content: Masked,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     images: Vec<Screenshot>,
+    /// After these many lines, a piece ends that the next request begins with too.
+    #[serde(skip)]
+    lasting_lines: Vec<usize>,
 }
 
 impl Message {
@@ -38,6 +41,19 @@ impl Message {
     /// What is said.
     pub fn content(&self) -> &Masked {
         &self.content
+    }
+
+    /// The content as the pieces that will be sent again, and the rest.
+    pub(super) fn lasting_and_rest(&self) -> (Vec<&str>, &str) {
+        let line_ends: Vec<usize> =
+            self.content.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let (mut pieces, mut start) = (Vec::new(), 0);
+        for &end in self.lasting_lines.iter().filter_map(|line| line_ends.get(line.checked_sub(1)?))
+        {
+            pieces.push(&self.content.as_str()[start..end]);
+            start = end;
+        }
+        (pieces, &self.content.as_str()[start..])
     }
 
     /// What is shown.
@@ -70,13 +86,21 @@ impl ModelRequest {
             role: *role,
             content: redactor.rescan(text),
             images: Vec::new(),
+            lasting_lines: Vec::new(),
         };
         let mut messages: Vec<Message> = messages.iter().map(scan).collect();
         if let Some(last) = messages.last_mut() {
-            last.images = pictures;
+            last.images = pictures.into_iter().map(Screenshot::fit_for_models).collect();
         }
         let tools = tools.iter().map(|tool| tool.rescanned(redactor)).collect();
         Self { messages, schema: schema.rescanned(redactor), tools }
+    }
+
+    pub(crate) fn with_lasting_lines(mut self, lines: Vec<usize>) -> Self {
+        if let Some(last) = self.messages.last_mut() {
+            last.lasting_lines = lines;
+        }
+        self
     }
 
     /// The tools to offer natively. There are none unless [`ModelInfo`](crate::ModelInfo) says so.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use url::Url;
 
+use super::complaints::{is_context_full, is_malformed_call};
 use super::http::{ApiKey, Http, HttpRequest, HttpResponse, is_loopback, read_body};
 use super::wire::Wire;
 use super::{ModelOptions, Provider};
@@ -162,7 +163,6 @@ impl<H: Http> Server<H> {
     }
 
     pub(super) fn failure(&self, status: u16, complaint: &str) -> Error {
-        let has = |words: &[&str]| words.iter().any(|word| complaint.contains(word));
         match (status, self.wire.key_variable) {
             (300..=399, _) => {
                 error!(Model, "the model server answered with a redirect, which is not followed")
@@ -178,9 +178,10 @@ impl<H: Http> Server<H> {
                 "{} refused the request (status 403). From a browser, its origin must be in OLLAMA_ORIGINS",
                 self.origin()
             ),
-            _ if has(&["prompt is too long"])
-                || has(&["context"]) && has(&["exceed", "longer", "maximum", "overflow"]) =>
-            {
+            (200 | 500, _) if is_malformed_call(complaint) => {
+                error!(InvalidAction, "the tool call was not well formed: write it again")
+            }
+            _ if is_context_full(complaint) => {
                 error!(
                     ContextFull,
                     "the prompt does not fit the model's context. Shorten the goal or raise the context size"

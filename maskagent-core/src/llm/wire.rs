@@ -28,7 +28,7 @@ pub(super) struct Call<'a> {
     pub request: &'a ModelRequest,
     pub model: &'a ModelInfo,
     pub reply_tokens: usize,
-    /// `None` for a model that is not known to have the switch.
+    /// `None` for a model that is known not to think.
     pub think: Option<bool>,
     /// The server is the wire format's maker's own.
     pub at_maker: bool,
@@ -37,14 +37,18 @@ pub(super) struct Call<'a> {
 pub(super) enum Piece<'a> {
     Text(&'a Value),
     Thinking(&'a Value),
+    /// Words with which the model declines, which are no answer.
+    Refusal(&'a Value),
     /// A tool call begins, if this is a name.
     Call(&'a Value),
     /// For the latest call: a part of a JSON text, or a whole object.
     Arguments(&'a Value),
     PromptTokens(u64),
+    CachedTokens(u64),
     ReplyTokens(u64),
     End {
         cut_off: bool,
+        refused: bool,
     },
 }
 
@@ -70,6 +74,10 @@ fn add_piece<'a>(reply: &'a mut ModelReply, piece: Piece<'a>) -> Option<Delta<'a
             return text(value).map(Delta::Text);
         }
         Piece::Thinking(value) => return text(value).map(Delta::Thinking),
+        Piece::Refusal(value) => {
+            reply.text += text(value)?;
+            reply.refused = true;
+        }
         Piece::Arguments(value) => {
             let call = reply.calls.last_mut()?;
             let from = call.arguments.len();
@@ -84,8 +92,12 @@ fn add_piece<'a>(reply: &'a mut ModelReply, piece: Piece<'a>) -> Option<Delta<'a
         }
         // Counts are totals so far, and a later event may leave one out.
         Piece::PromptTokens(count) => reply.prompt_tokens = reply.prompt_tokens.max(count as usize),
+        Piece::CachedTokens(count) => reply.cached_tokens = reply.cached_tokens.max(count as usize),
         Piece::ReplyTokens(count) => reply.reply_tokens = reply.reply_tokens.max(count as usize),
-        Piece::End { cut_off } => reply.cut_off |= cut_off,
+        Piece::End { cut_off, refused } => {
+            reply.cut_off |= cut_off;
+            reply.refused |= refused;
+        }
     }
     None
 }
@@ -157,8 +169,10 @@ impl Gathering {
         event: &Value,
         listener: &mut impl Listener,
     ) -> Result<()> {
-        if !event["error"].is_null() {
-            self.failure = Some(event.to_string());
+        // The Responses API reports an error as an event of that type, or inside a failed response.
+        let outcome = event.get("response").unwrap_or(event);
+        if !outcome["error"].is_null() || event["type"] == "error" {
+            self.failure = Some(outcome.to_string());
             return Ok(());
         }
         for piece in (wire.read)(event) {

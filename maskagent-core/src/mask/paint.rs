@@ -14,6 +14,8 @@ use zeroize::Zeroizing;
 use crate::error::{Result, error};
 
 const MAX_PIXELS: usize = 40_000_000;
+/// Anthropic takes 5 MB of a picture in Base64, which is the least of the providers.
+const MAX_BYTES_FOR_MODELS: usize = 3_750_000;
 const BLACK: [u8; 3] = [0; 3];
 const WHITE: [u8; 3] = [255; 3];
 const YELLOW: [u8; 3] = [255, 221, 0];
@@ -27,6 +29,14 @@ impl Screenshot {
     /// The bytes of a PNG file.
     pub fn png(&self) -> &[u8] {
         &self.0
+    }
+
+    /// The picture, at half its size as often as it takes for every provider to accept it.
+    pub(crate) fn fit_for_models(mut self) -> Self {
+        while self.0.len() > MAX_BYTES_FOR_MODELS {
+            self = Canvas::of(&self.0).expect("what was encoded can be decoded").halved().finish();
+        }
+        self
     }
 }
 
@@ -165,6 +175,27 @@ impl Canvas {
         self.pixels.extend(&next.pixels[skipped * next.width * next.channels..]);
         self.height += next.height - skipped;
         Ok(())
+    }
+
+    /// Each pixel is the mean of four.
+    fn halved(&self) -> Self {
+        let (width, height, channels) =
+            (self.width.div_ceil(2), self.height.div_ceil(2), self.channels);
+        let sample = |x: usize, y: usize, channel: usize| {
+            let pixel = y.min(self.height - 1) * self.width + x.min(self.width - 1);
+            u16::from(self.pixels[pixel * channels + channel])
+        };
+        let mut pixels = Zeroizing::new(Vec::with_capacity(width * height * channels));
+        for y in (0..self.height).step_by(2) {
+            for x in (0..self.width).step_by(2) {
+                for channel in 0..channels {
+                    let upper = sample(x, y, channel) + sample(x + 1, y, channel);
+                    let lower = sample(x, y + 1, channel) + sample(x + 1, y + 1, channel);
+                    pixels.push(((upper + lower) / 4) as u8);
+                }
+            }
+        }
+        Self { pixels, width, height, channels }
     }
 
     pub(crate) fn finish(self) -> Screenshot {

@@ -44,6 +44,7 @@ const VERBS: Partial<Record<Action["type"], [doing: English, done: English]>> = 
   INSPECT: ["Inspecting an element", "Inspected $1"],
   SCREENSHOT: ["Taking a picture", "Asked for a masked picture"],
   TODAY: ["Checking the date", "Checked the date"],
+  KEEP_NOTES: ["Making notes", "Made notes"],
   FETCH: ["Downloading", "Downloaded a page"],
   SEARCH: ["Searching the web", "Searched the web"],
   ASK_USER: ["Asking you", "You answered: $2"],

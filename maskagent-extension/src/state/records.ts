@@ -80,7 +80,7 @@ export const DEFAULT_SETTINGS = {
   readOnly: false,
   confirmSubmits: false,
   vision: false,
-  maxSteps: 15,
+  maxSteps: 30,
   maxTabs: 1,
   /** The actions and tools that are switched off. */
   off: ["fetch"],

@@ -124,7 +124,7 @@ class Agent(Guard):
         page: Page,
         model: ServedModel | Model | None = None,
         *,
-        max_steps: int = 10,
+        max_steps: int = 30,
         vision: bool = False,
         instructions: str = "",
         language: str | None = None,

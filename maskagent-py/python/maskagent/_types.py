@@ -107,7 +107,8 @@ class ModelInfo:
 
 @dataclass(frozen=True)
 class Event:
-    """Progress: "started" has `model`, "observed" `view`, "thinking" `text`, and "step" `step`."""
+    """Progress: "started" has `model`, "observed" `view`, "step" `step`, and "thinking" and
+    "notice" have `text`."""
 
     type: str
     model: ModelInfo | None = None
@@ -138,6 +139,8 @@ class Result:
     reply_tokens: int
     rejections: list[dict[str, str]] = field(default_factory=list)
     """If a replay failed, each `field` that the page turned down, with the page's `reason`."""
+    cached_tokens: int = 0
+    """How many of the `prompt_tokens` the server had in its cache."""
 
     @classmethod
     def _from_json(cls, result: dict[str, Any]) -> Result:

@@ -1,5 +1,6 @@
 //! One call to the model, with as much of the page and the history as fits its context.
 
+mod history;
 mod narrate;
 mod prompt;
 mod schema;
@@ -13,7 +14,7 @@ use crate::action::{MaskedTool, after_thinking};
 use crate::error::{ErrorKind, Result, error};
 use crate::guard::{Guard, User};
 use crate::llm::{Llm, ModelReply, ModelRequest, estimate_tokens};
-use crate::mask::{Masked, MaskedJson};
+use crate::mask::{Masked, MaskedJson, masked};
 use crate::record::AuditEntry;
 
 /// This fraction of the context is kept free for the reply: one in so many tokens.
@@ -59,7 +60,7 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
         loop {
             let TurnState { is_chat, prompt, view, steps, .. } = &*self.state;
             let chat = if *is_chat { &self.guard.history.chat[..] } else { &[] };
-            let messages = prompt.messages(&query, chat, steps, view);
+            let (messages, lasting_lines) = prompt.messages(&query, chat, steps, view);
             let size =
                 tool_tokens + messages.iter().map(|(_, text)| estimate_tokens(text)).sum::<usize>();
             if size > room && can_shrink {
@@ -72,7 +73,8 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
                 &query.schema,
                 native_tools,
                 &mut self.guard.redactor,
-            );
+            )
+            .with_lasting_lines(lasting_lines);
             match self.send(&request, query.telling).await {
                 // The server's count is the one that matters.
                 Err(error) if error.kind() == ErrorKind::ContextFull && can_shrink => {
@@ -113,9 +115,16 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
         let usage = &mut self.state.usage;
         usage.model_calls += 1;
         usage.prompt_tokens += reply.prompt_tokens;
+        usage.cached_tokens += reply.cached_tokens;
         usage.reply_tokens += reply.reply_tokens;
         self.guard.redactor.hear(&reply.written());
         self.guard.audit(self.user, |_| AuditEntry::of_reply(&reply)).await?;
+        if reply.refused {
+            let reason = self.guard.redactor.mask_quotation(reply.text.trim()).shortened(300);
+            let lead = if reason.is_empty() { "" } else { ": " };
+            let message = masked!("the model or its server refused to answer{}{}", lead, reason);
+            return Err(message.into_error(ErrorKind::NotReached));
+        }
         Ok(reply)
     }
 

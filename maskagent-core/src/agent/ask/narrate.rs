@@ -26,6 +26,8 @@ pub(super) struct Narrator<'a, U> {
     /// The reply so far: its text, and the arguments of its call to `done`.
     text: String,
     arguments: String,
+    /// A `done` after another call is not carried out.
+    has_other_call: bool,
 }
 
 /// As much of the string under the key `answer` as there is in a JSON text that may be unfinished.
@@ -55,7 +57,15 @@ impl<'a, U: User> Narrator<'a, U> {
         telling: Option<Telling>,
         streamed: &'a mut String,
     ) -> Self {
-        Self { guard, user, telling, streamed, text: String::new(), arguments: String::new() }
+        Self {
+            guard,
+            user,
+            telling,
+            streamed,
+            text: String::new(),
+            arguments: String::new(),
+            has_other_call: false,
+        }
     }
 
     fn answer_so_far(&self) -> Option<String> {
@@ -63,9 +73,11 @@ impl<'a, U: User> Narrator<'a, U> {
         if !self.arguments.is_empty() {
             return partial_answer(&self.arguments);
         } else if !is_markup(text) {
-            // What follows a brace may be an action.
-            return (telling != Telling::Done)
-                .then(|| text.split("{\"").next().unwrap_or_default().trim().into());
+            // What follows a brace or a tag may be an action.
+            let words = text.split("{\"").next().unwrap_or_default();
+            let tag = words.match_indices("\n<").find(|(at, _)| is_markup(&words[*at..]));
+            let words = &words[..tag.map_or(words.len(), |(at, _)| at)];
+            return (telling != Telling::Done).then(|| words.trim().into());
         }
         let is_done = text
             .split("\"answer\"")
@@ -82,15 +94,24 @@ impl<U: User> Listener for Narrator<'_, U> {
                 let text = self.guard.redactor.mask_quotation(text);
                 return self.user.event(&Event::Thinking { text }).await;
             }
+            Delta::Notice(text) => {
+                let text = self.guard.redactor.mask_quotation(text);
+                return self.user.event(&Event::Notice { text }).await;
+            }
             Delta::Text(text) => self.text.push_str(text),
-            Delta::Arguments { tool, text } if tool.eq_ignore_ascii_case("done") => {
+            Delta::Arguments { tool, text }
+                if tool.eq_ignore_ascii_case("done") && !self.has_other_call =>
+            {
                 // Words before the call were a remark of their own.
                 if self.arguments.is_empty() && !std::mem::take(self.streamed).is_empty() {
                     self.user.text_and_source("\n\n", "\n\n").await?;
                 }
                 self.arguments.push_str(text);
             }
-            Delta::Arguments { .. } => return Ok(()),
+            Delta::Arguments { .. } => {
+                self.has_other_call = true;
+                return Ok(());
+            }
         }
         let answer = self.answer_so_far().unwrap_or_default();
         let Some(new) = answer.strip_prefix(self.streamed.as_str()) else { return Ok(()) };

@@ -61,7 +61,7 @@ fn action_schema(
     );
     let is_usable = |control: &Control, role: &str| control.is_usable() && control.role == role;
     match name {
-        "DONE" | "ASK_USER" => {}
+        "DONE" | "ASK_USER" | "KEEP_NOTES" => {}
         _ if (name == "DIALOG") != view.dialog.is_some() => return None,
         "CLICK" => {
             let was_tried = progress.tried(view);

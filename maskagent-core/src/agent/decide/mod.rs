@@ -8,10 +8,11 @@ mod wording;
 pub(super) use self::small::SmallMemory;
 use self::wording::Wording;
 use super::ask::{Asker, Query, Style, Telling, is_markup, step_schema};
+use super::later_calls::LaterCalls;
 use super::state::TurnState;
 use crate::action::{Action, MaskedTool, after_thinking, built_in, is_data};
 use crate::error::{ErrorKind, Result, error};
-use crate::guard::User;
+use crate::guard::{Event, User};
 use crate::llm::{Llm, ModelReply};
 use crate::mask::{Masked, MaskedJson, masked};
 
@@ -89,6 +90,9 @@ fn offered(asker: &mut Asker<'_, impl Llm, impl User>) -> Vec<MaskedTool> {
         "screenshot" => asker.state.can_see() && !asker.state.wants_vision,
         _ => true,
     });
+    if asker.guard.sight.has_page && asker.guard.abilities.has("keep_notes") {
+        tools.extend(built_in("keep_notes").map(MaskedTool::of_action));
+    }
     if let (Some(schema), Some(extract)) = (&asker.state.answer_schema, built_in("extract")) {
         let mut extract = MaskedTool::of_action(extract);
         extract.parameters.set(
@@ -114,7 +118,12 @@ async fn ask_for_action(
             telling,
         };
         match asker.ask(query).await {
-            Err(error) if error.kind() == ErrorKind::Unsupported => asker.state.model.tools = false,
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                asker.state.model.tools = false;
+                let cause = asker.guard.redactor.mask_message(&error);
+                let text = masked!("replies are asked for as JSON, since {}", cause);
+                asker.user.event(&Event::Notice { text }).await?;
+            }
             reply => return reply,
         }
     }
@@ -122,7 +131,8 @@ async fn ask_for_action(
     asker.ask(Query { style: Style::Json(&tools), question, schema, telling }).await
 }
 
-fn read_reply(reply: &ModelReply, state: &TurnState) -> Choice {
+fn read_reply(reply: &ModelReply, state: &mut TurnState) -> Choice {
+    state.later_calls = LaterCalls::after_first(&reply.calls);
     if let Some(call) = reply.calls.first() {
         let choice = Action::from_call(&call.name, &call.arguments);
         return if choice.is_err() && reply.cut_off { last_resort(reply) } else { choice };

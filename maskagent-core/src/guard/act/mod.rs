@@ -33,6 +33,9 @@ use crate::mask::{Masked, Origin, Site, masked};
 use crate::page::quoted;
 use crate::record::{Failure, Outcome};
 
+/// In bytes. Notes are part of every later prompt.
+const MAX_NOTES: usize = 3000;
+
 /// All that one action needs, for as long as it takes.
 pub(super) struct Actor<'a, B, U> {
     guard: &'a mut Guard,
@@ -109,6 +112,12 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             (Action::Done { .. } | Action::Extract { .. }, _) => Ok(Masked::fixed("done")),
             (Action::AskUser { question, kind, choices }, _) => {
                 self.ask_user(question, *kind, choices).await
+            }
+            (Action::KeepNotes { text }, _) if text.len() > MAX_NOTES => {
+                Err(error!(InvalidAction, "notes may have {} bytes: be brief", MAX_NOTES))
+            }
+            (Action::KeepNotes { text }, _) => {
+                Ok(masked!("your notes: {}", self.guard.redactor.mask_quotation(text)))
             }
             (Action::Tool { name, arguments }, _) => self.call_tool(name, arguments).await,
             (Action::Dialog { accept, text }, Some(dialog)) => {
