@@ -51,7 +51,8 @@ class Game:
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         )
         browser = self._start_browser()
-        self.ours = self._connect([sys.executable, "-m", "maskagent", "mcp", "--cdp", browser])
+        tab = ["--cdp", browser, "--tab", "about:blank"]
+        self.ours = self._connect([sys.executable, "-m", "maskagent", "mcp", *tab])
         self.theirs = self._connect([*playwright_mcp_command(), f"--cdp-endpoint={browser}"])
 
     def _start_browser(self) -> str:

@@ -38,7 +38,7 @@ def ollama_url(cleanup: ExitStack) -> str:
 
 
 async def fill(site: str, model: Ollama) -> Result:
-    async with open_page(site, headed=False, cdp=None) as page:
+    async with open_page(site) as page:
         return await AsyncAgent(page, model, data=DATA, on_event=show).run(GOAL)
 
 

@@ -181,6 +181,10 @@ export type Action =
       script: string;
     }
   | {
+      type: "KEEP_NOTES";
+      text: string;
+    }
+  | {
       type: "TOOL";
       name: string;
       arguments?: {
@@ -519,6 +523,10 @@ export type Event =
       text: string;
     }
   | {
+      type: "notice";
+      text: string;
+    }
+  | {
       type: "step";
       step: Step;
     };
@@ -607,6 +615,10 @@ export interface GuardOptions {
    * If not empty, the only sites that the tab may be on.
    */
   confine?: string[];
+  /**
+   * The port on which the browser takes DevTools commands. It lists every tab, so it is never opened.
+   */
+  debuggingPort?: number | null;
   /**
    * The address of the page that `data` was given for. Its site counts as allowed. Without one,
    * that is the first page observed.
@@ -1195,6 +1207,10 @@ export interface RunResult {
    */
   promptTokens: number;
   /**
+   * How many of those the server had in its cache, if it reports that.
+   */
+  cachedTokens: number;
+  /**
    * The tokens of all replies, if the server reports them.
    */
   replyTokens: number;
@@ -1547,6 +1563,7 @@ export const OPTION_NAMES = {
     "data",
     "allow",
     "confine",
+    "debuggingPort",
     "startUrl",
     "storedProfile",
     "approve",

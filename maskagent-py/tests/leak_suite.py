@@ -217,7 +217,8 @@ def through_mcp():
         if declared != data:
             servers.close()
             flags, declared = [f"--data={key}={value}" for key, value in data.items()], data
-            client = servers.enter_context(connect(*flags, "--cdp", f"http://127.0.0.1:{port}"))
+            flags += ["--cdp", f"http://127.0.0.1:{port}", "--tab", "://"]
+            client = servers.enter_context(connect(*flags))
         page.goto(url, wait_until="networkidle" if redirects else "load")
         client.call("click", target=ref(tell(server, ""), '"Go"'))
         tell(server, "")

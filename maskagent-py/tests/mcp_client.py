@@ -42,6 +42,7 @@ def connect(*flags, answer=None, mode="auto"):
     """`answer` gets each form, and returns its content or None. It turns elicitation on."""
     own = Connected(answer)
     arguments = ["-m", "maskagent", "mcp", *map(str, flags)]
+    arguments.append("--unattended")
     server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     client = Client(server, mode=mode, elicitation_callback=answer and own.elicit)
     with (

@@ -184,7 +184,7 @@ def test_dialogs_wait_for_their_answer(show):
 
 def test_dialogs_in_the_async_twin(site):
     async def work():
-        async with open_page(site.add(ASKS), headed=False, cdp=None) as page:
+        async with open_page(site.add(ASKS)) as page:
             guard = AsyncGuard(page)
             await guard.act({"type": "CLICK", "target": "button"})
             await guard.act({"type": "DIALOG", "accept": False})
@@ -282,7 +282,7 @@ def test_tabs(show, site):
 
 def test_tabs_in_the_async_twin(site):
     async def work():
-        async with open_page(site.add("<p>One"), headed=False, cdp=None) as page:
+        async with open_page(site.add("<p>One")) as page:
             guard = AsyncGuard(page, max_tabs=2)
             await guard.act({"type": "OPEN_TAB", "url": site.add("<p>Two")})
             two = (await guard.observe()).text

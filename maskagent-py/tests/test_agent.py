@@ -55,7 +55,7 @@ def test_the_site_gets_the_values_and_the_model_does_not(page, contact, ollama):
 @pytest.mark.browser_or_model
 def test_the_async_twins(contact, ollama):
     async def work():
-        async with open_page(contact[0], headed=False, cdp=None) as page:
+        async with open_page(contact[0]) as page:
             with pytest.raises(MaskAgentError, match="use AsyncGuard or AsyncAgent"):
                 Agent(page)
             async with AsyncGuard(page, data=DATA) as guard:
@@ -91,7 +91,7 @@ def test_cancelling_interrupts_a_slow_model_and_the_agent_can_run_again(show, ol
 @pytest.mark.browser_or_model
 def test_cancelling_the_async_agent(ollama):
     async def work():
-        async with open_page(None, headed=False, cdp=None) as page:
+        async with open_page(None) as page:
             model = ollama.model(lambda _: agent.cancel() or threading.Event().wait(2) or DONE)
             agent = AsyncAgent(page, model)
             return await agent.run("Go")

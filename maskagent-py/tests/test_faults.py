@@ -70,7 +70,7 @@ def test_a_crashed_tab_is_closed_and_not_waited_for(show, has_observed):
 
 def test_a_crash_ends_a_command_that_is_under_way(site):
     async def crash_while_waiting():
-        async with open_page(site.add("<p>Hello"), False, None) as page, AsyncGuard(page) as guard:
+        async with open_page(site.add("<p>Hello")) as page, AsyncGuard(page) as guard:
             await guard.observe()
             session = await page.context.new_cdp_session(page)
             with suppress(Error):
@@ -148,7 +148,7 @@ def trickling(line=b"\n"):
 
 def test_blank_lines_do_not_outlast_the_timeout(show, site):
     async def run_async(model):
-        async with open_page(site.add("<p>Hi"), False, None) as page:
+        async with open_page(site.add("<p>Hi")) as page:
             return await AsyncAgent(page, model).run("Go")
 
     for run in (lambda m: Agent(show("<p>Hi"), m).run("Go"), lambda m: in_own_loop(run_async(m))):

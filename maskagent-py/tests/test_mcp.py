@@ -1,11 +1,12 @@
+import asyncio
 import base64
 import json
 import re
-import subprocess
 
 import pytest
-from helpers import DATA, DATA_FLAGS, FORM, cli, failure_line, leaked, ref
-from maskagent._launch import find_chromium
+from helpers import DATA, DATA_FLAGS, FORM, cli, failure_line, in_own_loop, leaked, ref
+from maskagent._launch import open_page
+from maskagent._mcp.window import ask_on
 from mcp_client import connect
 
 LOGIN = """<form method=post action=/form><label>Username <input name=user></label>
@@ -78,29 +79,64 @@ def test_the_person_confirms_answers_and_reads_out_of_the_models_sight(site, mod
     assert not leaked([*DATA.values(), "bob@example.com"], " ".join(client.heard))
 
 
-def test_it_attaches_to_a_running_chrome(site, browser, tmp_path):
-    program = find_chromium() or browser.browser_type.executable_path
-    flags = [
-        "--headless",
-        "--no-sandbox",
-        "--remote-debugging-port=0",
-        f"--user-data-dir={tmp_path}",
+def test_done_does_not_claim_that_a_dismissed_answer_was_read():
+    with connect(*DATA_FLAGS, answer=lambda _: None) as client:
+        assert "dismissed" in client.refusal("done", answer="It is [EMAIL_1]")
+
+
+def test_only_tools_that_send_nothing_are_marked_read_only():
+    with connect("--enable", "FETCH") as client:
+        hints = {name: tool.annotations for name, tool in client.tools.items()}
+    assert hints["observe"].read_only_hint and hints["click"].destructive_hint
+    assert not any(hints[name].read_only_hint for name in ("navigate", "fetch", "type", "scroll"))
+
+
+def test_the_calls_are_logged_and_recorded(site, tmp_path):
+    log, report, recording = (tmp_path / name for name in ("a.jsonl", "a.html", "a.json"))
+    trail = ["--report", log, "--report", report, "--record", recording]
+    with connect(*DATA_FLAGS, "--allow", site.url, *trail) as client:
+        view = client.text("navigate", url=site.add(FORM))
+        client.refusal("click", target="e99")
+        fields = {"#name-input": "[PERSON_1]", "#email-input": "[EMAIL_1]"}
+        client.text("fill", fields=fields | {"#phone-input": "[PHONE_1]"})
+        client.text("click", target="#submit-button")
+    entries = [json.loads(line) for line in log.read_text().splitlines()]
+    assert [entry["step"]["ok"] for entry in entries if "step" in entry] == [
+        True,
+        False,
+        True,
+        True,
     ]
-    command = [
-        program,
-        *flags,
-        "--disable-background-networking",
-        site.add("<p>Hi bob@example.com"),
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as chrome:
-        try:
-            address = next(line for line in chrome.stderr if "ws://" in line).split()[-1]
-            with connect("--cdp", address) as client:
-                client.text("wait", text="Hi")
-                assert re.search(r"Hi \[EMAIL_\d{5}\]", client.text("observe"))
-            assert chrome.poll() is None
-        finally:
-            chrome.terminate()
+    assert (entries[0]["type"], entries[-1]["type"]) == ("start", "end")
+    assert next(e for e in entries if "request" in e)["request"]["messages"][0]["content"] == view
+    assert "Released" in report.read_text() and "<mark>[EMAIL_1]" in report.read_text()
+    assert not leaked(DATA.values(), "".join(path.read_text() for path in (log, report, recording)))
+
+    site.posted.clear()
+    done = cli("replay", recording, "--allow", site.url, *DATA_FLAGS)
+    assert site.posted == DATA, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("field", "clicks", "expected"),
+    [
+        ({"type": "string", "enum": ["no", "once"], "default": "no"}, ["OK"], {"it": "no"}),
+        ({"type": "string", "enum": ["no", "once"]}, ["once", "OK"], {"it": "once"}),
+        ({"type": "string", "enum": ["no", "once"]}, ["once", "Cancel"], None),
+        ({"type": "boolean"}, ["yes", "OK"], {"it": True}),
+        ({"type": "array", "items": {"enum": ["a", "<b>"]}}, ["<b>", "OK"], {"it": ["<b>"]}),
+    ],
+)
+def test_the_window_for_a_client_without_elicitation(browser, field, clicks, expected):
+    async def answer():
+        async with open_page(None) as page:
+            message = "Send <i>Ann & Bob</i>?"
+            asking = asyncio.create_task(ask_on(page, message, {"it": field | {"title": "Well?"}}))
+            for text in [message, *clicks]:
+                await page.get_by_text(text, exact=True).click()
+            return await asking
+
+    assert in_own_loop(answer()) == expected
 
 
 def test_a_bad_option_ends_it_at_once():

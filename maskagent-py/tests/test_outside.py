@@ -72,7 +72,7 @@ def test_an_async_tool(site):
         return 2 * number
 
     async def work():
-        async with open_page(site.add("<p>Hi"), headed=False, cdp=None) as page:
+        async with open_page(site.add("<p>Hi")) as page:
             call = {"type": "TOOL", "name": "double", "arguments": {"number": 21}}
             return await AsyncGuard(page, tools=[double]).act(call)
 

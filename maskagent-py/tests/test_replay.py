@@ -101,7 +101,7 @@ def test_the_async_guard_replays(record, site):
     recording = record(FORM, *CONTACT_STEPS)
 
     async def replay():
-        async with open_page(recording["url"], False, None) as page:
+        async with open_page(recording["url"]) as page:
             return await AsyncGuard(page, data=OTHER).replay(recording)
 
     assert (in_own_loop(replay()).status, site.posted) == ("complete", OTHER)

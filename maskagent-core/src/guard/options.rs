@@ -28,6 +28,8 @@ pub struct GuardOptions {
     pub allow: Vec<String>,
     /// If not empty, the only sites that the tab may be on.
     pub confine: Vec<String>,
+    /// The port on which the browser takes DevTools commands. It lists every tab, so it is never opened.
+    pub debugging_port: Option<u16>,
     /// The address of the page that `data` was given for. Its site counts as allowed. Without one,
     /// that is the first page observed.
     pub start_url: Option<String>,
@@ -80,6 +82,7 @@ impl Default for GuardOptions {
             data: Data::default(),
             allow: Vec::new(),
             confine: Vec::new(),
+            debugging_port: None,
             show_pictures: false,
             start_url: None,
             stored_profile: false,

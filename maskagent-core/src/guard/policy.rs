@@ -41,6 +41,7 @@ pub(super) struct Policy {
     barred: Vec<Site>,
     /// The only sites that the tab may be on, unless it is empty.
     confined: Vec<Site>,
+    debugging_port: Option<u16>,
     /// What the options approve, on one site or on all.
     approved: Vec<(Reason, Option<Site>)>,
     /// What the user has answered with "always".
@@ -95,6 +96,7 @@ impl Policy {
             awaits_start: !options.stored_profile,
             barred: Vec::new(),
             confined: parse_all(&options.confine)?,
+            debugging_port: options.debugging_port,
             approved: options
                 .approve
                 .iter()
@@ -119,7 +121,16 @@ impl Policy {
         self.allowed.contains(site)
     }
 
+    /// The port answers under every spelling of the machine's address, so the host does not count.
+    pub(super) fn check_port(&self, site: &Site) -> Result<()> {
+        if self.debugging_port.is_some() && site.port() == self.debugging_port {
+            return Err(error!(Refused, "that is the browser's own debugging port"));
+        }
+        Ok(())
+    }
+
     pub(super) fn may_visit(&self, site: &Site) -> Result<()> {
+        self.check_port(site)?;
         if self.confined.is_empty() || self.confined.contains(site) {
             return Ok(());
         }

@@ -6,10 +6,9 @@ use std::task::{Context, Poll, Waker};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::mcp;
+use super::mcp::{self, McpSession};
 use super::port::{AnyBrowser, AnyModel, Effect, Finished, Port};
 use super::sharing::SharedRedactor;
-use super::shortening::SentViews;
 use crate::action::Action;
 use crate::agent::{Cancel, Parties, RunOptions, Task, compress_chat};
 use crate::browser::Chromium;
@@ -77,7 +76,15 @@ pub enum Request {
     /// Finishes with an MCP server's `instructions` and `tools`.
     McpServer {},
     /// Calls one of those tools. Finishes with its `text` and `screenshot`.
-    McpCall { name: String, arguments: Value, can_answer: bool },
+    McpCall {
+        name: String,
+        arguments: Value,
+        can_answer: bool,
+        #[serde(default)]
+        audit: bool,
+    },
+    /// Ends the audit log of those calls. Finishes with null.
+    McpEnd {},
 }
 
 /// How a host reaches its browser.
@@ -92,8 +99,7 @@ pub enum Driver {
 struct State {
     guard: Guard,
     browser: AnyBrowser,
-    /// What an MCP client has read.
-    sent: SentViews,
+    session: McpSession,
 }
 
 /// A request that is under way. It gives the state back at its end.
@@ -129,7 +135,7 @@ impl Conversation {
             Driver::DevTools => AnyBrowser::Chromium(Box::new(Chromium::new(port.clone()))),
             Driver::Host => AnyBrowser::Hosts(port.clone()),
         };
-        let state = Box::new(State { guard, browser, sent: SentViews::default() });
+        let state = Box::new(State { guard, browser, session: McpSession::default() });
         Ok(Self { port, state: Some(state), task: None, lender })
     }
 
@@ -215,7 +221,7 @@ fn busy() -> Error {
 
 impl State {
     async fn serve(&mut self, mut port: Port, request: Request) -> Result<Finished> {
-        let Self { guard, browser, sent } = self;
+        let Self { guard, browser, session } = self;
         Ok(match request {
             Request::Observe { screenshot } => {
                 Finished::View(guard.look(browser, screenshot).await?.into())
@@ -264,12 +270,14 @@ impl State {
                 Finished::Model(Model::new(port, model)?.prepare().await?)
             }
             Request::McpServer {} => Finished::McpServer(mcp::describe(guard)),
-            Request::McpCall { name, arguments, can_answer } => {
+            Request::McpCall { name, arguments, can_answer, audit } => {
                 port.mailbox().can_answer = can_answer;
-                Finished::McpResult(
-                    mcp::call((guard, sent), browser, &mut port, &name, &arguments.to_string())
-                        .await?,
-                )
+                let call = (name.as_str(), &*arguments.to_string());
+                Finished::McpResult(session.call(guard, (browser, &mut port), call, audit).await?)
+            }
+            Request::McpEnd {} => {
+                session.end(guard, &mut port).await?;
+                Finished::Nothing
             }
         })
     }

@@ -60,6 +60,11 @@ impl Site {
         Self(format!("tool {name}"))
     }
 
+    /// Only a site without a registrable domain has one.
+    pub(crate) fn port(&self) -> Option<u16> {
+        self.0.rsplit_once(':')?.1.parse().ok()
+    }
+
     pub(crate) fn tool_name(&self) -> Option<&str> {
         self.0.strip_prefix("tool ")
     }

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
-from collections.abc import AsyncIterator
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import unquote, urlsplit
 
+from ._decoding import read_json
 from ._errors import MaskAgentError
+from ._files import check_writable, make_folder, write_private
 from ._redactor import Redactor
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, Page, Playwright
+    from playwright.async_api import Browser, BrowserContext, Page, Playwright
+
+Started = TypeVar("Started")
 
 INSTALL_ADVICE = (
     "Install Chrome or Chromium (Debian: sudo apt-get install chromium), or run: "
@@ -27,16 +36,39 @@ _PROGRAMS = (
     "microsoft-edge",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
+# On Windows, Chrome installs under one of these folders: for all users, as 32-bit, or for one user.
+_WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Chromium/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+)
+
+
+@dataclass(frozen=True)
+class BrowserSetup:
+    """The browser that a command works in: a running one at `cdp`, or else one of its own."""
+
+    headed: bool = False
+    cdp: str | None = None
+    tab: str | None = None
+    profile: Path | None = None
+    storage_state: Path | None = None
+    viewport: tuple[int, int] | None = None
+    proxy: str | None = None
+
+    @property
+    def debugging_port(self) -> int | None:
+        return urlsplit(self.cdp).port if self.cdp else None
 
 
 def find_chromium() -> str | None:
     """The path of an installed browser. Without one, Playwright's own build is tried."""
-    return os.environ.get("MASKAGENT_CHROMIUM") or next(
-        filter(None, map(shutil.which, _PROGRAMS)), None
-    )
+    folders = [os.environ[name] for name in _WINDOWS_FOLDERS if name in os.environ]
+    on_windows = [str(Path(folder, name)) for name in _WINDOWS_PROGRAMS for folder in folders]
+    installed = filter(None, map(shutil.which, [*_PROGRAMS, *on_windows]))
+    return os.environ.get("MASKAGENT_CHROMIUM") or next(installed, None)
 
 
 def as_url(address: str) -> str:
@@ -59,20 +91,102 @@ def _first_line(message: str) -> str:
     return Redactor().redact(line)
 
 
-async def launch(playwright: Playwright, headed: bool = False) -> Browser:
+async def _start(
+    playwright: Playwright, start: Callable[..., Awaitable[Started]], headed: bool
+) -> Started:
+    """With Chromium's sandbox, unless this machine cannot run it."""
     from playwright.async_api import Error
 
     path = find_chromium()
     if not os.path.exists(path or playwright.chromium.executable_path):
         raise MaskAgentError(f"Chromium was not found. {INSTALL_ADVICE}", "browser")
+    start = partial(start, executable_path=path, headless=not headed, handle_sigint=False)
+    is_root = sys.platform == "linux" and os.geteuid() == 0
     try:
-        return await playwright.chromium.launch(
-            executable_path=path, headless=not headed, handle_sigint=False
-        )
+        if not is_root:
+            try:
+                return await start(chromium_sandbox=True)
+            except Error as error:
+                if "sandbox" not in error.message.lower():
+                    raise
+                print("Chromium's sandbox cannot run here, so it is off.", file=sys.stderr)
+        return await start(chromium_sandbox=False)
     except Error as error:
-        cause = "--headed needs a display" if "XServer" in error.message else None
-        message = f"Chromium did not start: {cause or _first_line(error.message)}"
-        raise MaskAgentError(message, "browser") from None
+        cause = _first_line(error.message)
+        if "XServer" in error.message:
+            cause = "--headed needs a display"
+        elif "ProcessSingleton" in error.message:
+            cause = "another browser is using the folder of --profile"
+        raise MaskAgentError(f"Chromium did not start: {cause}", "browser") from None
+
+
+async def launch(playwright: Playwright, headed: bool = False) -> Browser:
+    return await _start(playwright, playwright.chromium.launch, headed)
+
+
+def _context_options(setup: BrowserSetup) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if setup.viewport:
+        options["viewport"] = dict(zip(("width", "height"), setup.viewport, strict=True))
+    if setup.proxy:
+        address = urlsplit(setup.proxy)
+        options["proxy"] = {"server": f"{address.scheme}://{address.netloc.rpartition('@')[2]}"}
+        if address.username:
+            options["proxy"]["username"] = unquote(address.username)
+            options["proxy"]["password"] = unquote(address.password or "")
+    return options
+
+
+async def _save_state(context: BrowserContext, path: Path) -> None:
+    from playwright.async_api import Error
+
+    # A browser that has crashed leaves the file as it was.
+    with suppress(Error):
+        write_private(path, json.dumps(await context.storage_state()).encode())
+
+
+async def _in_own_browser(
+    playwright: Playwright, setup: BrowserSetup, cleanup: AsyncExitStack
+) -> Page:
+    options = _context_options(setup)
+    if setup.profile:
+        folder = make_folder(setup.profile)
+        start = partial(playwright.chromium.launch_persistent_context, folder, **options)
+        context = await _start(playwright, start, setup.headed)
+        cleanup.push_async_callback(context.close)
+        return context.pages[0] if context.pages else await context.new_page()
+    if setup.storage_state:
+        check_writable(setup.storage_state)
+        if setup.storage_state.exists():
+            options["storage_state"] = _read_state(setup.storage_state)
+    browser = await launch(playwright, setup.headed)
+    cleanup.push_async_callback(browser.close)
+    context = await browser.new_context(**options)
+    if setup.storage_state:
+        cleanup.push_async_callback(_save_state, context, setup.storage_state)
+    return await context.new_page()
+
+
+def _read_state(path: Path) -> dict[str, Any]:
+    """Any other file is refused, since it would be overwritten at the end."""
+    state = read_json(path)
+    if state and not {"cookies", "origins"} & state.keys():
+        raise MaskAgentError(f"{path} is not a storage state: it has no cookies", "invalid_option")
+    return state
+
+
+async def _in_running_browser(playwright: Playwright, address: str, tab: str | None) -> Page:
+    # With its defaults, Playwright would divert the user's downloads and restyle their pages.
+    browser = await playwright.chromium.connect_over_cdp(address, no_defaults=True)
+    context = browser.contexts[0]
+    if tab is None:
+        return await context.new_page()
+    named = [page for page in context.pages if tab.lower() in page.url.lower()]
+    if len(named) != 1:
+        message = f"--tab must be part of one tab's address, and it is part of {len(named)}"
+        raise MaskAgentError(message, "invalid_option")
+    await named[0].bring_to_front()
+    return named[0]
 
 
 async def go_to(page: Page, url: str) -> None:
@@ -89,20 +203,17 @@ async def go_to(page: Page, url: str) -> None:
 
 
 @asynccontextmanager
-async def open_page(url: str | None, headed: bool, cdp: str | None) -> AsyncIterator[Page]:
-    """A page at `url`. With `cdp` it is in a running Chrome, and without `url` its last tab."""
+async def open_page(url: str | None, setup: BrowserSetup | None = None) -> AsyncIterator[Page]:
     from playwright.async_api import Error, async_playwright
 
+    setup = setup or BrowserSetup()
     async with async_playwright() as playwright, AsyncExitStack() as cleanup:
-        action = "connect to Chrome"
+        action = "connect to Chrome" if setup.cdp else "set up the browser"
         try:
-            if cdp:
-                context = (await playwright.chromium.connect_over_cdp(cdp)).contexts[0]
-                page = context.pages[-1] if context.pages and not url else await context.new_page()
+            if setup.cdp:
+                page = await _in_running_browser(playwright, setup.cdp, setup.tab)
             else:
-                browser = await launch(playwright, headed)
-                cleanup.push_async_callback(browser.close)
-                page = await browser.new_page()
+                page = await _in_own_browser(playwright, setup, cleanup)
             action = "open the page"
             if url:
                 await page.goto(url, wait_until="domcontentloaded")

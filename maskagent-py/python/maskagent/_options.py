@@ -57,6 +57,8 @@ class GuardOptions(DetectionOptions, total=False):
     """The sites that `data` may go to, besides the page's own."""
     confine: Collection[str]
     """The only sites that the tab may be on."""
+    debugging_port: int | None
+    """The browser's `--remote-debugging-port`, which is then never opened."""
     approve: Collection[str]
     """What needs no confirmation, such as "free_text@shop.example"."""
     read_only: bool

@@ -82,12 +82,14 @@ class Reports:
         except MaskAgentError as error:
             self._failures.setdefault(path, f"the report {error}")
 
+    def failure(self) -> MaskAgentError | None:
+        """It names each file that could not be written."""
+        messages = self._failures.values()
+        return MaskAgentError("; ".join(messages), "file") if messages else None
+
     def with_failures(self, result: Result) -> Result:
         """The result, whose error also names each file that could not be written."""
-        if not self._failures:
-            return result
-        messages = list(self._failures.values())
-        if not result.error:
-            return replace(result, error=MaskAgentError("; ".join(messages), "file"))
-        message = "; ".join([result.error.message, *messages])
-        return replace(result, error=MaskAgentError(message, result.error.kind))
+        failure = self.failure()
+        if failure and result.error:
+            failure = MaskAgentError(f"{result.error.message}; {failure}", result.error.kind)
+        return replace(result, error=failure) if failure else result

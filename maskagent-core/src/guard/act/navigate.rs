@@ -39,6 +39,7 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         let (Some(site), "http" | "https") = (Site::of(url.as_str()), url.scheme()) else {
             return Err(error!(Refused, "only http and https addresses can be opened"));
         };
+        self.guard.policy.check_port(&site)?;
         // The error leaves out the site's name, which the model may have made of guesses.
         self.guard
             .policy

@@ -5,15 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from typing import Any
 
 from mcp import types
 
 from .. import AsyncGuard, MaskAgentError, _native
-from .._launch import open_page
+from .._launch import BrowserSetup, open_page
 from .._lockstep import drive
 from .._options import guard_json
+from .._report import Reports
 from .person import Person
+from .window import has_display
 
 
 def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
@@ -26,13 +29,14 @@ class MaskedBrowser:
     def __init__(
         self,
         options: dict[str, Any],
-        headed: bool,
-        cdp: str | None,
+        setup: BrowserSetup,
         keep_vault: Callable[[], object],
+        reports: Reports,
     ) -> None:
         self._options = options | json.loads(_native.mcp_options(list(options["approve"])))
-        self._headed, self._cdp, self._keep_vault = headed, cdp, keep_vault
-        self._guard: AsyncGuard | None = None
+        self._setup, self._keep_vault, self._reports = setup, keep_vault, reports
+        self.may_open_window = True
+        self.guard: AsyncGuard | None = None
         self._cleanup = AsyncExitStack()
         self._was_lost = False
         self.person = Person()
@@ -41,32 +45,41 @@ class MaskedBrowser:
         self.instructions: str = server["instructions"]
         self.tools = [
             types.Tool(
-                name=tool["name"], description=tool["description"], input_schema=tool["parameters"]
+                name=tool["name"],
+                description=tool["description"],
+                input_schema=tool["parameters"],
+                annotations=types.ToolAnnotations.model_validate(tool["annotations"]),
             )
             for tool in server["tools"]
         ]
 
     async def close(self) -> None:
+        # The log is ended first, since a client gives a server little time to exit.
+        if self.guard:
+            await self.guard._drive({"request": "mcp_end"})
         await self._cleanup.aclose()
 
     async def _open(self) -> AsyncGuard:
         """A browser that was closed or has crashed is started anew, with the same placeholders."""
-        if self._guard is None or self._is_gone(self._guard):
-            before = self._guard
+        if self.guard is None or self._is_gone(self.guard):
+            before = self.guard
             await self.close()
             # In the user's own Chrome, only the first tab was handed over.
-            opening = open_page("about:blank" if before else None, self._headed, self._cdp)
-            page = await self._cleanup.enter_async_context(opening)
-            self._guard = AsyncGuard(page, **self._options, saved=before.save() if before else None)
-        return self._guard
+            setup = replace(self._setup, tab=None) if before else self._setup
+            page = await self._cleanup.enter_async_context(open_page(None, setup))
+            self.guard = AsyncGuard(page, **self._options, saved=before.save() if before else None)
+            self.guard._reports = self._reports
+        return self.guard
 
     def _is_gone(self, guard: AsyncGuard) -> bool:
         """The guard gets over a pop-up that has closed by itself."""
         return self._was_lost or (guard.page.is_closed() and not guard.page.context.pages)
 
     async def call(
-        self, name: str, arguments: dict[str, Any], can_ask: bool
+        self, name: str, arguments: dict[str, Any], has_elicitation: bool
     ) -> types.CallToolResult:
+        self.person.has_elicitation = has_elicitation
+        can_ask = has_elicitation or (self.may_open_window and has_display())
         try:
             guard = await self._open()
             self._was_lost = False
@@ -74,7 +87,8 @@ class MaskedBrowser:
             guard._ask = self.person.ask if can_ask else None
             guard._on_text = self.person.show
             request = {"request": "mcp_call", "name": name, "arguments": arguments}
-            reply = await guard._drive({**request, "can_answer": can_ask})
+            is_logged = bool(self._reports.paths)
+            reply = await guard._drive({**request, "can_answer": can_ask, "audit": is_logged})
         except MaskAgentError as error:
             self._was_lost = error.kind == "page_closed"
             return text_result(error.message, is_error=True)

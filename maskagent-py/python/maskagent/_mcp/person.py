@@ -1,4 +1,4 @@
-"""Questions for the person, by MCP elicitation, which the model can neither read nor answer."""
+"""Questions for the person, which the model can neither read nor answer."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from typing import Any
 
 from mcp import types
 
+from .._errors import MaskAgentError
 from .._session import Answer, Reply
 from .._types import Confirmation, Question
+from .window import ask_in_window
 
 
 @dataclass
@@ -21,12 +23,15 @@ class Asked:
 
 
 class Person:
-    """The server takes each question from `asked`, and sets its reply."""
+    """With elicitation, the server takes each question from `asked`, and sets its reply."""
 
     def __init__(self) -> None:
         self.asked: asyncio.Queue[Asked] = asyncio.Queue()
+        self.has_elicitation = False
 
     async def _put(self, message: str, **fields: dict[str, Any]) -> dict[str, Any] | None:
+        if not self.has_elicitation:
+            return await ask_in_window(message, fields)
         schema = {"type": "object", "properties": fields, "required": list(fields)}
         asked = Asked(types.ElicitRequestFormParams(message=message, requested_schema=schema))
         self.asked.put_nowait(asked)
@@ -56,4 +61,6 @@ class Person:
         return said
 
     async def show(self, text: str) -> None:
-        await self._put(text)
+        if await self._put(text) is None:
+            message = "the user dismissed the answer, and may not have read it"
+            raise MaskAgentError(message, "refused")

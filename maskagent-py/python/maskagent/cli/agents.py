@@ -15,8 +15,9 @@ from typing import Any
 import click
 
 from .. import AsyncAgent, Event
-from .._launch import as_url, open_page
+from .._launch import BrowserSetup, as_url, open_page
 from .._models import PROVIDERS, ServedModel
+from .browser import browser_flags, take_browser_setup
 from .inputs import F, flags, load_data, options_from, page_flags, pair, server_flags
 from .terminal import answer, ask, note
 
@@ -43,12 +44,13 @@ def guard_flags(function: F) -> F:
         ),
         click.option("--max-tabs", type=click.IntRange(1), default=1, show_default=True),
         page_flags,
+        browser_flags,
     )(function)
 
 
 def agent_flags(function: F) -> F:
     return flags(
-        click.option("--url", help="The page to start on. With --cdp, the last tab by default."),
+        click.option("--url", help="The page to start on."),
         server_flags,
         click.option(
             "--timeout", type=float, metavar="SECONDS", help="How long the model may be silent."
@@ -66,7 +68,7 @@ def agent_flags(function: F) -> F:
         click.option("--instructions", default="", help="Standing instructions for the model."),
         click.option("--language", help="The language to answer in."),
         click.option("--vision", is_flag=True, help="Show the model masked screenshots too."),
-        click.option("--max-steps", type=click.IntRange(1), default=10, show_default=True),
+        click.option("--max-steps", type=click.IntRange(1), default=30, show_default=True),
         guard_flags,
     )(function)
 
@@ -83,10 +85,12 @@ def guard_options(given: dict[str, Any]) -> dict[str, Any]:
     options["data"] = load_data(given.pop("data"), given.pop("data_file"))
     options["files"] = dict(pair(text, "--file") for text in given.pop("file"))
     options["search"] = _engine(given.pop("search"))
+    if given["budget"] is None:
+        del given["budget"]
     return options | given
 
 
-def _end_in_order_on_sigterm() -> None:
+def end_in_order_on_sigterm() -> None:
     """The report is then written and the browser closed, as after Ctrl-C."""
     if sys.platform != "win32" and (task := asyncio.current_task()):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
@@ -95,8 +99,7 @@ def _end_in_order_on_sigterm() -> None:
 @dataclass
 class AgentSetup:
     start: str | None
-    headed: bool
-    cdp: str | None
+    browser: BrowserSetup
     model: ServedModel | None
     options: dict[str, Any]
 
@@ -108,10 +111,11 @@ def agent_setup(
 
     Without `--url` it starts on `recorded_url`, whose site has no right to the data for that.
     """
-    url, cdp, headed = given.pop("url"), given.pop("cdp"), given.pop("headed")
+    url, browser = given.pop("url"), take_browser_setup(given)
     start = as_url(url) if url else recorded_url
-    if not start and not cdp:
-        raise click.UsageError("Missing option '--url'.")
+    if not start and browser.tab is None:
+        alternative = ", or '--tab' for a tab that is open" if browser.cdp else ""
+        raise click.UsageError(f"Missing option '--url'{alternative}.")
     settings = {key: given.pop(key) for key in MODEL_OPTIONS}
     model = PROVIDERS[given.pop("provider")](given.pop("model"), **settings)
     options = guard_options(given)
@@ -122,13 +126,13 @@ def agent_setup(
         options |= {"allow": (*given["allow"], start), "stored_profile": True}
     if sys.stdin and sys.stdin.isatty():
         options |= {"confirm": ask, "ask": answer}
-    return AgentSetup(start, headed, cdp, model if with_model else None, options)
+    return AgentSetup(start, browser, model if with_model else None, options)
 
 
 @asynccontextmanager
 async def open_agent(setup: AgentSetup, **more: Any) -> AsyncIterator[AsyncAgent]:
-    _end_in_order_on_sigterm()
-    async with open_page(setup.start, setup.headed, setup.cdp) as page:
+    end_in_order_on_sigterm()
+    async with open_page(setup.start, setup.browser) as page:
         yield AsyncAgent(page, setup.model, **setup.options, **more)
 
 
@@ -137,6 +141,8 @@ def show(event: Event) -> None:
         remarks = ["picked from those installed"] * event.model.picked
         remarks += ["REMOTE" if event.model.remote else "local"]
         note(f"Model: {event.model.name} ({', '.join(remarks)})")
+    if event.type == "notice":
+        note(f"Note: {event.text}", "yellow")
     if step := event.step:
         action = json.dumps(step.action, ensure_ascii=False) if step.action else "(no action)"
         first, _, rest = step.result.partition("\n")

@@ -15,7 +15,7 @@ from .terminal import printable
 
 
 async def _browser() -> str:
-    async with open_page(None, headed=False, cdp=None) as page:
+    async with open_page(None) as page:
         await AsyncGuard(page).observe()
         version = page.context.browser.version if page.context.browser else ""
         return f"Chromium {version} at {find_chromium() or 'the path that Playwright manages'}"

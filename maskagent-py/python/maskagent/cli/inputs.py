@@ -77,8 +77,9 @@ def page_flags(function: F) -> F:
         click.option("--data-file", type=FILE, help="Your values: JSON, or KEY=VALUE lines."),
         options_flag,
         click.option("--show-pictures", is_flag=True, help="Do not cover pictures in screenshots."),
-        click.option("--headed", is_flag=True, help="Show the browser's window."),
-        click.option("--cdp", metavar="URL", help="Use a running Chrome's debugging address."),
+        click.option(
+            "--budget", type=int, metavar="BYTES", help="A view's size, 12000 by default."
+        ),
     )(function)
 
 

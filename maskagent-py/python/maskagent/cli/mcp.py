@@ -12,7 +12,10 @@ from typing import Any
 import click
 
 from .. import DetectionOptions, MaskAgentError, Redactor
-from .agents import guard_flags, guard_options
+from .._report import Reports
+from .agents import end_in_order_on_sigterm, guard_flags, guard_options
+from .browser import take_browser_setup
+from .run import save_recording, trail_flags
 from .vault import VAULT, growing_vault, save_vault
 
 
@@ -23,7 +26,15 @@ from .vault import VAULT, growing_vault, save_vault
     type=VAULT,
     help="Keep values in this file over restarts, encrypted with MASKAGENT_VAULT_KEY.",
 )
-def mcp(headed: bool, cdp: str | None, vault: Path | None, **given: Any) -> None:
+@click.option("--unattended", is_flag=True, help="Open no window to ask you something.")
+@trail_flags
+def mcp(
+    vault: Path | None,
+    unattended: bool,
+    report: tuple[Path, ...],
+    record: Path | None,
+    **given: Any,
+) -> None:
     """Give an MCP client, over stdio, a browser whose every output is masked."""
     if not find_spec("mcp") or not find_spec("mcp_types"):
         message = 'this needs version 2 of the MCP SDK: pip install "maskagent[mcp]"'
@@ -31,6 +42,7 @@ def mcp(headed: bool, cdp: str | None, vault: Path | None, **given: Any) -> None
     from .._mcp.browser import MaskedBrowser
     from .._mcp.server import serve
 
+    setup = take_browser_setup(given)
     options = guard_options(given)
     detection = {
         key: options.pop(key) for key in DetectionOptions.__annotations__ if key in options
@@ -39,4 +51,19 @@ def mcp(headed: bool, cdp: str | None, vault: Path | None, **given: Any) -> None
         growing_vault(vault, detection) if vault else nullcontext(Redactor(**detection)) as redactor
     ):
         keep = partial(save_vault, vault, redactor) if vault else lambda: None
-        asyncio.run(serve(MaskedBrowser(options | {"redactor": redactor}, headed, cdp, keep)))
+        reports = Reports(report)
+        browser = MaskedBrowser(options | {"redactor": redactor}, setup, keep, reports)
+        browser.may_open_window = not unattended
+
+        async def work() -> None:
+            end_in_order_on_sigterm()
+            await serve(browser)
+
+        try:
+            asyncio.run(work())
+        finally:
+            reports.close()
+            if record and browser.guard:
+                save_recording(browser.guard, record)
+        if failure := reports.failure():
+            raise failure

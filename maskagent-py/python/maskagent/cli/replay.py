@@ -55,7 +55,10 @@ def replay(
     recording = load_recording(path)
     if not given["url"] and recording["url"]:
         note(f"Starting on {recording['url']}. It gets your data only if you allow that.")
-    setup = agent_setup(given, bool(given["model"] or given["base_url"]), recording["url"])
+    # An MCP client begins on an empty page, and opens the first address itself.
+    opens_page = any(step["type"] == "NAVIGATE" for step in recording["steps"][:1])
+    start = recording["url"] or ("about:blank" if opens_page else None)
+    setup = agent_setup(given, bool(given["model"] or given["base_url"]), start)
     if rows:
         results = results or rows.with_name(f"{rows.name}.results.jsonl")
         enter_rows(recording, rows, results, retry, setup)

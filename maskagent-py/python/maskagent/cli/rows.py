@@ -59,7 +59,7 @@ class Entering:
         options = self.setup.options
         if "confirm" in options:
             options["confirm"] = self._confirm
-        async with open_page(self.setup.start, self.setup.headed, self.setup.cdp) as page:
+        async with open_page(self.setup.start, self.setup.browser) as page:
             start = self.setup.start or page.url
             if self.plan["sign_in"]:
                 result = await self._replay(page, self.plan["sign_in"], {})

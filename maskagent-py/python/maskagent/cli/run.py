@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from .. import AsyncAgent, MaskAgentError, Result
+from .. import AsyncAgent, AsyncGuard, MaskAgentError, Result
 from .._decoding import read_json
 from .._files import write_private
 from .agents import agent_flags, agent_setup, open_agent, show
@@ -32,13 +32,17 @@ def output_flag(name: str, text: str, multiple: bool = False) -> Callable[[F], F
     return click.option(name, type=kind, multiple=multiple, callback=_writable, help=text)
 
 
-def result_flags(function: F) -> F:
+def trail_flags(function: F) -> F:
     text = "Write all that was sent: as HTML, or to a .jsonl file as the run goes. May be repeated."
     return flags(
         output_flag("--report", text, multiple=True),
         output_flag("--record", "Save a complete run, without its values, for `replay`."),
-        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
     )(function)
+
+
+def result_flags(function: F) -> F:
+    as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+    return flags(trail_flags, as_json)(function)
 
 
 @click.command()
@@ -80,7 +84,7 @@ def conclude(agent: AsyncAgent, result: Result, record: Path | None, as_json: bo
     failure = failure_of(result)
     if record and result.status == "complete":
         try:
-            _save_recording(agent, record)
+            save_recording(agent, record)
         except MaskAgentError as error:
             message = f"{failure}; {error}" if failure else error.message
             failure = MaskAgentError(message, error.kind)
@@ -89,7 +93,7 @@ def conclude(agent: AsyncAgent, result: Result, record: Path | None, as_json: bo
     note("Complete.", "green")
 
 
-def _save_recording(agent: AsyncAgent, path: Path) -> None:
+def save_recording(agent: AsyncGuard, path: Path) -> None:
     """A run cannot always be repeated, so a recording that cannot be saved is printed."""
     text = json.dumps(agent.recording(), indent=2, ensure_ascii=False)
     try:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from pathlib import Path
+from typing import Any
 
 import click
 
 from .. import AsyncGuard, MaskAgentError
 from .._files import write_private
 from .._launch import as_url, open_page
+from .browser import browser_flags, take_browser_setup
 from .inputs import load_data, options_from, page_flags
 from .terminal import note, printable, summary
 
@@ -22,6 +24,7 @@ from .terminal import note, printable, summary
 )
 @click.option("--mark-refs", is_flag=True, help="Tag each control in the screenshot.")
 @page_flags
+@browser_flags
 def view(
     url: str,
     full: bool,
@@ -32,18 +35,19 @@ def view(
     data_file: Path | None,
     options_file: Path | None,
     detector: object,
-    headed: bool,
-    cdp: str | None,
+    budget: int | None,
+    **given: Any,
 ) -> None:
     """Print what a model would see of URL, or of a local file. It needs no model."""
     options = {**options_from(options_file), "data": load_data(data, data_file)}
     options |= {"show_pictures": show_pictures, "detector": detector}
-    if full:
-        options["budget"] = None
+    browser = take_browser_setup(given)
+    if full or budget is not None:
+        options["budget"] = None if full else budget
 
     async def observe() -> None:
-        async with open_page(as_url(url), headed, cdp) as page:
-            guard = AsyncGuard(page, **options)
+        async with open_page(as_url(url), browser) as page:
+            guard = AsyncGuard(page, **options, **given)
             seen = await guard.observe(screenshot is not None, mark_refs=mark_refs, full_page=full)
             click.echo(printable(seen.text))
             note(summary(guard.masked))
