@@ -1,6 +1,6 @@
 """How much of a ten-step run's prompts llama.cpp takes from its cache. Usage: cache.py
 
-llama.cpp reads each prompt and counts. A script gives the replies, so that the run has its ten steps.
+llama.cpp reads each prompt and counts. A script gives the replies, so that there are ten steps.
 """
 
 from __future__ import annotations

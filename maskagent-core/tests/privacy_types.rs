@@ -17,7 +17,10 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("masked.say(\"text\");", "E0624"),
     ("masked.make_ascii_uppercase();", "E0596"),
     ("masked.text = raw;", "E0616"),
-    ("let _ = Message { role: Role::User, content: masked, images: vec![] };", "E0451"),
+    (
+        "let _ = Message { role: Role::User, content: masked, images: vec![], lasting_lines: vec![] };",
+        "E0451",
+    ),
     ("let _ = Screenshot(raw.into_bytes());", "E0423"),
     ("let _ = ModelRequest::new;", "E0624"),
 ];

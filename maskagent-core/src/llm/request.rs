@@ -50,8 +50,12 @@ impl Message {
         let (mut pieces, mut start) = (Vec::new(), 0);
         for &end in self.lasting_lines.iter().filter_map(|line| line_ends.get(line.checked_sub(1)?))
         {
-            pieces.push(&self.content.as_str()[start..end]);
-            start = end;
+            // Anthropic refuses a blank piece, which a value that was masked across lines could leave.
+            let piece = &self.content.as_str()[start..end];
+            if !piece.trim().is_empty() {
+                pieces.push(piece);
+                start = end;
+            }
         }
         (pieces, &self.content.as_str()[start..])
     }
