@@ -303,7 +303,7 @@ def test_a_new_tabs_address_is_under_the_release_rule(show, other_site):
 def test_any_action_can_be_switched_off(show, ollama):
     page = show("<button>Go</button>")
     everything = [tool["name"] for tool in Guard(page).tools() if tool["name"] != "done"]
-    agent = Agent(page, ollama.model(DONE), disable=everything)
+    agent = Agent(page, ollama.model(DONE), disable=[*everything, "keep_notes"])
     agent.run("Go")
     assert [own["properties"]["type"] for own in ollama.chats[0]["format"]["anyOf"]] == [
         {"const": "DONE"}

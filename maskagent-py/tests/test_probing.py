@@ -51,7 +51,8 @@ def requests_of(browser, ollama):
             page = context.new_page()
             page.goto(url)
             ollama.sent.clear()
-            model = ollama.model(*steps, DONE)
+            # Without an answer, a run in which a value was refused would end as an error.
+            model = ollama.model(*steps, DONE | {"answer": "Seen"})
             result = Agent(page, model, data=data, max_steps=30, **options).run("Look around")
         assert result.status == "complete", result
         return [body.decode() for body in ollama.sent]

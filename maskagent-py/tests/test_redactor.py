@@ -91,7 +91,8 @@ def test_options_from_a_file(tmp_path):
     path = tmp_path / "mask.json"
     path.write_text('{"$schema": "x", "exclude": ["EMAIL"], "terms": ["Café"]}', encoding="utf-16")
     assert Redactor(**load_options(path)).redact("cafe a@example.com") == "[TERM] a@example.com"
-    assert options_schema()["properties"].keys() >= DetectionOptions.__annotations__.keys()
+    in_a_file = DetectionOptions.__annotations__.keys() - {"detector"}
+    assert options_schema()["properties"].keys() >= in_a_file
     path.write_text('{"patterns": {"BAD": "("}}')
     with pytest.raises(MaskAgentError, match=r"mask\.json: the pattern BAD"):
         load_options(path)

@@ -97,10 +97,10 @@ async fn retries_are_bounded() {
 }
 
 #[tokio::test]
-async fn the_step_limit_is_ten() {
-    let scroll = json!({"type": "SCROLL", "target": "down"});
-    let result = agent(greeting(), model([scroll]), json!({})).run("Go").await;
-    assert_eq!((result.status, result.steps.len()), (Status::MaxSteps, 10));
+async fn the_step_limit_is_thirty() {
+    let notes = (0..40).map(|number| json!({"type": "KEEP_NOTES", "text": number}));
+    let result = agent(greeting(), model(notes), json!({})).run("Go").await;
+    assert_eq!((result.status, result.steps.len()), (Status::MaxSteps, 30));
 }
 
 #[tokio::test]

@@ -91,7 +91,8 @@ fn offered(asker: &mut Asker<'_, impl Llm, impl User>) -> Vec<MaskedTool> {
         _ => true,
     });
     if asker.guard.sight.has_page && asker.guard.abilities.has("keep_notes") {
-        tools.extend(built_in("keep_notes").map(MaskedTool::of_action));
+        let done = tools.iter().position(|tool| tool.name == "done").unwrap_or(tools.len());
+        tools.splice(done..done, built_in("keep_notes").map(MaskedTool::of_action));
     }
     if let (Some(schema), Some(extract)) = (&asker.state.answer_schema, built_in("extract")) {
         let mut extract = MaskedTool::of_action(extract);
