@@ -169,9 +169,11 @@ export class Chrome {
   }
 
   /** The records, decrypted by the format that the docs give and with none of the extension's code. */
+  /** The panel shows a change before it is stored, so this waits its turn behind the panel's writes. */
   stored(area) {
     const bytesOf = "(text) => Uint8Array.from(atob(text), (one) => one.charCodeAt(0))";
-    return this.panel.evaluate(`(${decrypted})(${JSON.stringify(area)}, ${bytesOf})`);
+    const read = `() => (${decrypted})(${JSON.stringify(area)}, ${bytesOf})`;
+    return this.panel.evaluate(`navigator.locks.request("storage", ${read})`);
   }
 
   /** With `crash`, the browser gets no time to finish anything. */
