@@ -10,7 +10,10 @@ import sys
 from contextlib import ExitStack
 from dataclasses import astuple, replace
 
-import local_ollama
+import demo_site
+import held_out
+import kept_replies
+import local_llama
 import plain_agent
 import solvers
 from common import ROOT, percent, table
@@ -19,6 +22,7 @@ from maskagent import Agent, Event, MaskAgentError
 from maskagent._models import PROVIDERS
 from tools import MissingToolError
 
+OWN_MODELS = {"smollm3": local_llama.SMOLLM3, "smollm2": local_llama.SMOLLM2}
 PLAYERS = {
     "solvers": "scripted solvers",
     "agent": "agent",
@@ -36,16 +40,24 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     listed = lambda text: text.replace(",", " ").split()  # noqa: E731
     parser.add_argument("--provider", choices=PROVIDERS, default="ollama")
-    parser.add_argument("--model", help="by default SmolLM2-1.7B, on an Ollama of its own")
+    parser.add_argument("--model")
+    parser.add_argument(
+        "--own", choices=OWN_MODELS, default="smollm3", help="the model to serve, if none is named"
+    )
     parser.add_argument("--base-url")
     parser.add_argument("--allow-remote", action="store_true")
-    parser.add_argument("--tasks", type=listed, default=list(solvers.SOLVERS), help="with commas")
-    parser.add_argument("--seeds", type=listed, default=["1", "2", "3"], help="with commas")
-    parser.add_argument("--players", type=listed, default=list(PLAYERS), help=",".join(PLAYERS))
+    parser.add_argument("--tasks", type=listed, help="with commas, or `development`")
+    parser.add_argument("--seeds", type=listed, default=["1", "2"], help="with commas")
+    parser.add_argument(
+        "--players", type=listed, default=["agent", "unmasked"], help=",".join(PLAYERS)
+    )
     parser.add_argument("--max-steps", type=int, default=10)
     parser.add_argument("--verbose", action="store_true", help="print each step")
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
+    if args.tasks == ["development"]:
+        args.tasks = list(solvers.SOLVERS)
+    args.tasks = args.tasks or held_out.tasks()
     if unknown := set(args.players) - set(PLAYERS):
         parser.error(f"there is no player {unknown.pop()}")
     if not all(seed.isdigit() for seed in args.seeds):
@@ -66,6 +78,8 @@ def play_agent(episode: Episode, args: argparse.Namespace) -> Tally:
     agent = Agent(
         episode.page, model, max_steps=args.max_steps, on_event=on_event, confirm=lambda _: True
     )
+    if args.verbose:
+        print(f"  {episode.goal}", file=sys.stderr)
     result = agent.run(episode.goal)
     if result.error and (result.error.kind.startswith("model") or result.model is None):
         raise result.error
@@ -80,11 +94,8 @@ def play_unmasked(args: argparse.Namespace) -> dict[str, Tally]:
     if not build.is_dir():
         raise MissingToolError("The build without masking is missing. Run: make masking-off")
     command = [sys.executable, __file__, *sys.argv[1:], "--players=agent", "--json"]
-    command += [
-        f"--{key}={value}"
-        for key, value in (("model", args.model), ("base-url", args.base_url))
-        if value
-    ]
+    served = {"provider": args.provider, "model": args.model, "base-url": args.base_url}
+    command += [f"--{key}={value}" for key, value in served.items() if value]
     path = f"{build}{os.pathsep}{os.environ.get('PYTHONPATH', '')}"
     printed = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": path})
     return {task: Tally(*numbers) for task, numbers in json.loads(printed).items()}
@@ -115,7 +126,7 @@ def play(player: str, args: argparse.Namespace) -> dict[str, Tally]:
                     else:
                         tally = play_agent(episode, args)
                     tallies[task] += replace(tally, wins=int(episode.is_won()))
-                    outcome = "won" if episode.is_won() else f"lost: {episode.goal}"
+                    outcome = "won" if episode.is_won() else "lost"
                     print(
                         f"{player} {task} {seed} {astuple(tally)[1:]}: {outcome}",
                         file=sys.stderr,
@@ -142,8 +153,9 @@ def main() -> None:
     args = parse()
     with ExitStack() as cleanup:
         if not (args.model or args.base_url or args.allow_remote) and args.players != ["solvers"]:
-            args.base_url = cleanup.enter_context(local_ollama.serve(local_ollama.SMALL))
-            args.model = local_ollama.SMALL.name
+            server = cleanup.enter_context(local_llama.serve(OWN_MODELS[args.own]))
+            args.base_url = cleanup.enter_context(demo_site.serve(kept_replies.before(server)))
+            args.provider, args.model = "openai", OWN_MODELS[args.own].name
         results = {player: play(player, args) for player in args.players}
     if args.json:
         print(json.dumps({task: astuple(tally) for task, tally in results["agent"].items()}))

@@ -6,16 +6,10 @@ llama.cpp reads each prompt and counts. A script gives the replies, so that ther
 from __future__ import annotations
 
 import json
-import socket
-import subprocess
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 
 import demo_site
 import httpx2
-import local_ollama
-import tools
+import local_llama
 from common import ROOT, percent, table
 from maskagent import Agent, OpenAI
 from maskagent._launch import find_chromium
@@ -23,35 +17,6 @@ from playwright.sync_api import Page, sync_playwright
 
 FIELDS = "".join(f"<p><label>Item {number} <input></label>" for number in range(1, 10))
 ACTIONS = [{"type": "TYPE", "target": f"e{number}", "value": "tea"} for number in range(1, 10)]
-
-
-@contextmanager
-def llama_cpp() -> Iterator[str]:
-    """Serves the tests' model, from the file that Ollama has made of it."""
-    with local_ollama.serve(local_ollama.TINY) as ollama:
-        name = {"model": local_ollama.TINY.name}
-        shown = httpx2.post(f"{ollama}/api/show", json=name, trust_env=False).json()
-    file = shown["modelfile"].split("\nFROM ")[1].splitlines()[0]
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    flags = ["-m", file, "-c", "8192", "--chat-template", "chatml", "--port", str(port)]
-    url = f"http://127.0.0.1:{port}"
-    with subprocess.Popen([tools.llama_cpp(), *flags], stderr=subprocess.DEVNULL) as server:
-        try:
-            while not is_ready(url):
-                if server.poll() is not None:
-                    raise SystemExit("llama.cpp did not start")
-                time.sleep(0.2)
-            yield url
-        finally:
-            server.terminate()
-
-
-def is_ready(url: str) -> bool:
-    with suppress(httpx2.HTTPError):
-        return httpx2.get(f"{url}/health", trust_env=False).is_success
-    return False
 
 
 def measure(page: Page, server: str) -> list[str]:
@@ -85,7 +50,7 @@ def main() -> None:
             page.goto("about:blank")
             page.set_content(html)
             # Each page gets a server with an empty cache.
-            with llama_cpp() as server:
+            with local_llama.serve(local_llama.SMOLLM2_135M) as server:
                 rows.append([name, *measure(page, server)])
     table("The prompt cache", ["Page", "From the cache", "Prompt tokens", "%"], rows)
 

@@ -1,5 +1,7 @@
 """Several calls in one reply, notes, and a prompt that servers can cache."""
 
+from itertools import pairwise
+
 import pytest
 from helpers import DATA, leaked
 from maskagent import Agent, Guard
@@ -7,6 +9,7 @@ from mock_servers import CLASSES, Reply, model_server
 
 FINE = Reply(tool="done", arguments={"answer": "Fine"})
 COUNTER = "<button onclick='this.textContent++'>0</button>"
+LONG_TEXT = "".join(f"<p>Line {number} of the terms of this shop" for number in range(60))
 CLICK = Reply(tool="click", arguments={"target": "e1"})
 
 
@@ -75,3 +78,42 @@ def test_each_prompt_begins_with_what_the_one_before_marked_for_the_cache(show):
         texts = [block["text"] for block in lasting]
         assert texts[:-1] == before
         before = texts
+
+
+def test_a_long_page_that_changes_little_stays_in_the_part_that_is_cached(show):
+    with model_server("anthropic") as server:
+        Agent(show(COUNTER + LONG_TEXT), server.model(*[CLICK] * 5, FINE)).run("Go")
+    prompts = [
+        [block["text"] for block in chat["messages"][-1]["content"]] for chat in server.chats
+    ]
+    assert "".join(prompts[1]).startswith("".join(prompts[0]).split("</page>")[0])
+    for count, (before, (*lasting, rest)) in enumerate(pairwise(prompts[1:]), 2):
+        assert lasting[:-1] == before[:-1]
+        assert f'<e1 button "{count}">' in rest and "Line 30 " not in rest
+
+
+def test_a_page_that_changes_much_is_sent_anew(show):
+    swap = "<button onclick='this.nextSibling.innerHTML = this.nextSibling.innerHTML"
+    swap += '.replaceAll("Line", "Row")\'>Swap</button>'
+    with model_server("openai") as server:
+        Agent(show(f"{swap}<div>{LONG_TEXT}"), server.model(CLICK, FINE)).run("Go")
+    page = server.chats[1]["messages"][-1]["content"].split("<page>", 1)[1]
+    assert "Row 30 " in page and "Line 30 " not in page
+
+
+def test_a_value_that_is_learned_later_is_masked_in_the_page_that_is_repeated(show):
+    reveal = "<button onclick='this.after(` Account number: 48213377`)'>Show</button>"
+    with model_server("openai") as server:
+        page = show(f"{reveal}{LONG_TEXT}<p>See 48213377")
+        Agent(page, server.model(CLICK, FINE)).run("Go")
+    assert b"See 48213377" in server.sent[0] and b"The page now" in server.sent[1]
+    assert not leaked(["48213377"], server.sent[1:])
+
+
+def test_a_release_in_a_later_call_is_checked_like_any_other(show):
+    page = show("<input><textarea></textarea><input id=last>")
+    reply = several(typing("e1", "a"), typing("e2", "[EMAIL_1]"), typing("e3", "b"))
+    with model_server("openai") as server:
+        result = Agent(page, server.model(reply, FINE), data=DATA).run("Go")
+    assert [step.ok for step in result.steps[:2]] == [True, False]
+    assert (page.input_value("textarea"), page.input_value("#last")) == ("", "")

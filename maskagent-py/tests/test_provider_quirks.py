@@ -5,6 +5,7 @@ import json
 from functools import partial
 
 import pytest
+from helpers import DATA, leaked
 from maskagent import Agent, Tool
 from mock_servers import Failure, Reply, model_server
 
@@ -199,3 +200,20 @@ def test_openrouter(run):
 def test_lm_studios_overflow_makes_the_prompt_shorter(run, message):
     result, server, _ = run("openai", Failure(400, message), FINE, html="<p>" + "some words " * 900)
     assert result.answer == "Fine" and len(server.sent[1]) < len(server.sent[0])
+
+
+def test_no_value_is_in_a_request_to_the_responses_api_or_in_what_a_server_says(run):
+    echo = f"no schema for {DATA['email']}"
+    result, server, notices = run(
+        "openai",
+        NEEDS_RESPONSES,
+        Failure(400, f"tools are not supported, and there is {echo}"),
+        Failure(400, f"Invalid format: {echo}"),
+        Reply(f"I have {echo}", refused=True),
+        html=f"<p>Mail {DATA['email']} or bob@example.org",
+        options={"data": DATA},
+    )
+    assert server.paths[-1] == "/v1/responses" and b"[EMAIL_2]" in server.sent[-1]
+    assert len(notices) == 2 and "refused to answer" in result.error.message
+    said = " ".join([*notices, result.error.message]).encode()
+    assert not leaked([DATA["email"], "bob@example"], [*server.sent, said])

@@ -48,14 +48,17 @@ def test_the_article_as_markdown(show, site):
     )
 
 
-@pytest.mark.parametrize("size", ["8B", "1.7B"])
-def test_an_article_reaches_the_user_without_being_retyped(show, ollama, size):
+@pytest.mark.parametrize(
+    ("size", "replies"),
+    [
+        ("8B", [{"type": "READ_ARTICLE"}, {"type": "DONE", "answer": "[PAGE_TEXT_1]"}]),
+        ("1.7B", [{"wants": "answer"}, {"choice": "copy the whole article"}]),
+    ],
+)
+def test_an_article_reaches_the_user_without_being_retyped(show, ollama, size, replies):
     ollama.installed[0]["details"]["parameter_size"] = size
     page = show(f"<article><h1>Long</h1>{f'<p>{PROSE * 3}' * 300}<p>{PROSE}By bob@example.org")
-    model, texts = (
-        ollama.model({"type": "READ_ARTICLE"}, {"type": "DONE", "answer": "[PAGE_TEXT_1]"}),
-        [],
-    )
+    model, texts = ollama.model(*replies), []
     result = Agent(page, model, on_text=texts.append).run("Extract the main article text")
     assert result.answer.count(PROSE.strip()) == 901 and result.answer.endswith(
         "By bob@example.org"

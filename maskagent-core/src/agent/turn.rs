@@ -283,8 +283,8 @@ impl<B: Browser, L: Llm, U: User> Turn<'_, B, L, U> {
         let capture = (self.options.vision && self.player.is_none()).then_some(Capture::TAGGED);
         guard.sight.wants_picture &= self.state.can_see();
         let view = guard.look(*browser, capture).await?;
-        // The goal is compared with the page's captions, so both must have the same placeholders.
-        self.state.prompt.goal = guard.redactor.rescan(&self.state.prompt.goal);
+        // The prompt's parts are compared with the page, so both must have the same placeholders.
+        self.state.prompt.rescan(&mut guard.redactor);
         Ok(std::mem::replace(&mut self.state.view, view))
     }
 

@@ -3,13 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::shortening::SentViews;
 use crate::action::{Action, Reason, Tool};
 use crate::browser::Browser;
 use crate::error::{Result, error};
 use crate::guard::{Guard, User};
 use crate::llm::{ModelRequest, Role};
 use crate::mask::{Masked, MaskedJson, Screenshot, masked};
+use crate::page::SentViews;
 use crate::record::{AuditEntry, Outcome, Status, Step};
 use crate::text::among;
 

@@ -7,7 +7,6 @@ mod detector;
 mod mcp;
 mod port;
 mod sharing;
-mod shortening;
 
 pub use self::conversation::{Conversation, Driver, Request};
 pub use self::mcp::mcp_options;

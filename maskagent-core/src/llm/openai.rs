@@ -38,16 +38,28 @@ pub(super) fn data_url(png: &Screenshot) -> String {
     format!("data:image/png;base64,{}", json!(png).as_str().unwrap_or_default())
 }
 
-fn message(message: &Message) -> Value {
-    let picture = |png| json!({"type": "image_url", "image_url": {"url": data_url(png)}});
+/// A message in either of OpenAI's formats, which name the parts of one with pictures differently.
+pub(super) fn message_with(
+    message: &Message,
+    text_type: &str,
+    picture: impl Fn(&Screenshot) -> Value,
+) -> Value {
     let content = match message.images() {
         [] => json!(message.content()),
         images => {
-            let text = json!({"type": "text", "text": message.content()});
+            let text = json!({"type": text_type, "text": message.content()});
             [text].into_iter().chain(images.iter().map(picture)).collect()
         }
     };
     json!({"role": message.role(), "content": content})
+}
+
+fn message(message: &Message) -> Value {
+    message_with(
+        message,
+        "text",
+        |png| json!({"type": "image_url", "image_url": {"url": data_url(png)}}),
+    )
 }
 
 fn body(call: &Call) -> Value {

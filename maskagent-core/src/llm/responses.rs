@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Message;
-use super::openai::{self, data_url};
+use super::openai::{self, data_url, message_with};
 use super::schemas::{with_plain_root, wrap_choice};
 use super::wire::{Call, Piece, Wire, drop_named};
 
@@ -11,15 +11,11 @@ pub(super) static WIRE: Wire =
     Wire { chat_path: "/responses", body, concede, read, ..openai::CHAT_COMPLETIONS };
 
 fn message(message: &Message) -> Value {
-    let picture = |png| json!({"type": "input_image", "image_url": data_url(png)});
-    let content = match message.images() {
-        [] => json!(message.content()),
-        images => {
-            let text = json!({"type": "input_text", "text": message.content()});
-            [text].into_iter().chain(images.iter().map(picture)).collect()
-        }
-    };
-    json!({"role": message.role(), "content": content})
+    message_with(
+        message,
+        "input_text",
+        |png| json!({"type": "input_image", "image_url": data_url(png)}),
+    )
 }
 
 fn body(call: &Call) -> Value {

@@ -62,11 +62,9 @@ async fn a_checkout_is_filled_from_whole_values() {
 
 #[tokio::test]
 async fn a_small_models_schema_alone_leads_through_a_form() {
-    for (goal, order) in [("Check out", order()), ("Fill in, do not send", json!({}))] {
-        let mut agent = agent(checkout(), first_chooser(), shopper());
-        assert_complete(&agent.run(goal).await);
-        assert_eq!(agent.browser.submitted, order, "{goal}");
-    }
+    let mut agent = agent(checkout(), first_chooser(), shopper());
+    assert_complete(&agent.run("Check out").await);
+    assert_eq!(agent.browser.submitted, order());
 }
 
 #[tokio::test]
@@ -123,12 +121,12 @@ async fn a_model_that_gives_up_says_so() {
 
 #[tokio::test]
 async fn done_is_checked_before_it_is_believed() {
-    let model = model([typing("input", "hello"), done(), click("button"), done()]);
+    let model = model([typing("input", "hello"), click("#none"), done(), click("button"), done()]);
     let mut agent = agent(page([field("text", "q"), submit("Go")]), model, json!({}));
     let result = agent.run("Send hello").await;
-    assert_has(&agent.llm.prompts()[2], "the form has not been sent");
+    assert_has(&agent.llm.prompts()[3], "your last action failed");
     assert_complete(&result);
-    assert_eq!((result.steps.len(), agent.browser.submitted), (3, json!({"q": "hello"})));
+    assert_eq!((result.steps.len(), agent.browser.submitted), (4, json!({"q": "hello"})));
 }
 
 #[tokio::test]

@@ -1,155 +1,161 @@
-//! The aids for small models, with a stand-in that takes the first thing that it is allowed.
+//! The aids for small models narrow each choice, and leave it to the model.
 
 use maskagent_core::{ErrorKind, Status};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
-async fn after_run(page: Page, goal: &str) -> TestAgent {
-    let mut agent = agent(page, first_chooser(), json!({}));
-    agent.run(goal).await;
-    agent
+/// A small model that takes the goal for an order, and then gives these replies.
+fn ordered(replies: impl IntoIterator<Item = Value>) -> ScriptedModel {
+    model([json!({"wants": "action"})].into_iter().chain(replies)).small()
 }
 
-/// A small model that never thinks that the goal is reached.
-fn doubter() -> ScriptedModel {
-    model([json!({"goal_reached": false})]).small()
+fn next(label: &str) -> Value {
+    json!({"next": label})
+}
+
+fn verdict(is_done: bool) -> Value {
+    json!({"done": is_done})
 }
 
 fn buttons(captions: &[&str]) -> Page {
     page(captions.iter().map(|caption| button(caption).same_line()))
 }
 
+fn schema_of(agent: &TestAgent, request: usize, key: &str) -> Value {
+    agent.llm.request(request)["schema"]["properties"][key].clone()
+}
+
+fn menu(agent: &TestAgent, request: usize) -> Value {
+    schema_of(agent, request, "next")["enum"].clone()
+}
+
 #[tokio::test]
-async fn what_the_goal_names_is_clicked() {
-    let links = page(["Boots", "Hats"].map(|caption| link(caption, "https://shop.example/#")));
-    let goods = page([text("Lamp"), button("Add").id("a"), text("Desk"), button("Add").id("b")]);
-    for (page, goal, clicked) in [
-        (buttons(&["Save all", "save", "Save"]), r#"Press "Save""#, vec!["Save"]),
-        (buttons(&["Next", "Print"]), "Click Print, then click Next", vec!["Print", "Next"]),
-        (buttons(&["Reset", "Apply"]), "Do not click Reset. Keep the changes", vec!["Apply"]),
-        (buttons(&["Weiter", "Hilfe"]), "Klicke auf „Hilfe“", vec!["Hilfe"]),
-        (links, "Open the second link", vec!["Hats"]),
-        (goods, "Click Add for the desk", vec!["b"]),
-    ] {
-        let mut agent = agent(page, first_chooser(), json!({}));
+async fn only_what_the_model_chose_is_clicked_whatever_the_goal_says() {
+    for goal in [r#"Click "Save""#, "Do not click Print", "Klicke auf „Save“", "点击保存"] {
+        let model = ordered([next("click Print"), verdict(true)]);
+        let mut agent = agent(buttons(&["Save", "Print"]), model, json!({}));
         assert_complete(&agent.run(goal).await);
-        assert_eq!(agent.browser.clicked, clicked, "{goal}");
+        assert_eq!(agent.browser.clicked, ["Print"], "{goal}");
+        assert_eq!(menu(&agent, 1), json!(["click Save", "click Print", "stop"]), "{goal}");
     }
 }
 
 #[tokio::test]
-async fn the_boxes_lists_and_fields_that_the_goal_names_are_set() {
-    let form = page([
-        checkbox("a", "Cheese"),
-        checkbox("b", "Extra cheese"),
-        Element { checked: true, ..checkbox("c", "Olives") },
-        select("size", &[("Small", "Small"), ("Large", "Large")]),
-        field("text", "note").label("Note"),
-        submit("Go"),
-    ]);
-    let goal =
-        r#"Choose Large and tick extra cheese. Untick olives. Write "ring twice" as the note"#;
-    let submitted = after_run(form, goal).await.browser.submitted;
-    assert_eq!(submitted, json!({"b": "on", "size": "Large", "note": "ring twice"}));
+async fn even_the_only_button_is_not_clicked_unasked() {
+    let mut agent = agent(buttons(&["Save"]), ordered([next("stop")]), json!({}));
+    assert_failed(&agent.run(r#"Click "Save""#).await, ErrorKind::NotReached);
+    assert_eq!(agent.browser.clicked, [""; 0]);
 }
 
 #[tokio::test]
-async fn a_search_box_without_a_button_is_sent_with_enter() {
-    let agent = after_run(page([field("search", "q")]), r#"Search for "red bikes""#).await;
-    assert_eq!(agent.browser.submitted, json!({"q": "red bikes"}));
+async fn a_filled_form_is_sent_only_if_the_model_chooses_to() {
+    for (choice, submitted) in [("stop", json!({})), ("click Go", json!({"q": "hello"}))] {
+        let replies =
+            [next("type into Note"), json!({"Note": "hello"}), next(choice), verdict(true)];
+        let form = page([field("text", "q").label("Note"), submit("Go")]);
+        let mut agent = agent(form, ordered(replies), json!({}));
+        assert_complete(&agent.run(r#"Enter "hello" and submit"#).await);
+        assert_eq!(agent.browser.submitted, submitted, "{choice}");
+    }
+}
+
+#[tokio::test]
+async fn the_fields_before_a_button_are_asked_about_at_once_and_first() {
+    let form = page([
+        checkbox("a", "Cheese"),
+        checkbox("b", "Ham"),
+        Element { checked: true, ..checkbox("c", "Olives") },
+        select("size", &[("Small", "Small"), ("Large", "Large")]).label("Size"),
+        field("text", "note").label("Note"),
+        submit("Go"),
+        field("email", "news").label("Newsletter"),
+    ]);
+    let values = json!({"Size": "Large", "Note": "", "select": ["Ham"], "untick": ["Olives"]});
+    let model = ordered([next("click Go"), values, next("click Go"), verdict(true)]);
+    let mut agent = agent(form, model, json!({"data": data()}));
+    assert_complete(&agent.run("A large one with ham, and no olives").await);
+    assert_eq!(agent.browser.submitted, json!({"b": "on", "size": "Large"}));
+    let asked = &agent.llm.request(2)["schema"]["required"];
+    assert_eq!(*asked, json!(["Size", "Note", "select", "untick"]));
+}
+
+#[tokio::test]
+async fn a_field_takes_only_placeholders_of_its_kind_and_may_be_left() {
+    let form = page([field("email", "email").label("Email"), field("tel", "tel").label("Phone")]);
+    let values = json!({"Email": "[EMAIL_1]", "Phone": ""});
+    let model = ordered([next("type into Email"), values, next("press Enter"), verdict(true)]);
+    let mut agent = agent(form, model, json!({"data": data()}));
+    assert_complete(&agent.run("Sign up").await);
+    assert_eq!(schema_of(&agent, 2, "Email")["enum"], json!(["[EMAIL_1]"]));
+    assert_eq!(schema_of(&agent, 2, "Phone")["enum"], json!(["[PHONE_1]", ""]));
+    assert_eq!(agent.browser.submitted, json!({"email": EMAIL}));
+}
+
+#[tokio::test]
+async fn a_long_page_is_cut_to_the_controls_that_share_most_with_the_goal() {
+    let topics = (1..40).map(|number| button(&format!("Topic {number}")));
+    let page = page(topics.chain([button("Rechnungen")]));
+    let mut agent = agent(page, ordered([next("stop")]), json!({}));
+    agent.run("Zeige meine Rechnung").await;
+    let labels = menu(&agent, 1);
+    assert_eq!(labels.as_array().unwrap()[11..], [json!("click Rechnungen"), json!("stop")]);
+}
+
+#[tokio::test]
+async fn equal_captions_are_told_apart_by_their_rows() {
+    let goods = page([text("Lamp"), button("Add").id("a"), text("Desk"), button("Add").id("b")]);
+    let mut agent = agent(goods, ordered([next("click Add (Desk)"), verdict(true)]), json!({}));
+    assert_complete(&agent.run("Buy the desk").await);
+    assert_eq!(agent.browser.clicked, ["b"]);
+}
+
+#[tokio::test]
+async fn an_address_in_the_goal_is_offered_and_not_opened_unasked() {
+    let mut agent = agent(greeting(), ordered([next("stop")]), json!({}));
+    let result = agent.run("Go to https://shop.example/sale.").await;
+    assert_eq!(menu(&agent, 1), json!(["open https://shop.example/sale", "stop"]));
+    assert_eq!(result.steps.len(), 1);
 }
 
 #[tokio::test]
 async fn a_question_is_answered_and_nothing_is_filled_in() {
     let page =
         page([text("Open 9 to 5. Mail bob@example.org"), field("email", ""), submit("Join")]);
-    let model = model([json!({"answer": "Mail [EMAIL_2]"})]).small();
-    let mut agent = agent(page, model, json!({"data": data()}));
-    assert_eq!(agent.run("How do I reach them?").await.answer.unwrap(), "Mail bob@example.org");
+    let replies = [
+        json!({"wants": "answer"}),
+        json!({"choice": "answer now"}),
+        json!({"answer": "[EMAIL_2]"}),
+    ];
+    let mut agent = agent(page, model(replies).small(), json!({"data": data()}));
+    assert_eq!(agent.run("How do I reach them?").await.answer.unwrap(), "bob@example.org");
     assert_eq!(agent.browser.value_of("input"), "");
 }
 
 #[tokio::test]
-async fn with_nothing_left_to_try_it_says_that_it_failed() {
-    let result = agent(buttons(&["Idle"]), doubter(), json!({})).run("Book a table").await;
-    assert_failed(&result, ErrorKind::NotReached);
-}
-
-#[tokio::test]
-async fn an_order_is_not_taken_for_a_question() {
-    for goal in ["Resume my plan", "Can you resume my plan?"] {
-        assert_eq!(after_run(buttons(&["Resume"]), goal).await.browser.clicked, ["Resume"]);
-    }
+async fn a_reply_that_is_no_choice_does_nothing() {
+    let mut agent = agent(buttons(&["Save"]), ordered([next("click Sve")]), json!({}));
+    assert_failed(&agent.run("Save it").await, ErrorKind::InvalidAction);
+    assert_eq!(agent.browser.clicked, [""; 0]);
 }
 
 #[tokio::test]
 async fn a_value_of_the_goals_that_the_page_reveals_is_masked_in_the_schema() {
-    let page = page([text("Account number: 48213377"), field("search", ""), field("search", "")]);
+    let page = page([text("Account number: 48213377"), button("Close 48213377")]);
     let mut agent = agent(page, first_chooser(), json!({}));
     agent.options.max_steps = 1;
-    let result = agent.run(r#"Enter "48213377" and "blue" in the boxes"#).await;
+    let result = agent.run("Open https://shop.example/48213377").await;
+    assert_eq!(menu(&agent, 1).as_array().unwrap().len(), 3);
     agent.llm.assert_never_saw(&["48213377"]);
     assert_no_leak(&format!("{result:?} {}", json!(result)), &["48213377"]);
 }
 
 #[tokio::test]
-async fn a_form_that_the_page_took_is_no_failure() {
-    let mut agent = agent(page([field("text", "q"), submit("Go")]), doubter(), json!({}));
-    assert_complete(&agent.run(r#"Enter "hello""#).await);
-    assert_eq!(agent.browser.submitted, json!({"q": "hello"}));
-}
-
-#[tokio::test]
-async fn thanks_for_a_form_end_a_goal_that_asks_no_more() {
-    for (goal, says, clicked) in [
-        (r#"Enter "hello" and send it"#, "Thank you!", vec!["Go"]),
-        (r#"Enter "hello" and send it"#, "Sorry, it was not sent.", vec!["Go", "Shop"]),
-        (r#"Enter "hello", and then buy a hat"#, "Thank you!", vec!["Go", "Shop"]),
-    ] {
-        let go = button("Go")
-            .on_click(move |page| page.elements = vec![text(says), button("Shop").same_line()]);
-        let mut agent = agent(page([field("text", "q"), go]), doubter(), json!({}));
-        agent.run(goal).await;
-        assert_eq!(agent.browser.clicked, clicked, "{goal}: {says}");
-    }
-}
-
-#[tokio::test]
-async fn a_name_that_is_not_masked_is_a_value_too() {
-    let shop = page([text("We sell Blue Widgets."), field("search", "q")]);
-    let agent = after_run(shop, "Search for Blue Widgets").await;
-    assert_eq!(agent.browser.submitted, json!({"q": "Blue Widgets"}));
-    let agent = after_run(buttons(&["Gadgets", "Widgets"]), "I need help with Widgets").await;
-    assert_eq!(agent.browser.clicked, ["Widgets"]);
-}
-
-#[tokio::test]
-async fn a_page_that_is_only_drawn_anew_is_no_progress() {
+async fn a_click_that_only_draws_the_page_anew_is_withdrawn() {
     let list = || Element { disabled: true, ..checkbox("", "") };
     let refresh = button("Refresh").on_click(move |page| page.elements[1] = list());
-    let mut agent = agent(page([refresh, list()]), doubter(), json!({}));
+    let model = ordered([next("click Refresh"), verdict(false)]);
+    let mut agent = agent(page([refresh, list()]), model, json!({}));
     assert_eq!(agent.run("Book a table").await.status, Status::Error);
-    assert_eq!(agent.browser.clicked, ["Refresh"]);
-}
-
-#[tokio::test]
-async fn a_capital_alone_makes_no_value() {
-    for goal in ["Fülle das Formular aus", "Fill Out Contact Details"] {
-        let mut agent = agent(page([field("text", "q")]), first_chooser(), json!({}));
-        agent.options.max_steps = 1;
-        agent.run(goal).await;
-        let request = agent.llm.request(0);
-        let properties = request["schema"]["properties"].as_object().unwrap();
-        let types: Vec<_> = properties.values().map(|property| &property["type"]).collect();
-        assert_eq!(types, ["string"], "{goal}");
-    }
-}
-
-#[tokio::test]
-async fn a_field_that_is_named_by_its_place_is_the_only_one_filled() {
-    let form =
-        page([field("text", "a").id("field-a"), field("text", "b").id("field-b"), submit("Go")]);
-    let agent = after_run(form, r#"Write "tea" in the second field"#).await;
-    assert_eq!(agent.browser.submitted, json!({"b": "tea"}));
+    assert_eq!((agent.llm.sent.len(), agent.browser.clicked), (3, vec!["Refresh".into()]));
 }

@@ -2,11 +2,13 @@
 
 mod history;
 mod narrate;
+mod page;
 mod prompt;
 mod schema;
 
 use self::narrate::Narrator;
 pub(super) use self::narrate::{Telling, is_markup, partial_answer};
+use self::prompt::Draft;
 pub(super) use self::prompt::{Prompt, Style};
 pub(super) use self::schema::{choice_schema, object_schema, step_schema, string_schema};
 use super::state::TurnState;
@@ -60,7 +62,8 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
         loop {
             let TurnState { is_chat, prompt, view, steps, .. } = &*self.state;
             let chat = if *is_chat { &self.guard.history.chat[..] } else { &[] };
-            let (messages, lasting_lines) = prompt.messages(&query, chat, steps, view);
+            let Draft { messages, lasting_lines, page } =
+                prompt.messages(&query, chat, steps, view);
             let size =
                 tool_tokens + messages.iter().map(|(_, text)| estimate_tokens(text)).sum::<usize>();
             if size > room && can_shrink {
@@ -82,6 +85,7 @@ impl<L: Llm, U: User> Asker<'_, L, U> {
                 }
                 reply => {
                     self.state.prompt.detail = full_detail;
+                    self.state.prompt.sent_page = page;
                     let reply = reply?;
                     self.check_answer_is_whole(&reply).await?;
                     return Ok(reply);

@@ -3,10 +3,8 @@
 //! A small model is instead led through narrow questions, in `small/`.
 
 mod small;
-mod wording;
 
 pub(super) use self::small::SmallMemory;
-use self::wording::Wording;
 use super::ask::{Asker, Query, Style, Telling, is_markup, step_schema};
 use super::later_calls::LaterCalls;
 use super::state::TurnState;
@@ -59,24 +57,12 @@ fn doubt_about_ending(state: &TurnState) -> Option<&'static str> {
         .steps
         .iter()
         .rfind(|step| step.action.as_ref().is_some_and(|action| !action.is_reading()))?;
-    let has_entered = matches!(
-        last.action,
-        Some(
-            Action::Fill { .. }
-                | Action::Type { .. }
-                | Action::Select { .. }
-                | Action::Check { .. }
-        )
-    );
-    let can_send = state.view.controls().any(|control| control.is("submit"));
     if state.view.dialog.is_some() {
         Some("a dialog is still open")
     } else if !last.ok {
         Some("your last action failed")
     } else if state.view.has_invalid_field() {
         Some("the page marks a field as invalid")
-    } else if has_entered && can_send && Wording::new(&state.prompt.goal).sending() == Some(true) {
-        Some("the form has not been sent")
     } else {
         None
     }

@@ -1,15 +1,13 @@
-//! The controls of a view, each with the names by which a goal could refer to it.
+//! The controls of a view, each with a name that a small model can repeat.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::SmallMemory;
-use crate::agent::decide::wording::{Mention, Wording, ordinal};
 use crate::agent::progress::Progress;
 use crate::agent::state::TurnState;
 use crate::guard::Guard;
 use crate::mask::{Masked, masked};
 use crate::page::{Control, View};
-use crate::text::fold;
 
 /// How many lines an item of a list may have.
 const MAX_ROW: usize = 6;
@@ -29,23 +27,39 @@ pub(super) struct Spot<'a> {
 pub(super) struct Scene<'a> {
     pub guard: &'a Guard,
     pub view: &'a View,
-    pub masked_goal: &'a Masked,
-    pub goal: Wording<'a>,
+    pub goal: &'a Masked,
     pub memory: &'a SmallMemory,
     pub progress: &'a Progress,
     pub spots: Vec<Spot<'a>>,
 }
 
-impl Spot<'_> {
-    /// What people call its role.
-    fn nouns(&self) -> Vec<&'static str> {
-        match self.control.role {
-            "textbox" => vec!["text field", "textbox", "text box", "field", "input"],
-            "select" => vec!["list", "dropdown"],
-            "radio" => vec!["radio button", "option"],
-            "checkbox" => vec!["checkbox", "check box"],
-            role => vec![role],
+fn ordinal(number: usize) -> Masked {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    masked!("{}{}", number, ending)
+}
+
+/// Tells equal labels apart by a number.
+pub(super) fn number_repeats<'a>(labels: impl IntoIterator<Item = &'a mut Masked>) {
+    let mut taken = HashSet::default();
+    for label in labels {
+        let (plain, mut number) = (label.clone(), 1_usize);
+        while !taken.insert(label.to_string()) {
+            number += 1;
+            *label = masked!("{} {}", plain, number);
         }
+    }
+}
+
+impl Spot<'_> {
+    /// Whether it takes a value, rather than a click.
+    pub(super) fn is_field(&self) -> bool {
+        self.control.purpose.is_some() || self.control.is_toggle()
     }
 
     /// For the model: its caption, or else something like "2nd radio button".
@@ -55,13 +69,30 @@ impl Spot<'_> {
         if !self.caption.is_empty() && !is_markup {
             return self.caption.shortened(60);
         }
-        masked!("{} {}", ordinal(self.place), self.nouns()[0])
+        let noun = match self.control.role {
+            "textbox" => "text field",
+            "select" => "list",
+            "radio" => "radio button",
+            role => role,
+        };
+        masked!("{} {}", ordinal(self.place), noun)
+    }
+
+    /// The label, and the start of its list item if that is what tells it from others.
+    pub(super) fn full_label(&self) -> Masked {
+        match self.row.as_ref().filter(|row| !row.is_empty()) {
+            Some(row) => {
+                let row = row.shortened(40).map_outside(|piece| piece.replace('"', "'"));
+                masked!("{} ({})", self.label(), row)
+            }
+            None => self.label(),
+        }
     }
 }
 
 impl<'a> Scene<'a> {
     pub(super) fn new(guard: &'a Guard, state: &'a TurnState, memory: &'a SmallMemory) -> Self {
-        let (view, masked_goal, progress) = (&state.view, &state.prompt.goal, &state.progress);
+        let (view, goal, progress) = (&state.view, &state.prompt.goal, &state.progress);
         let lines: Vec<_> = view.lines().collect();
         let (mut spots, mut places) = (Vec::new(), HashMap::<&str, usize>::default());
         let mut twins = HashMap::<String, Vec<(usize, usize)>>::default();
@@ -72,7 +103,7 @@ impl<'a> Scene<'a> {
         for (line, control) in controls {
             let (place, caption) = (places.entry(control.role).or_default(), control.caption());
             *place += 1;
-            if control.is_usable() && control.role != "scrollable" {
+            if control.is_usable() && !matches!(control.role, "scrollable" | "file") {
                 let key = format!("{} {caption}", control.role);
                 twins.entry(key).or_default().push((spots.len(), line));
                 let target = control.target().into();
@@ -94,49 +125,18 @@ impl<'a> Scene<'a> {
                 spots[spot].row = Some(row.trimmed());
             }
         }
-        Self { guard, view, masked_goal, goal: Wording::new(masked_goal), memory, progress, spots }
+        Self { guard, view, goal, memory, progress, spots }
     }
 
-    pub(super) fn is_handled(&self, spot: &Spot) -> bool {
-        self.memory.handled.contains(&spot.target)
+    /// The spots that belong with `target`: those from the button before it up to the next one.
+    pub(super) fn group_of(&self, target: &str) -> &[Spot<'a>] {
+        let mut groups = self.spots.split_inclusive(|spot| spot.control.role == "button");
+        groups.find(|group| group.iter().any(|spot| spot.target == target)).unwrap_or_default()
     }
 
-    /// Whether the page has something by this name: in its title, in a caption, or at the head of a
-    /// line or cell. A mention in running text is no such thing.
-    pub(super) fn shows(&self, name: &str) -> bool {
-        let wanted = fold(name);
-        let mut cells = self.view.lines().flat_map(|line| line.words.split('|'));
-        let mut names = self.spots.iter().map(|spot| &spot.caption).chain([self.view.header()]);
-        cells.any(|cell| fold(cell).starts_with(&wanted))
-            || names.any(|name| fold(name).contains(&wanted))
-    }
-
-    /// Where the goal names the control by its place, as in "the second field".
-    pub(super) fn by_place(&self, spot: &Spot) -> Option<Mention> {
-        spot.nouns()
-            .iter()
-            .find_map(|noun| self.goal.mentions(&format!("{} {noun}", ordinal(spot.place))).pop())
-    }
-
-    pub(super) fn mentions(&self, spot: &Spot) -> Vec<Mention> {
-        let mut mentions = self.goal.mentions(&spot.caption);
-        mentions.extend(self.by_place(spot));
-        // A button called Close is drawn as a cross.
-        if spot.caption.eq_ignore_ascii_case("close") {
-            mentions.extend(self.goal.mentions("x"));
-        }
-        // In a list, "Mute @ann" is what people call "Mute".
-        if mentions.is_empty()
-            && let Some((start, _)) = spot.caption.split_once(' ')
-            && self.goal.overlap(&spot.caption[start.len()..]) > 0
-        {
-            mentions.extend(self.goal.mentions(start).into_iter().filter(|mention| mention.quoted));
-        }
-        mentions
-    }
-
-    /// How well the list item of a repeated control fits the goal.
-    pub(super) fn row_fit(&self, spot: &Spot) -> usize {
-        spot.row.as_ref().map_or(0, |row| self.goal.overlap(row))
+    /// Whether it is a field that the model has yet to set or leave.
+    pub(super) fn is_open(&self, spot: &Spot) -> bool {
+        let is_chosen_radio = spot.control.role == "radio" && spot.control.is("checked");
+        spot.is_field() && !is_chosen_radio && !self.memory.settled.contains(&spot.target)
     }
 }

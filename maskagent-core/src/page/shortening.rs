@@ -1,17 +1,17 @@
-//! Writes a view without the stretches that a client has read before.
+//! Writes a view without the stretches that a model has read before.
 
 use foldhash::HashMap;
 
+use super::View;
 use crate::mask::{Masked, masked};
-use crate::page::View;
 
 /// In bytes. A shorter stretch is repeated, which costs little and shows where a change stands.
 const LEAST_STRETCH: usize = 120;
 const LEAD: &str = "(What is not written out is as you last read it. Anything else has gone.)";
 
-/// The lines of the views that a client has been sent.
+/// The lines of the views that an MCP client has been sent.
 #[derive(Default)]
-pub(super) struct SentViews {
+pub(crate) struct SentViews {
     last: Vec<Masked>,
     /// The last one that was not covered by a dialog, to which the page returns when that closes.
     last_page: Vec<Masked>,
@@ -37,7 +37,7 @@ fn summary(lines: &[Masked]) -> Masked {
 }
 
 /// The new lines, with a summary for each stretch that the old ones have too.
-fn shortened(old: &[Masked], new: &[Masked]) -> Masked {
+pub(crate) fn shortened(old: &[Masked], new: &[Masked]) -> Masked {
     let mut places: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, line) in old.iter().enumerate() {
         places.entry(line).or_default().push(index);
@@ -66,7 +66,7 @@ fn shortened(old: &[Masked], new: &[Masked]) -> Masked {
 
 impl SentViews {
     /// Notes a view as sent. Returns its short form, if that saves enough to be worth the reading.
-    pub(super) fn send(&mut self, view: &View) -> Option<Masked> {
+    pub(crate) fn send(&mut self, view: &View) -> Option<Masked> {
         let lines = view.text().split_lines();
         let forms = [&self.last, &self.last_page].map(|old| shortened(old, &lines));
         if !view.is_covered() {
