@@ -72,7 +72,7 @@ def main() -> int:
     prompts = [
         json.loads(body)["messages"][-1]["content"] for body in sent if b'"messages"' in body
     ]
-    pages = [prompt.split("<page>\n")[1].split("\n</page>")[0] for prompt in prompts]
+    pages = [prompt.split("<page>\n")[1].split("\n</page>")[0] for prompt in prompts if "<page>" in prompt]
     seen = "\n\n".join(dict.fromkeys(pages))
     print()
     side_by_side(["WHAT THE MODEL SAW", ""], ["WHAT THE SITE RECEIVED"])

@@ -26,6 +26,8 @@ CONVERTER_PACKAGE = "https://pypi.org/pypi/llama-cpp-python/json"
 class Model:
     repository: str
     sees: bool = False
+    # At 4 bits a weight instead of 8, a processor reads and writes about twice as fast.
+    has_4_bits: bool = False
 
     @property
     def name(self) -> str:
@@ -41,8 +43,8 @@ class Model:
 
 
 SMOLLM2_135M = Model("HuggingFaceTB/SmolLM2-135M-Instruct")
-SMOLLM2 = Model("HuggingFaceTB/SmolLM2-1.7B-Instruct")
-SMOLLM3 = Model("HuggingFaceTB/SmolLM3-3B")
+SMOLLM2 = Model("HuggingFaceTB/SmolLM2-1.7B-Instruct", has_4_bits=True)
+SMOLLM3 = Model("HuggingFaceTB/SmolLM3-3B", has_4_bits=True)
 SMOLVLM = Model("HuggingFaceTB/SmolVLM-256M-Instruct", sees=True)
 
 
@@ -62,7 +64,7 @@ def converter() -> list[str]:
 
 
 def convert(model: Model) -> None:
-    """Makes the model's files, at 8 bits a weight, unless they are there."""
+    """Makes the model's files, unless they are there."""
     from huggingface_hub import snapshot_download
 
     if model.file.exists():
@@ -79,6 +81,11 @@ def convert(model: Model) -> None:
     has_vision = not model.sees or succeeds([*command, str(model.vision_file), "--mmproj"])
     if not has_vision or not succeeds([*command, str(unfinished)]):
         raise MissingToolError(f"{model.repository} could not be converted.")
+    if model.has_4_bits:
+        quantizer = tools.llama_cpp().with_name("llama-quantize")
+        source = unfinished.rename(folder / "8-bits.gguf")
+        if not succeeds([str(quantizer), "--allow-requantize", str(source), str(unfinished), "Q4_0"]):
+            raise MissingToolError(f"{model.repository} could not be quantised.")
     unfinished.rename(model.file)
     shutil.rmtree(folder)
 

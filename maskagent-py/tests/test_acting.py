@@ -324,3 +324,12 @@ def test_typing_again_and_again_leaves_no_listeners_behind(show):
         "DOMDebugger.getEventListeners", {"objectId": document, "pierce": True, "depth": -1}
     )
     assert [own["type"] for own in found["listeners"]].count("change") <= 1
+
+
+@pytest.mark.parametrize("role", ["tab", "menuitem", "option"])
+def test_a_click_reaches_the_link_that_a_control_only_wraps(show, role):
+    page = show(f"""<ul><li role={role} style='padding: 4px; width: fit-content'>
+        <a href=# onclick='self.reached = true'>Prices</a></ul>""")
+    guard = Guard(page)
+    guard.act({"type": "CLICK", "target": ref(guard.observe(), "Prices")})
+    assert page.evaluate("self.reached")

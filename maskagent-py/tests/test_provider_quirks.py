@@ -209,7 +209,7 @@ def test_no_value_is_in_a_request_to_the_responses_api_or_in_what_a_server_says(
         NEEDS_RESPONSES,
         Failure(400, f"tools are not supported, and there is {echo}"),
         Failure(400, f"Invalid format: {echo}"),
-        Reply(f"I have {echo}", refused=True),
+        Reply("I will not write to [EMAIL_1]", refused=True),
         html=f"<p>Mail {DATA['email']} or bob@example.org",
         options={"data": DATA},
     )

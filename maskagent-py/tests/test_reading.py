@@ -52,7 +52,7 @@ def test_the_article_as_markdown(show, site):
     ("size", "replies"),
     [
         ("8B", [{"type": "READ_ARTICLE"}, {"type": "DONE", "answer": "[PAGE_TEXT_1]"}]),
-        ("1.7B", [{"wants": "answer"}, {"choice": "copy the whole article"}]),
+        ("1.7B", [{"kind": "question"}, {"choice": "copy the whole article"}]),
     ],
 )
 def test_an_article_reaches_the_user_without_being_retyped(show, ollama, size, replies):

@@ -118,3 +118,20 @@ def test_a_name_or_address_stops_at_a_control(show):
 def test_the_password_password_leaves_captions_alone(show):
     view = body(show("<input type=password value=password><button>Show password</button>"))
     assert 'value="***REDACTED***"' in view and '"Show password"' in view
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<table><tr><td>Colour<td>grey<tr><td>Size<td>large</table>",
+        "<div><div>Colour: <input></div><div>Any remarks go below</div></div>",
+    ],
+)
+def test_a_field_is_not_named_after_a_table_or_another_fields_label(show, before):
+    view = Guard(show(f"{before}<div><textarea id=remarks></textarea></div>")).observe().text
+    assert "Colour" not in view.splitlines()[-1] and "textbox" in view.splitlines()[-1]
+
+
+def test_a_box_is_not_named_after_the_button_below_it(show):
+    page = show("<div><p><input type=radio><input type=radio></p><button>Submit</button></div>")
+    assert body(page).count("Submit") == 1

@@ -35,11 +35,13 @@ function hitsInnerControl(hit: Element | null, targets: Element[], refs: Refs): 
   const control = targets.find((target) => refs.isListed(target));
   if (!control || control.matches("[role=combobox], label")) return false;
   for (let at = hit; at && !targets.includes(at); at = parentOf(at)) {
-    if (
-      refs.isListed(at) ||
-      (controlRole(at) && !control.matches("a, button") && !at.matches("input[role=combobox]"))
-    )
-      return true;
+    if (refs.isListed(at)) return true;
+    // A link that has all of a tab's words, and no ref of its own, is what makes the tab work.
+    const hasAllWords: boolean =
+      at.matches("a, button") && at.textContent?.trim() === control.textContent?.trim();
+    const isPart =
+      hasAllWords || control.matches("a, button") || at.matches("input[role=combobox]");
+    if (controlRole(at) && !isPart) return true;
   }
   return false;
 }

@@ -129,16 +129,35 @@ class Labels {
       const label =
         this.columnHeading(element) ?? this.before(element, near, hasPlaceholder ? 2 : 4);
       const hasOtherWords = node.role === "combobox" || hasPlaceholder;
-      if (label || hasOtherWords) return label;
       // The caption of a button beside a field says nothing about the field.
-      const plain = near.filter((segment) => !this.isInOtherControl(segment, element));
-      return this.inRow(element, plain)?.label;
+      const plain = () => near.filter((segment) => !this.isInOtherControl(segment, element));
+      const found = label || hasOtherWords ? label : this.inRow(element, plain())?.label;
+      const words = found && wordsAt(found, near);
+      return node.field && words && isAboutOtherThings(words, element) ? undefined : found;
     }
     const found = this.inRow(element, near);
     // The words in a bar of buttons are not about the box beside them.
     const isInBar = found && !isRow(found.row) && found.row.querySelectorAll("button").length > 1;
-    return isInBar && iconName(element) ? undefined : found?.label;
+    const words = found && !isRow(found.row) ? wordsAt(found.label, near) : undefined;
+    const button = words && holderOf(words)?.closest("button");
+    const isButtonsCaption = button && !button.contains(element);
+    return isButtonsCaption || (isInBar && iconName(element)) ? undefined : found?.label;
   }
+}
+
+function wordsAt([start]: [number, number], segments: Segment[]): Segment | undefined {
+  return segments.find(({ end }) => end > start);
+}
+
+/** Whether words stand in a table beside the field, or before a text area in a box with a field of its own. */
+function isAboutOtherThings(words: Segment, field: Element): boolean {
+  if (field.closest("table")?.contains(words.source)) return false;
+  for (let box = holderOf(words); box && !box.contains(field); box = box.parentElement) {
+    if (box instanceof HTMLTableElement && box.rows.length > 1) return true;
+    if (field.localName === "textarea" && box.querySelector("input[type=text], input:not([type])"))
+      return true;
+  }
+  return false;
 }
 
 function isRow(element: Element): boolean {

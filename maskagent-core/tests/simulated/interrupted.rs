@@ -87,7 +87,7 @@ async fn json_that_is_no_action_is_the_answer() {
         (json!({"type": "DONE", "answer": {"price": 3}}), json!({"price": 3})),
     ] {
         for small in [false, true] {
-            let first = [json!({"wants": "answer"}), json!({"choice": "answer now"})];
+            let first = [json!({"kind": "question"}), json!({"choice": "answer now"})];
             let replies = first.into_iter().filter(|_| small).chain([reply.clone()]);
             let mut agent = agent(greeting(), model(replies), json!({"data": data()}));
             agent.llm.info.small = small;

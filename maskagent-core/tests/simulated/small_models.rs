@@ -7,7 +7,7 @@ use crate::support::*;
 
 /// A small model that takes the goal for an order, and then gives these replies.
 fn ordered(replies: impl IntoIterator<Item = Value>) -> ScriptedModel {
-    model([json!({"wants": "action"})].into_iter().chain(replies)).small()
+    model([json!({"kind": "command"})].into_iter().chain(replies)).small()
 }
 
 fn next(label: &str) -> Value {
@@ -123,7 +123,7 @@ async fn a_question_is_answered_and_nothing_is_filled_in() {
     let page =
         page([text("Open 9 to 5. Mail bob@example.org"), field("email", ""), submit("Join")]);
     let replies = [
-        json!({"wants": "answer"}),
+        json!({"kind": "question"}),
         json!({"choice": "answer now"}),
         json!({"answer": "[EMAIL_2]"}),
     ];

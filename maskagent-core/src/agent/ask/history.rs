@@ -16,6 +16,13 @@ fn has_notes(step: &Step) -> bool {
     step.ok && matches!(step.action, Some(Action::KeepNotes { .. }))
 }
 
+/// What a step did, without what came of it, which the page shows.
+fn first_clause(step: &Step) -> Masked {
+    let is_reading = step.action.as_ref().is_some_and(Action::is_reading);
+    let end = step.result.find("; ").filter(|_| step.ok && !is_reading);
+    step.result.slice(0..end.unwrap_or(step.result.len()))
+}
+
 /// A text for each step, of which those that read may take `detail` bytes in all.
 pub(super) fn history(steps: &[Step], detail: usize, is_small: bool) -> Vec<Masked> {
     let most = if is_small { STEPS_FOR_SMALL } else { (detail / USUAL_STEP).max(FEWEST_STEPS) };
@@ -29,11 +36,12 @@ pub(super) fn history(steps: &[Step], detail: usize, is_small: bool) -> Vec<Mask
         } else if step.action.as_ref().is_some_and(Action::is_reading) {
             room.max(BRIEF_RESULT)
         } else if is_small {
-            step.result.find(';').unwrap_or(usize::MAX).min(BRIEF_RESULT / 3)
+            BRIEF_RESULT / 3
         } else {
             BRIEF_RESULT
         };
-        let result = step.result.shortened(size);
+        let result =
+            if is_small { first_clause(step) } else { step.result.clone() }.shortened(size);
         room = room.saturating_sub(result.len());
         // A small model copies any action that it sees, so it is told only the results.
         let action = if is_small || step.action.is_none() || has_notes(step) {

@@ -27,8 +27,10 @@ pub(in crate::agent) enum Style<'a> {
     Json(&'a [MaskedTool]),
     /// By calling one of these natively.
     Tools(&'a [MaskedTool]),
-    /// By answering a narrow question, for which the page may be mere noise.
-    Small { with_page: bool },
+    /// By answering a narrow question about the page.
+    Small,
+    /// By answering the question about the goal alone, as it was answered for these other goals.
+    ByExample(&'static [(&'static str, &'static str)]),
 }
 
 /// The parts of the prompt that stay the same throughout a turn.
@@ -143,7 +145,9 @@ impl Prompt {
 
     fn system(&self, style: Style) -> Masked {
         let how_to_reply = match style {
-            Style::Small { .. } => return masked!("{}{}", FOR_SMALL, self.instructions),
+            Style::Small | Style::ByExample(_) => {
+                return masked!("{}{}", FOR_SMALL, self.instructions);
+            }
             Style::Tools(_) => Masked::fixed(
                 "Call a tool in each reply. Several calls are carried out in order, until the page changes.\n",
             ),
@@ -164,7 +168,11 @@ impl Prompt {
     ) -> Draft {
         let mut page = SentPage { text: view.text().clone(), steps: steps.len() };
         let (lasting, rest) = match query.style {
-            Style::Small { with_page } => (Vec::new(), self.for_small(steps, view, with_page)),
+            Style::ByExample(examples) => {
+                let messages = self.by_example(&query.question, examples);
+                return Draft { messages, lasting_lines: Vec::new(), page };
+            }
+            Style::Small => (Vec::new(), self.for_small(steps, view)),
             _ => match self.sent_page.changes_to(view.text()) {
                 Some(changes) if self.sent_page.steps < steps.len() => {
                     page = self.sent_page.clone();
@@ -193,6 +201,20 @@ impl Prompt {
         Draft { messages, lasting_lines, page }
     }
 
+    fn by_example(
+        &self,
+        question: &Masked,
+        examples: &[(&'static str, &'static str)],
+    ) -> Vec<(Role, Masked)> {
+        let mut messages = vec![(Role::System, question.clone())];
+        for &(goal, reply) in examples {
+            messages.push((Role::User, masked!("Message: {}", goal)));
+            messages.push((Role::Assistant, Masked::fixed(reply)));
+        }
+        messages.push((Role::User, masked!("Message: {}", self.goal)));
+        messages
+    }
+
     fn goal_section(&self) -> Masked {
         masked!("Goal: {}\n", self.goal)
     }
@@ -203,8 +225,8 @@ impl Prompt {
     }
 
     /// A small model attends to what it read last, so the goal comes at the end.
-    fn for_small(&self, steps: &[Step], view: &View, with_page: bool) -> Masked {
-        let page = if with_page { page_section(view.text()) } else { Masked::default() };
+    fn for_small(&self, steps: &[Step], view: &View) -> Masked {
+        let page = page_section(view.text());
         let told = Masked::join(history(steps, self.detail, true), "");
         let told = if told.is_empty() { told } else { masked!("{}\n{}", STEPS, told) };
         let attached = self.attached.text(self.detail);

@@ -2,12 +2,26 @@
 
 use super::narrow::{Answered, Narrow, Stray};
 use crate::action::{Action, after_thinking, is_data};
-use crate::agent::ask::{Asker, Telling, is_markup, string_schema};
+use crate::agent::ask::{Asker, Style, Telling, is_markup, string_schema};
 use crate::guard::User;
 use crate::llm::Llm;
 use crate::mask::{Masked, MaskedJson, masked};
 
 const MAX_ANSWER: usize = 1500;
+const COMMAND: &str = r#"{"kind": "command"}"#;
+const QUESTION: &str = r#"{"kind": "question"}"#;
+/// Without examples, a small model gives every goal the same answer.
+const EXAMPLES: [(&str, &str); 9] = [
+    ("Sign me up for the course", COMMAND),
+    ("What is the total?", QUESTION),
+    ("Sum this up", QUESTION),
+    ("Search for red hats", COMMAND),
+    ("Give me the text of this story", QUESTION),
+    ("Could you open the settings?", COMMAND),
+    ("Write in a title that fits", COMMAND),
+    ("Thanks!", QUESTION),
+    ("Find the blue chair and buy it", COMMAND),
+];
 
 /// What the user wants in the end, as the model sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,10 +44,10 @@ pub(super) async fn ask_wish(asker: &mut Asker<'_, impl Llm, impl User>) -> Answ
         return Ok(Wish::Words);
     }
     let question = Masked::fixed(
-        r#"Does the user want an action (to click, type, choose or send something), or an answer in words? Reply {"wants":"action"} or {"wants":"answer"}."#,
+        "Classify each message as a command (to click, type, choose or send something) or a question (which is answered in words). Reply in JSON.",
     );
-    let question = Narrow::among(question, "wants", labels(&["action", "answer"]));
-    let chosen = Narrow { with_page: false, ..question }.pick(asker).await?;
+    let question = Narrow::among(question, "kind", labels(&["command", "question"]));
+    let chosen = Narrow { style: Style::ByExample(&EXAMPLES), ..question }.pick(asker).await?;
     Ok([Wish::Deed, Wish::Words][chosen])
 }
 

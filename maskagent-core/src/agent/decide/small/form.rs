@@ -58,9 +58,13 @@ fn takes(scene: &Scene, spot: &Spot, is_chosen: bool) -> Takes {
 }
 
 impl Form {
-    /// The open fields near the control `chosen`, which is one of them or their button.
+    /// The open fields near the control `chosen`, which is one of them or their button. A model that
+    /// is asked about a filled field tends to overwrite it, so that is left out unless it is chosen.
     pub(super) fn around(scene: &Scene, chosen: &str) -> Self {
-        let is_wanted = |spot: &&Spot| scene.is_open(spot) || spot.target == chosen;
+        let is_wanted = |spot: &&Spot| {
+            let is_free = spot.control.unfilled || spot.control.is_toggle();
+            (scene.is_open(spot) && is_free) || spot.target == chosen
+        };
         let near: Vec<&Spot> = scene.group_of(chosen).iter().filter(is_wanted).collect();
         let place = near.iter().position(|spot| spot.target == chosen).unwrap_or_default();
         let near = near.into_iter().skip(place.saturating_sub(MAX_FIELDS - 1)).take(MAX_FIELDS);

@@ -12,7 +12,8 @@ use crate::guard::User;
 use crate::llm::Llm;
 use crate::mask::{Masked, masked};
 
-const MAX_CONTROLS: usize = 12;
+const CONTROLS_AT_ONCE: usize = 12;
+const MAX_PANES: usize = 2;
 /// In a control's rank, a sign that it is due counts as much as one long word of the goal's.
 const DUE: usize = 5;
 
@@ -30,7 +31,14 @@ pub(super) enum Move {
     Stop,
 }
 
-pub(super) struct Menu(Vec<(Masked, Move)>);
+type Item = (Masked, Move);
+
+pub(super) struct Menu {
+    /// The controls, a few at a time, the likeliest first.
+    pages: Vec<Vec<Item>>,
+    /// What is offered beside each of them.
+    others: Vec<(Masked, Action)>,
+}
 
 fn is_offered(scene: &Scene, at: usize, tried: &impl Fn(&Action) -> bool) -> bool {
     let spot = &scene.spots[at];
@@ -44,8 +52,8 @@ fn is_offered(scene: &Scene, at: usize, tried: &impl Fn(&Action) -> bool) -> boo
     !is_wrapper && !tried(&Action::Click { target: spot.target.clone() })
 }
 
-/// The controls that are likeliest to be needed, in the order of the page.
-fn shortlist<'a>(scene: &'a Scene) -> Vec<&'a Spot<'a>> {
+/// The places of the spots that are offered, those that are likeliest to be needed first.
+fn ranked(scene: &Scene) -> Vec<usize> {
     let (goal, tried) = (Stems::of(scene.goal), scene.progress.tried(scene.view));
     let last_entry = scene.memory.last_entry.as_ref();
     let sender = last_entry.and_then(|field| scene.group_of(field).last());
@@ -63,12 +71,10 @@ fn shortlist<'a>(scene: &'a Scene) -> Vec<&'a Spot<'a>> {
     let mut places: Vec<usize> = (0..scene.spots.len()).collect();
     places.retain(|&at| is_offered(scene, at, &tried));
     places.sort_by_cached_key(|&at| Reverse(rank(&scene.spots[at])));
-    places.truncate(MAX_CONTROLS);
-    let spots = scene.spots.iter().enumerate().filter(|(at, _)| places.contains(at));
-    spots.map(|(_, spot)| spot).collect()
+    places
 }
 
-fn use_of(scene: &Scene, spot: &Spot) -> (Masked, Move) {
+fn use_of(scene: &Scene, spot: &Spot) -> Item {
     let (control, target) = (spot.control, spot.target.clone());
     let is_blank = |other: &Spot| {
         let is_unticked = other.control.is_toggle() && !other.control.is("checked");
@@ -86,7 +92,8 @@ fn use_of(scene: &Scene, spot: &Spot) -> (Masked, Move) {
         }
         _ => ("click", Move::Act(Action::Click { target })),
     };
-    (masked!("{} {}", verb, spot.full_label()), what)
+    let again = if scene.memory.clicked.contains(&spot.target) { " again" } else { "" };
+    (masked!("{} {}{}", verb, spot.full_label(), again), what)
 }
 
 /// The actions that are about no one control.
@@ -111,9 +118,17 @@ fn other_actions(scene: &Scene) -> Vec<(Masked, Action)> {
         let label = masked!("open {}", scene.goal.excerpt(address));
         actions.push((label, Action::Navigate { url: address.into() }));
     }
-    for (way, has_more) in ["up", "down"].into_iter().zip(scene.view.more) {
-        let scroll = Action::Scroll { target: way.into(), direction: None };
-        actions.extend(has_more.then(|| (masked!("scroll {}", way), scroll)));
+    let ways = [("up", "more-above"), ("down", "more-below")];
+    for ((way, state), page_has_more) in ways.into_iter().zip(scene.view.more) {
+        let label = masked!("scroll {} to see more", way);
+        let panes = scene.view.controls().filter(|control| control.is(state));
+        for pane in panes.take(MAX_PANES) {
+            let (target, direction) = (pane.target().into(), Some(way.into()));
+            actions.push((label.clone(), Action::Scroll { target, direction }));
+        }
+        if page_has_more {
+            actions.push((label, Action::Scroll { target: way.into(), direction: None }));
+        }
     }
     let tried = scene.progress.tried(scene.view);
     actions.retain(|(_, action)| !tried(action));
@@ -123,33 +138,41 @@ fn other_actions(scene: &Scene) -> Vec<(Masked, Action)> {
 impl Menu {
     pub(super) fn of(scene: &Scene) -> Self {
         if scene.view.dialog.is_some() {
-            let answer = |label, accept| {
-                (Masked::fixed(label), Move::Act(Action::Dialog { accept, text: None }))
-            };
-            return Self(vec![answer("click OK", true), answer("click Cancel", false)]);
+            let answer =
+                |label, accept| (Masked::fixed(label), Action::Dialog { accept, text: None });
+            let others = vec![answer("click OK", true), answer("click Cancel", false)];
+            return Self { pages: Vec::new(), others };
         }
-        let mut items: Vec<_> =
-            shortlist(scene).into_iter().map(|spot| use_of(scene, spot)).collect();
-        let others = other_actions(scene).into_iter();
-        items.extend(others.map(|(label, action)| (label, Move::Act(action))));
-        items.push((Masked::fixed("stop"), Move::Stop));
-        number_repeats(items.iter_mut().map(|(label, _)| label));
-        Self(items)
+        let in_page_order = |places: &[usize]| {
+            let spots = scene.spots.iter().enumerate().filter(|(at, _)| places.contains(at));
+            spots.map(|(_, spot)| use_of(scene, spot)).collect()
+        };
+        let pages = ranked(scene).chunks(CONTROLS_AT_ONCE).map(in_page_order).collect();
+        Self { pages, others: other_actions(scene) }
     }
 
-    pub(super) async fn ask(
-        mut self,
-        asker: &mut Asker<'_, impl Llm, impl User>,
-    ) -> Answered<Move> {
-        if let [(_, Move::Stop)] = self.0[..] {
-            return Ok(Move::Stop);
+    pub(super) async fn ask(self, asker: &mut Asker<'_, impl Llm, impl User>) -> Answered<Move> {
+        let mut pages = self.pages.into_iter().peekable();
+        loop {
+            let mut items = pages.next().unwrap_or_default();
+            items.extend(
+                self.others.iter().cloned().map(|(label, action)| (label, Move::Act(action))),
+            );
+            if items.is_empty() {
+                return Ok(Move::Stop);
+            }
+            items.push((Masked::fixed("stop"), Move::Stop));
+            let mut labels: Vec<Masked> = items.iter().map(|(label, _)| label.clone()).collect();
+            labels.extend(pages.peek().map(|_| Masked::fixed("show other choices")));
+            number_repeats(&mut labels);
+            let question = masked!(
+                "The choices:\n- {}\nWhich one is the next step for the goal? Reply as {\"next\":…}.",
+                Masked::join(labels.clone(), "\n- ")
+            );
+            let chosen = Narrow::among(question, "next", labels).pick(asker).await?;
+            if let Some((_, what)) = items.into_iter().nth(chosen) {
+                return Ok(what);
+            }
         }
-        let labels: Vec<Masked> = self.0.iter().map(|(label, _)| label.clone()).collect();
-        let question = masked!(
-            "The choices:\n- {}\nWhich one is the next step for the goal? Reply as {\"next\":…}.",
-            Masked::join(labels.clone(), "\n- ")
-        );
-        let chosen = Narrow::among(question, "next", labels).pick(asker).await?;
-        Ok(self.0.swap_remove(chosen).1)
     }
 }

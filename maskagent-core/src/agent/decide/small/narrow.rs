@@ -28,13 +28,13 @@ pub(super) struct Narrow {
     pub question: Masked,
     /// The keys that the reply must have, and the schema of each.
     pub keys: Vec<(Masked, MaskedJson)>,
-    pub with_page: bool,
+    pub style: Style<'static>,
     pub telling: Option<Telling>,
 }
 
 impl Narrow {
     pub(super) fn new(question: Masked, keys: Vec<(Masked, MaskedJson)>) -> Self {
-        Self { question, keys, with_page: true, telling: None }
+        Self { question, keys, style: Style::Small, telling: None }
     }
 
     pub(super) fn one(question: Masked, key: &'static str, schema: MaskedJson) -> Self {
@@ -52,9 +52,9 @@ impl Narrow {
         asker: &mut Asker<'_, impl Llm, impl User>,
         read: impl FnOnce(Map<String, Value>) -> Option<T>,
     ) -> Answered<T> {
-        let Self { question, keys, with_page, telling } = self;
+        let Self { question, keys, style, telling } = self;
         let names: Vec<String> = keys.iter().map(|(key, _)| key.to_string()).collect();
-        let (style, schema) = (Style::Small { with_page }, object_schema(keys));
+        let schema = object_schema(keys);
         let reply = asker.ask(Query { style, question, schema, telling }).await?;
         let found = json_objects(&reply.text)
             .find(|object| names.iter().any(|name| object.contains_key(name)));

@@ -11,6 +11,8 @@ use crate::page::{Control, View};
 
 /// How many lines an item of a list may have.
 const MAX_ROW: usize = 6;
+/// In words: a label up to this length may end in an abbreviation, as "Bank account no." does.
+const MAX_ABBREVIATED: usize = 4;
 
 /// A control that can be used.
 pub(super) struct Spot<'a> {
@@ -66,7 +68,11 @@ impl Spot<'_> {
     pub(super) fn label(&self) -> Masked {
         let is_markup =
             self.control.nameless && *self.caption == *self.control.name.trim_matches('"');
-        if !self.caption.is_empty() && !is_markup {
+        // A model would take a sentence above a field for the field's value.
+        let is_sentence = self.control.purpose.is_some()
+            && self.caption.ends_with('.')
+            && self.caption.split(' ').count() > MAX_ABBREVIATED;
+        if !self.caption.is_empty() && !is_markup && !is_sentence {
             return self.caption.shortened(60);
         }
         let noun = match self.control.role {
