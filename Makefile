@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 PROFILE ?= release
 
-.PHONY: demo check test lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay bench-applications format
+.PHONY: demo check test test-models lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay bench-applications format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -24,6 +24,11 @@ test: lint masking-off
 	cargo test --locked -p maskagent-core --features mail,reqwest
 	npm test
 	$(BIN)/pytest -q -n 3 --dist loadfile
+
+# Native tools, thinking and pictures with larger models, which take 7 GB to download.
+test-models: build
+	$(BIN)/python scripts/tools.py chromium
+	$(BIN)/pytest -q maskagent-py/tests/larger_models.py
 
 lint: build build-npm
 	npm run -s extension
@@ -105,7 +110,7 @@ bench: build build-npm
 	$(BIN)/python benches/observation.py $(DATA)
 	$(BIN)/python benches/articles.py $(DATA)
 
-# MiniWoB++. For another model or other tasks: ARGS="--provider openai --model M --tasks a,b".
+# MiniWoB++. Run again, it resumes. For another model or other tasks: ARGS="--own smollm2 --tasks a,b".
 bench-agent: build masking-off
 	@$(BIN)/python scripts/tools.py chromium
 	PYTHONPATH=scripts $(BIN)/python benches/agent.py $(ARGS)

@@ -1,4 +1,4 @@
-"""The MiniWoB++ tasks on which the agent is scored. Develop on those of solvers.py, never on these."""
+"""The MiniWoB++ tasks that score the agent. Develop on those of solvers.py, never on these."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ NEEDS_TIMING = re.compile(r"button-delay|moving|simon|stock")
 
 
 def tasks() -> list[str]:
-    """A seeded draw from all other tasks. Of one that also comes without delays, that twin counts."""
+    """A seeded draw from all other tasks. A task and its twin without delays count once."""
     names = {page.stem for page in (episodes.pages() / "miniwob").glob("*.html")}
     needs = (NEEDS_EYES, NEEDS_A_MOVING_MOUSE, NEEDS_TIMING)
     playable = {name for name in names if not any(need.search(name) for need in needs)}

@@ -7,7 +7,7 @@ these requests return:
 
     ADDRESS/tasks               the tasks, drawn by a seed
     ADDRESS/APP/TASK/start      the agent's first request: instructions, tools and prompt
-    ADDRESS/APP/TASK/reply      its next prompt, or the verdict. The body is the player's tool calls:
+    ADDRESS/APP/TASK/reply      its next prompt, or the verdict. The body has the tool calls:
                                 [{"name": "click", "arguments": {"target": "e1"}}]
     ADDRESS/report              wins, steps, and the people's values that were in the bytes sent
 """

@@ -12,6 +12,8 @@ from contextlib import suppress
 from episodes import Episode, Tally
 from maskagent import Guard, MaskAgentError
 
+MAX_SCROLLS = 8
+
 
 class Stuck(Exception):
     """The view lacks what the script looks for."""
@@ -36,8 +38,9 @@ class Task:
 
     @property
     def view(self) -> str:
-        """The view below the title, the address and the page's own copy of the goal."""
-        return self._guard.observe().text.split("\n", 3)[3]
+        """The view below the title and the address, without the page's own line of the goal."""
+        below = self._guard.observe().text.split("\n", 2)[2]
+        return below if below.startswith("<") else below.split("\n", 1)[1]
 
     def read(self, pattern: str, text: str | None = None) -> str:
         found = re.search(pattern, self.goal if text is None else text, re.MULTILINE)
@@ -87,7 +90,7 @@ def email_forward(task: Task) -> None:
     task.click("clickable", email_row(task))
     task.click('clickable "Forward"')
     task.act("TYPE", task.ref("textbox"), value=task.read(r"email to (.*)\.$"))
-    task.click('clickable class="send')
+    task.click('clickable "send')
 
 
 def choose_list(task: Task) -> None:
@@ -110,10 +113,15 @@ def social_media(task: Task) -> None:
         task.click(tag, task.read(rf"({user} [\s\S]*)", view))
 
     wanted = task.quotes[0]
+    for _ in range(MAX_SCROLLS):
+        view = one_value(task.view)
+        if f"{one_value(task.read('user (.*?),'))} " in view:
+            break
+        task.act("SCROLL", task.ref("scrollable", view), direction="down")
     if wanted in ("Reply", "Retweet", "Like"):
-        click(f'clickable class="{wanted.lower()}')
+        click(f'clickable "{wanted.lower()}')
     else:
-        click('clickable class="more')
+        click('clickable "more')
         click(f'clickable "{wanted}')
 
 
@@ -124,7 +132,7 @@ def multi_layouts(task: Task) -> None:
         "year|date": task.read(r"year (.*)\."),
     }
     view = task.view
-    labels = re.findall(f"(?i){'|'.join(values)}", re.sub("<.*?>", "", view))
+    labels = re.findall(f"(?i){'|'.join(values)}", re.sub(r" (id|name)=\S+", "", view))
     for ref, label in zip(task.refs("textbox", view), labels, strict=False):
         task.act("TYPE", ref, value=next(values[key] for key in values if label.lower() in key))
     task.act("CLICK", task.refs("(?:button|clickable)")[-1])
@@ -156,7 +164,7 @@ def use_autocomplete(task: Task) -> None:
 
 
 def find_word(task: Task) -> None:
-    words = task.view.split("<")[0].split()
+    words = (task.view.split("<")[0] or task.read('textbox "(.*?)"', task.view)).split()
     place = -1 if "last" in task.goal else int(task.read(r"(\d+)")) - 1
     task.enter(words[place].strip(".,"))
 
@@ -173,7 +181,7 @@ SOLVERS: dict[str, Callable[[Task], None]] = {
     "enter-password": lambda task: task.enter(*task.quotes * 2),
     "read-table": read_table,
     "email-inbox-forward": email_forward,
-    "email-inbox-delete": lambda task: task.click('clickable class="trash', email_row(task)),
+    "email-inbox-delete": lambda task: task.click('clickable "trash', email_row(task)),
     "enter-text": lambda task: task.enter(*task.quotes),
     "choose-list": choose_list,
     "search-engine": search_engine,
@@ -183,7 +191,7 @@ SOLVERS: dict[str, Callable[[Task], None]] = {
     "click-link": lambda task: task.click(named("clickable", task.quotes[0])),
     "click-dialog": lambda task: task.click('button "Close"'),
     "click-checkboxes": click_checkboxes,
-    "click-tab": lambda task: task.click(named("link", task.read(r"on (.*)\."))),
+    "click-tab": lambda task: task.click(named("tab", task.read(r"on (.*)\."))),
     "click-collapsible-2-nodelay": click_collapsible,
     "enter-date": lambda task: task.enter(task.read("Enter (.*) as")),
     "use-autocomplete-nodelay": use_autocomplete,

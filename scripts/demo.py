@@ -14,7 +14,7 @@ from textwrap import wrap
 import demo_site
 import local_ollama
 from maskagent import AsyncAgent, MaskAgentError, Ollama, Result
-from maskagent._launch import open_page
+from maskagent._opening import open_page
 from maskagent.cli.agents import show
 from maskagent.cli.terminal import printable, summary
 from tools import MissingToolError, say
@@ -72,7 +72,11 @@ def main() -> int:
     prompts = [
         json.loads(body)["messages"][-1]["content"] for body in sent if b'"messages"' in body
     ]
-    pages = [prompt.split("<page>\n")[1].split("\n</page>")[0] for prompt in prompts if "<page>" in prompt]
+    pages = [
+        prompt.split("<page>\n")[1].split("\n</page>")[0]
+        for prompt in prompts
+        if "<page>" in prompt
+    ]
     seen = "\n\n".join(dict.fromkeys(pages))
     print()
     side_by_side(["WHAT THE MODEL SAW", ""], ["WHAT THE SITE RECEIVED"])

@@ -7,10 +7,12 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx2
 import tools
@@ -33,6 +35,15 @@ class Model:
     quantize: str | None = None
 
 
+@dataclass(frozen=True)
+class Converted:
+    """A model whose GGUF files are on this machine."""
+
+    name: str
+    files: list[Path]
+    template: str
+
+
 TINY = Model("smollm2:135m", "HuggingFaceTB/SmolLM2-135M-Instruct", "270 MB")
 SMALL = Model("smollm2:1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB", "q8_0")
 
@@ -44,6 +55,13 @@ def installed_models(url: str) -> list[str] | None:
         return [model["name"] for model in reply.json()["models"]]
     except (httpx2.HTTPError, ValueError, KeyError):
         return None
+
+
+def create(name: str, folder: Path, environment: dict[str, str], *flags: str) -> None:
+    """Makes a model from the Modelfile in `folder`."""
+    command = [str(tools.ollama()), "create", name, "-f", "Modelfile", *flags]
+    if subprocess.run(command, cwd=folder, env=environment, stdout=sys.stderr).returncode:
+        raise MissingToolError(f"Ollama could not import {name}. Is {CACHE} short of space?")
 
 
 def import_model(model: Model, environment: dict[str, str]) -> None:
@@ -65,15 +83,19 @@ def import_model(model: Model, environment: dict[str, str]) -> None:
         ) from None
     (folder / "Modelfile").write_text(MODELFILE)
     say(f"Importing it into Ollama as {model.name} (up to three minutes)")
-    command = [str(tools.ollama()), "create", model.name, "-f", "Modelfile"]
-    command += ["-q", model.quantize] if model.quantize else []
-    if subprocess.run(command, cwd=folder, env=environment, stdout=sys.stderr).returncode:
-        raise MissingToolError(f"Ollama could not import {model.name}. Is {CACHE} short of space?")
+    create(model.name, folder, environment, *(["-q", model.quantize] if model.quantize else []))
     shutil.rmtree(folder)
 
 
+def import_converted(model: Converted, environment: dict[str, str]) -> None:
+    lines = [*(f"FROM {file}" for file in model.files), f'TEMPLATE """{model.template}"""']
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "Modelfile").write_text("\n".join(lines))
+        create(model.name, Path(folder), environment)
+
+
 @contextmanager
-def serve(model: Model) -> Iterator[str]:
+def serve(model: Model | Converted) -> Iterator[str]:
     """Runs Ollama on a free loopback port with `model` installed, and yields its URL."""
     program = tools.ollama()
     with socket.socket() as probe:
@@ -93,7 +115,9 @@ def serve(model: Model) -> Iterator[str]:
             if server.poll() is not None or time.monotonic() > deadline:
                 raise MissingToolError(f"Ollama did not start. Its log is {log}")
             time.sleep(0.2)
-        if model.name not in names:
+        if isinstance(model, Converted):
+            import_converted(model, environment)
+        elif model.name not in names:
             import_model(model, environment)
         yield url
     finally:

@@ -144,3 +144,23 @@ def failure_line(done):
     lines = [line for line in errors.splitlines() if line.startswith("maskagent: ")]
     assert lines == errors.splitlines()[-1:], errors
     return lines[0]
+
+
+def coached(respond):
+    """Narrows each choice in a request to Ollama to its first, which fills the contact form.
+
+    The smallest model's own choices are too unsteady for a test to rely on.
+    """
+
+    def narrow(schema):
+        return {"enum": schema["enum"][:1]} if "enum" in schema else schema
+
+    def respond_to_narrowed(method, path, body):
+        if path == "/api/chat":
+            request = json.loads(body)
+            keys = request["format"]["properties"]
+            keys.update({key: narrow(schema) for key, schema in keys.items()})
+            body = json.dumps(request).encode()
+        return respond(method, path, body)
+
+    return respond_to_narrowed

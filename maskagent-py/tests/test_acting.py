@@ -5,7 +5,7 @@ import time
 import pytest
 from helpers import DATA, DONE, in_own_loop, ref, refusal
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError
-from maskagent._launch import open_page
+from maskagent._opening import open_page
 
 ASKS = """<button
     onclick="out.textContent = confirm('Mail bob@example.org?') + ' ' + prompt('Your email')">

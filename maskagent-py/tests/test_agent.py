@@ -6,7 +6,7 @@ import demo_site
 import pytest
 from helpers import CONTACT_STEPS, DATA, DONE, first_choice, in_own_loop, leaked
 from maskagent import Agent, AsyncAgent, AsyncGuard, MaskAgentError
-from maskagent._launch import open_page
+from maskagent._opening import open_page
 
 PIECES = ["Keller", "example.com", "555 0143"]
 CHECKOUT = Path(__file__).with_name("checkout.html").read_text()
@@ -107,3 +107,10 @@ def test_a_model_of_ones_own(show):
 
     result = Agent(show("<p>bob@example.org"), model=Echo()).run("Read")
     assert "[EMAIL_1]" in result.steps[0].action["answer"] and "bob@example.org" in result.answer
+
+
+def test_a_short_handle_that_the_page_reveals_is_masked_in_the_goal(show, ollama):
+    page = show("<p><span class=username>@leo</span><p>Stars of leo")
+    Agent(page, ollama.model(DONE)).run('For the user @leo, click "Mute"')
+    assert "user [USERNAME_1]," in ollama.prompts[0] and "of leo" in ollama.prompts[0]
+    assert b"@leo" not in b"".join(ollama.sent)

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from helpers import cli, failure_line, in_own_loop
-from maskagent._launch import find_chromium, open_page
+from maskagent._launch import find_chromium
+from maskagent._opening import open_page
 from mcp_client import connect
 
 VISITS = """<script>

@@ -9,7 +9,7 @@ from pathlib import Path
 import demo_site
 import local_ollama
 import pytest
-from helpers import DATA, leaked
+from helpers import DATA, coached, leaked
 from maskagent._launch import find_chromium
 
 ROOT = Path(__file__).parents[2]
@@ -48,7 +48,7 @@ def only_tiny(real, sent):
 def test_the_form_is_filled_and_no_value_reaches_the_model(run, servers, real, name):
     received, sent = {}, []
     command, flags = FORM_FILLERS[name]
-    url, host = servers(demo_site.contact_site(received)), servers(only_tiny(real, sent))
+    url, host = servers(demo_site.contact_site(received)), servers(coached(only_tiny(real, sent)))
     printed = run(*command, url, *flags, OLLAMA_HOST=host)
     assert received == DATA and printed.endswith("done\ncomplete\n")
     assert b"Thank you, [PERSON_1]" in sent[-1]

@@ -24,7 +24,7 @@ from helpers import (
     refusal,
 )
 from maskagent import Agent, AsyncAgent, AsyncGuard, Guard, MaskAgentError, OpenAI
-from maskagent._launch import open_page
+from maskagent._opening import open_page
 from playwright.sync_api import Error
 
 HALF_TYPED = "<form method=post><input id=q name=q value=private autofocus><button>Send</button>"

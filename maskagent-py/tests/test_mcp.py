@@ -5,8 +5,8 @@ import re
 
 import pytest
 from helpers import DATA, DATA_FLAGS, FORM, cli, failure_line, in_own_loop, leaked, ref
-from maskagent._launch import open_page
 from maskagent._mcp.window import ask_on
+from maskagent._opening import open_page
 from mcp_client import connect
 
 LOGIN = """<form method=post action=/form><label>Username <input name=user></label>

@@ -4,7 +4,7 @@ import time
 import demo_site
 import local_ollama
 import pytest
-from helpers import DATA, DONE, leaked
+from helpers import DATA, DONE, coached, leaked
 from maskagent import Agent, Anthropic, MaskAgentError, Ollama, OpenAI
 
 
@@ -93,7 +93,7 @@ def test_a_failing_server_ends_the_run(show, ollama, reply, kind, cause):
 def test_real_ollama_fills_the_form_without_seeing_the_data(page, servers, real):
     received, sent = {}, []
     page.goto(servers(demo_site.contact_site(received)))
-    model = Ollama(local_ollama.TINY.name, base_url=servers(demo_site.tap(real, sent)))
+    model = Ollama(local_ollama.TINY.name, base_url=servers(coached(demo_site.tap(real, sent))))
     result = Agent(page, model=model, data=DATA, max_steps=3).run("Fill out this contact form")
     assert (received, result.error) == (DATA, None) and result.prompt_tokens > 0
     assert b"Thank you, [PERSON_1]" in sent[-1]
@@ -114,8 +114,10 @@ def test_each_wire_format_streams_from_real_ollama(show, servers, real, provider
     url = servers(demo_site.tap(real, sent))
     model = provider(local_ollama.TINY.name, base_url=url, reply_tokens=40)
     assert local_ollama.TINY.name in model.models() and model.info().small
-    agent = Agent(show("<p>Write to bob@example.org"), model, on_text=texts.append)
-    result = agent.chat("What does the page say?")
+    # Without a page the model is asked for nothing but its answer.
+    preset = {"name": "Talk", "instructions": "Be brief.", "page": False}
+    agent = Agent(show("<p>Hi"), model, on_text=texts.append, preset=preset)
+    result = agent.chat("Say what you would write to bob@example.org")
     # So small a model may well ramble on past the limit.
     assert result.status == "complete" or result.error.kind == "limit", result
     assert "".join(texts) == result.answer and len(texts) > 1

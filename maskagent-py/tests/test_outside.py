@@ -6,7 +6,7 @@ from typing import Literal
 import pytest
 from helpers import DATA, DONE, in_own_loop, leaked, refusal
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError, Tool
-from maskagent._launch import open_page
+from maskagent._opening import open_page
 from mock_servers import Reply, model_server
 
 

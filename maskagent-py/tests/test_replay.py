@@ -14,7 +14,7 @@ from helpers import (
     ref,
 )
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError, load_recording
-from maskagent._launch import open_page
+from maskagent._opening import open_page
 
 OTHER = {"name": "Zoe Quill", "email": "zoe@example.org", "phone": "+44 20 7946 0958"}
 REORDERED = """<form method=post action=/contact><p>New: we answer faster!

@@ -19,20 +19,26 @@ const MAX_IDLE_REPEATS: usize = 12;
 #[derive(Default)]
 pub(super) struct Progress(VecDeque<u64>);
 
-fn situation(page: u64, action: &Action) -> u64 {
-    FixedState::default().hash_one((page, serde_json::json!(action).to_string()))
+/// A page that is loaded anew has new refs, so a click is known by its control's place.
+fn situation(page: u64, view: &View, action: &Action) -> u64 {
+    let place = match action {
+        Action::Click { target } => view.place_of(target),
+        _ => None,
+    };
+    let deed = place.map_or_else(|| serde_json::json!(action), Into::into);
+    FixedState::default().hash_one((page, deed.to_string()))
 }
 
 impl Progress {
     /// Tells whether an action was already done on the page exactly as it is now.
     pub(super) fn tried(&self, view: &View) -> impl Fn(&Action) -> bool {
         let page = view.fingerprint();
-        move |action| self.0.contains(&situation(page, action))
+        move |action| self.0.contains(&situation(page, view, action))
     }
 
     /// Warns of a repetition in `result`. Returns whether it is time to give up.
     pub(super) fn note(&mut self, before: &View, action: &Action, result: &mut Masked) -> bool {
-        let now = situation(before.fingerprint(), action);
+        let now = situation(before.fingerprint(), before, action);
         self.0.drain(..self.0.len().saturating_sub(WINDOW - 1));
         self.0.push_back(now);
         let times = self.0.iter().filter(|&&earlier| earlier == now).count();

@@ -29,6 +29,8 @@ pub(crate) enum Fit {
     Exact,
     /// Like `Exact`, and with no further name beside it: "Keller, Ann" is not in "Bob Keller, Ann Lee".
     Alone,
+    /// As a whole word after an `@`, for a handle that is too short to be told without it.
+    Handle,
 }
 
 #[derive(Clone)]
@@ -275,6 +277,7 @@ impl<T> Needle<T> {
             Fit::Alone => {
                 whole && seen.eq_ignore_ascii_case(expected) && stands_alone(text, &range)
             }
+            Fit::Handle => whole && text[..range.start].ends_with('@'),
             Fit::ProperNoun if is_plain_word() => false,
             Fit::Loose if long => longest_gap(seen) <= self.gap.max(2) + 2,
             _ if self.gap > 0 => whole && longest_gap(seen) <= self.gap + 2,

@@ -49,6 +49,7 @@ pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> boo
         "PASSWORD" if key == "password" => return true,
         "PASSWORD" | "SECRET" | "PIN" | "OTP" | "ACCESS_CODE" => return value.chars().count() < 4,
         "PERSON" => return key.chars().count() < 2,
+        "USERNAME" if value.starts_with('@') => return key.len() < 2,
         _ if digits => 5,
         _ => 4,
     };
@@ -136,6 +137,7 @@ impl KnownValues {
         let is_word = kind == &Kind::PERSON && !text.contains(' ');
         let fit = match piece.part {
             _ if *kind == Kind::IP => Fit::Exact,
+            None if text.starts_with('@') && fold(text).len() < 4 => Fit::Handle,
             None if *kind == Kind::PERSON && text.contains(',') => Fit::Alone,
             _ if (is_word || piece.part == Some(Part::City)) && is_ordinary(text) => {
                 Fit::ProperNoun

@@ -159,6 +159,12 @@ impl View {
         self.lines.iter().flat_map(|line| &line.controls)
     }
 
+    /// How many controls come before the one with the ref `target`.
+    pub(crate) fn place_of(&self, target: &str) -> Option<usize> {
+        let r#ref: u32 = target.strip_prefix('e')?.parse().ok()?;
+        self.all_controls().position(|control| control.r#ref == r#ref)
+    }
+
     pub(crate) fn is_filled(&self, r#ref: u32) -> bool {
         self.all_controls().any(|control| control.r#ref == r#ref && !control.unfilled)
     }

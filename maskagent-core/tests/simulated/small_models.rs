@@ -14,8 +14,9 @@ fn next(label: &str) -> Value {
     json!({"next": label})
 }
 
+/// It answers both questions about the end.
 fn verdict(is_done: bool) -> Value {
-    json!({"done": is_done})
+    json!({"goal": if is_done { "finished" } else { "another step" }, "success": is_done})
 }
 
 fn buttons(captions: &[&str]) -> Page {
@@ -37,7 +38,7 @@ async fn only_what_the_model_chose_is_clicked_whatever_the_goal_says() {
         let mut agent = agent(buttons(&["Save", "Print"]), model, json!({}));
         assert_complete(&agent.run(goal).await);
         assert_eq!(agent.browser.clicked, ["Print"], "{goal}");
-        assert_eq!(menu(&agent, 1), json!(["click Save", "click Print", "stop"]), "{goal}");
+        assert_eq!(menu(&agent, 1).as_array().unwrap().len(), 3, "{goal}");
     }
 }
 
@@ -93,13 +94,48 @@ async fn a_field_takes_only_placeholders_of_its_kind_and_may_be_left() {
 }
 
 #[tokio::test]
+async fn a_button_is_not_clicked_while_a_required_field_lacks_the_users_value() {
+    let email = Element { required: true, ..field("email", "email").label("Email") };
+    let form = page([field("text", "q").label("Note"), email, submit("Go")]);
+    let filling = [next("type into Note"), json!({"Note": "hi", "Email": ""})];
+    let sending =
+        [next("click Go"), json!({"Email": "[EMAIL_1]"}), next("click Go"), verdict(true)];
+    let mut agent =
+        agent(form, ordered(filling.into_iter().chain(sending)), json!({"data": data()}));
+    assert_complete(&agent.run("Say hi").await);
+    assert_eq!(schema_of(&agent, 4, "Email")["enum"], json!(["[EMAIL_1]"]));
+    assert_eq!(agent.browser.submitted, json!({"q": "hi", "email": EMAIL}));
+}
+
+#[tokio::test]
+async fn finished_is_checked_after_a_click_that_opens_a_form() {
+    let open =
+        button("Reply").on_click(|page| page.elements.push(field("text", "q").label("Text")));
+    let replies =
+        [next("click Reply"), verdict(true), verdict(false), next("stop"), verdict(false)];
+    let mut agent = agent(page([open]), ordered(replies), json!({}));
+    assert_failed(&agent.run("Reply to it").await, ErrorKind::NotReached);
+    assert_eq!(menu(&agent, 4)[0], "type into Text");
+}
+
+#[tokio::test]
 async fn a_long_page_is_cut_to_the_controls_that_share_most_with_the_goal() {
     let topics = (1..40).map(|number| button(&format!("Topic {number}")));
     let page = page(topics.chain([button("Rechnungen")]));
     let mut agent = agent(page, ordered([next("stop")]), json!({}));
     agent.run("Zeige meine Rechnung").await;
     let labels = menu(&agent, 1);
-    assert_eq!(labels.as_array().unwrap()[11..], [json!("click Rechnungen"), json!("stop")]);
+    assert_eq!(labels[0], "click Rechnungen");
+    assert_eq!(labels.as_array().unwrap()[12..], ["stop", "show other choices"]);
+}
+
+#[tokio::test]
+async fn the_controls_that_were_cut_can_be_asked_for() {
+    let page = page((1..40).map(|number| button(&format!("Topic {number}"))));
+    let model = ordered([next("show other choices"), next("click Topic 13"), verdict(true)]);
+    let mut agent = agent(page, model, json!({}));
+    assert_complete(&agent.run("Unlucky for some").await);
+    assert_eq!(agent.browser.clicked, ["Topic 13"]);
 }
 
 #[tokio::test]
@@ -157,5 +193,5 @@ async fn a_click_that_only_draws_the_page_anew_is_withdrawn() {
     let model = ordered([next("click Refresh"), verdict(false)]);
     let mut agent = agent(page([refresh, list()]), model, json!({}));
     assert_eq!(agent.run("Book a table").await.status, Status::Error);
-    assert_eq!((agent.llm.sent.len(), agent.browser.clicked), (3, vec!["Refresh".into()]));
+    assert_eq!((agent.llm.sent.len(), agent.browser.clicked), (4, vec!["Refresh".into()]));
 }

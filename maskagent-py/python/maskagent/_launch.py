@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import unquote, urlsplit
+from typing import TYPE_CHECKING, TypeVar
 
-from ._decoding import read_json
 from ._errors import MaskAgentError
-from ._files import check_writable, make_folder, write_private
 from ._redactor import Redactor
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, BrowserContext, Page, Playwright
+    from playwright.async_api import Browser, Playwright
 
 Started = TypeVar("Started")
 
@@ -46,23 +40,6 @@ _WINDOWS_PROGRAMS = (
 )
 
 
-@dataclass(frozen=True)
-class BrowserSetup:
-    """The browser that a command works in: a running one at `cdp`, or else one of its own."""
-
-    headed: bool = False
-    cdp: str | None = None
-    tab: str | None = None
-    profile: Path | None = None
-    storage_state: Path | None = None
-    viewport: tuple[int, int] | None = None
-    proxy: str | None = None
-
-    @property
-    def debugging_port(self) -> int | None:
-        return urlsplit(self.cdp).port if self.cdp else None
-
-
 def find_chromium() -> str | None:
     """The path of an installed browser. Without one, Playwright's own build is tried."""
     folders = [os.environ[name] for name in _WINDOWS_FOLDERS if name in os.environ]
@@ -71,27 +48,13 @@ def find_chromium() -> str | None:
     return os.environ.get("MASKAGENT_CHROMIUM") or next(installed, None)
 
 
-def as_url(address: str) -> str:
-    """A URL for what a person types: a URL, a file's path, or a host name."""
-    if os.path.exists(address):
-        return Path(address).resolve().as_uri()
-    if "://" in address or address.startswith(("about:", "data:")):
-        return address
-    if address.startswith((".", "/")) or (
-        address.endswith((".html", ".htm")) and "/" not in address
-    ):
-        raise MaskAgentError(f"there is no file {address}", "invalid_option")
-    local = address.startswith(("localhost", "127.", "[::1]"))
-    return f"{'http' if local else 'https'}://{address}"
-
-
-def _first_line(message: str) -> str:
+def first_line(message: str) -> str:
     # The rest of a driver's message is its log. Even this line may quote a URL with a token in it.
     line = message.splitlines()[0].split(": ", 1)[-1].split(" at ")[0]
     return Redactor().redact(line)
 
 
-async def _start(
+async def start_chromium(
     playwright: Playwright, start: Callable[..., Awaitable[Started]], headed: bool
 ) -> Started:
     """With Chromium's sandbox, unless this machine cannot run it."""
@@ -112,7 +75,7 @@ async def _start(
                 print("Chromium's sandbox cannot run here, so it is off.", file=sys.stderr)
         return await start(chromium_sandbox=False)
     except Error as error:
-        cause = _first_line(error.message)
+        cause = first_line(error.message)
         if "XServer" in error.message:
             cause = "--headed needs a display"
         elif "ProcessSingleton" in error.message:
@@ -121,107 +84,4 @@ async def _start(
 
 
 async def launch(playwright: Playwright, headed: bool = False) -> Browser:
-    return await _start(playwright, playwright.chromium.launch, headed)
-
-
-def _context_options(setup: BrowserSetup) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    if setup.viewport:
-        options["viewport"] = dict(zip(("width", "height"), setup.viewport, strict=True))
-    if setup.proxy:
-        address = urlsplit(setup.proxy)
-        options["proxy"] = {"server": f"{address.scheme}://{address.netloc.rpartition('@')[2]}"}
-        if address.username:
-            options["proxy"]["username"] = unquote(address.username)
-            options["proxy"]["password"] = unquote(address.password or "")
-    return options
-
-
-async def _save_state(context: BrowserContext, path: Path) -> None:
-    from playwright.async_api import Error
-
-    # A browser that has crashed leaves the file as it was.
-    with suppress(Error):
-        write_private(path, json.dumps(await context.storage_state()).encode())
-
-
-async def _in_own_browser(
-    playwright: Playwright, setup: BrowserSetup, cleanup: AsyncExitStack
-) -> Page:
-    options = _context_options(setup)
-    if setup.profile:
-        folder = make_folder(setup.profile)
-        start = partial(playwright.chromium.launch_persistent_context, folder, **options)
-        context = await _start(playwright, start, setup.headed)
-        cleanup.push_async_callback(context.close)
-        return context.pages[0] if context.pages else await context.new_page()
-    if setup.storage_state:
-        check_writable(setup.storage_state)
-        if setup.storage_state.exists():
-            options["storage_state"] = _read_state(setup.storage_state)
-    browser = await launch(playwright, setup.headed)
-    cleanup.push_async_callback(browser.close)
-    context = await browser.new_context(**options)
-    if setup.storage_state:
-        cleanup.push_async_callback(_save_state, context, setup.storage_state)
-    return await context.new_page()
-
-
-def _read_state(path: Path) -> dict[str, Any]:
-    """Any other file is refused, since it would be overwritten at the end."""
-    state = read_json(path)
-    if state and not {"cookies", "origins"} & state.keys():
-        raise MaskAgentError(f"{path} is not a storage state: it has no cookies", "invalid_option")
-    return state
-
-
-async def _in_running_browser(playwright: Playwright, address: str, tab: str | None) -> Page:
-    # With its defaults, Playwright would divert the user's downloads and restyle their pages.
-    browser = await playwright.chromium.connect_over_cdp(address, no_defaults=True)
-    context = browser.contexts[0]
-    if tab is None:
-        return await context.new_page()
-    named = [page for page in context.pages if tab.lower() in page.url.lower()]
-    if len(named) != 1:
-        message = f"--tab must be part of one tab's address, and it is part of {len(named)}"
-        raise MaskAgentError(message, "invalid_option")
-    await named[0].bring_to_front()
-    return named[0]
-
-
-async def go_to(page: Page, url: str) -> None:
-    """Loads the address anew, also where a browser would only scroll to its fragment."""
-    from playwright.async_api import Error
-
-    try:
-        if await page.goto(url) is None:
-            await page.reload()
-    except Error as error:
-        raise MaskAgentError(
-            f"could not open the page: {_first_line(error.message)}", "browser"
-        ) from None
-
-
-@asynccontextmanager
-async def open_page(url: str | None, setup: BrowserSetup | None = None) -> AsyncIterator[Page]:
-    from playwright.async_api import Error, async_playwright
-
-    setup = setup or BrowserSetup()
-    async with async_playwright() as playwright, AsyncExitStack() as cleanup:
-        action = "connect to Chrome" if setup.cdp else "set up the browser"
-        try:
-            if setup.cdp:
-                page = await _in_running_browser(playwright, setup.cdp, setup.tab)
-            else:
-                page = await _in_own_browser(playwright, setup, cleanup)
-            action = "open the page"
-            if url:
-                await page.goto(url, wait_until="domcontentloaded")
-        except Error as error:
-            message = f"could not {action}: {_first_line(error.message)}"
-            raise MaskAgentError(message, "browser") from None
-        if url:
-            # Many pages draw themselves after loading, and some never stop loading.
-            with suppress(Error):
-                await page.wait_for_load_state("networkidle", timeout=3000)
-        yield page
+    return await start_chromium(playwright, playwright.chromium.launch, headed)

@@ -51,8 +51,10 @@ fn tokens_of(tool: &MaskedTool) -> usize {
 impl<L: Llm, U: User> Asker<'_, L, U> {
     pub(super) async fn ask(&mut self, query: Query<'_>) -> Result<ModelReply> {
         let TurnState { model, prompt, view, .. } = &*self.state;
-        let pictures: Vec<_> =
-            prompt.attached.pictures.iter().chain(view.screenshot()).cloned().collect();
+        let pictures: Vec<_> = match query.style {
+            Style::ByExample(_) => Vec::new(),
+            _ => prompt.attached.pictures.iter().chain(view.screenshot()).cloned().collect(),
+        };
         let whole_room = model.context_tokens - model.context_tokens / REPLY_SHARE;
         let mut room =
             whole_room.saturating_sub(PICTURE_TOKENS * pictures.len()).max(whole_room / 2);

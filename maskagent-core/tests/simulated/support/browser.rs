@@ -284,6 +284,7 @@ fn node(element: &Element, row: usize, start: usize, end: usize) -> Value {
     let states = [
         ("checked", element.checked),
         ("disabled", element.disabled),
+        ("required", element.required),
         ("submit", element.submits()),
         ("invalid", element.is_invalid()),
     ];

@@ -34,6 +34,7 @@ pub struct Element {
     pub href: String,
     pub checked: bool,
     pub disabled: bool,
+    pub required: bool,
     pub hidden: bool,
     /// What stands between it and the element before, if that is not a line break.
     pub separator: Option<char>,

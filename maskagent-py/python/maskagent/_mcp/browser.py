@@ -11,8 +11,8 @@ from typing import Any
 from mcp import types
 
 from .. import AsyncGuard, MaskAgentError, _native
-from .._launch import BrowserSetup, open_page
 from .._lockstep import drive
+from .._opening import BrowserSetup, open_page
 from .._options import guard_json
 from .._report import Reports
 from .person import Person

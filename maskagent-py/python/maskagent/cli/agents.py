@@ -15,8 +15,8 @@ from typing import Any
 import click
 
 from .. import AsyncAgent, Event
-from .._launch import BrowserSetup, as_url, open_page
 from .._models import PROVIDERS, ServedModel
+from .._opening import BrowserSetup, as_url, open_page
 from .browser import browser_flags, take_browser_setup
 from .inputs import F, flags, load_data, options_from, page_flags, pair, server_flags
 from .terminal import answer, ask, note

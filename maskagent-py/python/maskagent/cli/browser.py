@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from .._launch import BrowserSetup
+from .._opening import BrowserSetup
 from .inputs import F, flags
 
 

@@ -8,8 +8,9 @@ from collections.abc import Callable
 import click
 
 from .. import AsyncGuard, MaskAgentError
-from .._launch import find_chromium, open_page
+from .._launch import find_chromium
 from .._models import PROVIDERS
+from .._opening import open_page
 from .inputs import server_flags
 from .terminal import printable
 

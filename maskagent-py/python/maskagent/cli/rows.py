@@ -17,7 +17,7 @@ import click
 from .. import AsyncAgent, Confirmation, MaskAgentError, Result, _native
 from .._decoding import read_text
 from .._files import locked
-from .._launch import go_to, open_page
+from .._opening import go_to, open_page
 from .._options import to_json
 from .agents import AgentSetup
 from .journal import Journal, Row

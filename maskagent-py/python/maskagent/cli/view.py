@@ -10,7 +10,7 @@ import click
 
 from .. import AsyncGuard, MaskAgentError
 from .._files import write_private
-from .._launch import as_url, open_page
+from .._opening import as_url, open_page
 from .browser import browser_flags, take_browser_setup
 from .inputs import load_data, options_from, page_flags
 from .terminal import note, printable, summary

@@ -1,11 +1,13 @@
 //! The questions by which a small model ends a turn.
 
+use super::SmallMemory;
 use super::narrow::{Answered, Narrow, Stray};
 use crate::action::{Action, after_thinking, is_data};
 use crate::agent::ask::{Asker, Style, Telling, is_markup, string_schema};
 use crate::guard::User;
 use crate::llm::Llm;
 use crate::mask::{Masked, MaskedJson, masked};
+use crate::page::Control;
 
 const MAX_ANSWER: usize = 1500;
 const COMMAND: &str = r#"{"kind": "command"}"#;
@@ -55,6 +57,7 @@ pub(super) async fn ask_wish(asker: &mut Asker<'_, impl Llm, impl User>) -> Answ
 pub(super) async fn ask_if_over(
     asker: &mut Asker<'_, impl Llm, impl User>,
     wish: Wish,
+    memory: &SmallMemory,
 ) -> Answered<Option<Action>> {
     let last = asker.state.steps.last().filter(|step| step.ok);
     if last.is_some_and(|step| matches!(step.action, Some(Action::ReadArticle { .. }))) {
@@ -64,15 +67,37 @@ pub(super) async fn ask_if_over(
     match wish {
         Wish::Words => ask_if_known(asker).await,
         Wish::Deed if last.is_none() => Ok(None),
-        Wish::Deed => Ok(ask_if_reached(asker).await?.then(|| done(true))),
+        Wish::Deed => {
+            // A click that only opens a form is easily taken for the deed itself.
+            let is_new_blank =
+                |control: &Control| control.unfilled && memory.fresh.contains(&control.r#ref);
+            let has_opened_form = asker.state.view.controls().any(is_new_blank);
+            let is_over = ask_if_finished(asker).await?
+                && (!has_opened_form || ask_if_succeeded(asker).await?);
+            Ok(is_over.then(|| done(true)))
+        }
     }
 }
 
-pub(super) async fn ask_if_reached(asker: &mut Asker<'_, impl Llm, impl User>) -> Answered<bool> {
-    let question =
-        Masked::fixed(r#"Has all of the goal been done? Reply {"done":true} or {"done":false}."#);
-    let question = Narrow::one(question, "done", MaskedJson::object([("type", "boolean".into())]));
-    question.ask(asker, |reply| reply["done"].as_bool()).await
+/// Asked for a plain yes or no in mid-task, a small model tends to say yes.
+async fn ask_if_finished(asker: &mut Asker<'_, impl Llm, impl User>) -> Answered<bool> {
+    let question = Masked::fixed(
+        r#"Is the goal finished, or is another step needed? Reply {"goal":"finished"} or {"goal":"another step"}."#,
+    );
+    let question = Narrow::among(question, "goal", labels(&["finished", "another step"]));
+    Ok(question.pick(asker).await? == 0)
+}
+
+/// For a model that has stopped, or has nothing left to try.
+pub(super) async fn ask_if_succeeded(asker: &mut Asker<'_, impl Llm, impl User>) -> Answered<bool> {
+    if !asker.state.steps.last().is_some_and(|step| step.ok) {
+        return Ok(false);
+    }
+    let question = Masked::fixed(
+        r#"Does the page show that the goal was a success? Reply {"success":true} or {"success":false}."#,
+    );
+    let schema = MaskedJson::object([("type", "boolean".into())]);
+    Narrow::one(question, "success", schema).ask(asker, |reply| reply["success"].as_bool()).await
 }
 
 async fn ask_if_known(asker: &mut Asker<'_, impl Llm, impl User>) -> Answered<Option<Action>> {

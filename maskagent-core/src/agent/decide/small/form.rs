@@ -39,7 +39,8 @@ struct Field {
 
 pub(super) struct Form(Vec<Field>);
 
-fn takes(scene: &Scene, spot: &Spot, is_chosen: bool) -> Takes {
+/// With `is_needed`, the model has chosen the field itself, or to send a form that requires it.
+fn takes(scene: &Scene, spot: &Spot, is_needed: bool) -> Takes {
     let control = spot.control;
     if control.is_toggle() {
         return Takes::PlaceIn(if control.is("checked") { UNTICK } else { TICK });
@@ -50,10 +51,10 @@ fn takes(scene: &Scene, spot: &Spot, is_chosen: bool) -> Takes {
     }
     if choices.is_empty() {
         let mut text = string_schema(MAX_TEXT);
-        text.set("minLength", usize::from(is_chosen).into());
+        text.set("minLength", usize::from(is_needed).into());
         return Takes::Value(text);
     }
-    choices.extend((!is_chosen).then(Masked::default));
+    choices.extend((!is_needed).then(Masked::default));
     Takes::Value(choice_schema(choices))
 }
 
@@ -61,9 +62,11 @@ impl Form {
     /// The open fields near the control `chosen`, which is one of them or their button. A model that
     /// is asked about a filled field tends to overwrite it, so that is left out unless it is chosen.
     pub(super) fn around(scene: &Scene, chosen: &str) -> Self {
+        let is_sent = scene.spots.iter().any(|spot| spot.target == chosen && !spot.is_field());
+        let is_needed = |spot: &Spot| spot.target == chosen || (is_sent && scene.is_missing(spot));
         let is_wanted = |spot: &&Spot| {
             let is_free = spot.control.unfilled || spot.control.is_toggle();
-            (scene.is_open(spot) && is_free) || spot.target == chosen
+            (scene.is_open(spot) && is_free) || is_needed(spot)
         };
         let near: Vec<&Spot> = scene.group_of(chosen).iter().filter(is_wanted).collect();
         let place = near.iter().position(|spot| spot.target == chosen).unwrap_or_default();
@@ -71,7 +74,7 @@ impl Form {
         let field = |spot: &Spot| Field {
             target: spot.target.clone(),
             label: spot.full_label(),
-            takes: takes(scene, spot, spot.target == chosen),
+            takes: takes(scene, spot, is_needed(spot)),
             is_textbox: spot.control.role == "textbox",
         };
         let mut fields: Vec<Field> = near.filter(|spot| spot.is_field()).map(field).collect();

@@ -24,7 +24,7 @@ pub(super) enum Move {
     Enter {
         field: String,
     },
-    /// Click a button that follows empty fields, which the model was not yet asked about.
+    /// Click a button that follows empty fields, which it needs or the model was not yet asked about.
     Send {
         button: String,
     },
@@ -78,7 +78,7 @@ fn use_of(scene: &Scene, spot: &Spot) -> Item {
     let (control, target) = (spot.control, spot.target.clone());
     let is_blank = |other: &Spot| {
         let is_unticked = other.control.is_toggle() && !other.control.is("checked");
-        scene.is_open(other) && (other.control.unfilled || is_unticked)
+        scene.is_missing(other) || (scene.is_open(other) && (other.control.unfilled || is_unticked))
     };
     let (verb, what) = match control.role {
         _ if control.is_toggle() && control.is("checked") => {
@@ -143,11 +143,9 @@ impl Menu {
             let others = vec![answer("click OK", true), answer("click Cancel", false)];
             return Self { pages: Vec::new(), others };
         }
-        let in_page_order = |places: &[usize]| {
-            let spots = scene.spots.iter().enumerate().filter(|(at, _)| places.contains(at));
-            spots.map(|(_, spot)| use_of(scene, spot)).collect()
-        };
-        let pages = ranked(scene).chunks(CONTROLS_AT_ONCE).map(in_page_order).collect();
+        let items =
+            |places: &[usize]| places.iter().map(|&at| use_of(scene, &scene.spots[at])).collect();
+        let pages = ranked(scene).chunks(CONTROLS_AT_ONCE).map(items).collect();
         Self { pages, others: other_actions(scene) }
     }
 

@@ -19,7 +19,7 @@ pub(in crate::agent) use self::memory::SmallMemory;
 use self::menu::{Menu, Move};
 use self::narrow::{Answered, Stray};
 use self::scene::Scene;
-use super::{Choice, last_resort};
+use super::{Choice, doubt_about_ending, last_resort};
 use crate::action::Action;
 use crate::agent::ask::Asker;
 use crate::error::{Result, error};
@@ -50,8 +50,10 @@ async fn lead(
         None => *memory.wish.insert(ending::ask_wish(asker).await?),
     };
     // An entry is seldom the end, and a small model that is asked after one tends to say that it is.
-    let may_be_over = asker.state.view.dialog.is_none() && memory.last_entry.is_none();
-    if may_be_over && let Some(action) = ending::ask_if_over(asker, wish).await? {
+    let may_be_over = asker.state.view.dialog.is_none()
+        && memory.last_entry.is_none()
+        && (wish == Wish::Words || doubt_about_ending(asker.state).is_none());
+    if may_be_over && let Some(action) = ending::ask_if_over(asker, wish, memory).await? {
         return Ok(action);
     }
 
@@ -67,8 +69,7 @@ async fn lead(
             Ok(fill_in(asker, memory, &button).await?.unwrap_or(Action::Click { target: button }))
         }
         Move::Stop if wish == Wish::Words => ending::report(asker).await,
-        Move::Stop if may_be_over => Ok(ending::done(false)),
-        Move::Stop => Ok(ending::done(ending::ask_if_reached(asker).await?)),
+        Move::Stop => Ok(ending::done(ending::ask_if_succeeded(asker).await?)),
     }
 }
 

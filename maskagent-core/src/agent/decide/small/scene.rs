@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::SmallMemory;
+use super::values::values_for;
 use crate::agent::progress::Progress;
 use crate::agent::state::TurnState;
 use crate::guard::Guard;
@@ -138,6 +139,12 @@ impl<'a> Scene<'a> {
     pub(super) fn group_of(&self, target: &str) -> &[Spot<'a>] {
         let mut groups = self.spots.split_inclusive(|spot| spot.control.role == "button");
         groups.find(|group| group.iter().any(|spot| spot.target == target)).unwrap_or_default()
+    }
+
+    /// Whether the page requires this empty field, and the user has given a value for it.
+    pub(super) fn is_missing(&self, spot: &Spot) -> bool {
+        let control = spot.control;
+        control.is("required") && control.unfilled && !values_for(self, control).is_empty()
     }
 
     /// Whether it is a field that the model has yet to set or leave.
