@@ -157,6 +157,14 @@ def test_tool_calls_that_come_as_text_are_carried_out(run):
     assert [step.action["type"] for step in result.steps] == ["TYPE", "TYPE", "DONE"]
 
 
+def test_a_broken_call_in_text_is_mended_or_asked_for_again_and_is_never_the_answer(run):
+    start = '<tool_call>\n{"name": "type", "arguments": {"target": "e1", "value": '
+    replies = Reply(start + "tea}}\n</tool_call>"), Reply(start + '"tea"}\n</tool_call>'), FINE
+    result, _, _ = run("openai", *replies, html="<input>")
+    assert "not valid JSON" in result.steps[0].result
+    assert result.steps[1].action == {"type": "TYPE", "target": "e1", "value": "tea"}
+
+
 def test_a_picture_stays_under_anthropics_limit(show):
     noise = """<canvas width=1200 height=2400></canvas><script>
         const pen = document.querySelector("canvas").getContext("2d");

@@ -28,6 +28,7 @@ pub use options::{MODEL_VARIABLES, ModelOptions, Provider};
 pub use relay::{Relay, RelayOptions, Unmaskable};
 pub(crate) use request::estimate_tokens;
 pub use request::{Message, ModelRequest, Role};
+pub(crate) use text_calls::first_text_call;
 
 #[cfg(feature = "reqwest")]
 pub use self::reqwest::Reqwest;

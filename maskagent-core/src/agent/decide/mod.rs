@@ -11,7 +11,7 @@ use super::state::TurnState;
 use crate::action::{Action, MaskedTool, after_thinking, built_in, is_data};
 use crate::error::{ErrorKind, Result, error};
 use crate::guard::{Event, User};
-use crate::llm::{Llm, ModelReply};
+use crate::llm::{Llm, ModelReply, first_text_call};
 use crate::mask::{Masked, MaskedJson, masked};
 
 /// An action, or why a reply or a recorded step yields none. That fails the step, and not the run.
@@ -134,6 +134,9 @@ fn read_reply(reply: &ModelReply, state: &mut TurnState) -> Choice {
             Ok(Action::Done { answer: Some(text.into()), success: None })
         }
         Some(choice) if choice.is_ok() || !reply.cut_off => choice,
+        _ if state.model.tools && !reply.cut_off && first_text_call(text).is_some() => {
+            Err(error!(InvalidAction, "the tool call is not valid JSON: write it again"))
+        }
         _ if is_plain_answer => Ok(Action::Done { answer: Some(text.into()), success: None }),
         _ => last_resort(reply),
     }
