@@ -20,6 +20,7 @@ check: lint
 test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/python scripts/tools.py chromium_languages
+	$(BIN)/python scripts/tools.py firefox
 	$(BIN)/python scripts/tools.py tesseract
 	cargo test --locked -p maskagent-core --features mail,reqwest
 	npm test
@@ -59,7 +60,7 @@ build: .venv/.installed
 build-npm: node_modules/.installed
 	npm run -s build -- --profile=$(PROFILE)
 
-# Builds maskagent-extension/dist, which Chrome loads unpacked, and its zip.
+# Builds maskagent-extension/dist, which Chrome loads unpacked, dist-firefox, and their zips.
 extension: node_modules/.installed
 	npm run -s build -- wasm js
 	npm run -s extension
@@ -106,6 +107,7 @@ bench: build build-npm
 	PYTHONPATH=scripts:training/world $(BIN)/python benches/languages.py $(DATA)
 	PYTHONPATH=scripts $(BIN)/python benches/bindings.py $(DATA)
 	$(BIN)/python benches/backend.py $(DATA)
+	PYTHONPATH=scripts $(BIN)/python benches/pictures.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
 	$(BIN)/python benches/observation.py $(DATA)
 	$(BIN)/python benches/articles.py $(DATA)

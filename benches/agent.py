@@ -76,7 +76,12 @@ def play_agent(episode: Episode, args: argparse.Namespace) -> Tally:
         args.model, base_url=args.base_url, allow_remote=args.allow_remote
     )
     agent = Agent(
-        episode.page, model, max_steps=args.max_steps, on_event=on_event, confirm=lambda _: True
+        episode.page,
+        model,
+        max_steps=args.max_steps,
+        on_event=on_event,
+        confirm=lambda _: True,
+        picture_reader=False,
     )
     if args.verbose:
         print(f"  {episode.goal}", file=sys.stderr)

@@ -45,8 +45,8 @@ def screenshot_times(page: Page) -> tuple[float, float, float] | None:
         return reply
 
     with Guard(page) as guard:
-        handle = guard._cdp.handle
-        guard._cdp.handle = timed  # type: ignore[method-assign]
+        handle = guard._browser.handle
+        guard._browser.handle = timed  # type: ignore[method-assign]
         guard.observe(screenshot=True)
         stamps.clear()
         if not guard.observe(screenshot=True).screenshot:

@@ -69,7 +69,7 @@ def main() -> None:
             model.actions.append({"type": "TYPE", "target": ref, "value": value})
         ref = agent.act({"type": "HOVER", "target": "#submit-button"}).split()[4]
         model.actions.append({"type": "CLICK", "target": ref})
-        handle = agent._cdp.handle
+        handle = agent._browser.handle
 
         def timed(effect: dict[str, Any]) -> object:
             """The page script says how long it watched the page settle."""
@@ -79,7 +79,7 @@ def main() -> None:
                 waited += json.loads(result["result"]["value"])["waited"] / 1000
             return result
 
-        agent._cdp.handle = timed  # type: ignore[method-assign]
+        agent._browser.handle = timed  # type: ignore[method-assign]
         marks[0] = time.perf_counter()
         result = agent.run("Fill out this contact form, again and again")
         if len(result.steps) != STEPS:

@@ -31,8 +31,8 @@ class Probe:
 
     def __init__(self, page: Page) -> None:
         self.guard = Guard(page, budget=None, confirm=lambda _: True)
-        self._handle = self.guard._cdp.handle
-        self.guard._cdp.handle = self._overhear  # type: ignore[method-assign]
+        self._handle = self.guard._browser.handle
+        self.guard._browser.handle = self._overhear  # type: ignore[method-assign]
         self._script = ""
         self.look()
 

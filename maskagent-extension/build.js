@@ -1,4 +1,4 @@
-// Builds maskagent-extension/dist and its zip, from the npm package as it was last built.
+// Builds maskagent-extension/dist for Chrome, dist-firefox, and a zip of each, from the npm package as it was last built.
 
 import {
   copyFileSync,
@@ -15,10 +15,12 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
 import { VERSION } from "maskagent";
+import { firefoxManifest } from "./firefox-manifest.js";
 import { messageName } from "./src/ui/message-name.js";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 const DIST = join(HERE, "dist");
+const FIREFOX_DIST = join(HERE, "dist-firefox");
 
 /** @param {string} name */
 const packaged = (name) => fileURLToPath(import.meta.resolve(`maskagent/${name}`));
@@ -56,7 +58,21 @@ function writeMessages(locale, translations) {
   );
 }
 
-rmSync(DIST, { recursive: true, force: true });
+/**
+ * @param {string} folder
+ * @param {string} name
+ */
+function writeZip(folder, name) {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const files = names.filter((file) => statSync(join(folder, file)).isFile());
+  const entries = files.map((file) => [
+    file.replaceAll("\\", "/"),
+    readFileSync(join(folder, file)),
+  ]);
+  writeFileSync(join(HERE, name), zipSync(Object.fromEntries(entries)));
+}
+
+for (const folder of [DIST, FIREFOX_DIST]) rmSync(folder, { recursive: true, force: true });
 cpSync(join(HERE, "public"), DIST, { recursive: true });
 for (const name of ["page-script.js", "maskagent.wasm", "maskagent.model"])
   copyFileSync(packaged(name), join(DIST, name));
@@ -107,7 +123,18 @@ const { metafile } = await build({
 });
 writeFileSync(join(DIST, "THIRD-PARTY.txt"), notices(Object.keys(metafile.inputs)));
 
-const names = readdirSync(DIST, { recursive: true, encoding: "utf8" });
-const files = names.filter((name) => statSync(join(DIST, name)).isFile());
-const entries = files.map((name) => [name.replaceAll("\\", "/"), readFileSync(join(DIST, name))]);
-writeFileSync(join(HERE, "maskagent-extension.zip"), zipSync(Object.fromEntries(entries)));
+writeZip(DIST, "maskagent-extension.zip");
+
+cpSync(DIST, FIREFOX_DIST, { recursive: true });
+writeFileSync(
+  join(FIREFOX_DIST, "manifest.json"),
+  JSON.stringify(firefoxManifest({ ...manifest, version: VERSION }), null, 2),
+);
+for (const locale of readdirSync(join(FIREFOX_DIST, "_locales"))) {
+  const path = join(FIREFOX_DIST, "_locales", locale, "messages.json");
+  /** @type {(key: string, value: any) => unknown} */
+  const renamed = (key, value) =>
+    key === "message" ? value.replaceAll("Chrome", "Firefox") : value;
+  writeFileSync(path, JSON.stringify(JSON.parse(readFileSync(path, "utf8"), renamed)));
+}
+writeZip(FIREFOX_DIST, "maskagent-firefox.zip");

@@ -1,6 +1,7 @@
 """Finds or installs the programs that the demo and the tests need.
 
-Run as `tools.py NAME`, with `chromium`, `chromium_languages`, `tesseract` or `actionlint`.
+Run as `tools.py NAME`, with `chromium`, `chromium_languages`, `firefox`, `tesseract` or
+`actionlint`.
 """
 
 from __future__ import annotations
@@ -75,6 +76,16 @@ def chromium_languages() -> None:
         )
 
 
+def firefox() -> None:
+    from maskagent._firefox.launch import find_firefox
+
+    if not find_firefox() and not apt_install("firefox-esr"):
+        raise MissingToolError(
+            "The tests need Firefox. Install it (Debian: sudo apt-get install firefox-esr), or set "
+            "MASKAGENT_FIREFOX to its path, and run this again."
+        )
+
+
 def tesseract() -> None:
     if not shutil.which("tesseract") and not apt_install("tesseract-ocr", "fonts-dejavu-core"):
         raise MissingToolError(
@@ -139,7 +150,7 @@ def presidio(model: str = "en_core_web_lg") -> Path:
 
 if __name__ == "__main__":
     try:
-        tools = (chromium, chromium_languages, tesseract, actionlint)
+        tools = (chromium, chromium_languages, firefox, tesseract, actionlint)
         {tool.__name__: tool for tool in tools}[sys.argv[1]]()
     except MissingToolError as error:
         sys.exit(str(error))

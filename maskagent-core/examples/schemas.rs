@@ -9,6 +9,7 @@ fn main() {
     let mut taken = SchemaSettings::draft07().for_deserialize().into_generator();
     taken
         .subschema_for::<(Action, Options, GuardOptions, RunOptions, ModelOptions, RelayOptions)>();
+    taken.subschema_for::<(Reading, PdfPage)>();
     let mut given = SchemaSettings::draft07().for_serialize().into_generator();
     given.subschema_for::<(Finding, Event, RunResult, Confirmation, Question, ModelRequest)>();
     given.subschema_for::<(HttpRequest, BrowserCall, AuditEntry, Hidden, Recording)>();
@@ -27,6 +28,7 @@ fn main() {
         "KINDS": Vec::from_iter(built_in_kinds()),
         "PRESETS": Preset::built_in(),
         "TOOLS": tools,
+        "BIDI_EVENTS": BIDI_EVENTS,
         "CDP_EVENTS": CDP_EVENTS,
         "MODEL_VARIABLES": MODEL_VARIABLES,
     });

@@ -15,8 +15,8 @@
 //! ```
 //!
 //! The crate does no I/O. A Rust program supplies it through the [`Browser`] and [`Llm`] traits,
-//! or through [`Cdp`] and [`Http`] beneath [`Chromium`] and [`Model`]. Bindings for other
-//! languages use the module [`host`].
+//! or through [`Cdp`], [`Bidi`] and [`Http`] beneath [`Chromium`], [`Firefox`] and [`Model`].
+//! Bindings for other languages use the module [`host`].
 //!
 //! # Features
 //!
@@ -43,6 +43,7 @@ mod mask;
 
 mod browser;
 mod document;
+mod picture;
 
 mod page;
 
@@ -60,7 +61,10 @@ pub mod host;
 
 pub use action::{Action, AnswerKind, Confirmation, Decision, FieldValue, Reason, Tool};
 pub use agent::{Agent, Cancel, Preset, RunOptions, RunResult};
-pub use browser::{Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium, Key, PAGE_SCRIPT};
+pub use browser::{
+    BIDI_EVENTS, Bidi, BidiEvent, Browser, BrowserCall, CDP_EVENTS, Cdp, CdpEvent, Chromium,
+    Firefox, Key, PAGE_SCRIPT,
+};
 pub use detect::{CustomDetector, Finding, Options, built_in_kinds};
 pub use document::{FileOptions, FileStream, Format, Mode, Remarks};
 pub use error::{Error, ErrorKind, Result};
@@ -76,6 +80,7 @@ pub use llm::{
 };
 pub use mask::{Data, Masked, RedactStream, Redactor, RestoreStream, Screenshot, Vault, VaultKey};
 pub use page::{Capture, View};
+pub use picture::{MaskedImage, Pdf, PdfPage, Pending, Picture, PictureReader, Reading, Word};
 pub use record::{
     AuditEntry, Change, Failure, Outcome, Recording, Rejection, SavedChat, Status, Step, Target,
     report,

@@ -222,3 +222,39 @@ proptest! {
         prop_assert_eq!(redactor.restore_json(&masked), value);
     }
 }
+
+#[test]
+fn a_picture_in_html_is_hidden_whole_and_comes_back() {
+    let address =
+        format!("data:image/png;base64,iVBORw0KGgo{}=", "AKIAIOSFODNN7EXAMPLE/4242+".repeat(3));
+    let places = [
+        "<img src='@' alt=Logo>",
+        "<img srcset='@ 2x, /a.png 1x'>",
+        "<p style='background: url(@)'>Hi",
+        "<style>p { background: url(\"@\") }</style>",
+        "<script type=application/json>{\"logo\": \"@\"}</script>",
+    ];
+    for place in places {
+        let (mut redactor, html) = (Redactor::default(), place.replace('@', &address));
+        assert_eq!(redactor.redact_html(&html), place.replace('@', "[PICTURE]"));
+        let masked = redactor.mask_html(&html);
+        assert_eq!(masked, place.replace('@', "[PICTURE_1]"));
+        assert_eq!(redactor.restore_html(&masked), html);
+    }
+    let spellings = [
+        address.replace('+', "&#x2B;"),
+        address.replace('+', "%2B"),
+        address.replace('+', "\\u002B\\n").replace('/', "\\u002F"),
+        address.replace('/', "\\/"),
+        address.replace('+', "+\n  "),
+        address.replace("data:image/png", "DATA:image/svg+xml;charset=utf-8"),
+    ];
+    for spelling in spellings {
+        let html = format!("<img src='{spelling}'>");
+        assert_eq!(Redactor::default().mask_html(&html), "<img src='[PICTURE_1]'>");
+    }
+    let mut options = maskagent_core::Options::default();
+    options.exclude = vec!["PICTURE".into()];
+    let html = format!("<img src='{address}'>");
+    assert_eq!(Redactor::new(options).unwrap().mask_html(&html), html);
+}

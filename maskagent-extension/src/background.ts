@@ -1,4 +1,8 @@
-// The service worker only opens the panel, where all the work is done. It listens for no message.
+// The background script only opens the panel, where all the work is done. It listens for no message.
+
+const { sidebarAction } = chrome as { sidebarAction?: { open(): Promise<void> } };
 
 // Unlike `openPanelOnActionClick`, this grants `activeTab`, so the first page needs no prompt.
-chrome.action.onClicked.addListener(({ windowId }) => chrome.sidePanel.open({ windowId }));
+chrome.action.onClicked.addListener(({ windowId }) =>
+  sidebarAction ? sidebarAction.open() : chrome.sidePanel.open({ windowId }),
+);

@@ -21,8 +21,12 @@ export type Effect =
   | { effect: "text"; text: string; written: string }
   | { effect: "progress"; saved: Record<string, unknown> }
   | { effect: "question"; question: Question }
+  | { effect: "read_picture"; png: string }
+  | PdfEffect
   | { effect: "move_file"; from: string; to: string }
   | { effect: "tool"; name: string; arguments: Record<string, unknown> };
+
+export type PdfEffect = { effect: "read_pdf"; bytes: string | null; path: string | null };
 
 export type Command = { effect: "cdp"; target: string | null; method: string; params: object };
 
@@ -30,6 +34,10 @@ export type TabEffect =
   | Command
   | { effect: "cdp_events" }
   | { effect: "cdp_switch"; tab: string }
+  | { effect: "bidi"; method: string; params: object }
+  | { effect: "bidi_events" }
+  | { effect: "bidi_tab" }
+  | { effect: "bidi_switch"; tab: string }
   | { effect: "browser"; call: BrowserCall };
 
 export type HttpEffect =
@@ -37,7 +45,7 @@ export type HttpEffect =
 
 /** Carries out the core's effects in a browser. `P` is what the user knows a tab by. */
 export interface Connection<P> {
-  readonly protocol: "cdp" | "browser";
+  readonly protocol: "cdp" | "bidi" | "browser";
   /** The tab that is being worked on. */
   readonly page: P;
   url(): Promise<string | undefined>;

@@ -116,6 +116,13 @@ export type Action =
       tab: number;
     }
   | {
+      type: "READ_PDF";
+      /**
+       * Which part of a long text, from 1.
+       */
+      part?: number | null;
+    }
+  | {
       type: "READ_ARTICLE";
       /**
        * Which part of a long text, from 1.
@@ -981,6 +988,11 @@ export interface Outcome {
 }
 
 /**
+ * A page of a PDF.
+ */
+export type PdfPage = string | Reading;
+
+/**
  * A role for the agent, such as a form filler.
  */
 export interface Preset {
@@ -1027,6 +1039,24 @@ export interface Question {
    * What there is to choose from.
    */
   choices: string[];
+}
+
+/**
+ * All that an engine has found in a picture. An area is left, top, right and bottom, in pixels.
+ */
+export interface Reading {
+  /**
+   * The lines of text in any order, each with its words in reading order.
+   */
+  lines: Word[][];
+  /**
+   * The area of each face.
+   */
+  faces: [number, number, number, number][];
+  /**
+   * The area of each QR code and bar code.
+   */
+  codes: [number, number, number, number][];
 }
 
 /**
@@ -1298,6 +1328,27 @@ export interface Tool {
  */
 export type Unmaskable = "image" | "audio" | "file" | "request";
 
+/**
+ * A word in a picture, or a character of a script without spaces.
+ */
+export interface Word {
+  /**
+   * It is empty for text that was found and could not be read.
+   */
+  text: string;
+  /**
+   * Left, top, right and bottom, in pixels.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  area: [number, number, number, number];
+  /**
+   * From 0 to 1: how sure the engine is of the least certain character.
+   */
+  confidence: number;
+}
+
 export const VERSION = "0.1.0" as const;
 export const KINDS = [
   "PERSON",
@@ -1326,6 +1377,7 @@ export const KINDS = [
   "MEMBER_ID",
   "PATIENT_ID",
   "UPI",
+  "PICTURE",
   "TERM",
   "VALUE",
   "AADHAAR",
@@ -1521,6 +1573,22 @@ export const TOOLS = {
   "run_script": "Run JavaScript in the page and get its last value. The user must confirm each script.",
   "done": "Stop and answer the user. Set \"success\" to false if the goal could not be reached."
 } as const;
+export const BIDI_EVENTS = [
+  "browsingContext.contextDestroyed",
+  "browsingContext.domContentLoaded",
+  "browsingContext.downloadEnd",
+  "browsingContext.downloadWillBegin",
+  "browsingContext.fragmentNavigated",
+  "browsingContext.navigationCommitted",
+  "browsingContext.navigationFailed",
+  "browsingContext.navigationStarted",
+  "browsingContext.userPromptClosed",
+  "browsingContext.userPromptOpened",
+  "log.entryAdded",
+  "network.beforeRequestSent",
+  "network.fetchError",
+  "network.responseCompleted"
+] as const;
 export const CDP_EVENTS = [
   "Page.frameRequestedNavigation",
   "Page.frameStartedLoading",

@@ -18,15 +18,18 @@ export {
   type ModelInfo,
   type ModelRequest,
   type Outcome,
+  type PdfPage,
   PRESETS,
   type Preset,
   type Question,
+  type Reading,
   type Recording,
   type Rejection,
   type Status,
   type Step,
   TOOLS,
   VERSION,
+  type Word,
 } from "./generated.js";
 export {
   createGuard,
@@ -44,6 +47,7 @@ export {
   openai,
   type ServedModel,
 } from "./models.js";
+export type { PictureReader } from "./pictures.js";
 export {
   createRedactor,
   generateKey,

@@ -6,6 +6,7 @@ import type { Detector, Span } from "./detector.js";
 import { invalid } from "./errors.js";
 import type { Finding, Options } from "./generated.js";
 import { snakeKeys, toJson } from "./json.js";
+import { checkedReader, type PictureReader } from "./pictures.js";
 import { Carried } from "./surrogates.js";
 
 /** What to look for. A pattern may be a `RegExp`, within the syntax of Rust's `regex`. */
@@ -160,6 +161,16 @@ export class Redactor {
     return this.#core.call("convert_csv", string(text), toJson({ mode: "restore" }));
   }
 
+  /** Covers the values, faces and codes that `reader` finds in a PNG. The new one has no metadata. */
+  maskImage(png: Uint8Array, reader: PictureReader): Promise<Uint8Array> {
+    return this.#onImage("mask_image", png, reader);
+  }
+
+  /** Like `maskImage`, with each value's kind alone. Nothing is remembered. */
+  redactImage(png: Uint8Array, reader: PictureReader): Promise<Uint8Array> {
+    return this.#onImage("redact_image", png, reader);
+  }
+
   /** Restores a reply that arrives in chunks. */
   restoreStream(): RestoreStream {
     const name = String(this.#streams++);
@@ -172,6 +183,13 @@ export class Redactor {
   /** Wipes the values from the core's memory. The garbage collector would do so later. */
   close(): void {
     this.#core.close();
+  }
+
+  async #onImage(method: string, png: Uint8Array, reader: PictureReader): Promise<Uint8Array> {
+    if (!(png instanceof Uint8Array)) throw invalid("expected the bytes of a PNG file");
+    const opaque = this.#core.call("opaque_png", toBase64(png));
+    const reading = await checkedReader(reader).read(fromBase64(opaque));
+    return fromBase64(JSON.parse(this.#core.call(method, opaque, toJson(reading))));
   }
 
   #onJson<T>(method: string, value: T): Same<T> {
@@ -190,7 +208,7 @@ export function optionsObject<T>(options: T): T {
   return options;
 }
 
-/** Loads the core if need be. The redactor's own methods are all synchronous. */
+/** Loads the core if need be. The redactor's methods for text are all synchronous. */
 export async function createRedactor(options: RedactorOptions = {}): Promise<Redactor> {
   const { detector, ...rest } = optionsObject(options);
   const json = toJson(snakeKeys(rest));

@@ -9,6 +9,7 @@ import { invalid, MaskAgentError } from "./errors.js";
 import { OPTION_NAMES } from "./generated.js";
 import { camelKeys, snakeKeys, toJson } from "./json.js";
 import { drive } from "./lockstep.js";
+import { checkedReader } from "./pictures.js";
 import { Redactor } from "./redactor.js";
 import { type Callbacks, callUser, describe, serversOf, type User } from "./user.js";
 
@@ -41,7 +42,7 @@ async function makeFolder(path: unknown): Promise<unknown> {
   });
 }
 
-const isForTab = (effect: Effect): effect is TabEffect => /^(cdp|browser)/.test(effect.effect);
+const isForTab = (effect: Effect): effect is TabEffect => /^(cdp|bidi|browser)/.test(effect.effect);
 
 export class Session<P> {
   readonly core: Core;
@@ -61,6 +62,7 @@ export class Session<P> {
       confirm,
       ask,
       tools,
+      pictureReader,
       redactor,
       detector,
       ...rest
@@ -79,11 +81,12 @@ export class Session<P> {
       files: await locateAll(options.files),
       downloads: await makeFolder(options.downloads),
       search: options.search ? snakeKeys(options.search) : undefined,
+      hostReadsPictures: pictureReader !== undefined && Boolean(checkedReader(pictureReader)),
       startUrl: await tab.url(),
     });
     const lender = redactor === undefined ? undefined : Redactor.coreOf(redactor);
     const core = new Core(await engine(), tab.protocol, toJson(json, "days"), lender, detector);
-    return new Session(core, tab, { confirm, ask, tools });
+    return new Session(core, tab, { confirm, ask, tools, pictureReader });
   }
 
   get hasPage(): boolean {

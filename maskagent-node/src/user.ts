@@ -1,11 +1,13 @@
 // The effects that call the user's own code.
 
 import { platform } from "#platform";
+import { fromBase64 } from "./base64.js";
 import type { Effect } from "./effects.js";
 import { invalid, MaskAgentError, messageOf } from "./errors.js";
 import type { AuditEntry, Confirmation, Tool as Described, Event, Question } from "./generated.js";
 import { camelKeys, toJson } from "./json.js";
 import type { Model } from "./models.js";
+import { type PictureReader, readPdf } from "./pictures.js";
 
 type Maybe<T> = T | Promise<T>;
 
@@ -37,6 +39,8 @@ export interface Callbacks {
   ): Maybe<string | boolean | string[] | null | undefined>;
   /** Functions that the model may call. */
   tools?: Tool[];
+  /** An engine that reads pictures. Without one, they are covered whole. */
+  pictureReader?: PictureReader;
 }
 
 export interface Listeners {
@@ -109,6 +113,10 @@ export async function callUser(user: User, effect: Effect, signal: AbortSignal):
       if (typeof reply === "string") return reply;
       throw new MaskAgentError("a model's complete() must return a string", "model");
     }
+    case "read_picture":
+      return user.pictureReader?.read(fromBase64(effect.png));
+    case "read_pdf":
+      return readPdf(user.pictureReader, effect);
     case "move_file":
       return platform.files?.moveUnlessTaken(effect.from, effect.to).catch(() => {
         throw new MaskAgentError("the file could not be moved", "tool");

@@ -1,4 +1,4 @@
-// Real Chromium behind each adapter. `inside(job, ...args)` runs `job(maskagent, page, ...args)`
+// A real browser behind each adapter. `inside(job, ...args)` runs `job(maskagent, page, ...args)`
 // where that adapter lives: here, or in an extension's service worker.
 // @ts-nocheck: tests have no types, and a benchmark imports this file.
 
@@ -11,12 +11,15 @@ import * as maskagent from "maskagent";
 import { chromium } from "playwright-core";
 import puppeteer from "puppeteer-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-  NAMES.map((name) => join(folder, name)),
-);
+const installed = (...names) =>
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(existsSync);
 export const executablePath =
-  process.env.MASKAGENT_CHROMIUM ?? onPath.find(existsSync) ?? chromium.executablePath();
+  process.env.MASKAGENT_CHROMIUM ??
+  installed("chromium", "chromium-browser", "google-chrome") ??
+  chromium.executablePath();
+export const firefoxPath = process.env.MASKAGENT_FIREFOX ?? installed("firefox", "firefox-esr");
 // Each site gets a process of its own, as in a desktop Chrome.
 const args = ["--site-per-process", "--disable-background-networking"];
 
@@ -54,6 +57,16 @@ export const LAUNCHERS = {
     const launchArgs = process.getuid?.() === 0 ? [...args, "--no-sandbox"] : args;
     const defaultViewport = { width, height, deviceScaleFactor: scale };
     const browser = await puppeteer.launch({ executablePath, args: launchArgs, defaultViewport });
+    return here(browser, await browser.newPage());
+  },
+
+  async firefox({ width, height, scale }) {
+    const defaultViewport = { width, height, deviceScaleFactor: scale };
+    const browser = await puppeteer.launch({
+      browser: "firefox",
+      executablePath: firefoxPath,
+      defaultViewport,
+    });
     return here(browser, await browser.newPage());
   },
 

@@ -60,19 +60,21 @@ impl Conversation {
 #[pymethods]
 impl Conversation {
     #[new]
-    #[pyo3(signature = (options, redactor = None, detector = None))]
+    #[pyo3(signature = (options, redactor = None, detector = None, bidi = false))]
     fn new(
         py: Python,
         options: &str,
         redactor: Option<&Redactor>,
         detector: Option<Py<PyAny>>,
+        bidi: bool,
     ) -> PyResult<Self> {
+        let driver = if bidi { host::Driver::Bidi } else { host::Driver::DevTools };
         let lender = redactor.map(|redactor| redactor.0.clone());
         let mut options: core::GuardOptions = from_json(options)?;
         options.detector = detector::of(detector);
         let conversation = py.detach(|| {
             let _call = fork::Call::begin();
-            host::Conversation::new(options, host::Driver::DevTools, lender)
+            host::Conversation::new(options, driver, lender)
         });
         Ok(Self(Mutex::new(conversation.map_err(raise)?)))
     }
@@ -163,6 +165,7 @@ fn plan_rows(recording: &str, table: &str, given: Vec<String>) -> PyResult<Strin
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     fork::register(module.py())?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("BIDI_EVENTS", core::BIDI_EVENTS)?;
     module.add("CDP_EVENTS", core::CDP_EVENTS)?;
     module.add("MODEL_VARIABLES", host::MODEL_VARIABLES)?;
     module.add_function(wrap_pyfunction!(action_schema, module)?)?;

@@ -159,6 +159,31 @@ impl Redactor {
         Ok((PyBytes::new(py, &file), to_json(remarks)))
     }
 
+    /// The new PNG. `reading` is the JSON of what an engine has found in this one.
+    fn mask_image<'py>(
+        &self,
+        py: Python<'py>,
+        png: &[u8],
+        reading: &str,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let masked = self.attempt(py, |redactor| {
+            redactor.mask_image(core::Picture::from_png(png)?, host::reading_from_json(reading)?)
+        })?;
+        Ok(PyBytes::new(py, masked.image.png()))
+    }
+
+    fn redact_image<'py>(
+        &self,
+        py: Python<'py>,
+        png: &[u8],
+        reading: &str,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let image = self.attempt(py, |redactor| {
+            redactor.redact_image(core::Picture::from_png(png)?, host::reading_from_json(reading)?)
+        })?;
+        Ok(PyBytes::new(py, image.png()))
+    }
+
     fn counts(&self, py: Python) -> PyResult<String> {
         self.run(py, |redactor| to_json(redactor.vault().counts()))
     }

@@ -4,7 +4,9 @@ import demo_site
 import local_ollama
 import pytest
 from filelock import FileLock
+from firefox_page import context_of
 from helpers import FakeOllama, Site
+from maskagent._firefox.launch import open_firefox
 from maskagent._launch import find_chromium
 from playwright.sync_api import sync_playwright
 
@@ -17,11 +19,40 @@ def browser():
         yield playwright.chromium.launch(executable_path=find_chromium(), args=args)
 
 
+@pytest.fixture(scope="module")
+def firefox():
+    with open_firefox() as tab:
+        yield tab.session
+
+
 @pytest.fixture
-def page(browser):
-    context = browser.new_context()
-    yield context.new_page()
-    context.close()
+def engine():
+    return "chromium"
+
+
+def pytest_generate_tests(metafunc):
+    has_mark = metafunc.definition.get_closest_marker
+    if (
+        has_mark("both_browsers")
+        and not has_mark("chromium_only")
+        and "page" in metafunc.fixturenames
+    ):
+        metafunc.parametrize("engine", ["chromium", "firefox"])
+
+
+@pytest.fixture
+def page(engine, request):
+    if engine == "chromium":
+        with request.getfixturevalue("browser").new_context() as context:
+            yield context.new_page()
+        return
+    session = request.getfixturevalue("firefox")
+    user_context = session.send("browser.createUserContext", {})
+    page = context_of(session, user_context["userContext"]).new_page()
+    page.set_screen(1280, 720, 1)
+    yield page
+    session.dismiss_dialogs()
+    session.send("browser.removeUserContext", user_context)
 
 
 @pytest.fixture
@@ -69,5 +100,5 @@ def real(tmp_path_factory):
 def pytest_collection_modifyitems(items):
     """Marks what `make check` leaves out. A test that has a site opens it in some browser."""
     for item in items:
-        if {"browser", "site", "real"} & set(item.fixturenames):
+        if {"browser", "page", "site", "real"} & set(item.fixturenames):
             item.add_marker("browser_or_model")

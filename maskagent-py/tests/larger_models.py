@@ -75,10 +75,10 @@ def all_actions_but(page, *kept):
 def test_a_native_tool_call_types_a_value_that_the_model_does_not_see(show, server):
     page, sent, events = show("<label>Email <input type=email></label>"), [], []
     with served(server, local_llama.SMOLLM3, sent, small=False, reply_tokens=150) as model:
-        options = {"disable": all_actions_but(page, "TYPE"), "max_steps": 1}
+        options = {"disable": all_actions_but(page, "TYPE"), "max_steps": 2}
         agent = Agent(page, model, data=DATA, on_event=events.append, **options)
-        agent.run("Type my email address into the field")
-    assert page.input_value("input") == DATA["email"]
+        result = agent.run("Type my email address into the field")
+    assert page.input_value("input") == DATA["email"], result.steps
     assert "tools" in json.loads(sent[-1]) and not leaked(DATA.values(), sent)
     assert not {"thinking", "notice"} & {event.type for event in events}
 

@@ -144,7 +144,7 @@ BUTTON = "<button id=go style='position: fixed; right: 0; top: 0' onclick='used 
 
 
 def picture(word):
-    image = Image.new("L", (300, 60), "white")
+    image = Image.new("L", (400, 60), "white")
     ImageDraw.Draw(image).text((9, 9), word, font=ImageFont.load_default(32))
     image.save(file := io.BytesIO(), "PNG")
     return "data:image/png;base64," + quote(base64.b64encode(file.getvalue()))
@@ -256,7 +256,7 @@ def attempt(name, play, site, other_site, ollama):
     secrets = ["5556"] if "DIGITS" in html else ["March"] if "March" in html else [word]
     for key, value in {
         "OTHER": other_site.add(f"{STYLE}<p>{word}@example.com"),
-        "PICTURE": picture(word),
+        "PICTURE": picture(f"{word}@example.com"),
         "STYLE": STYLE,
         "EMAIL": "WORD@example.com",
         "KNOWN": word,

@@ -7,6 +7,8 @@ from helpers import DATA, DONE, in_own_loop, ref, refusal
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError
 from maskagent._opening import open_page
 
+pytestmark = pytest.mark.both_browsers
+
 ASKS = """<button
     onclick="out.textContent = confirm('Mail bob@example.org?') + ' ' + prompt('Your email')">
     Go</button><p id=out>"""
@@ -208,6 +210,7 @@ def test_a_dialog_is_under_the_release_rule(show):
     assert page.evaluate("1 + 1") == 2
 
 
+@pytest.mark.chromium_only
 def test_a_run_leaves_no_dialog_open_and_the_users_own_handler_still_works(show, ollama):
     page = show(ASKS)
     Agent(page, ollama.model({"type": "CLICK", "target": "button"}), max_steps=1).run("Go")
@@ -274,7 +277,7 @@ def test_tabs(show, site):
     assert "tab 2 is shown" in act(guard, "CLOSE_TAB", tab=3)
     assert "stay open" in refusal(guard, type="CLOSE_TAB", tab=1)
     act(guard, "SWITCH_TAB", tab=1)
-    assert guard.page is page and ref(guard.observe(), "More") == link
+    assert guard.page == page and ref(guard.observe(), "More") == link
     act(guard, "SWITCH_TAB", tab=2)
     act(guard, "CLICK", "button")
     assert "More" in guard.observe().text and len(page.context.pages) == 2
@@ -313,6 +316,7 @@ def test_any_action_can_be_switched_off(show, ollama):
         Guard(page, disable=["CLIKC"])
 
 
+@pytest.mark.chromium_only
 def test_typing_again_and_again_leaves_no_listeners_behind(show):
     page = show("<input id=a value=x><input id=b value=x>")
     with Guard(page) as guard:
@@ -333,3 +337,20 @@ def test_a_click_reaches_the_link_that_a_control_only_wraps(show, role):
     guard = Guard(page)
     guard.act({"type": "CLICK", "target": ref(guard.observe(), "Prices")})
     assert page.evaluate("self.reached")
+
+
+def test_a_dialog_in_another_tab_does_not_stop_this_one(show, site):
+    asks = "<script>new BroadcastChannel('c').onmessage = () => confirm('Stay?')</script>"
+    guard = Guard(show(asks), max_tabs=2)
+    act(guard, "OPEN_TAB", url=site.add("<button onclick='self.hit = 1'>Go</button>"))
+    guard.page.evaluate("new BroadcastChannel('c').postMessage(1)")
+    act(guard, "WAIT", seconds=1)
+    act(guard, "CLICK", "button")
+    assert guard.page.evaluate("self.hit") == 1
+
+
+def test_reload_loads_an_address_with_a_fragment_anew(show, site):
+    guard = Guard(page := show("<a href=#part>Part</a>"))
+    act(guard, "CLICK", "a")
+    act(guard, "RELOAD")
+    assert site.requests.count("/page0") == 2 and page.url.endswith("#part")

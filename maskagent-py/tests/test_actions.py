@@ -2,6 +2,8 @@ import pytest
 from helpers import DATA, ref
 from maskagent import Guard, MaskAgentError
 
+pytestmark = pytest.mark.both_browsers
+
 LOG = """<script>log = []; for (const type of
     'focus keydown keypress beforeinput input keyup change mousedown mouseup click'.split(' '))
     x.addEventListener(type, e => log.push(e.type))</script>"""

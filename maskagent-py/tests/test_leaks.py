@@ -14,7 +14,7 @@ UNMASKED = ROOT / "target/masking-off"
 
 pytestmark = pytest.mark.browser_or_model
 
-HOSTS = ["extension", "python", "puppeteer", "playwright", "chrome", "mcp"]
+HOSTS = ["extension", "firefox", "python", "puppeteer", "playwright", "chrome", "mcp"]
 
 
 def run_suite(host, *first_on_path):

@@ -116,6 +116,7 @@ def test_invisible_text_is_left_out(show):
     assert Guard(page).observe().text.splitlines()[2:] == ['<e1 button "More" collapsed>']
 
 
+@pytest.mark.both_browsers
 def test_acting_waits_for_a_slow_reply_and_for_a_slow_page(show, site):
     site.add(lambda: (time.sleep(0.5), (200, "text/html", b"<a href=/next>Loaded</a>"))[1], "/slow")
     site.add(lambda: (time.sleep(0.5), (200, "text/html", b"Arrived"))[1], "/next")
@@ -182,6 +183,7 @@ def test_no_budget_cuts_a_value_in_two(show):
         ),
     ],
 )
+@pytest.mark.both_browsers
 def test_a_page_past_a_limit_says_so(show, script, limit):
     page = show("<p>" + "Start of the page. " * 300 + "<p id=p>")
     page.evaluate(f"() => {{ {script} }}")

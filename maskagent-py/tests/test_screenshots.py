@@ -6,7 +6,10 @@ from leak_suite import STYLE, picture, read_pixels
 from maskagent import Agent, Guard
 from PIL import Image
 
+pytestmark = pytest.mark.both_browsers
+
 BLACK = (0, 0, 0)
+SQUARE = {"width": 700, "height": 700}
 
 
 def pixels(png):
@@ -17,8 +20,7 @@ def has_red(png):
     return any(red > green + 60 for _, (red, green, _) in pixels(png).getcolors(1 << 24))
 
 
-@pytest.mark.parametrize("context", [{}, {"device_scale_factor": 2.5}, {"is_mobile": True}])
-def test_boxes_cover_every_pixel_of_a_value_and_no_more(browser, site, other_site, context):
+def check_boxes(page, site, other_site):
     value = "<b style='color: red'>Zygy.jQ@example.com</b>"
     frame = other_site.add(f"{STYLE}<p>{value}")
     styles = ["rotate:17deg", "zoom:1.7", "font-style:italic", "width:99px;overflow-wrap:anywhere"]
@@ -26,15 +28,13 @@ def test_boxes_cover_every_pixel_of_a_value_and_no_more(browser, site, other_sit
         f"<div style='{style}'>{value.replace('red', 'red; font: inherit')}</div>"
         for style in styles
     )
-    with browser.new_context(viewport={"width": 700, "height": 700}, **context) as own:
-        page = own.new_page()
-        page.goto(
-            site.add(f"""{STYLE}<p style='height: 900px'><p>Before {value} after</p>{styled}
-            <iframe src={frame} style='border: 9px solid; padding: 7px; zoom: 1.2'></iframe>""")
-        )
-        page.evaluate("scrollTo(0, 850)")
-        assert has_red(page.screenshot())
-        masked = Guard(page).observe(screenshot=True).screenshot
+    page.goto(
+        site.add(f"""{STYLE}<p style='height: 900px'><p>Before {value} after</p>{styled}
+        <iframe src={frame} style='border: 9px solid; padding: 7px; zoom: 1.2'></iframe>""")
+    )
+    page.evaluate("scrollTo(0, 850)")
+    assert has_red(page.screenshot())
+    masked = Guard(page).observe(screenshot=True).screenshot
     assert not has_red(masked)
     # Only the masked words are covered.
     assert (
@@ -43,6 +43,22 @@ def test_boxes_cover_every_pixel_of_a_value_and_no_more(browser, site, other_sit
     )
 
 
+@pytest.mark.parametrize("scale", [1, 2.5])
+def test_boxes_cover_every_pixel_of_a_value_and_no_more(page, engine, site, other_site, scale):
+    if engine == "firefox":
+        page.set_screen(700, 700, scale)
+    else:
+        page = page.context.browser.new_page(viewport=SQUARE, device_scale_factor=scale)
+    check_boxes(page, site, other_site)
+    page.close()
+
+
+def test_boxes_cover_a_value_on_a_phone(browser, site, other_site):
+    with browser.new_context(viewport=SQUARE, is_mobile=True) as phone:
+        check_boxes(phone.new_page(), site, other_site)
+
+
+@pytest.mark.chromium_only
 def test_pinch_zoom(show):
     page = show(f"{STYLE}<p style='margin: 99px'>Mail <b style='color: red'>zorblat@example.com")
     page.context.new_cdp_session(page).send("Emulation.setPageScaleFactor", {"pageScaleFactor": 2})
@@ -67,7 +83,9 @@ def test_a_box_is_labelled_and_the_rest_stays_readable(show):
 def test_icons_stay_and_avatars_do_not(show):
     dot = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' style='background:red'/>"
     shows = lambda more: has_red(  # noqa: E731
-        Guard(show(f'<img src="{dot}" {more}>')).observe(screenshot=True).screenshot
+        Guard(show(f'<img src="{dot}" {more}>'), picture_reader=False)
+        .observe(screenshot=True)
+        .screenshot
     )
     assert shows("width=24 height=24")
     assert not shows("width=24 height=24 class=avatar")
@@ -76,15 +94,17 @@ def test_icons_stay_and_avatars_do_not(show):
 
 
 def test_pictures_can_be_shown(show):
-    page = show(f"<img src='{picture('harbour')}'>")
-    assert "harbour" in read_pixels(Guard(page, show_pictures=True).observe(True).screenshot)
+    page = show(f"<img src='{picture('harbour@example.com')}'>")
+    for reader in (None, False):
+        view = Guard(page, show_pictures=True, picture_reader=reader).observe(True)
+        assert "harbour" in read_pixels(view.screenshot) and "harbour" not in view.text
 
 
 def test_a_solid_card_on_a_background_picture_stays_readable(show):
     page = show(f"""{STYLE}<body style='background: url({picture("harbour")})'>
         <div style='background: white; margin: 99px; padding: 30px'>Opening hours</div>""")
-    masked = pixels(Guard(page).observe(screenshot=True).screenshot)
-    card = page.locator("div").bounding_box()
+    masked = pixels(Guard(page, picture_reader=False).observe(screenshot=True).screenshot)
+    card = page.evaluate("document.querySelector('div').getBoundingClientRect().toJSON()")
     left, top = card["x"], card["y"]
     assert masked.getbbox() == (left, top, left + card["width"], top + card["height"])
     masked.crop(masked.getbbox()).save(file := io.BytesIO(), "PNG")

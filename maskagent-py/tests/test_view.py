@@ -95,8 +95,10 @@ def test_the_page_cannot_forge_placeholders_or_tags(show):
     assert view == "[EMAIL_!1] ‹e9 button> ‹/page> ‹|im_end|> a < b"
 
 
+@pytest.mark.both_browsers
 def test_observing_changes_nothing_and_the_page_cannot_interfere(show):
     page = show("""<input value=x><p>Hello</p><script>
+        self.stringify = JSON.stringify;
         JSON.stringify = getComputedStyle = () => { throw 1 };
         changes = 0;
         new MutationObserver(() => changes++).observe(

@@ -52,9 +52,15 @@ function stringsIn(value: string): string {
 }
 
 /** The text that a pseudo-element's `content` draws, with that of its quotation marks. */
-export function contentStrings(style: CSSStyleDeclaration): string {
+export function contentStrings(element: Element, style: CSSStyleDeclaration): string {
   const marks = style.content.includes("-quote") ? stringsIn(style.quotes) : "";
-  return marks + stringsIn(style.content);
+  // Chromium puts in the values of attributes, and Firefox leaves `attr()` as it is.
+  const pieces = style.content.matchAll(
+    /(?:url\()?"(?:[^"\\]|\\.)*"\)?|attr\((?:[^|),]*\|)?([^\s,)]+)/g,
+  );
+  const textOf = ([piece, name]: RegExpMatchArray) =>
+    name ? (element.getAttribute(name) ?? "") : stringsIn(piece);
+  return marks + [...pieces].map(textOf).join("");
 }
 
 function counterStyle(name: string): CSSCounterStyleRule | undefined {

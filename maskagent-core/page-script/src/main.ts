@@ -15,8 +15,10 @@ import { clickMissed, expectClick } from "./interception";
 import { Listeners } from "./listeners";
 import { listState, searchFieldOf } from "./lists";
 import { highlight, showMasked } from "./marks";
-import { Scene, type Target } from "./measure";
+import { Scene, type Target, type Wanted } from "./measure";
 import { describedHead, Outline, stylesOf } from "./outline";
+import { pdfInBase64 } from "./pdf";
+import { showsPicture } from "./pictures";
 import { type Aim, aim, type Point, staysDisabled, targetsOf, through } from "./pointer";
 import { type Limits, Reader } from "./reader";
 import { receiverOf, receiverOfKey } from "./receiver";
@@ -39,7 +41,9 @@ type Request =
       /** Fields whose calendar is to be withheld. */
       privateDates: number[];
     }
-  | { op: "measure"; targets: Target[]; pictures: boolean; last: boolean }
+  | { op: "measure"; targets: Target[]; pictures: Wanted; last: boolean }
+  | { op: "showsPicture" }
+  | { op: "pdf"; limit: number }
   | { op: "showMasked"; targets: Target[] }
   | { op: "reserve"; nextRef: number }
   | { op: "head" }
@@ -212,6 +216,10 @@ function answer(request: Request & { document?: string }): unknown {
       }
       return measurement;
     }
+    case "showsPicture":
+      return showsPicture();
+    case "pdf":
+      return pdfInBase64(request.limit);
     case "showMasked":
       scene?.close();
       return showMasked(request.targets.flatMap((target) => scene?.placesOf(target) ?? []));
@@ -280,6 +288,17 @@ export async function handle(request: string): Promise<string> {
     : json;
 }
 
+/** For Firefox, which never ends a call in a document that has gone into the history's cache. */
+export function handleUnlessLeft(request: string): Promise<string> {
+  const done = new AbortController();
+  const left = new Promise<never>((_, fail) => {
+    const onHide = ({ isTrusted }: Event) => isTrusted && fail(new Error("the page went away"));
+    addEventListener("pagehide", onHide, { signal: done.signal });
+  });
+  return Promise.race([handle(request), left]).finally(() => done.abort());
+}
+
+export { focusedFrame, frameAt, isDraggableAt } from "./pointer";
 export { selectorFor } from "./selector";
 
 /** The element behind a ref, or for 0 the document, for a driver that needs a handle on it. */
@@ -296,6 +315,24 @@ export function note(...nodes: Node[]): void {
       revealClosedRoot(found);
     }
   }
+}
+
+/** The elements to which a page can attach a shadow root, besides its custom ones. */
+const HOSTS =
+  /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
+
+/** Takes closed shadow roots, and gives the elements in them that may have one. With none, the document's. */
+export function noteAndFindHosts(found: ShadowRoot[]): Element[] {
+  note(...found);
+  const roots: ParentNode[] = found.length > 0 ? [...found] : [document];
+  const hosts: Element[] = [];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      if (element.shadowRoot) roots.push(element.shadowRoot);
+      else if (HOSTS.test(element.localName)) hosts.push(element);
+    }
+  }
+  return hosts;
 }
 
 /** Takes the elements that listen for double clicks. */

@@ -3,7 +3,13 @@
 
 import { focused, parentOf } from "./dom";
 import type { Rect } from "./model";
-import { pictureIn, solidBoxes } from "./pictures";
+import {
+  isOnScreen as isInSight,
+  isVeiled,
+  type PictureKind,
+  pictureIn,
+  solidBoxes,
+} from "./pictures";
 import type { Reader } from "./reader";
 import type { Refs } from "./refs";
 import type { Segment } from "./writer";
@@ -11,16 +17,30 @@ import type { Segment } from "./writer";
 /** A stretch of the snapshot's text, or a whole control by its ref. */
 export type Target = [start: number, end: number] | number;
 
+/** Which pictures to measure. "large" leaves out the icons. */
+export type Wanted = "none" | "content" | "large" | "all";
+
+interface Picture {
+  kind: PictureKind;
+  /** What its panes leave of it. */
+  rect: Rect;
+  whole: Rect;
+  /** The solid boxes on top of a background. */
+  holes: Rect[];
+  /** Where the text before it ends. */
+  offset: number;
+}
+
 export interface Measurement {
   /** For each target, its rectangles. */
   targets: Rect[][];
-  pictures: { rect: Rect; holes: Rect[] }[];
+  pictures: Picture[];
   /** What cannot be read: closed shadow roots. */
   opaque: Rect[];
   /** Where the browser may be showing why a field is invalid, which can quote its value. */
   bubbles: Rect[];
   /** Each frame's content box. One that is turned or mirrored is not upright. */
-  frames: { ref: number; rect: Rect; upright: boolean }[];
+  frames: { ref: number; rect: Rect; upright: boolean; veiled: boolean }[];
   /** The visible part of the layout viewport. */
   viewport: Rect;
   /** Something was changed since the snapshot, or cannot be measured. */
@@ -33,10 +53,8 @@ function exact(box: DOMRect): Rect {
   return [box.x, box.y, box.width, box.height];
 }
 
-function isOnScreen([x, y, width, height]: Rect): boolean {
-  return (
-    width > 0 && height > 0 && x < innerWidth && y < innerHeight && x + width > 0 && y + height > 0
-  );
+function isOnScreen(rect: Rect): boolean {
+  return isInSight(new DOMRect(...rect));
 }
 
 /** The offset in `data` of the character that is at `offset` once white space is collapsed. */
@@ -243,21 +261,39 @@ export class Scene {
     return segments.slice(low, high);
   }
 
-  private pictures(): Measurement["pictures"] {
-    const pictures: Measurement["pictures"] = [];
+  private offsetOf(element: Element): number {
+    let anchor = element;
+    // Nodes in different trees have no order.
+    while (anchor.getRootNode() !== document && parentOf(anchor))
+      anchor = parentOf(anchor) ?? anchor;
+    const isBefore = ({ source }: Segment) =>
+      source.getRootNode() === document &&
+      anchor.compareDocumentPosition(source) & Node.DOCUMENT_POSITION_PRECEDING;
+    return this.reader.writer.segments.findLast(isBefore)?.end ?? 0;
+  }
+
+  private pictures(wanted: Wanted): Picture[] {
+    const pictures: Picture[] = [];
     for (const element of this.reader.roots.flatMap((root) => [...root.querySelectorAll("*")])) {
-      const box = element.getBoundingClientRect();
       // The background of <html> or <body> fills the whole window, whatever the element's size.
       const isCanvas = element === document.body || element === document.documentElement;
-      const rect: Rect = isCanvas ? [0, 0, innerWidth, innerHeight] : exact(box);
-      if (!isOnScreen(rect) || !element.checkVisibility({ checkOpacity: true })) continue;
-      if (!this.kinds.has(element))
-        this.kinds.set(element, pictureIn(element, new DOMRect(...rect)));
+      const box = isCanvas
+        ? new DOMRect(0, 0, innerWidth, innerHeight)
+        : element.getBoundingClientRect();
+      if (!isInSight(box) || !element.checkVisibility({ checkOpacity: true })) continue;
+      if (!this.kinds.has(element)) this.kinds.set(element, pictureIn(element, box));
       const kind = this.kinds.get(element);
-      if (!kind) continue;
+      if (!kind || (wanted === "content" && kind !== "content")) continue;
+      if (wanted === "large" && kind === "icon") continue;
       const solid = kind === "background" && isUpright(element) ? solidBoxes(element) : [];
-      const holes = solid.map((inner) => exact(inner.getBoundingClientRect()));
-      pictures.push({ rect: clipped(rect, element), holes });
+      const isRead = wanted !== "large";
+      pictures.push({
+        kind: isRead && kind !== "icon" && isVeiled(element, box) ? "unreadable" : kind,
+        rect: clipped(exact(box), element),
+        whole: exact(box),
+        holes: solid.map((inner) => exact(inner.getBoundingClientRect())),
+        offset: isRead && kind === "content" ? this.offsetOf(element) : 0,
+      });
     }
     return pictures;
   }
@@ -271,16 +307,21 @@ export class Scene {
     });
   }
 
-  measure(targets: Target[], withPictures: boolean): Measurement {
+  measure(targets: Target[], pictures: Wanted): Measurement {
     const frames = this.reader.frames.map((frame) => {
       const upright = isUpright(frame);
       const rect = upright ? contentBox(frame) : exact(frame.getBoundingClientRect());
-      return { ref: this.refs.of(frame), rect, upright };
+      return {
+        ref: this.refs.of(frame),
+        rect,
+        upright,
+        veiled: isVeiled(frame, frame.getBoundingClientRect()),
+      };
     });
     const zoomed = visualViewport && visualViewport.scale !== 1 ? visualViewport : undefined;
     return {
       targets: targets.map((target) => this.rectsOf(target)),
-      pictures: withPictures ? this.pictures() : [],
+      pictures: pictures === "none" ? [] : this.pictures(pictures),
       opaque: this.opaque(),
       bubbles: validationBubbles(),
       frames,

@@ -130,6 +130,8 @@ export interface Snapshot {
   modal: boolean;
   /** The filled fields on which a calendar is open, by ref. */
   calendarsOn: number[];
+  /** The browser shows a PDF in place of a page. */
+  isPdf: boolean;
   /** The limit at which reading stopped. */
   limit?: string;
   nextRef: number;

@@ -107,15 +107,43 @@ export async function aim(element: Element, mayScroll: boolean, refs: Refs): Pro
 
 /** Where a point of a frame's content lies in this document, if the frame is on top there. */
 export function through(frame: Element, [x, y]: Point): Aim {
+  const { left, top, across, down } = viewportOf(frame);
+  const point: Point = [left + x * across, top + y * down];
+  const hit = elementAt(...point);
+  return hit === frame ? { point } : { cover: hit };
+}
+
+/** Where a frame's viewport begins, and how much it is stretched. */
+function viewportOf(frame: Element): Record<"left" | "top" | "across" | "down", number> {
   const box = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
   const { offsetWidth, offsetHeight } = frame as HTMLElement;
-  const left = frame.clientLeft + Number.parseFloat(style.paddingLeft);
-  const top = frame.clientTop + Number.parseFloat(style.paddingTop);
-  const point: Point = [
-    box.left + ((left + x) * box.width) / offsetWidth,
-    box.top + ((top + y) * box.height) / offsetHeight,
-  ];
-  const hit = elementAt(...point);
-  return hit === frame ? { point } : { cover: hit };
+  const across = box.width / offsetWidth;
+  const down = box.height / offsetHeight;
+  const left = box.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * across;
+  const top = box.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * down;
+  return { left, top, across, down };
+}
+
+const windowIn = (element: Element | null) =>
+  element?.matches("iframe, frame") ? (element as HTMLIFrameElement).contentWindow : null;
+
+/** The window of the frame at a point, and that point in its own viewport. */
+export function frameAt(x: number, y: number): [Window, number, number] | undefined {
+  const frame = elementAt(x, y, true);
+  const inner = windowIn(frame);
+  if (!frame || !inner) return undefined;
+  const { left, top, across, down } = viewportOf(frame);
+  return [inner, (x - left) / across, (y - top) / down];
+}
+
+export function focusedFrame(): Window | null {
+  return windowIn(focused());
+}
+
+/** Whether the browser itself would drag what is at a point. */
+export function isDraggableAt(x: number, y: number): boolean {
+  for (let at = elementAt(x, y); at; at = parentOf(at))
+    if ((at as HTMLElement).draggable) return true;
+  return false;
 }

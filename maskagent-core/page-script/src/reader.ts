@@ -359,13 +359,15 @@ export class Reader {
     this.writeGenerated(
       element,
       style,
-      `${isItem ? markerStrings(style) : ""}${contentStrings(style)}`,
+      `${isItem ? markerStrings(style) : ""}${contentStrings(element, style)}`,
     );
   }
 
   /** The text of a list item's marker. */
   private marker(element: Element, style: CSSStyleDeclaration, mayHaveContent: boolean): void {
-    const content = mayHaveContent ? contentStrings(getComputedStyle(element, "::marker")) : "";
+    const content = mayHaveContent
+      ? contentStrings(element, getComputedStyle(element, "::marker"))
+      : "";
     const text = content || markerStrings(style);
     if (text) this.writeGenerated(element, style, `${text} `);
   }

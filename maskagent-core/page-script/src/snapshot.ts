@@ -3,6 +3,7 @@
 import { clip } from "./dom";
 import { describeField } from "./fields";
 import type { Field, Place, Snapshot } from "./model";
+import { isPdf } from "./pdf";
 import type { Limits, Reader } from "./reader";
 
 const NOT_TEXT_INPUT = /^(hidden|checkbox|radio|button|submit|reset|image|file|range|color)$/;
@@ -49,6 +50,7 @@ export function snapshot(reader: Reader, limits: Limits, nextRef: number): Snaps
     skipped: reader.skipped,
     rest: partial ? (document.body?.innerText ?? "").slice(0, limits.text) : "",
     otherFields: otherFields(reader),
+    isPdf: isPdf(),
     limit: reader.limit,
     nextRef,
   };

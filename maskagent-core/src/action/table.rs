@@ -125,6 +125,12 @@ pub enum Action {
     SwitchTab { tab: usize },
     /// Close the tab with this number.
     CloseTab { tab: usize },
+    /// Read the text of the PDF that the tab shows, or else of the one that was last downloaded.
+    ReadPdf {
+        /// Which part of a long text, from 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<usize>,
+    },
     /// Read the page's main article as Markdown.
     ReadArticle {
         /// Which part of a long text, from 1.
@@ -238,6 +244,7 @@ impl Action {
             self,
             ListTabs {}
                 | ReadArticle { .. }
+                | ReadPdf { .. }
                 | Find { .. }
                 | Query { .. }
                 | Inspect { .. }

@@ -2,20 +2,17 @@
 
 mod activity;
 mod chromium;
-mod input;
+mod firefox;
 mod key;
-mod listeners;
 mod replies;
-mod survey;
-mod tabs;
-mod waiting;
+mod shared;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use activity::{CDP_EVENTS, CdpEvent};
-pub use chromium::{Cdp, Chromium};
+pub use chromium::{CDP_EVENTS, Cdp, CdpEvent, Chromium};
+pub use firefox::{BIDI_EVENTS, Bidi, BidiEvent, Firefox};
 pub use key::Key;
 pub(crate) use replies::{Download, DownloadState, Notice, OpenDialog, Tab, Typed};
 
@@ -93,7 +90,8 @@ pub enum BrowserCall<'a> {
     Settle,
 }
 
-/// A browser, one tab at a time. [`Chromium`] implements this for any DevTools connection.
+/// A browser, one tab at a time. [`Chromium`] implements this for any DevTools connection, and
+/// [`Firefox`] for any WebDriver BiDi session.
 ///
 /// One without a mouse and keyboard fails `Hover`, `Drag` and `Press` with
 /// [`Unsupported`](crate::ErrorKind::Unsupported). The page script then imitates their events.

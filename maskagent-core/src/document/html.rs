@@ -9,7 +9,9 @@ use super::json::{self, Tree};
 use super::markup::{Attribute, Piece, Tag, decoded, pieces, write_code, write_text};
 use super::nesting::Nesting;
 use super::pass::Pass;
+use super::pictures::data_addresses;
 use crate::detect::Key;
+use crate::kind::Kind;
 use crate::text::among;
 
 /// Elements that do not break a line, and so may hold a part of a value.
@@ -34,6 +36,8 @@ struct Reader<'a, 'p> {
     /// How many `<pre>` elements are open.
     preformatted: usize,
     in_cell: bool,
+    /// Where pictures stand in Base64, in order.
+    pictures: Vec<Range<usize>>,
 }
 
 /// Whether a tag or attribute has a well-formed name. Any other is scanned as text, because
@@ -55,12 +59,46 @@ impl Reader<'_, '_> {
             let skipped = usize::from(self.html[range.clone()].starts_with("<!"));
             self.form.hide_nested(self.pass, self.html, range.start + skipped..range.end);
         }
-        match is_raw {
-            true => write_code(&mut self.aside, self.html, range),
-            false => write_text(&mut self.aside, self.html, range, false),
+        for piece in self.around_pictures(range) {
+            match is_raw {
+                true => write_code(&mut self.aside, self.html, piece),
+                false => write_text(&mut self.aside, self.html, piece, false),
+            }
+            self.aside.divide();
         }
         self.aside.technical.extend(is_technical.then_some(start..self.aside.text.len()));
-        self.aside.divide();
+    }
+
+    /// The pieces of a range that are no picture. The rules would find keys in Base64 by chance.
+    fn around_pictures(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let first = self.pictures.partition_point(|picture| picture.start < range.start);
+        let (mut pieces, mut start) = (Vec::new(), range.start);
+        for picture in self.pictures[first..].iter().take_while(|picture| picture.end <= range.end)
+        {
+            pieces.push(start..picture.start);
+            start = picture.end;
+        }
+        pieces.push(start..range.end);
+        pieces
+    }
+
+    /// Nothing here can read a picture, so each is hidden whole.
+    fn hide_pictures(&mut self) {
+        for range in &self.pictures {
+            if self.pass.is_verbatim(range) {
+                continue;
+            }
+            let written = decoded(self.html, range.clone()).to_string();
+            // In a script it has JSON's escapes, which restoring would write as text.
+            let address: String =
+                serde_json::from_str(&format!("\"{written}\"")).unwrap_or(written);
+            let origin = self.pass.origin;
+            if let Some(slot) =
+                self.pass.redactor.learn_choice(&Kind::PICTURE, None, &address, origin)
+            {
+                self.pass.hide(range.clone(), slot, &address);
+            }
+        }
     }
 
     fn attribute(&mut self, tag: &Tag, attribute: &Attribute) {
@@ -73,12 +111,11 @@ impl Reader<'_, '_> {
         if name == "selected" && self.form.in_personal_list && !self.pass.is_verbatim(name_at) {
             return self.pass.edits.push((attribute.at.clone(), String::new()));
         }
-        let is_picture = ["data:image/", "data:font/"].iter().any(|lead| value.starts_with(lead))
-            && value.contains(";base64,");
+        let is_font = value.starts_with("data:font/") && value.contains(";base64,");
         let is_field =
             (tag.name == "input" || tag.name.contains('-')) && among(name, "value data-value");
         if value.is_empty()
-            || is_picture
+            || is_font
             || (is_field && self.form.hide(self.pass, tag, &self.shown.text, value, at.clone()))
         {
             return;
@@ -187,7 +224,9 @@ pub(super) fn flatten<'a>(pass: &mut Pass, html: &'a str) -> ([Flat; 2], Vec<Tre
         aside,
         preformatted: 0,
         in_cell: false,
+        pictures: data_addresses(html),
     };
+    reader.hide_pictures();
     let mut trees = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
         reader.form.follow(html, &pieces[index..], &reader.shown.text);

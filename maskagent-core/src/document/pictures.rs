@@ -1,5 +1,18 @@
 //! Recognises pictures in Base64, which cannot be masked, and which any change would damage.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+/// HTML, an address and JSON each escape some of the characters, and long data may be wrapped.
+static DATA_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let header = r#"data:image(?:/|\\|%2f|&#)[[:graph:]&&[^,"'<>]]{1,80};base64, ?"#;
+    let data =
+        r"(?:(?:\r?\n[ \t]*)?(?:[a-z0-9+/=]|\\[/rn]|(?:%|\\u00)[0-9a-f]{2}|&#x?[0-9a-f]{1,4};))+";
+    Regex::new(&format!("(?i-u){header}{data}")).expect("the pattern is valid")
+});
+
 /// PNG, JPEG, GIF and WebP begin this way.
 const STARTS: [&str; 4] = ["iVBORw0KGgo", "/9j", "R0lGOD", "UklGR"];
 /// In characters. Anything shorter may be a key that begins alike.
@@ -34,4 +47,9 @@ pub(crate) fn has_picture(text: &str) -> bool {
         memchr::memmem::find_iter(text.as_bytes(), start).filter(begins).any(goes_on)
     };
     STARTS.iter().any(is_there)
+}
+
+/// Where the `data:` addresses of pictures in Base64 stand in HTML.
+pub(super) fn data_addresses(html: &str) -> Vec<Range<usize>> {
+    DATA_ADDRESS.find_iter(html.as_bytes()).map(|found| found.range()).collect()
 }

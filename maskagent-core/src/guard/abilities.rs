@@ -153,6 +153,7 @@ impl Abilities {
             name if among(name, OPT_IN) => names(&options.enable, name),
             name if among(name, FOR_TABS) => options.max_tabs > 1,
             "search" => options.search.is_some(),
+            "read_pdf" => options.picture_reader.is_some(),
             "upload" => !options.files.is_empty(),
             "tool" => !tools.is_empty(),
             _ => true,
@@ -204,6 +205,7 @@ impl Abilities {
             _ if among(name, OPT_IN) => "add it to `enable`",
             _ if among(name, FOR_TABS) && self.max_tabs == 1 => "raise `max_tabs`",
             "SEARCH" if self.search.is_none() => "give a search engine as `search`",
+            "READ_PDF" => "give a `picture_reader`, and keep the action out of `disable`",
             "UPLOAD" if self.files.is_empty() => "declare `files`",
             "TOOL" if self.tools.is_empty() => {
                 return Err(error!(InvalidAction, "there is no such action or tool"));

@@ -20,7 +20,7 @@ use std::fmt;
 use serde_json::json;
 
 use self::abilities::Abilities;
-use self::act::Actor;
+use self::act::{Actor, DownloadedPdf};
 pub(crate) use self::attach::Attached;
 pub use self::attach::Attachment;
 pub(crate) use self::change::{change_between, describe_change, new_lines};
@@ -74,6 +74,7 @@ pub struct Guard {
     pub(crate) sight: Sight,
     pub(crate) tabs: Tabs,
     pub(crate) texts: KeptTexts,
+    downloaded_pdf: Option<DownloadedPdf>,
     pub(crate) history: History,
 }
 
@@ -161,9 +162,10 @@ impl Guard {
             abilities: Abilities::new(options, &mut redactor)
                 .map_err(|error| redactor.mask_error(error))?,
             commits: Commits::new(options.read_only, options.confirm_submits),
-            sight: Sight::new(options.budget, options.show_pictures)?,
+            sight: Sight::new(options)?,
             tabs: Tabs::with(options.tabs.clone()),
             texts: KeptTexts::default(),
+            downloaded_pdf: None,
             history: History { rules: UserRules::of(redactor.options()), ..History::default() },
             redactor,
         };

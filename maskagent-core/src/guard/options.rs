@@ -1,6 +1,7 @@
 //! The options of a guard.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,6 +9,7 @@ use serde::Deserialize;
 use crate::action::Tool;
 use crate::detect::{CustomDetector, Options};
 use crate::mask::Data;
+use crate::picture::PictureReader;
 use crate::record::SavedChat;
 
 const DEFAULT_BUDGET: usize = 12_000;
@@ -46,6 +48,13 @@ pub struct GuardOptions {
     pub budget: Option<usize>,
     /// Leaves pictures, canvases and videos uncovered in screenshots. What they show is not masked.
     pub show_pictures: bool,
+    /// An engine that reads pictures and PDFs. Without one, pictures are covered whole.
+    #[serde(skip)]
+    pub picture_reader: Option<Arc<dyn PictureReader>>,
+    /// The host of a [`Conversation`](crate::host::Conversation) has such an engine.
+    #[doc(hidden)]
+    #[schemars(skip)]
+    pub host_reads_pictures: bool,
     /// Actions that are off by default, to switch on: `FETCH`, `HIGHLIGHT` and `RUN_SCRIPT`.
     pub enable: Vec<String>,
     /// Actions and tools to switch off.
@@ -84,6 +93,8 @@ impl Default for GuardOptions {
             confine: Vec::new(),
             debugging_port: None,
             show_pictures: false,
+            picture_reader: None,
+            host_reads_pictures: false,
             start_url: None,
             stored_profile: false,
             approve: Vec::new(),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
 
+use super::GuardOptions;
 use super::policy::Policy;
 use crate::browser::{Browser, Typed};
 use crate::error::{ErrorKind, Result, error};
@@ -132,15 +133,19 @@ impl Seen {
 }
 
 impl Sight {
-    pub(super) fn new(budget: Option<usize>, show_pictures: bool) -> Result<Self> {
-        if budget.is_some_and(|budget| budget < LEAST_BUDGET) {
+    pub(super) fn new(options: &GuardOptions) -> Result<Self> {
+        if options.budget.is_some_and(|budget| budget < LEAST_BUDGET) {
             return Err(error!(
                 InvalidOption,
                 "the view's budget must be at least {} bytes", LEAST_BUDGET
             ));
         }
         Ok(Self {
-            observer: Observer::new(budget, show_pictures),
+            observer: Observer::new(
+                options.budget,
+                options.show_pictures,
+                options.picture_reader.clone(),
+            ),
             frames: Vec::new(),
             has_page: true,
             wants_picture: false,

@@ -1,6 +1,7 @@
 //! The guard and the agent as a state machine that a host steps.
 
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use serde::Deserialize;
@@ -11,7 +12,7 @@ use super::port::{AnyBrowser, AnyModel, Effect, Finished, Port};
 use super::sharing::SharedRedactor;
 use crate::action::Action;
 use crate::agent::{Cancel, Parties, RunOptions, Task, compress_chat};
-use crate::browser::Chromium;
+use crate::browser::{Chromium, Firefox};
 use crate::error::{Error, Result, error};
 use crate::guard::{Guard, GuardOptions};
 use crate::llm::{Llm, Model, ModelOptions};
@@ -92,6 +93,8 @@ pub enum Request {
 pub enum Driver {
     /// It passes DevTools messages on.
     DevTools,
+    /// It passes WebDriver BiDi messages on.
+    Bidi,
     /// It carries out each [`Effect::Browser`] itself.
     Host,
 }
@@ -121,18 +124,22 @@ pub struct Conversation {
 impl Conversation {
     /// An idle conversation over a new guard. With a `lender`, the guard uses that redactor's vault.
     pub fn new(
-        options: GuardOptions,
+        mut options: GuardOptions,
         driver: Driver,
         lender: Option<SharedRedactor>,
     ) -> Result<Self> {
+        let port = Port::default();
+        if options.host_reads_pictures {
+            options.picture_reader = Some(Arc::new(port.clone()));
+        }
         let mut guard = match &lender {
             Some(lender) => lender.guard(options)?,
             None => Guard::new(options)?,
         };
         guard.abilities.imitates_input = driver == Driver::Host;
-        let port = Port::default();
         let browser = match driver {
             Driver::DevTools => AnyBrowser::Chromium(Box::new(Chromium::new(port.clone()))),
+            Driver::Bidi => AnyBrowser::Firefox(Box::new(Firefox::new(port.clone()))),
             Driver::Host => AnyBrowser::Hosts(port.clone()),
         };
         let state = Box::new(State { guard, browser, session: McpSession::default() });

@@ -20,5 +20,6 @@ pub use crate::document::is_mail;
 pub use crate::json::from_json;
 pub use crate::llm::MODEL_VARIABLES;
 pub use crate::mask::Hidden;
+pub use crate::picture::reading_from_json;
 pub use crate::text::{Offsets, Unit};
 pub use detector::{Span, hosts_detector};

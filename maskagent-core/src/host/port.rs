@@ -4,6 +4,8 @@ use std::future::poll_fn;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -11,7 +13,7 @@ use serde_json::Value;
 use super::mcp::{McpResult, McpServer};
 use crate::action::{Confirmation, Decision, Tool};
 use crate::agent::RunResult;
-use crate::browser::{Browser, BrowserCall, Cdp, CdpEvent, Chromium};
+use crate::browser::{Bidi, BidiEvent, Browser, BrowserCall, Cdp, CdpEvent, Chromium, Firefox};
 use crate::error::{Result, error};
 use crate::guard::{Answer, Event, Question, User, fetch_with};
 use crate::llm::{
@@ -20,6 +22,7 @@ use crate::llm::{
 };
 use crate::mask::Masked;
 use crate::page::View;
+use crate::picture::{Pdf, PdfPage, Pending, PictureReader, Reading, reading_from_json};
 use crate::record::{AuditEntry, Recording, SavedChat};
 
 /// What a [`Conversation`](super::Conversation) needs next. Each says what to reply with.
@@ -36,8 +39,15 @@ pub enum Effect {
     CdpEvents,
     /// [`Cdp::switch`]. Reply with null.
     CdpSwitch { tab: String },
-    /// [`Browser::call`], in place of the three above for
-    /// [`with_hosts_browser`](super::Conversation::with_hosts_browser). Reply with its result.
+    /// [`Bidi::send`]. Reply with the command's result.
+    Bidi { method: String, params: Value },
+    /// [`Bidi::events`]. Reply with a list of `{method, params}`.
+    BidiEvents,
+    /// [`Bidi::tab`]. Reply with a string.
+    BidiTab,
+    /// [`Bidi::switch`]. Reply with null.
+    BidiSwitch { tab: String },
+    /// [`Browser::call`], for [`Driver::Host`](super::Driver::Host). Reply with its result.
     Browser { call: Value },
     /// [`Http::send`]. Reply with `{status, headers}`, the headers as pairs.
     Http { request: HttpRequest },
@@ -61,6 +71,10 @@ pub enum Effect {
     Tool { name: String, arguments: Value },
     /// [`User::move_file`]. Reply with a boolean.
     MoveFile { from: String, to: String },
+    /// [`PictureReader::read`], with the PNG in Base64. Reply with a [`Reading`].
+    ReadPicture { png: String },
+    /// [`PictureReader::read_pdf`], with either the file in Base64 or its path. Reply with a list of [`PdfPage`]s.
+    ReadPdf { bytes: Option<String>, path: Option<String> },
     /// The request is over, with this result.
     Finished { result: Finished },
 }
@@ -130,9 +144,28 @@ impl Cdp for Port {
     }
 }
 
-/// Chromium over the host's DevTools connection, or a browser of the host's own.
+impl Bidi for Port {
+    async fn send(&mut self, method: &str, params: Value) -> Result<Value> {
+        self.exchange(Effect::Bidi { method: method.into(), params }).await
+    }
+
+    async fn events(&mut self) -> Result<Vec<BidiEvent>> {
+        self.exchange(Effect::BidiEvents).await
+    }
+
+    async fn tab(&mut self) -> Result<String> {
+        self.exchange(Effect::BidiTab).await
+    }
+
+    async fn switch(&mut self, tab: &str) -> Result<()> {
+        self.exchange(Effect::BidiSwitch { tab: tab.into() }).await
+    }
+}
+
+/// Chromium or Firefox over the host's connection, or a browser of the host's own.
 pub(super) enum AnyBrowser {
     Chromium(Box<Chromium<Port>>),
+    Firefox(Box<Firefox<Port>>),
     Hosts(Port),
 }
 
@@ -140,6 +173,7 @@ impl Browser for AnyBrowser {
     async fn call(&mut self, call: BrowserCall<'_>) -> Result<Value> {
         match self {
             Self::Chromium(chromium) => chromium.call(call).await,
+            Self::Firefox(firefox) => firefox.call(call).await,
             Self::Hosts(port) => {
                 port.exchange(Effect::Browser { call: serde_json::json!(call) }).await
             }
@@ -247,5 +281,23 @@ impl User for Port {
 
     async fn fetch(&mut self, request: &HttpRequest) -> Result<(HttpResponse, String)> {
         fetch_with(self, request).await
+    }
+}
+
+impl PictureReader for Port {
+    fn read<'a>(&'a self, png: &'a [u8]) -> Pending<'a, Reading> {
+        Box::pin(async move {
+            let reply: Value =
+                self.exchange(Effect::ReadPicture { png: BASE64_STANDARD.encode(png) }).await?;
+            reading_from_json(&reply.to_string())
+        })
+    }
+
+    fn read_pdf<'a>(&'a self, pdf: Pdf<'a>) -> Pending<'a, Vec<PdfPage>> {
+        let (bytes, path) = match pdf {
+            Pdf::Bytes(bytes) => (Some(BASE64_STANDARD.encode(bytes)), None),
+            Pdf::File(path) => (None, Some(path.into())),
+        };
+        Box::pin(self.exchange(Effect::ReadPdf { bytes, path }))
     }
 }

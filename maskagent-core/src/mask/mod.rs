@@ -10,6 +10,7 @@ mod learning;
 mod masked;
 mod masked_json;
 mod name_forms;
+mod nearness;
 mod paint;
 pub(crate) mod parts;
 pub(crate) mod placeholder;
@@ -32,6 +33,7 @@ pub(crate) use fields::{Choice, Content, Entered, Entries, Field, is_roster, mas
 pub use masked::Masked;
 pub(crate) use masked::masked;
 pub(crate) use masked_json::MaskedJson;
+pub(crate) use nearness::NearMatcher;
 pub use paint::Screenshot;
 pub(crate) use paint::{Area, Canvas};
 pub use redactor::Redactor;

@@ -1,6 +1,7 @@
 //! Paints over a screenshot.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::io::Cursor;
 
 use base64::Engine;
@@ -57,6 +58,7 @@ impl Serialize for Screenshot {
 pub(crate) type Area = [f64; 4];
 
 /// An unmasked screenshot, being painted.
+#[derive(Clone)]
 pub(crate) struct Canvas {
     pixels: Zeroizing<Vec<u8>>,
     pub width: usize,
@@ -80,11 +82,37 @@ impl Canvas {
         let (width, height) = (reader.info().width as usize, reader.info().height as usize);
         if width.saturating_mul(height) > MAX_PIXELS {
             let millions = MAX_PIXELS / 1_000_000;
-            return Err(error!(Limit, "it has more than {} million pixels", millions));
+            return Err(error!(Limit, "the picture has more than {} million pixels", millions));
         }
         let mut pixels = Zeroizing::new(vec![0; reader.output_buffer_size().ok_or_else(damaged)?]);
         let channels = reader.next_frame(&mut pixels).map_err(|_| damaged())?.color_type.samples();
-        if channels < 3 { Err(damaged()) } else { Ok(Self { pixels, width, height, channels }) }
+        let canvas = Self { pixels, width, height, channels };
+        // Labels and tags are painted in colour.
+        Ok(if channels < 3 { canvas.on_white() } else { canvas })
+    }
+
+    /// The picture in red, green and blue, as it looks in front of a white background.
+    pub(crate) fn on_white(&self) -> Self {
+        let mut pixels = Zeroizing::new(Vec::with_capacity(self.width * self.height * 3));
+        for pixel in self.pixels.chunks_exact(self.channels) {
+            let (colour, alpha) = match *pixel {
+                [grey] => ([grey; 3], 255),
+                [grey, alpha] => ([grey; 3], alpha),
+                [red, green, blue] => ([red, green, blue], 255),
+                _ => ([pixel[0], pixel[1], pixel[2]], pixel[3]),
+            };
+            let shown = |level: u8| 255 - (u16::from(255 - level) * u16::from(alpha) / 255) as u8;
+            pixels.extend(colour.map(shown));
+        }
+        Self { pixels, channels: 3, ..*self }
+    }
+
+    pub(crate) fn whole(&self) -> Area {
+        [0.0, 0.0, self.width as f64, self.height as f64]
+    }
+
+    pub(crate) fn hash_with(&self, hasher: &impl BuildHasher) -> u64 {
+        hasher.hash_one((self.width, &self.pixels[..]))
     }
 
     /// The pixels that an area touches, cut to the picture.
@@ -153,17 +181,18 @@ impl Canvas {
         self.write(text, [left + scale, top + scale], scale, BLACK);
     }
 
-    /// Keeps only an area. Returns false if nothing of it is in the picture.
-    pub(crate) fn crop(&mut self, area: Area) -> bool {
+    /// A copy of an area, unless nothing of it is in the picture.
+    pub(crate) fn part(&self, area: Area) -> Option<Self> {
         let [left, top, right, bottom] = self.snapped(area);
         if left >= right || top >= bottom {
-            return false;
+            return None;
         }
-        let rows = self.pixels.chunks(self.width * self.channels).take(bottom).skip(top);
-        let kept = rows.flat_map(|row| &row[left * self.channels..right * self.channels]);
-        self.pixels = Zeroizing::new(kept.copied().collect());
-        (self.width, self.height) = (right - left, bottom - top);
-        true
+        let (width, height, channels) = (right - left, bottom - top, self.channels);
+        let mut pixels = Zeroizing::new(Vec::with_capacity(width * height * channels));
+        for row in self.pixels.chunks(self.width * channels).take(bottom).skip(top) {
+            pixels.extend_from_slice(&row[left * channels..right * channels]);
+        }
+        Some(Self { pixels, width, height, channels })
     }
 
     /// Adds another picture below, less the share of its height that the two have in common.
@@ -199,6 +228,10 @@ impl Canvas {
     }
 
     pub(crate) fn finish(self) -> Screenshot {
+        Screenshot(self.encode())
+    }
+
+    pub(crate) fn encode(&self) -> Vec<u8> {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);
         encoder.set_color(if self.channels == 4 { ColorType::Rgba } else { ColorType::Rgb });
@@ -206,6 +239,6 @@ impl Canvas {
         let written =
             encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.pixels));
         written.expect("what was decoded can be encoded");
-        Screenshot(png)
+        png
     }
 }

@@ -39,23 +39,22 @@ impl Observer {
         capture: Capture,
     ) -> Result<Option<(Screenshot, bool)>> {
         let (mut whole, mut bottom, mut known) = (None::<Canvas>, 0.0, None);
+        let mut is_sound = true;
         for screen in 0..=MAX_SCREENS {
             let [top, height] = scroll_to(browser, Some(bottom)).await?;
             let is_end = top + height < bottom + 1.0;
             if is_end || screen == MAX_SCREENS {
-                return Ok(whole.map(|whole| (whole.finish(), !is_end)));
+                return Ok(whole.filter(|_| is_sound).map(|whole| (whole.finish(), !is_end)));
             }
             let (view, _) = self.observe(browser, redactor, Some(capture)).await?;
-            // What loads further down may give away a value that is not covered further up.
-            let is_sound = *known.get_or_insert(redactor.vault().len()) == redactor.vault().len();
-            if !is_sound {
-                break;
-            }
+            // What loads or is read further down may give away a value that is not covered further up.
+            // The rest is still looked at, so that the next try knows all such values.
+            is_sound &= *known.get_or_insert(redactor.vault().len()) == redactor.vault().len();
             let Some(picture) = view.screenshot() else { break };
             let next = Canvas::of(picture.png())?;
             match &mut whole {
                 Some(above) if above.height + next.height > MAX_HEIGHT => {
-                    return Ok(whole.map(|whole| (whole.finish(), true)));
+                    return Ok(whole.filter(|_| is_sound).map(|whole| (whole.finish(), true)));
                 }
                 Some(whole) => whole.append(&next, (bottom - top) / height)?,
                 None => whole = Some(next),

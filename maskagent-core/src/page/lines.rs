@@ -147,7 +147,7 @@ pub(super) struct Lines {
 
 /// Keeps page text from passing for the view's own tags, or for a chat template's.
 pub(crate) fn defused(text: &str) -> String {
-    const TAGS: [&str; 5] = ["page", "frame", "dialog", "menu", "|"];
+    const TAGS: [&str; 6] = ["page", "frame", "picture", "dialog", "menu", "|"];
     let mut pieces = text.split('<');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -188,6 +188,10 @@ impl Lines {
         if self.current.text.is_empty() {
             self.prefix = Some(prefix);
         }
+    }
+
+    pub(super) fn is_between_lines(&self) -> bool {
+        self.current.text.is_empty() && self.prefix.is_none()
     }
 
     pub(super) fn is_in_row(&self) -> bool {

@@ -34,6 +34,8 @@ pub(crate) struct Frame {
     pub entry: String,
     /// It has a card's number or code in a field.
     pub holds_card: bool,
+    /// The browser shows a PDF in it.
+    pub is_pdf: bool,
 }
 
 /// A page's frames and their snapshots, parents before children.
@@ -135,7 +137,15 @@ impl Page {
             && fields.any(|field| !field.value.is_empty() && field.facts.asks_for_card());
         let document = snapshot.place.document.clone();
         let entry = snapshot.place.entry.clone();
-        self.frames.push(Frame { id, parent, site, document, entry, holds_card });
+        self.frames.push(Frame {
+            id,
+            parent,
+            site,
+            document,
+            entry,
+            holds_card,
+            is_pdf: snapshot.is_pdf,
+        });
         self.snapshots.push(snapshot.in_bytes());
         Ok(())
     }

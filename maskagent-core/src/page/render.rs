@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::lines::{Layer, Line, Lines, quoted};
+use super::lines::{Layer, Line, Lines, quoted, quoted_cells};
 use super::masking::MaskedFrame;
+use super::pictures::PictureText;
 use super::read::Frame;
 use super::snapshot::Node;
 use crate::mask::{Masked, Redactor, masked};
@@ -22,6 +23,8 @@ struct OpenLayer {
 pub(super) struct Renderer<'a> {
     pub frames: &'a [Frame],
     pub masked: &'a [MaskedFrame<'a>],
+    /// Those that are still to be written.
+    pub pictures: Vec<PictureText>,
     pub redactor: &'a mut Redactor,
     pub lines: Lines,
 }
@@ -72,6 +75,7 @@ impl<'a> Renderer<'a> {
             }
             self.text_and_closings(at, cursor..node.start, &mut layers);
             cursor = node.start;
+            self.pictures_before(at, cursor);
             if cursor > table_end {
                 self.lines.table = None;
             }
@@ -133,6 +137,7 @@ impl<'a> Renderer<'a> {
         }
         self.text_and_closings(at, cursor..end.max(cursor), &mut layers);
         self.lines.end_line();
+        self.pictures_before(at, usize::MAX);
         (self.lines.layer, self.lines.in_row) = (frames_layer, false);
         if let Some(limit) = snapshot.shown_limit() {
             let note =
@@ -160,6 +165,7 @@ impl<'a> Renderer<'a> {
         for line in text[range.clone()].split('\n') {
             if start > range.start {
                 self.lines.end_line();
+                self.pictures_before(at, start);
             }
             let end = start + line.len();
             if !line.is_empty() {
@@ -167,6 +173,34 @@ impl<'a> Renderer<'a> {
                 self.lines.text(&masked, at.height(start), at.height(end - 1));
             }
             start = end + 1;
+        }
+    }
+
+    /// Writes what the pictures before `offset` say, unless that would break up a line.
+    fn pictures_before(&mut self, at: At, offset: usize) {
+        if !self.lines.is_between_lines() {
+            return;
+        }
+        let is_due =
+            |picture: &mut PictureText| picture.frame == at.index && picture.offset < offset;
+        for picture in self.pictures.extract_if(.., is_due) {
+            let height = at.top + picture.height;
+            let Some(text) = picture.text else {
+                let tag = Masked::fixed("<picture of a card or an identity document, withheld>");
+                self.lines.own_line(&tag, height, None);
+                continue;
+            };
+            let rows = text.split_lines();
+            if let [row] = &rows[..] {
+                self.lines.own_line(&masked!("<picture text={}>", quoted_cells(row)), height, None);
+                continue;
+            }
+            self.lines.own_line(&Masked::fixed("<picture>"), height, None);
+            for row in &rows {
+                self.lines.text(row, height, height);
+                self.lines.end_line();
+            }
+            self.lines.own_line(&Masked::fixed("</picture>"), height, None);
         }
     }
 
@@ -194,7 +228,8 @@ impl<'a> Renderer<'a> {
             let note = Masked::fixed("(A frame is withheld: it could not be read.)");
             return self.lines.own_line(&note, height, None);
         };
-        if !self.masked[child].snapshot.text.is_empty() {
+        let has_picture_text = self.pictures.iter().any(|picture| picture.frame == child);
+        if has_picture_text || !self.masked[child].snapshot.text.is_empty() {
             let [_, y, _, tall] = node.rect.unwrap_or_default();
             self.lines.own_line(&self.simple_tag(at, node), height, None);
             self.frame(child, at.top + y);

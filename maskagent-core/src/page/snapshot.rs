@@ -36,6 +36,8 @@ pub(crate) struct Snapshot {
     pub modal: bool,
     #[serde(default)]
     pub calendars_on: Vec<u32>,
+    #[serde(default)]
+    pub is_pdf: bool,
     pub limit: Option<String>,
     pub next_ref: u32,
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::lines::{Control, Layer, Line, Lines, quoted};
 use super::masking::MaskedFrame;
+use super::pictures::PictureText;
 use super::read::{Page, REACH};
 use super::render::Renderer;
 use crate::mask::{Masked, Redactor, Screenshot, masked};
@@ -73,6 +74,17 @@ impl View {
         self.header.say("\n(The screenshot is withheld: ").push(why).say(".)");
     }
 
+    pub(super) fn note_unread_pictures(&mut self, why: &Masked) {
+        self.header.say("\n(The pictures were not read: ").push(why).say(".)");
+    }
+
+    pub(super) fn note_pdf(&mut self, can_be_read: bool) {
+        self.header.say(match can_be_read {
+            true => "\n(The tab shows a PDF. READ_PDF gives its text.)",
+            false => "\n(The tab shows a PDF, which cannot be read without a picture reader.)",
+        });
+    }
+
     pub(super) fn note_gap_in_screenshot(&mut self, gap: &'static str) {
         self.screenshot_gap = Some(gap);
         self.header.say("\n(The screenshot has only a part of the page: ").say(gap).say(".)");
@@ -88,6 +100,7 @@ impl View {
     pub(super) fn of(
         page: &Page,
         masked: &[MaskedFrame],
+        pictures: Vec<PictureText>,
         url: Option<&Masked>,
         redactor: &mut Redactor,
     ) -> Self {
@@ -95,7 +108,8 @@ impl View {
         let title = attributes.masked(&top.title, 200, redactor);
         let url = url.cloned().unwrap_or_else(|| attributes.masked(&top.place.url, 300, redactor));
         let header = masked!("Title: {}\nURL: {}", quoted(&title), quoted(&url));
-        let renderer = Renderer { frames: &page.frames, masked, redactor, lines: Lines::default() };
+        let renderer =
+            Renderer { frames: &page.frames, masked, pictures, redactor, lines: Lines::default() };
         let skipped = [0, 1].map(|side| page.snapshots.iter().any(|frame| frame.skipped[side]));
         Self {
             title,

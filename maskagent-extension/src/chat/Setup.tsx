@@ -20,7 +20,7 @@ function Command({ text }: { text: string }) {
 }
 
 function allowOrigin(): [command: string, then: string] {
-  const origin = `chrome-extension://${chrome.runtime.id}`;
+  const { origin } = location;
   if (/Windows/.test(navigator.userAgent))
     return [`setx OLLAMA_ORIGINS "${origin}"`, t("Then quit Ollama and start it again.")];
   if (/Mac OS/.test(navigator.userAgent))

@@ -7,7 +7,9 @@ import { hostOf } from "./tabs.js";
 
 export const EVERYWHERE = "<all_urls>";
 
-export const serverPattern = (url: string) => `${new URL(url).origin}/*`;
+/** Firefox's patterns have no port. */
+export const serverPattern = (url: string) =>
+  location.protocol === "moz-extension:" ? sitePattern(url) : `${new URL(url).origin}/*`;
 
 export function has(pattern: string): Promise<boolean> {
   return chrome.permissions.contains({ origins: [pattern] });
@@ -43,14 +45,14 @@ export async function obtainCamera(signal?: AbortSignal): Promise<boolean> {
   return obtain(EVERYWHERE, why, signal);
 }
 
-/** Ollama refuses any `chrome-extension://` origin, so the extension's own requests go without one. */
+/** Ollama refuses any extension's origin, so the extension's own requests go without one. */
 export function dropOrigin(): Promise<void> {
   return chrome.declarativeNetRequest.updateSessionRules({
     removeRuleIds: [1],
     addRules: [
       {
         id: 1,
-        condition: { initiatorDomains: [chrome.runtime.id], resourceTypes: ["xmlhttprequest"] },
+        condition: { initiatorDomains: [location.hostname], resourceTypes: ["xmlhttprequest"] },
         action: {
           type: "modifyHeaders",
           requestHeaders: [{ header: "origin", operation: "remove" }],

@@ -14,6 +14,8 @@ import { inert } from "./inert.js";
 
 /** In milliseconds, after the last key. */
 const DELAY = 150;
+/** Firefox has no sandbox pages, in which alone an extension may run a script that it did not bring. */
+const CAN_RUN_SCRIPTS = "sandbox" in chrome.runtime.getManifest();
 
 const preview = signal<Preview>({ chat: "", source: "" });
 const scripts = signal(false);
@@ -89,7 +91,13 @@ function Page() {
             {t("Back to my edits")}
           </button>
         )}
-        <Switch label={t("Run scripts")} on={scripts.value} change={(on) => (scripts.value = on)} />
+        {CAN_RUN_SCRIPTS && (
+          <Switch
+            label={t("Run scripts")}
+            on={scripts.value}
+            change={(on) => (scripts.value = on)}
+          />
+        )}
       </header>
       <main>
         <textarea

@@ -7,11 +7,11 @@ use std::panic::PanicHookInfo;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use maskagent_core::host::{
-    Conversation, Driver, SharedRedactor, Span, Unit, from_json, hosts_detector,
+    Conversation, Driver, SharedRedactor, Span, Unit, from_json, hosts_detector, reading_from_json,
 };
 use maskagent_core::{
-    Action, Error, ErrorKind, FileOptions, Finding, GuardOptions, Preset, Recording, Redactor,
-    Relay, RestoreStream, Result, VaultKey,
+    Action, Error, ErrorKind, FileOptions, Finding, GuardOptions, Picture, Preset, Recording,
+    Redactor, Relay, RestoreStream, Result, VaultKey,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -49,7 +49,7 @@ fn spans_from(detect: Detect, text: &str) -> Result<Vec<Span>, String> {
 }
 
 impl Handle {
-    /// `of` is `redactor` or `saved_redactor`, or for a conversation what its host speaks: `cdp` or `browser`.
+    /// `of` is `redactor` or `saved_redactor`, or for a conversation what its host speaks: `cdp`, `bidi` or `browser`.
     pub fn new(of: &str, options: &str, detect: Option<Detect>) -> Result<Self, String> {
         Self::make(of, options, None, detect).map_err(to_json)
     }
@@ -90,6 +90,7 @@ impl Handle {
                 Self::Relay(redactor, Box::new(Relay::new(from_json(options)?)))
             }
             ("cdp", lender) => conversation(Driver::DevTools, lender)?,
+            ("bidi", lender) => conversation(Driver::Bidi, lender)?,
             ("browser", lender) => conversation(Driver::Host, lender)?,
             _ => unreachable!("the TypeScript side makes no other handle"),
         })
@@ -131,6 +132,8 @@ fn on_redactor(
     extra: &str,
 ) -> Result<String> {
     let spans = || Finding::from_units(text, Unit::Utf16, from_json(extra)?);
+    let picture =
+        || Picture::from_png(&STANDARD.decode(text).expect("the TypeScript side has encoded it"));
     Ok(match method {
         "detect" => {
             let found = redactor.detect_in(text, Unit::Utf16);
@@ -152,6 +155,9 @@ fn on_redactor(
         "mask_html" => redactor.mask_html(text),
         "redact_html" => redactor.redact_html(text),
         "restore_html" => redactor.restore_html(text),
+        "opaque_png" => STANDARD.encode(picture()?.png()),
+        "mask_image" => to_json(redactor.mask_image(picture()?, reading_from_json(extra)?)?.image),
+        "redact_image" => to_json(redactor.redact_image(picture()?, reading_from_json(extra)?)?),
         "mask_json" => redactor.mask_json_text(text)?,
         "redact_json" => redactor.redact_json_text(text)?,
         "restore_json" => redactor.restore_json_text(text)?,

@@ -88,7 +88,9 @@ export class Cdp<P extends Tab> implements Connection<P> {
       if (this.page.isClosed() || (gone && !inFrame))
         throw new MaskAgentError("the page was closed", "page_closed");
       if (/only available in Chromium|CDP support is required/.test(message))
-        throw invalid("the page must be in Chromium");
+        throw invalid(
+          "Playwright's Firefox and WebKit have no isolated world: use Chromium, or Firefox through Puppeteer",
+        );
       if (gone && inFrame) this.#frames.delete(effect.target ?? "");
       throw new MaskAgentError(message, "browser");
     }

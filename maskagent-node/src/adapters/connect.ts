@@ -2,6 +2,7 @@
 
 import type { Connection } from "../effects.js";
 import { invalid } from "../errors.js";
+import { Bidi, speaksBidi } from "./bidi.js";
 import { Cdp, type Tab } from "./cdp.js";
 import type { ChromeTab } from "./pages.js";
 import { playwright } from "./playwright.js";
@@ -19,6 +20,7 @@ const NO_PAGE: Connection<null> = {
 export function connect(page: unknown): Connection<unknown> {
   if (page === null) return NO_PAGE;
   const has = (method: string) => typeof (page as Record<string, unknown>)?.[method] === "function";
+  if (has("createCDPSession") && speaksBidi(page)) return new Bidi(page);
   if (has("createCDPSession")) return new Cdp(page as Tab, puppeteer);
   if (has("context") && has("frames")) return new Cdp(page as Tab, playwright);
   if (has("connect")) return (page as ChromeTab).connect();

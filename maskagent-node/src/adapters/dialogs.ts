@@ -8,9 +8,10 @@ import type { Session, Tab } from "./cdp.js";
  * Milliseconds to wait before accepting an alert, so that the user's listener, which would fail
  * if it answered second, goes first.
  */
-const COURTESY = 250;
+export const COURTESY = 250;
 
-const blocked = () => new MaskAgentError("a dialog of the page is waiting for an answer", "dialog");
+export const blocked = () =>
+  new MaskAgentError("a dialog of the page is waiting for an answer", "dialog");
 
 function answer(session: Session, accept: boolean): Promise<unknown> {
   // Someone else may have answered it.

@@ -41,7 +41,10 @@ export function noteClosedRoots(): true {
   const roots: ParentNode[] = [document];
   for (const root of roots) {
     for (const element of root.querySelectorAll("*")) {
-      const inner = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      // Firefox gives an extension the root as a property, and Chrome through a function.
+      const inner = chrome.dom
+        ? element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element)
+        : (element as { openOrClosedShadowRoot?: ShadowRoot }).openOrClosedShadowRoot;
       if (inner) roots.push(inner);
       if (inner && !element.shadowRoot) maskagent?.note(inner);
     }

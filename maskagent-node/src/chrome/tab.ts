@@ -18,8 +18,8 @@ const LOAD_TIME = 10_000;
 const OPENING_TIME = 1000;
 const SETTLE = JSON.stringify({ op: "settle", quiet: 40, most: 1200 });
 
-/** How Chrome says that the extension may not touch a page. */
-const BARRED = /^Cannot access|cannot be scripted/;
+/** How Chrome and Firefox say that the extension may not touch a page. */
+const BARRED = /^Cannot access|cannot be scripted|^Missing host permission/;
 
 const ERROR_PAGE = /showing error page/;
 

@@ -6,15 +6,17 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ._cdp_async import AsyncCdp
+from ._firefox.tab import AsyncBidi, FirefoxTab
 from ._http import AsyncHttp
 from ._lockstep import Effect, cancelled, drive_async
 from ._models import Model, Ollama, ServedModel
 from ._options import GuardOptions
 from ._recording import Recording
 from ._report import Paths
+from ._seeing import PICTURE_EFFECTS
 from ._session import (
     Answer,
     Attachments,
@@ -38,22 +40,21 @@ class AsyncGuard(Session):
 
     def __init__(
         self,
-        page: Page,
+        page: Page | FirefoxTab,
         *,
         confirm: Callable[[Confirmation], Answer | Awaitable[Answer]] | None = None,
         ask: Callable[[Question], Reply | Awaitable[Reply]] | None = None,
         **options: Unpack[GuardOptions],
     ) -> None:
         super().__init__(page, True, confirm, ask, options)
-        self._cdp = AsyncCdp(page)
+        self._browser = AsyncBidi(page) if isinstance(page, FirefoxTab) else AsyncCdp(page)
         self._stopped = False
         self._pending: asyncio.Task[object] | None = None
 
     @property
     def page(self) -> Page:
         """The tab that is being worked on."""
-        page: Page = self._cdp.page
-        return page
+        return cast("Page", self._browser.page)
 
     async def observe(
         self, screenshot: bool = False, *, mark_refs: bool = False, full_page: bool = False
@@ -77,7 +78,7 @@ class AsyncGuard(Session):
 
     async def close(self) -> None:
         """Lets go of the page, which stays open."""
-        await self._cdp.close()
+        await self._browser.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -91,14 +92,17 @@ class AsyncGuard(Session):
                 result = Result._from_json(await self._drive(request))
             return reports.with_failures(result)
         finally:
-            await self._cdp.release_dialogs()
+            await self._browser.release_dialogs()
 
     async def _drive(self, request: Mapping[str, object]) -> Any:
         async def perform(effect: Effect) -> object:
-            if effect["effect"].startswith("cdp"):
-                return await self._cdp.handle(effect)
+            if effect["effect"].startswith(("cdp", "bidi")):
+                return await self._browser.handle(effect)
             if effect["effect"].startswith("http"):
                 return await http.handle(effect)
+            if effect["effect"] in PICTURE_EFFECTS:
+                # An engine takes long enough to hold up the event loop.
+                return await asyncio.to_thread(self._call_user, effect)
             with tool_failures(effect):
                 returned = self._call_user(effect)
                 return reply_from(
@@ -128,7 +132,7 @@ class AsyncAgent(AsyncGuard):
 
     def __init__(
         self,
-        page: Page,
+        page: Page | FirefoxTab,
         model: ServedModel | Model | None = None,
         *,
         max_steps: int = 30,

@@ -26,6 +26,10 @@ HELD = ("confirm", "prompt")
 # a limit beforehand, and a page that has frozen or crashed keeps its session until it closes.
 PING = "Runtime.runIfWaitingForDebugger"
 PING_MILLISECONDS = 1000
+_NOT_CHROMIUM = (
+    "Playwright's Firefox and WebKit have no isolated world: use Chromium, or Firefox through "
+    "`maskagent run --browser firefox`, or through Puppeteer in JavaScript"
+)
 
 
 def _timeout(effect: Effect) -> float:
@@ -159,7 +163,7 @@ class Connection:
             if self.page.is_closed() or (gone and not effect.get("target")):
                 raise MaskAgentError("the page was closed", "page_closed") from None
             if "only available in Chromium" in error.message:
-                raise MaskAgentError("the page must be in Chromium", "invalid_option") from None
+                raise MaskAgentError(_NOT_CHROMIUM, "invalid_option") from None
             if gone:
                 self._sessions.pop(effect["target"], None)
             raise MaskAgentError(error.message, "browser") from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +13,28 @@ import chardet
 from ._errors import MaskAgentError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# How PNG, JPEG, GIF, WebP, BMP and TIFF begin.
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4}.{3}\0|II\*\0|MM\0\*", re.DOTALL
+)
 _NOT_TEXT = (
     (b"\x1f\x8b", "gzip-compressed"),
     (b"PK\x03\x04", "a zip archive or an Office document"),
     (b"%PDF-", "a PDF"),
     (b"\xd0\xcf\x11\xe0", "an Office document"),
-    (b"\x89PNG", "a picture"),
-    (b"\xff\xd8\xff", "a picture"),
     (b"\xfd7zXZ", "xz-compressed"),
     (b"\x28\xb5\x2f\xfd", "zstd-compressed"),
     (b"BZh91AY", "bzip2-compressed"),
 )
 
 
+def is_picture(head: bytes) -> bool:
+    return bool(_PICTURE.match(head))
+
+
 def _refuse_other_formats(head: bytes, name: str) -> None:
+    if is_picture(head):
+        raise MaskAgentError(f"{name} is a picture, not text", "invalid_option")
     for magic, what in _NOT_TEXT:
         if head.startswith(magic):
             raise MaskAgentError(f"{name} is {what}, not text: convert it first", "invalid_option")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, final
 
 __all__ = [
+    "BIDI_EVENTS",
     "CDP_EVENTS",
     "KINDS",
     "MODEL_VARIABLES",
@@ -28,6 +29,7 @@ _Detector: TypeAlias = Callable[[str], list[tuple[str, int, int]]]
 
 VERSION: str
 KINDS: list[str]
+BIDI_EVENTS: list[str]
 CDP_EVENTS: list[str]
 MODEL_VARIABLES: list[str]
 
@@ -63,6 +65,8 @@ class Redactor:
     def mask_html(self, text: str) -> str: ...
     def redact_html(self, text: str) -> str: ...
     def restore_html(self, text: str) -> str: ...
+    def mask_image(self, png: bytes, reading: str) -> bytes: ...
+    def redact_image(self, png: bytes, reading: str) -> bytes: ...
     def counts(self) -> str: ...
 
 @final
@@ -88,7 +92,11 @@ class Relay:
 @final
 class Conversation:
     def __new__(
-        cls, options: str, redactor: Redactor | None = None, detector: _Detector | None = None
+        cls,
+        options: str,
+        redactor: Redactor | None = None,
+        detector: _Detector | None = None,
+        bidi: bool = False,
     ) -> Conversation: ...
     def start(self, request: str) -> str: ...
     def resume(self, reply: str) -> str: ...

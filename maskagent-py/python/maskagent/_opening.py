@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import os
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,16 +16,21 @@ from urllib.parse import unquote, urlsplit
 from ._decoding import read_json
 from ._errors import MaskAgentError
 from ._files import check_writable, make_folder, write_private
+from ._firefox.tab import FirefoxTab
 from ._launch import first_line, launch, start_chromium
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page, Playwright
+
+# How long a new page is given to end its requests.
+QUIET_SECONDS = 3
 
 
 @dataclass(frozen=True)
 class BrowserSetup:
     """The browser that a command works in: a running one at `cdp`, or else one of its own."""
 
+    browser: str = "chromium"
     headed: bool = False
     cdp: str | None = None
     tab: str | None = None
@@ -117,10 +123,20 @@ async def _in_running_browser(playwright: Playwright, address: str, tab: str | N
     return named[0]
 
 
-async def go_to(page: Page, url: str) -> None:
+async def _load_in_firefox(tab: FirefoxTab, url: str) -> None:
+    try:
+        await asyncio.to_thread(tab.load, url)
+    except MaskAgentError as error:
+        message = f"could not open the page: {first_line(error.message)}"
+        raise MaskAgentError(message, "browser") from None
+
+
+async def go_to(page: Page | FirefoxTab, url: str) -> None:
     """Loads the address anew, also where a browser would only scroll to its fragment."""
     from playwright.async_api import Error
 
+    if isinstance(page, FirefoxTab):
+        return await _load_in_firefox(page, url)
     try:
         if await page.goto(url) is None:
             await page.reload()
@@ -131,10 +147,28 @@ async def go_to(page: Page, url: str) -> None:
 
 
 @asynccontextmanager
-async def open_page(url: str | None, setup: BrowserSetup | None = None) -> AsyncIterator[Page]:
+async def _open_in_firefox(url: str | None, setup: BrowserSetup) -> AsyncIterator[FirefoxTab]:
+    from ._firefox.launch import open_firefox
+
+    with open_firefox(setup.headed, setup.profile, setup.viewport, setup.proxy) as tab:
+        if url:
+            await _load_in_firefox(tab, url)
+            # Many pages draw themselves after loading, and some never stop loading.
+            await asyncio.to_thread(tab.session.wait_until_quiet, QUIET_SECONDS)
+        yield tab
+
+
+def open_page(
+    url: str | None, setup: BrowserSetup | None = None
+) -> AbstractAsyncContextManager[Page | FirefoxTab]:
+    setup = setup or BrowserSetup()
+    return (_open_in_firefox if setup.browser == "firefox" else open_in_chromium)(url, setup)
+
+
+@asynccontextmanager
+async def open_in_chromium(url: str | None, setup: BrowserSetup) -> AsyncIterator[Page]:
     from playwright.async_api import Error, async_playwright
 
-    setup = setup or BrowserSetup()
     async with async_playwright() as playwright, AsyncExitStack() as cleanup:
         action = "connect to Chrome" if setup.cdp else "set up the browser"
         try:
@@ -151,5 +185,5 @@ async def open_page(url: str | None, setup: BrowserSetup | None = None) -> Async
         if url:
             # Many pages draw themselves after loading, and some never stop loading.
             with suppress(Error):
-                await page.wait_for_load_state("networkidle", timeout=3000)
+                await page.wait_for_load_state("networkidle", timeout=QUIET_SECONDS * 1000)
         yield page

@@ -8,14 +8,15 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
-from . import _native
+from . import _native, pictures
 from ._decoding import read_json
 from ._errors import MaskAgentError
 from ._files import make_folder
 from ._tools import Tool
 from ._types import Finding
+from .pictures import PictureReader
 
 if TYPE_CHECKING:
     from ._redactor import Redactor
@@ -71,6 +72,9 @@ class GuardOptions(DetectionOptions, total=False):
     """The size of a view in bytes, or None for the whole page."""
     show_pictures: bool
     """Leaves pictures, canvases and videos uncovered in screenshots."""
+    picture_reader: PictureReader | Literal[False] | None
+    """An engine that reads pictures, or False to cover them whole. By default it is the one of the
+    extra `pictures`, if that is installed."""
     enable: Collection[str]
     """Actions that are off by default, to switch on: "FETCH", "HIGHLIGHT" and "RUN_SCRIPT"."""
     disable: Collection[str]
@@ -158,6 +162,18 @@ def detector_for_core(options: Mapping[str, object]) -> Callable[[str], Spans] |
     return lambda text: as_spans(detector(text))
 
 
+def picture_reader_of(options: Mapping[str, object]) -> PictureReader | None:
+    reader = options.get("picture_reader")
+    if reader is None:
+        return pictures.read_picture if pictures.is_installed() else None
+    if reader is False:
+        return None
+    if not callable(reader):
+        message = "picture_reader must be a function of a PNG, or False"
+        raise MaskAgentError(message, "invalid_option")
+    return reader
+
+
 def _existing(key: str, path: str | os.PathLike[str]) -> str:
     if not Path(path).is_file():
         raise MaskAgentError(f"the path of the file {key!r} is not a file", "invalid_option")
@@ -169,6 +185,8 @@ def guard_json(options: Mapping[str, object], start_url: str) -> str:
     guard_keys = GuardOptions.__annotations__.keys() - DetectionOptions.__annotations__.keys()
     guard = {key: detection.pop(key) for key in guard_keys if key in detection}
     guard.pop("redactor", None)
+    guard.pop("picture_reader", None)
+    guard["host_reads_pictures"] = picture_reader_of(options) is not None
     if isinstance(files := guard.get("files"), Mapping):
         guard["files"] = {key: _existing(key, path) for key, path in files.items()}
     if isinstance(folder := guard.get("downloads"), str | os.PathLike):

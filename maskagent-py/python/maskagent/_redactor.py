@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from . import _native
 from ._errors import MaskAgentError
 from ._options import DetectionOptions, as_spans, detector_for_core, given, to_json
+from ._seeing import cover_file
 from ._surrogates import Surrogates
 from ._types import Finding, findings_from
+from .pictures import PictureReader
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -150,6 +152,16 @@ class Redactor:
     def restore_csv(self, text: str) -> str:
         """Puts the real values back into CSV, quoted so that each stays in its cell."""
         return self._on_csv("restore", text, None)
+
+    def mask_image(self, file: bytes, picture_reader: PictureReader | None = None) -> bytes:
+        """Covers the values, faces and codes in a picture, and writes each value's placeholder
+        over it. The new file has the same format, and no metadata. It needs the extra
+        `pictures`."""
+        return cover_file(file, picture_reader, self._core.mask_image)
+
+    def redact_image(self, file: bytes, picture_reader: PictureReader | None = None) -> bytes:
+        """Like `mask_image`, with each value's kind alone. Nothing is remembered."""
+        return cover_file(file, picture_reader, self._core.redact_image)
 
     def _on_csv(self, mode: str, text: str, columns: Mapping[str, str] | None) -> str:
         options = to_json({"mode": mode, "columns": columns or {}})

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, Literal
 
-from . import _native
+from . import _native, _seeing
 from ._errors import MaskAgentError
 from ._files import move_unless_taken
+from ._firefox.tab import FirefoxTab
 from ._lockstep import Effect, drive
 from ._models import ModelRequest, ServedModel
-from ._options import detector_for_core, guard_json, to_json
+from ._options import detector_for_core, guard_json, picture_reader_of, to_json
 from ._recording import Recording
 from ._redactor import Redactor
 from ._report import Paths, Reports
@@ -38,6 +39,16 @@ def presets() -> dict[str, dict[str, Any]]:
     return {preset["name"]: preset for preset in json.loads(_native.presets())}
 
 
+def _check_page(page: Any, is_async: bool) -> None:
+    if not hasattr(page, "main_frame"):
+        raise MaskAgentError("the first argument must be a Playwright page", "invalid_option")
+    if inspect.iscoroutinefunction(page.goto) != is_async:
+        advice = "a sync page: use Guard or Agent"
+        if not is_async:
+            advice = "an async page: use AsyncGuard or AsyncAgent"
+        raise MaskAgentError(f"this is {advice}", "invalid_option")
+
+
 class Session:
     def __init__(
         self,
@@ -47,20 +58,22 @@ class Session:
         ask: Callable[[Question], object] | None,
         options: Mapping[str, Any],
     ) -> None:
-        if not hasattr(page, "main_frame"):
-            raise MaskAgentError("the first argument must be a Playwright page", "invalid_option")
-        if inspect.iscoroutinefunction(page.goto) != is_async:
-            advice = "a sync page: use Guard or Agent"
-            if not is_async:
-                advice = "an async page: use AsyncGuard or AsyncAgent"
-            raise MaskAgentError(f"this is {advice}", "invalid_option")
+        is_firefox = isinstance(page, FirefoxTab)
+        if is_firefox:
+            options = {**options, "debugging_port": page.session.port}
+        else:
+            _check_page(page, is_async)
         tools = [Tool.of(tool) for tool in options.get("tools") or ()]
         redactor = options.get("redactor")
         if not isinstance(redactor, Redactor | None):
             raise MaskAgentError("redactor must be a Redactor", "invalid_option")
+        self._picture_reader = picture_reader_of(options)
         core_options = guard_json({**options, "tools": tools}, page.url)
         self._core = _native.Conversation(
-            core_options, redactor._core if redactor else None, detector_for_core(options)
+            core_options,
+            redactor._core if redactor else None,
+            detector_for_core(options),
+            is_firefox,
         )
         self._tools = {tool.name: tool.function for tool in tools}
         self._confirm, self._ask = confirm, ask
@@ -150,6 +163,8 @@ class Session:
                 return self._tools[effect["name"]](**effect["arguments"])
             case "move_file":
                 return move_unless_taken(effect["from"], effect["to"])
+            case "read_picture" | "read_pdf" if self._picture_reader:
+                return _seeing.read_for_core(self._picture_reader, effect)
             case "model":
                 return self._model.complete(ModelRequest(**effect["request"]))
         return _NOBODY
@@ -207,7 +222,7 @@ def reply_from(effect: Effect, returned: object) -> object:
             return json.loads(json.dumps(returned, default=_as_text, allow_nan=False))
         case "model" if not isinstance(returned, str):
             raise MaskAgentError("a model's complete() must return a string", "model")
-        case "model" | "move_file":
+        case "model" | "move_file" | "read_picture" | "read_pdf":
             return returned
     return None
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ._cdp_sync import SyncCdp
+from ._firefox.tab import FirefoxTab, SyncBidi
 from ._http import SyncHttp
 from ._lockstep import Effect, cancelled, drive
 from ._models import Model, Ollama, ServedModel
@@ -41,21 +42,20 @@ class Guard(Session):
 
     def __init__(
         self,
-        page: Page,
+        page: Page | FirefoxTab,
         *,
         confirm: Callable[[Confirmation], Answer] | None = None,
         ask: Callable[[Question], Reply] | None = None,
         **options: Unpack[GuardOptions],
     ) -> None:
         super().__init__(page, False, confirm, ask, options)
-        self._cdp = SyncCdp(page)
+        self._browser = SyncBidi(page) if isinstance(page, FirefoxTab) else SyncCdp(page)
         self._stop = threading.Event()
 
     @property
     def page(self) -> Page:
         """The tab that is being worked on."""
-        page: Page = self._cdp.page
-        return page
+        return cast("Page", self._browser.page)
 
     def observe(
         self, screenshot: bool = False, *, mark_refs: bool = False, full_page: bool = False
@@ -81,7 +81,7 @@ class Guard(Session):
 
     def close(self) -> None:
         """Lets go of the page, which stays open."""
-        self._cdp.close()
+        self._browser.close()
 
     def __enter__(self) -> Self:
         return self
@@ -95,14 +95,14 @@ class Guard(Session):
                 result = Result._from_json(self._drive(request))
             return reports.with_failures(result)
         finally:
-            self._cdp.release_dialogs()
+            self._browser.release_dialogs()
 
     def _drive(self, request: Mapping[str, object]) -> Any:
         def handle(effect: Effect) -> object:
             if self._stop.is_set() and effect["effect"] != "audit":
                 raise cancelled()
-            if effect["effect"].startswith("cdp"):
-                return self._cdp.handle(effect)
+            if effect["effect"].startswith(("cdp", "bidi")):
+                return self._browser.handle(effect)
             if effect["effect"].startswith("http"):
                 return http.handle(effect)
             with tool_failures(effect):
@@ -121,7 +121,7 @@ class Agent(Guard):
 
     def __init__(
         self,
-        page: Page,
+        page: Page | FirefoxTab,
         model: ServedModel | Model | None = None,
         *,
         max_steps: int = 30,

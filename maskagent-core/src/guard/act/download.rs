@@ -1,6 +1,6 @@
 //! Files that an action downloads.
 
-use super::Actor;
+use super::{Actor, DownloadedPdf};
 use crate::browser::{Browser, BrowserCall, Download, DownloadState, Typed};
 use crate::error::{ErrorKind, Result, error};
 use crate::guard::User;
@@ -40,7 +40,10 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
             } else {
                 format!("{stem} ({number}){ending}")
             };
-            if self.user.move_file(&from, &format!("{folder}/{name}")).await? {
+            // Firefox saves a file under the site's name by itself.
+            if name == download.file
+                || self.user.move_file(&from, &format!("{folder}/{name}")).await?
+            {
                 return Ok(name);
             }
         }
@@ -53,6 +56,11 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
         site: &Site,
     ) -> Result<Masked> {
         let folder = self.guard.abilities.downloads.clone();
+        let is_pdf = download.text.to_ascii_lowercase().ends_with(".pdf");
+        if is_pdf {
+            // The model would take an earlier file for this one.
+            self.guard.downloaded_pdf = None;
+        }
         if let (Some(folder), DownloadState::Completed) = (&folder, download.state) {
             download.text = match self.give_name(folder, &download).await {
                 Err(error) if error.kind() == ErrorKind::Tool => download.file,
@@ -68,9 +76,19 @@ impl<B: Browser, U: User> Actor<'_, B, U> {
                 );
             }
             (DownloadState::Begun, _) => masked!("it began to download {}", shown),
-            (_, Some(_)) => {
+            (_, Some(folder)) => {
                 self.outcome.downloads.push(name);
-                masked!("it downloaded {} into the user's folder for downloads", shown)
+                let mut result =
+                    masked!("it downloaded {} into the user's folder for downloads", shown);
+                if is_pdf && self.guard.abilities.has("read_pdf") {
+                    let path = format!("{folder}/{}", download.text);
+                    let document = self.guard.sight.frames.first().map(|top| top.document.clone());
+                    let (site, document) = (site.clone(), document.unwrap_or_default());
+                    self.guard.downloaded_pdf =
+                        Some(DownloadedPdf { path, site, document, name: shown });
+                    result.say(", and READ_PDF gives its text");
+                }
+                result
             }
             _ if self.guard.abilities.imitates_input => {
                 masked!("it downloaded {} into the browser's folder for downloads", shown)

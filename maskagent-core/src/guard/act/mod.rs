@@ -9,6 +9,7 @@ mod lists;
 mod locate;
 mod navigate;
 mod outside;
+mod pdf;
 mod permission;
 mod pointer;
 mod question;
@@ -22,6 +23,7 @@ mod verify;
 use serde_json::json;
 
 pub(super) use self::outside::{MAX_RESULT, mask_result};
+pub(super) use self::pdf::DownloadedPdf;
 use self::pointer::Click;
 use self::sign_in::Credentials;
 use self::verify::Expectation;
@@ -146,6 +148,7 @@ impl<'a, B: Browser, U: User> Actor<'a, B, U> {
             Action::SwitchTab { tab } => self.switch_tab(*tab).await,
             Action::CloseTab { tab } => self.close_tab(*tab).await,
             Action::ReadArticle { part } => self.read_article(*part).await,
+            Action::ReadPdf { part } => self.read_pdf(*part).await,
             Action::ReadHtml { part } => self.read_html(*part).await,
             Action::ReadOptions { target, part } => self.read_options(target, *part).await,
             Action::Find { text } => self.find(text).await,

@@ -11,6 +11,7 @@ from typing import Any
 from mcp import types
 
 from .. import AsyncGuard, MaskAgentError, _native
+from .._firefox.tab import FirefoxTab
 from .._lockstep import drive
 from .._opening import BrowserSetup, open_page
 from .._options import guard_json
@@ -73,7 +74,10 @@ class MaskedBrowser:
 
     def _is_gone(self, guard: AsyncGuard) -> bool:
         """The guard gets over a pop-up that has closed by itself."""
-        return self._was_lost or (guard.page.is_closed() and not guard.page.context.pages)
+        page = guard._browser.page
+        if isinstance(page, FirefoxTab):
+            return self._was_lost or page.session.is_closed
+        return self._was_lost or (page.is_closed() and not page.context.pages)
 
     async def call(
         self, name: str, arguments: dict[str, Any], has_elicitation: bool

@@ -38,6 +38,13 @@ def _address(_: click.Context, __: click.Parameter, address: str | None) -> str 
 
 def browser_flags(function: F) -> F:
     return flags(
+        click.option(
+            "--browser",
+            type=click.Choice(["chromium", "firefox"], case_sensitive=False),
+            default="chromium",
+            show_default=True,
+            help="The browser to start.",
+        ),
         click.option("--headed", is_flag=True, help="Show the browser's window."),
         click.option(
             "--profile",
@@ -66,6 +73,8 @@ def take_browser_setup(given: dict[str, Any]) -> BrowserSetup:
             "--cdp leaves the browser's settings alone, so it takes no "
             "--profile, --storage-state, --viewport or --proxy."
         )
+    if setup.browser == "firefox" and (setup.cdp or setup.storage_state):
+        raise click.UsageError("Firefox takes no --cdp or --storage-state. Use --profile.")
     if setup.tab is not None and not setup.cdp:
         raise click.UsageError("--tab needs --cdp.")
     if setup.profile and setup.storage_state:

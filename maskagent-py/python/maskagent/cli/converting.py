@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .. import MaskAgentError, Redactor, _native
-from .._decoding import lossless_codec
+from .._decoding import is_picture, lossless_codec
 from .._files import make_folder, replacing
 from .._options import to_json
 from .._surrogates import Surrogates
@@ -22,6 +22,7 @@ from .terminal import note
 CHUNK = 1 << 18
 # A message is held in memory whole.
 MAX_MAIL = 256_000_000
+MAX_PICTURE = 256_000_000
 
 
 @dataclass
@@ -41,6 +42,9 @@ class Converter:
     def pieces(self, source: BinaryIO, name: str) -> Iterator[bytes]:
         """The new content. `used_columns` is known by the first piece."""
         head = source.read(CHUNK)
+        if is_picture(head):
+            yield self._picture(head + source.read(MAX_PICTURE), name)
+            return
         form = self.form or _native.file_format(name, head)
         options = {"mode": self.mode, "columns": self.columns}
         if form == "mail":
@@ -59,6 +63,18 @@ class Converter:
         yield piece.encode(codec, errors)
         if text.seen and codec == "utf-8" and self.mode != "restore":
             self.say(f"maskagent: {name} is not UTF-8, and was read as Windows-1252")
+
+    def _picture(self, content: bytes, name: str) -> bytes:
+        if len(content) > MAX_PICTURE:
+            raise MaskAgentError(f"{name} has over {MAX_PICTURE // 10**6} MB", "limit")
+        if self.mode == "restore":
+            self.say(f"maskagent: {name} is a picture, in which what is covered stays covered")
+            return content
+        cover = self.redactor.mask_image if self.mode == "mask" else self.redactor.redact_image
+        try:
+            return cover(content)
+        except MaskAgentError as error:
+            raise MaskAgentError(f"{name}: {error}", error.kind) from None
 
     def _mail(self, content: bytes, options: str, name: str) -> bytes:
         if len(content) > MAX_MAIL:

@@ -10,13 +10,13 @@ import click
 from .. import AsyncGuard, MaskAgentError
 from .._launch import find_chromium
 from .._models import PROVIDERS
-from .._opening import open_page
+from .._opening import BrowserSetup, open_in_chromium
 from .inputs import server_flags
 from .terminal import printable
 
 
 async def _browser() -> str:
-    async with open_page(None) as page:
+    async with open_in_chromium(None, BrowserSetup()) as page:
         await AsyncGuard(page).observe()
         version = page.context.browser.version if page.context.browser else ""
         return f"Chromium {version} at {find_chromium() or 'the path that Playwright manages'}"

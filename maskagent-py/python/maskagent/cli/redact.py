@@ -59,7 +59,7 @@ def redact(
     detector: object,
 ) -> None:
     """Copy FILE, a folder or standard input, with labels such as [EMAIL] for personal data. Every
-    other byte stays as it was."""
+    other byte stays as it was. A picture gets black boxes, and loses its metadata."""
     options = {**options_from(options_file), "detector": detector}
     columns = dict(pair(text, "--column") for text in column)
     _check_apart(vault, output)

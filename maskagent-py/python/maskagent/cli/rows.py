@@ -27,6 +27,8 @@ from .terminal import ask, note
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
+    from .._firefox.tab import FirefoxTab
+
 # So many rows in a row that fail with no word from the page mean that the recording no longer fits.
 MAX_FAILURES = 5
 ENTRIES = ("TYPE", "SELECT", "FILL", "CLEAR", "CHECK", "SCROLL", "HOVER", "WAIT")
@@ -89,12 +91,14 @@ class Entering:
             self.setup.options["approve"] += (f"{confirmation.reason}@{confirmation.site}",)
         return bool(answer)
 
-    async def _replay(self, page: Page, recording: dict[str, Any], cells: dict[str, str]) -> Result:
+    async def _replay(
+        self, page: Page | FirefoxTab, recording: dict[str, Any], cells: dict[str, str]
+    ) -> Result:
         options = self.setup.options | {"data": self.setup.options["data"] | cells}
         async with AsyncAgent(page, self.setup.model, **options) as agent:
             return await agent.replay(recording)
 
-    async def _enter(self, page: Page, start: str, row: Row) -> tuple[str, str | None]:
+    async def _enter(self, page: Page | FirefoxTab, start: str, row: Row) -> tuple[str, str | None]:
         """Returns the row's status, and its cause."""
         if row["problem"]:
             self.journal.note(row, "invalid", error=row["problem"])

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::chromium::{Cdp, Chromium};
 use super::survey::listening_nodes;
+use super::{Cdp, Chromium};
 use crate::error::Result;
 
 const CHANGES: [&str; 2] = ["change", "input"];

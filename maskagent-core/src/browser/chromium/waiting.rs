@@ -2,15 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::activity::Activity;
-use super::chromium::{Cdp, Chromium};
-use super::{Notice, OpenDialog};
+use super::{Cdp, Chromium};
+use crate::browser::activity::{Activity, Watched};
+use crate::browser::{Notice, OpenDialog};
 use crate::error::{ErrorKind, Result};
 
-/// How long the DOM must stay unchanged to count as settled, in milliseconds.
-const QUIET: u64 = 40;
-/// How long to wait for a DOM that keeps changing.
-const RESTLESS: u64 = 1_200;
 const MAX_WORLDS: usize = 256;
 const MAX_DIALOGS: usize = 10;
 /// They are on only during an action or a run. Otherwise their events would just pile up.
@@ -99,7 +95,8 @@ impl<C: Cdp> Chromium<C> {
     }
 
     async fn finish(&mut self) -> Result<()> {
-        self.wait().await?;
+        let top_frame = self.top_frame().await?;
+        self.wait_until_calm(&top_frame).await?;
         if let Some(url) = self.activity.opened.take() {
             let mut ids = self.opened_tabs().await?;
             ids.retain(|id| !self.tabs.contains(id));
@@ -119,29 +116,15 @@ impl<C: Cdp> Chromium<C> {
         }
         Ok(())
     }
+}
 
-    async fn wait(&mut self) -> Result<()> {
-        let top_frame = self.top_frame().await?;
-        let request = json!({"op": "settle", "quiet": QUIET, "most": 10 * QUIET}).to_string();
-        let (mut waited, mut was_busy) = (0, false);
-        loop {
-            let state = match self.script(None, &request).await {
-                Ok(answer) => serde_json::from_str(&answer).unwrap_or(Value::Null),
-                // The document went away while it was being watched.
-                Err(error) if error.kind() == ErrorKind::Browser => Value::Null,
-                Err(error) => return Err(error),
-            };
-            waited += state["waited"].as_u64().unwrap_or(QUIET).max(QUIET);
-            self.note_events().await?;
-            self.activity.expects_download |=
-                state["downloading"] == true && !self.activity.has_new_download;
-            let busy = self.activity.patience(&top_frame);
-            // A reply that has just arrived needs one more round to show.
-            let calm = !was_busy && state["calm"] == true;
-            was_busy = busy > 0;
-            if waited >= busy.max(if calm { 0 } else { RESTLESS }) {
-                return Ok(());
-            }
-        }
+impl<C: Cdp> Watched for Chromium<C> {
+    async fn ask_top_frame(&mut self, request: &str) -> Result<String> {
+        self.script(None, request).await
+    }
+
+    async fn activity_after(&mut self, _: &Value) -> Result<&mut Activity> {
+        self.note_events().await?;
+        Ok(&mut self.activity)
     }
 }

@@ -2,12 +2,10 @@
 
 use serde_json::json;
 
-use super::Key;
-use super::chromium::{Cdp, Chromium, text_at};
+use super::{Cdp, Chromium, text_at};
+use crate::browser::Key;
+use crate::browser::shared::drag_path;
 use crate::error::Result;
-
-/// Libraries start a drag only after a few moves.
-const DRAG_MOVES: u32 = 8;
 
 impl<C: Cdp> Chromium<C> {
     pub(super) async fn mouse(&mut self, event: &str, [x, y]: [f64; 2], held: bool) -> Result<()> {
@@ -32,9 +30,7 @@ impl<C: Cdp> Chromium<C> {
         self.cdp.send(None, "Input.setInterceptDrags", json!({"enabled": true})).await?;
         self.mouse("mouseMoved", from, false).await?;
         self.mouse("mousePressed", from, true).await?;
-        for step in 1..=DRAG_MOVES + 1 {
-            let share = (f64::from(step) / f64::from(DRAG_MOVES)).min(1.0);
-            let at = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
+        for at in drag_path(from, to) {
             self.mouse("mouseMoved", at, true).await?;
             self.note_events().await?;
             if self.activity.dragged.is_some() {

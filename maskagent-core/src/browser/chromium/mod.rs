@@ -1,9 +1,18 @@
 //! A [`Browser`] over the Chrome DevTools Protocol, so that every host drives Chromium alike.
 
+mod events;
+mod input;
+mod listeners;
+mod survey;
+mod tabs;
+mod waiting;
+
 use foldhash::{HashMap, HashSet};
 use serde_json::{Value, json};
 
-use super::activity::{Activity, CdpEvent};
+pub use self::events::{CDP_EVENTS, CdpEvent};
+use super::activity::Activity;
+use super::shared::{MAX_SCRIPT_TIME, up_to_dialog, with_time_limit};
 use super::{Browser, BrowserCall, PAGE_SCRIPT};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -17,7 +26,7 @@ pub trait Cdp {
     /// frame that has this id.
     async fn send(&mut self, target: Option<&str>, method: &str, params: Value) -> Result<Value>;
 
-    /// The [`CDP_EVENTS`](super::CDP_EVENTS) that the tab has sent since the last call.
+    /// The [`CDP_EVENTS`] that the tab has sent since the last call.
     async fn events(&mut self) -> Result<Vec<CdpEvent>>;
 
     /// Connects to the tab with this target id instead: the first one, or one opened since.
@@ -26,12 +35,9 @@ pub trait Cdp {
     }
 }
 
-/// In milliseconds.
-const MAX_SCRIPT_TIME: u32 = 10_000;
-
 /// The page script, running in one document.
 #[derive(Clone)]
-pub(super) struct World {
+struct World {
     pub target: Option<String>,
     pub context: Value,
     pub script: String,
@@ -40,22 +46,22 @@ pub(super) struct World {
 
 /// Drives a Chromium tab through a [`Cdp`] connection.
 pub struct Chromium<C> {
-    pub(super) cdp: C,
-    pub(super) top_frame: Option<String>,
-    pub(super) worlds: HashMap<String, World>,
+    cdp: C,
+    top_frame: Option<String>,
+    worlds: HashMap<String, World>,
     /// For each child frame, the target of the frame around it.
-    pub(super) parents: HashMap<String, Option<String>>,
-    pub(super) activity: Activity,
+    parents: HashMap<String, Option<String>>,
+    activity: Activity,
     /// For each script, the nodes that it was told of.
-    pub(super) noted: HashMap<String, HashSet<i64>>,
+    noted: HashMap<String, HashSet<i64>>,
     /// The tabs that were open before the action.
-    pub(super) tabs: Vec<String>,
-    pub(super) in_run: bool,
+    tabs: Vec<String>,
+    in_run: bool,
     /// The DevTools domains that send the tab's events are enabled.
-    pub(super) listening: bool,
+    listening: bool,
 }
 
-pub(super) fn text_at(value: &mut Value, pointer: &str) -> Result<String> {
+fn text_at(value: &mut Value, pointer: &str) -> Result<String> {
     if let Some(thrown) = value.pointer("/exceptionDetails/exception/description") {
         let line = thrown.as_str().and_then(|text| text.lines().next()).unwrap_or_default();
         return Err(Error::new(ErrorKind::Browser, format!("the page script failed: {line}")));
@@ -88,7 +94,7 @@ impl<C: Cdp> Chromium<C> {
         }
     }
 
-    pub(super) async fn top_frame(&mut self) -> Result<String> {
+    async fn top_frame(&mut self) -> Result<String> {
         if let Some(id) = &self.top_frame {
             return Ok(id.clone());
         }
@@ -96,7 +102,7 @@ impl<C: Cdp> Chromium<C> {
         Ok(self.top_frame.insert(text_at(&mut tree, "/frameTree/frame/id")?).clone())
     }
 
-    pub(super) async fn frame_id(&mut self, frame: Option<&str>) -> Result<String> {
+    async fn frame_id(&mut self, frame: Option<&str>) -> Result<String> {
         match frame {
             Some(frame) => Ok(frame.to_owned()),
             None => self.top_frame().await,
@@ -129,7 +135,7 @@ impl<C: Cdp> Chromium<C> {
     }
 
     /// Calls a function of the page script, installing the script first if the document is new.
-    pub(super) async fn invoke(
+    async fn invoke(
         &mut self,
         frame: Option<&str>,
         function: &str,
@@ -163,7 +169,7 @@ impl<C: Cdp> Chromium<C> {
         }
     }
 
-    pub(super) async fn script(&mut self, frame: Option<&str>, request: &str) -> Result<String> {
+    async fn script(&mut self, frame: Option<&str>, request: &str) -> Result<String> {
         let (_, mut result) = self.invoke(frame, "handle", request.into()).await?;
         text_at(&mut result, "/result/value")
     }
@@ -181,10 +187,7 @@ impl<C: Cdp> Chromium<C> {
 
     async fn evaluate(&mut self, script: &str) -> Result<Value> {
         // The time limit ends a busy loop, and the race a promise that never settles.
-        let expression = format!(
-            "Promise.race([(async () => (0, eval)({}))(), new Promise((_, fail) => setTimeout(fail, {MAX_SCRIPT_TIME}, 'it took too long'))])",
-            json!(script)
-        );
+        let expression = with_time_limit(script);
         let params = json!({"expression": expression, "awaitPromise": true, "returnByValue": true, "timeout": MAX_SCRIPT_TIME});
         let mut result = self.cdp.send(None, "Runtime.evaluate", params).await?;
         let thrown = &result["exceptionDetails"]["exception"];
@@ -194,14 +197,6 @@ impl<C: Cdp> Chromium<C> {
             }
             None => Ok(result["result"]["value"].take()),
         }
-    }
-}
-
-/// Input that makes the page open a dialog has done its work.
-fn up_to_dialog(outcome: Result<()>) -> Result<Value> {
-    match outcome {
-        Err(error) if error.kind() != ErrorKind::Dialog => Err(error),
-        _ => Ok(Value::Null),
     }
 }
 

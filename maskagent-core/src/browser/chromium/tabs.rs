@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Tab;
-use super::activity::Activity;
-use super::chromium::{Cdp, Chromium, text_at};
+use super::{Cdp, Chromium, text_at};
+use crate::browser::Tab;
+use crate::browser::activity::Activity;
 use crate::error::{Error, ErrorKind, Result};
 
 impl<C: Cdp> Chromium<C> {

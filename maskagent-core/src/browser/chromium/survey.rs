@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::chromium::{Cdp, Chromium, World, text_at};
+use super::{Cdp, Chromium, World, text_at};
 use crate::error::{ErrorKind, Result, error};
 
 const CLICKS: [&str; 7] =
