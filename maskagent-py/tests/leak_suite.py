@@ -123,8 +123,8 @@ PLACEMENTS = {
         BOTH,
     ),
     "canvas": (
-        "<canvas id=c></canvas><script>x = c.getContext('2d'); x.font = '28px sans-serif';"
-        "x.fillText('WORD', 9, 50)</script>",
+        "<canvas id=c width=420></canvas><script>x = c.getContext('2d');"
+        "x.font = '28px sans-serif'; x.fillText('EMAIL', 9, 50)</script>",
         PIXELS,
     ),
     "picture": ("<img src='PICTURE'>", PIXELS),
