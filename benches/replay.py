@@ -1,22 +1,20 @@
-"""A run with SmolLM2-1.7B against its replay, with other data, on a form that has changed since."""
+"""A run with SmolLM3-3B against its replay, with other data, on a form that has changed since."""
 
 from __future__ import annotations
 
 import statistics
 import time
-from urllib.parse import parse_qsl
 
 import demo_site
-import httpx2
-import local_ollama
+import local_llama
 from common import offline_page, table
-from maskagent import Agent, Guard, Ollama
+from maskagent import Agent, Guard, OpenAI
 
 ROUNDS = 3
 GOAL = "Fill out this contact form"
 FIRST = {"name": "Ann Keller", "email": "ann.keller@example.com", "phone": "+1 202 555 0143"}
 SECOND = {"name": "Zoe Quill", "email": "zoe@example.org", "phone": "+44 20 7946 0958"}
-CHANGED = b"""<!doctype html><title>Contact</title><form method=post>
+CHANGED = b"""<!doctype html><title>Contact</title><form method=post action=/contact>
 <label>Phone <input id=a7 name=phone type=tel required></label>
 <label>Email <input id=k2 name=email type=email required></label>
 <label>Full name <input id=z9 name=name required></label><button id=q4>Send</button></form>"""
@@ -24,32 +22,25 @@ CHANGED = b"""<!doctype html><title>Contact</title><form method=post>
 
 def main() -> None:
     received: dict[str, str] = {}
+    original = demo_site.contact_site(received)
 
     def changed(method: str, path: str, body: bytes) -> tuple[int, str, bytes]:
-        received.update(parse_qsl(body.decode()))
-        return 200, "text/html", CHANGED if method == "GET" else b"<p>Thank you"
+        return (200, "text/html", CHANGED) if method == "GET" else original(method, path, body)
 
     runs, replays, calls = [], [], 0
     with (
-        demo_site.serve(demo_site.contact_site(received)) as before,
+        demo_site.serve(original) as before,
         demo_site.serve(changed) as after,
         offline_page() as first,
     ):
         assert first.context.browser
         page = first.context.browser.new_page()
         for _ in range(ROUNDS):
-            # A server of its own each time, because Ollama would remember the prompt.
-            with local_ollama.serve(local_ollama.SMALL) as url:
-                name = local_ollama.SMALL.name
-                httpx2.post(
-                    f"{url}/api/generate",
-                    json={"model": name, "options": {"num_ctx": 8192}},
-                    timeout=600,
-                    trust_env=False,
-                ).raise_for_status()
+            # A server of its own each time, because it would remember the prompt.
+            with local_llama.serve(local_llama.SMOLLM3) as url:
                 page.goto(before)
                 began = time.perf_counter()
-                agent = Agent(page, Ollama(name, base_url=url), data=FIRST)
+                agent = Agent(page, OpenAI(local_llama.SMOLLM3.name, base_url=url), data=FIRST)
                 result = agent.run(GOAL)
                 runs.append(time.perf_counter() - began)
             assert (result.status, received) == ("complete", FIRST), result

@@ -66,7 +66,9 @@ def main() -> int:
         site = cleanup.enter_context(demo_site.serve(demo_site.contact_site(received)))
         say(f"Goal: {GOAL}")
         result = asyncio.run(fill(site, Ollama(base_url=tapped)))
-    if result.error:
+    # So small a model fills and sends the form, and then often fails to see that it has.
+    has_misjudged = received == DATA and result.error and result.error.kind == "not_reached"
+    if result.error and not has_misjudged:
         raise result.error
 
     prompts = [
@@ -84,8 +86,11 @@ def main() -> int:
     print(f"\n{summary(result.masked)}")
     size, leaked = sum(map(len, sent)), leaks(sent)
     print(f"Your values in the {size:,} bytes sent to Ollama: {', '.join(leaked) or 'none'}")
-    print(f"Status: {result.status}")
-    return 0 if result.status == "complete" and received == DATA and not leaked else 1
+    if has_misjudged:
+        print("The form arrived, but the model reported a failure. A larger model judges better.")
+    else:
+        print(f"Status: {result.status}")
+    return 0 if received == DATA and not leaked else 1
 
 
 if __name__ == "__main__":

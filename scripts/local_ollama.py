@@ -102,7 +102,8 @@ def serve(model: Model | Converted) -> Iterator[str]:
         probe.bind(("127.0.0.1", 0))
         host = f"127.0.0.1:{probe.getsockname()[1]}"
     url = f"http://{host}"
-    models = CACHE / "models"
+    # The demo picks the largest model that is installed, so the tests' large ones are kept apart.
+    models = CACHE / ("converted" if isinstance(model, Converted) else "models")
     models.mkdir(parents=True, exist_ok=True)
     settings = {"OLLAMA_HOST": host, "OLLAMA_MODELS": str(models), "OLLAMA_NO_CLOUD": "1"}
     environment = {**os.environ, **settings}

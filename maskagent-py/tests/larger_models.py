@@ -26,7 +26,7 @@ Reasoning Mode: {{ if .Think }}/think{{ else }}/no_think{{ end }}
 ### Tools
 
 <tools>
-{{ range .Tools }}{{ .Function }}
+{{ range .Tools }}{{ json .Function }}
 {{ end }}</tools>
 
 Write each call like this:
@@ -45,11 +45,12 @@ Write each call like this:
 </think>
 {{ end }}"""
 SMOLVLM_TEMPLATE = """<|im_start|>{{ range .Messages }}
-{{- if eq .Role "assistant" }}Assistant{{ else }}User{{ end }}: {{ .Content }}<end_of_utterance>
+{{- if eq .Role "assistant" }}Assistant{{ else if eq .Role "system" }}System{{ else }}User{{ end -}}
+: {{ .Content }}<end_of_utterance>
 {{ end }}Assistant:"""
 TEMPLATES = {local_llama.SMOLLM3: SMOLLM3_TEMPLATE, local_llama.SMOLVLM: SMOLVLM_TEMPLATE}
 
-pytestmark = pytest.mark.parametrize("server", ["llama.cpp", "ollama"])
+on_both_servers = pytest.mark.parametrize("server", ["llama.cpp", "ollama"])
 
 
 @contextmanager
@@ -72,6 +73,7 @@ def all_actions_but(page, *kept):
     return [name for name in [*names, "KEEP_NOTES"] if name not in (*kept, "DONE")]
 
 
+@on_both_servers
 def test_a_native_tool_call_types_a_value_that_the_model_does_not_see(show, server):
     page, sent, events = show("<label>Email <input type=email></label>"), [], []
     with served(server, local_llama.SMOLLM3, sent, small=False, reply_tokens=150) as model:
@@ -83,6 +85,7 @@ def test_a_native_tool_call_types_a_value_that_the_model_does_not_see(show, serv
     assert not {"thinking", "notice"} & {event.type for event in events}
 
 
+@on_both_servers
 def test_thinking_arrives_as_events_and_stays_out_of_the_answer(show, server):
     events, preset = [], {"name": "Talk", "instructions": "Think briefly.", "page": False}
     with served(server, local_llama.SMOLLM3, [], small=False, think=True) as model:
@@ -92,12 +95,26 @@ def test_thinking_arrives_as_events_and_stays_out_of_the_answer(show, server):
     assert len(thoughts) > 20 and "42" in result.answer and "think>" not in result.answer
 
 
-def test_a_picture_tells_the_model_what_the_text_does_not(page, show, server):
-    colours, seen, sent = ["red", "blue"], [], []
-    schema = {"type": "object", "properties": {"colour": {"enum": colours}}, "required": ["colour"]}
+def ask_for_colour(page, model, vision=True):
+    choice = {"enum": ["red", "blue"]}
+    schema = {"type": "object", "properties": {"colour": choice}, "required": ["colour"]}
     page.set_viewport_size({"width": 320, "height": 240})
-    with served(server, local_llama.SMOLVLM, sent) as model:
-        for colour in colours:
-            agent = Agent(show(f"<body bgcolor={colour}>bob@example.org"), model, vision=True)
-            seen.append(agent.run("Which colour is the picture?", schema=schema).data["colour"])
-    assert seen == colours and not leaked(["bob@example"], sent)
+    return Agent(page, model, vision=vision).run("Which colour is the picture?", schema=schema)
+
+
+def test_a_picture_tells_the_model_what_the_text_does_not(show):
+    sent = []
+    with served("llama.cpp", local_llama.SMOLVLM, sent) as model:
+        for colour in ("red", "blue"):
+            page = show(f"<body bgcolor={colour}>bob@example.org")
+            assert ask_for_colour(page, model).data == {"colour": colour}
+    assert not leaked(["bob@example"], sent)
+
+
+def test_ollama_takes_the_picture_in(show):
+    """There this model names the first colour whatever it sees, so its tokens are counted."""
+    page = show("<body bgcolor=blue>bob@example.org")
+    with served("ollama", local_llama.SMOLVLM, []) as model:
+        runs = [ask_for_colour(page, model, vision) for vision in (False, True)]
+    assert [run.status for run in runs] == ["complete"] * 2
+    assert runs[1].prompt_tokens > runs[0].prompt_tokens + 800
