@@ -47,7 +47,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--base-url")
     parser.add_argument("--allow-remote", action="store_true")
     parser.add_argument("--tasks", type=listed, help="with commas, or `development`")
-    parser.add_argument("--seeds", type=listed, default=["1"], help="with commas")
+    parser.add_argument("--seeds", type=listed, default=["1", "2"], help="with commas")
     parser.add_argument(
         "--players", type=listed, default=["agent", "unmasked"], help=",".join(PLAYERS)
     )
