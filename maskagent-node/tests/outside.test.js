@@ -49,12 +49,19 @@ for (const [adapter, launch] of Object.entries(LAUNCHERS)) {
       );
       await browser.page.goto(
         site.add(`<input id=note value=draft><button onclick="window.open('/popup', 'login', 'width=400,height=400')">Sign in</button>
-          <script>onmessage = ({ data }) => document.body.append(data)</script>`),
+          <p id=state></p>
+          <script>
+            const show = (text, left) => {
+              state.textContent = left > 0 ? left : text;
+              if (left > 0) setTimeout(show, 10, text, left - 1);
+            };
+            onmessage = ({ data }) => show(data, 15);
+          </script>`),
       );
       const steps = [click("button"), { type: "BACK" }, click("button"), click("#yes")];
       const { results, text } = await browser.inside(acting, {}, ...steps);
       assert.match(results.join("\n"), /opened a pop-up.*\nclosed the pop-up.*\n.*opened a pop-up/);
-      assert.match(text, /Signed in/);
+      assert.match(text, /Signed in/, results.join("\n"));
       assert.equal(await browser.page.evaluate("note.value"), "draft");
     });
 

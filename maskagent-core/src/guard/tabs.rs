@@ -186,6 +186,12 @@ impl Tabs {
         result: &Result<T>,
     ) -> Result<bool> {
         let is_closed = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::PageClosed);
-        Ok(is_closed && self.current > OWN && self.leave(browser).await?)
+        if !(is_closed && self.current > OWN && self.leave(browser).await?) {
+            return Ok(false);
+        }
+        // A pop-up's last act is often a message to its opener, which may still be reacting to it.
+        browser.perform(BrowserCall::Begin).await?;
+        browser.wait_until_settled().await?;
+        Ok(true)
     }
 }
