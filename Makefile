@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 PROFILE ?= release
 
-.PHONY: demo check test test-models lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay bench-applications format
+.PHONY: demo check test test-models test-spark fuzz lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay bench-applications format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -13,7 +13,7 @@ demo: build
 # The linters, and every test that needs no browser or model, on unoptimised builds.
 check: PROFILE = dev
 check: lint
-	cargo test --locked -q -p maskagent-core --features mail,reqwest
+	cargo test --locked -q -p maskagent-core -p maskagent-fuzz --features maskagent-core/reqwest
 	node --test maskagent-node/tests/redactor.test.js maskagent-node/tests/vault.test.js
 	$(BIN)/pytest -q -m "not browser_or_model"
 
@@ -22,7 +22,7 @@ test: lint masking-off
 	$(BIN)/python scripts/tools.py chromium_languages
 	$(BIN)/python scripts/tools.py firefox
 	$(BIN)/python scripts/tools.py tesseract
-	cargo test --locked -p maskagent-core --features mail,reqwest
+	cargo test --locked -p maskagent-core -p maskagent-fuzz --features maskagent-core/reqwest
 	npm test
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
@@ -30,6 +30,26 @@ test: lint masking-off
 test-models: build
 	$(BIN)/python scripts/tools.py chromium
 	$(BIN)/pytest -q maskagent-py/tests/larger_models.py
+
+# The Spark example, which takes Java 17 or later and 450 MB to download.
+test-spark: build
+	$(BIN)/pip install -q pyspark
+	$(BIN)/pytest -q maskagent-py/tests/with_spark.py
+
+# Runs each target under libFuzzer for SECONDS. It needs a C++ compiler. An input that fails is
+# written to target/fuzzing, and belongs among the seeds once the fault is mended.
+TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
+SECONDS ?= 520
+HOST = $(shell rustc --print host-tuple)
+COVERAGE := level=3 inline-8bit-counters pc-table trace-compares
+fuzz:
+	RUSTFLAGS="-Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)" \
+		cargo build --locked --profile fuzz --target $(HOST) -p maskagent-fuzz --features libfuzzer
+	for name in $(TARGETS); do \
+		mkdir -p target/fuzzing/$$name; \
+		FUZZ_TARGET=$$name target/$(HOST)/fuzz/maskagent-fuzz target/fuzzing/$$name fuzz/seeds/$$name \
+			-max_total_time=$(SECONDS) -max_len=3000 -timeout=10 -artifact_prefix=target/fuzzing/$$name- || exit 1; \
+	done
 
 lint: build build-npm
 	npm run -s extension

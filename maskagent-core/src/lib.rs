@@ -31,6 +31,7 @@
 // Each module imports only from those above it. `tests/layers.rs` checks that.
 mod order;
 mod text;
+mod threads;
 
 mod error;
 

@@ -96,9 +96,9 @@ fn long_texts_and_streams_lose_nothing_at_their_seams() {
     let long_secret =
         format!("password: {}\n", (0..150_000).map(|n| format!("x{n}")).collect::<String>());
     let text: String =
-        (0..20_000).map(line).chain([long_secret]).chain((0..100).map(line)).collect();
+        (0..30_000).map(line).chain([long_secret]).chain((0..100).map(line)).collect();
     let redacted = |n: usize| format!("{n} é [EMAIL] paid with [CARD]\r\n");
-    let expected: String = (0..20_000)
+    let expected: String = (0..30_000)
         .map(redacted)
         .chain(["password: [PASSWORD]\n".into()])
         .chain((0..100).map(redacted))

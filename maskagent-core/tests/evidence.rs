@@ -102,11 +102,11 @@ fn an_escaped_placeholder_is_restored_and_escaped_alike() {
 fn a_stream_keeps_a_tables_headings() {
     let mut stream = Redactor::default().into_redact_stream();
     let mut redacted = stream.push("Export\n\nnote,member number\n");
-    for row in 0..4_000 {
+    for row in 0..13_000 {
         redacted += &stream.push(&format!("{},7{row:05}\n", "-".repeat(180)));
     }
     redacted += &stream.finish();
-    assert_eq!(redacted.matches(",[MEMBER_ID]\n").count(), 4_000);
+    assert_eq!(redacted.matches(",[MEMBER_ID]\n").count(), 13_000);
     assert_eq!(redacted.matches("member number").count(), 1);
 }
 

@@ -174,7 +174,7 @@ fn streamed(redactor: &mut Redactor, text: &str, mode: Mode) -> String {
 
 #[test]
 fn headings_hold_to_the_end_of_a_long_stream() {
-    let filler = "x".repeat(150);
+    let filler = "x".repeat(320);
     let rows = |row: &dyn Fn(usize) -> String| (0..7000).map(row).collect::<String>();
     for text in [
         format!("id,note,password\r\n{}", rows(&|n| format!("{n},\"a\r\n{filler}\",hush {n}\r\n"))),

@@ -1,5 +1,6 @@
 //! `maskagent._native`. Structured values cross as JSON, and the typed API is written in Python.
 
+mod column;
 mod detector;
 mod fork;
 mod redactor;

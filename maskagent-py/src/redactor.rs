@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use maskagent_core::host::Span;
 use maskagent_core::{self as core, VaultKey, host};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use crate::{detector, fork, from_json, raise, to_json};
+use crate::{column, detector, fork, from_json, raise, to_json};
 
 #[pyclass(frozen)]
 pub struct Redactor(pub host::SharedRedactor);
@@ -26,6 +27,17 @@ fn names<'a, 'py>(
 
 fn findings(text: &str, spans: Vec<Span>) -> core::Result<Vec<core::Finding>> {
     core::Finding::from_units(text, host::Unit::CodePoint, spans)
+}
+
+fn convert_many(
+    redactor: &mut core::Redactor,
+    mode: &str,
+    texts: &[impl AsRef<str> + Sync],
+) -> core::Result<Vec<String>> {
+    match mode {
+        "mask" => Ok(redactor.mask_many(texts)?.into_iter().map(String::from).collect()),
+        _ => redactor.redact_many(texts),
+    }
 }
 
 impl Redactor {
@@ -104,6 +116,27 @@ impl Redactor {
 
     fn redact(&self, py: Python, spans: Vec<Span>, text: &str) -> PyResult<String> {
         self.attempt(py, |redactor| redactor.redact_with(text, &findings(text, spans)?))
+    }
+
+    /// `mode` is "mask" or "redact".
+    fn convert_many(&self, py: Python, mode: &str, texts: Vec<String>) -> PyResult<Vec<String>> {
+        self.attempt(py, |redactor| convert_many(redactor, mode, &texts))
+    }
+
+    /// The same for the buffers of an Arrow column.
+    fn convert_column<'py>(
+        &self,
+        py: Python<'py>,
+        mode: &str,
+        offsets: &[u8],
+        content: &[u8],
+    ) -> PyResult<(Bound<'py, PyBytes>, Bound<'py, PyBytes>)> {
+        let texts = py.detach(|| column::texts(offsets, content));
+        let texts =
+            texts.ok_or_else(|| PyValueError::new_err("the column is damaged, or is not UTF-8"))?;
+        let (offsets, content) = self
+            .attempt(py, |redactor| Ok(column::buffers(&convert_many(redactor, mode, &texts)?)))?;
+        Ok((PyBytes::new(py, &offsets), PyBytes::new(py, content.as_bytes())))
     }
 
     fn restore(&self, py: Python, text: &str) -> PyResult<String> {
@@ -224,6 +257,10 @@ impl FileStream {
 
     fn finish(&mut self, py: Python) -> PyResult<String> {
         self.0.get().attempt(py, |redactor| self.1.finish(redactor))
+    }
+
+    fn flush(&mut self, py: Python) -> PyResult<String> {
+        self.0.get().attempt(py, |redactor| self.1.flush(redactor))
     }
 
     fn remarks(&self) -> String {

@@ -70,6 +70,16 @@ def test_a_custom_detector(run):
     ]
 
 
+def test_a_column_of_polars(run):
+    masked, labelled = run(sys.executable, "examples/python/with_polars.py").split("\n\n")[:2]
+    assert masked.splitlines()[1:] == [
+        "1,[PERSON_1] wrote from [EMAIL_1]",
+        "2,",
+        "3,Call [PERSON_1.first] on [PHONE_1]",
+    ]
+    assert labelled.splitlines()[1:3] == ["1,[PERSON] wrote from [EMAIL]", "2,"]
+
+
 def test_a_custom_tool(run, site, ollama):
     call = {"type": "TOOL", "name": "last_order", "arguments": {"email": "[EMAIL_1]"}}
     ollama.replies = [call, {"type": "DONE", "answer": "It is [PHONE_1]"}]

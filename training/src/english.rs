@@ -25,7 +25,10 @@ fn samples(
             token.traits = Traits(0);
         }
     }
-    let candidates = (0..tokens.len()).filter(|&index| features::is_candidate(&tokens, index));
+    let candidates = (0..tokens.len()).filter(|&index| {
+        let before = tokens.get(index.wrapping_sub(1)).unwrap_or(&tokens::Token::EDGE);
+        features::is_candidate(before, &tokens[index])
+    });
     let sample = |index: usize| {
         let mut rows = Vec::new();
         features::features(&example.text, &tokens, index, |row| rows.push(row));

@@ -9,10 +9,14 @@ mod english;
 #[path = "../../maskagent-core/src/detect/words/features.rs"]
 mod features;
 mod inputs;
+#[path = "../../maskagent-core/src/detect/words/layers.rs"]
+mod layers;
 #[allow(dead_code)]
 #[path = "../../maskagent-core/src/detect/words/lexicon.rs"]
 mod lexicon;
 mod network;
+#[path = "../../maskagent-core/src/order.rs"]
+mod order;
 #[allow(dead_code, unused_imports)]
 #[path = "../../maskagent-core/src/text/mod.rs"]
 mod text;

@@ -77,9 +77,13 @@ function nameOf(element: Element, role: string): string {
   return text.length <= 120 && /[\p{L}\p{N}]/u.test(text) ? clip(text) : "";
 }
 
-export function describeControl(element: Element, role: string, ref: number): PageNode {
-  const node: PageNode = { role, ref, start: 0, end: 0 };
-  node.rect = toRect(element.getBoundingClientRect());
+export function describeControl(
+  element: Element,
+  role: string,
+  ref: number,
+  box = element.getBoundingClientRect(),
+): PageNode {
+  const node: PageNode = { role, ref, start: 0, end: 0, rect: toRect(box) };
   const states = statesOf(element, role);
   if (states.length) node.states = states;
   if (isField(role) || role === "slider") node.field = describeField(element);
@@ -90,7 +94,7 @@ export function describeControl(element: Element, role: string, ref: number): Pa
     node.name = (isItsValue ? "" : node.facts.label) || undefined;
   } else node.name = nameOf(element, role) || undefined;
   if (role === "radio" || role === "option") node.group = groupOf(element) || undefined;
-  if (element instanceof HTMLAnchorElement && element.href) node.href = clip(element.href);
+  if (element instanceof HTMLAnchorElement) node.href = clip(element.href) || undefined;
   return node;
 }
 

@@ -6,7 +6,8 @@ import type { Rect } from "./model";
 const MAX_ATTRIBUTE = 4000;
 
 export function clip(text: string | null | undefined): string {
-  return (text ?? "").slice(0, MAX_ATTRIBUTE).replace(/\s+/g, " ").trim();
+  if (!text) return "";
+  return text.slice(0, MAX_ATTRIBUTE).replace(/\s+/g, " ").trim();
 }
 
 export function attribute(element: Element, name: string): string {
@@ -15,9 +16,9 @@ export function attribute(element: Element, name: string): string {
 
 /** The parent as rendered: a slot, an element or a shadow host. */
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.assignedSlot ?? node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  return parent instanceof Element ? parent : null;
+  const parent = node.assignedSlot ?? node.parentElement;
+  if (parent) return parent;
+  return node.parentNode instanceof ShadowRoot ? node.parentNode.host : null;
 }
 
 export function isInside(node: Element | null, ancestor: Element): boolean {

@@ -40,6 +40,11 @@ function seriesWithin(outer: number, step: string): number {
   return hash >>> 0;
 }
 
+/** This is several times as fast as `classList`, which makes an object for each element. */
+function firstClassOf(element: Element): string {
+  return /[^ \t\n\f\r]+/.exec(element.getAttribute("class") ?? "")?.[0] ?? "";
+}
+
 function zoneOf(element: Element): Zone {
   const isMailLink = element.localName === "a" && element.matches("[href^='mailto:']");
   if (isMailLink) return "mailLink";
@@ -50,8 +55,11 @@ function zoneOf(element: Element): Zone {
 function namesOf(element: Element): string {
   const parent = element.parentElement;
   const named = parent?.childElementCount === 1 ? [element, parent] : [element];
-  if (!named.some((one) => one.hasAttributes())) return "";
-  const names = named.flatMap((one) => NAMING.map((name) => one.getAttribute(name)));
+  const names: string[] = [];
+  for (const one of named) {
+    const present = one.getAttributeNames();
+    for (const name of NAMING) if (present.includes(name)) names.push(one.getAttribute(name) ?? "");
+  }
   return names.filter(Boolean).join(" ").slice(0, MAX_CELL);
 }
 
@@ -92,7 +100,7 @@ export class Witness {
     const tag = element.localName;
     const isCell = parent !== null && (tag === "td" || tag === "th" || this.rows.has(parent));
     // The class of a row often tells no more than whether it is odd or even.
-    const kind = tag === "tr" || tag === "li" ? "" : (element.classList[0] ?? "");
+    const kind = tag === "tr" || tag === "li" ? "" : firstClassOf(element);
     const column = isCell ? this.columnOf(element, parent) : "";
     const zone = outer.zone === "content" ? zoneOf(element) : outer.zone;
     const heading = isCell && zone !== "interface" ? this.headings.above(element) : undefined;

@@ -20,8 +20,8 @@ const UTILITY =
 /** Whether the element's text is a word such as `delete`, which an icon font draws as a picture. */
 export function isLigature(element: Element, style?: CSSStyleDeclaration): boolean {
   const only = element.firstChild;
-  if (!(only instanceof Text) || only.nextSibling || !/^\s*[a-z][a-z_\d]{1,39}\s*$/.test(only.data))
-    return false;
+  if (only?.nodeType !== Node.TEXT_NODE || only.nextSibling) return false;
+  if (!/^\s*[a-z][a-z_\d]{1,39}\s*$/.test((only as Text).data)) return false;
   const font = (style ?? getComputedStyle(element)).fontFamily.split(",")[0] ?? "";
   return ICON_FONT.test(font) || ICON_CLASS.test(element.getAttribute("class") ?? "");
 }

@@ -6,6 +6,8 @@ import { isRendered, parentOf, roots } from "./dom";
 const ROWS = "tr, li, article, [role=row], [role=listitem]";
 const FRAMEWORK = "nav, aside, header, [role=navigation], a[href]";
 const NAMING = ["role", "type", "name", "href", "placeholder"];
+const WORD = /[\p{L}\p{N}]+/gu;
+const WORDLESS = new Set(["TEXTAREA", "SELECT", "STYLE", "SCRIPT"]);
 const MAX_WORDS = 80;
 /** Text further away than this many ancestors, or in a taller box, says nothing about a control. */
 const NEAR_LEVELS = 4;
@@ -27,9 +29,10 @@ export interface Identity {
 
 function collectWords(node: Node, words: string[]): string[] {
   for (let child = node.firstChild; child && words.length < MAX_WORDS; child = child.nextSibling) {
-    if (child instanceof Text) {
-      words.push(...(child.data.slice(0, 400).match(/[\p{L}\p{N}]+/gu) ?? []));
-    } else if (!/^(TEXTAREA|SELECT|STYLE|SCRIPT)$/.test(child.nodeName)) collectWords(child, words);
+    if (child.nodeType === Node.TEXT_NODE) {
+      const text = (child as Text).data.slice(0, 400);
+      for (const word of text.match(WORD) ?? []) words.push(word);
+    } else if (!WORDLESS.has(child.nodeName)) collectWords(child, words);
   }
   return words;
 }
@@ -47,8 +50,12 @@ function ancestor(element: Element, levels: number): Element {
 }
 
 function cached<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as V;
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = make();
+    cache.set(key, value);
+  }
+  return value;
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
@@ -60,8 +67,10 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 /** Describes the page as it is at one moment. */
 export class Census {
   private readonly shapes = new Map<Element, string>();
+  private readonly names = new Map<Element, string>();
   private readonly texts = new Map<Element, string>();
   private readonly byTag = new Map<string, Map<string, Element[]>>();
+  private readonly sections = new Map<Element | undefined, string>();
   private headings: Element[] | undefined;
 
   shape(element: Element): string {
@@ -76,6 +85,10 @@ export class Census {
   }
 
   name(element: Element): string {
+    return cached(this.names, element, () => this.readName(element));
+  }
+
+  private readName(element: Element): string {
     const markup = NAMING.map((name) => element.getAttribute(name) ?? "").join(" ");
     const isField = element.matches("select, textarea, [contenteditable]");
     // The text of a list with an id of its own is its value, and changes when it is used.
@@ -100,9 +113,11 @@ export class Census {
     this.headings ??= [...document.querySelectorAll("h1, h2")].slice(0, 50).filter(isRendered);
     const isAbove = (heading: Element) =>
       heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const heading = this.headings.findLast(isAbove)?.textContent ?? "";
-    const route = location.pathname + location.hash.split("?")[0];
-    return `${route} ${heading.replace(/\(\d+\)/, "")}`;
+    const heading = this.headings.findLast(isAbove);
+    return cached(this.sections, heading, () => {
+      const route = location.pathname + location.hash.split("?")[0];
+      return `${route} ${(heading?.textContent ?? "").replace(/\(\d+\)/, "")}`;
+    });
   }
 
   /** The rendered elements that have the shape of `model`, in the page's order. */
@@ -126,9 +141,10 @@ export class Census {
     const named = controls.map((element) => {
       return { element, shape: this.shape(element), name: this.name(element), levels: 0 };
     });
+    const ancestors = new Ancestors(holders);
     for (const twins of groupBy(named, ({ shape, name }) => shape + name).values()) {
       const apart = levelsApart(twins.map(({ element }) => element));
-      for (const twin of twins) twin.levels = Math.max(apart, levelsToText(twin.element, holders));
+      for (const twin of twins) twin.levels = Math.max(apart, ancestors.levelsToText(twin.element));
     }
     return named.map(({ element, shape, name, levels }) => ({
       shape,
@@ -151,16 +167,38 @@ function levelsApart(twins: Element[]): number {
   return levels;
 }
 
-/** How far up a control's row is, or the nearest text that is no control's. `holders` hold controls. */
-function levelsToText(control: Element, holders: Set<Element>): number {
-  if (control.matches(ROWS)) return 0;
-  const row = control.closest(ROWS);
-  const isText = (node: Node) =>
-    !holders.has(node as Element) && /[\p{L}\p{N}]/u.test(node.textContent ?? "");
-  for (let levels = 1; levels <= NEAR_LEVELS; levels++) {
-    const at = ancestor(control, levels);
-    if (at === document.body || at.getBoundingClientRect().height > NEAR_HEIGHT) break;
-    if (at === row || (!row && [...at.childNodes].some(isText))) return levels;
+/** Neighbouring controls share their ancestors, each of which is looked at once. */
+class Ancestors {
+  private readonly tall = new Map<Element, boolean>();
+  private readonly worded = new Map<Element, boolean>();
+
+  /** `holders` hold controls. */
+  constructor(private readonly holders: Set<Element>) {}
+
+  private isTall(box: Element): boolean {
+    return cached(this.tall, box, () => box.getBoundingClientRect().height > NEAR_HEIGHT);
   }
-  return 0;
+
+  private hasOwnText(box: Element): boolean {
+    return cached(this.worded, box, () => {
+      for (let child = box.firstChild; child; child = child.nextSibling) {
+        const isControls = this.holders.has(child as Element);
+        if (!isControls && /[\p{L}\p{N}]/u.test(child.textContent ?? "")) return true;
+      }
+      return false;
+    });
+  }
+
+  /** How far up a control's row is, or the nearest text that is no control's. */
+  levelsToText(control: Element): number {
+    const row = control.closest(ROWS);
+    if (row === control) return 0;
+    let at = control;
+    for (let levels = 1; levels <= NEAR_LEVELS; levels++) {
+      at = parentOf(at) ?? at;
+      if (at === document.body || this.isTall(at)) break;
+      if (at === row || (!row && this.hasOwnText(at))) return levels;
+    }
+    return 0;
+  }
 }

@@ -10,6 +10,7 @@ import { labelOf, textOf } from "./fields";
 import { prepareForKeys, takeFocus } from "./focus";
 import { generators } from "./generators";
 import { hoverHost } from "./hover";
+import { Census } from "./identity";
 import { click, doubleClick, drag, hover, innermost, type Key, press, rightClick } from "./imitate";
 import { clickMissed, expectClick } from "./interception";
 import { Listeners } from "./listeners";
@@ -196,13 +197,14 @@ function answer(request: Request & { document?: string }): unknown {
       // For a screenshot, text that is overlooked would be left uncovered, so no shortcut is taken.
       const mayGenerate = request.watch ? () => true : generators();
       const outline = request.outline ? new Outline(refs, request.outline) : undefined;
-      refs.followAll();
+      const census = new Census();
+      refs.followAll(census);
       for (const field of request.privateDates)
         keepPrivate(refs.element(field) ?? document.documentElement);
       const reader = new Reader(refs, listeners, request.limits, reach, mayGenerate, outline);
       reader.read();
       const listed = reader.entries.flatMap(({ node }) => refs.bound(node.ref) ?? []);
-      refs.remember(listed);
+      refs.remember(listed, census);
       scene?.close();
       scene = request.watch ? new Scene(reader, refs, closedRoots) : undefined;
       closedRoots = [];

@@ -150,7 +150,7 @@ export class Reader {
       this.hidden(element);
       return;
     }
-    if (this.isDrawnByAnother(element)) return;
+    if ((tag === "select" || tag === "input") && this.isDrawnByAnother(element)) return;
 
     const inline = display.startsWith("inline") || display === "contents" || display === "ruby";
     const svgText = tag === "text" && element instanceof SVGElement;
@@ -187,7 +187,7 @@ export class Reader {
         row,
         pointer: pointer || outer.pointer || isLabel(element),
       };
-      this.content(element, style, visible, inner);
+      this.content(element, style, display, visible, inner);
       this.writer.inCell = wasInCell;
       if (visible && hasClosedRoot(element, style, box, outer.row) && !this.mayGenerate(element)) {
         const note = this.open({ role: "closed", start: 0, end: 0 }, element);
@@ -274,7 +274,7 @@ export class Reader {
   ): PageNode | undefined {
     if (role) {
       if (isField(role)) this.fields.add(element);
-      return describeControl(element, role, this.refs.of(element));
+      return describeControl(element, role, this.refs.of(element), box);
     }
     if (isLabel(element)) return this.describeLabel(element);
     const part = describePart(element, style, box, this.refs);
@@ -309,9 +309,9 @@ export class Reader {
     );
   }
 
-  private content(element: Element, style: CSSStyleDeclaration, shown: boolean, inner: Context) {
+  private content(element: Element, style: CSSStyleDeclaration, display: string, shown: boolean, inner: Context) {
     const generates = shown && this.mayGenerate(element);
-    if (shown && style.display.includes("list-item")) this.marker(element, style, generates);
+    if (shown && display.includes("list-item")) this.marker(element, style, generates);
     if (generates) this.generated(element, "::before");
     let keepsLines: boolean | undefined;
     let invisible: boolean | undefined;
@@ -339,11 +339,12 @@ export class Reader {
       for (const [box, field] of standIns(element.shadowRoot)) this.standIns.set(box, field);
       return element.shadowRoot.childNodes;
     }
-    if (element instanceof HTMLSlotElement) {
+    const tag = element.localName;
+    if (tag === "slot" && element instanceof HTMLSlotElement) {
       const assigned = element.assignedNodes();
       if (assigned.length) return assigned;
     }
-    if (element instanceof HTMLDetailsElement && !element.open) {
+    if (tag === "details" && element instanceof HTMLDetailsElement && !element.open) {
       return element.querySelectorAll(":scope > summary");
     }
     const children: Node[] = [];
@@ -435,7 +436,7 @@ function ancestorsOfWhatShows(): Set<Element> {
 }
 
 function isLabel(element: Element): element is HTMLLabelElement {
-  return element instanceof HTMLLabelElement && element.control !== null;
+  return element.localName === "label" && Boolean((element as HTMLLabelElement).control);
 }
 
 function isPoppedUp(list: Element): boolean {

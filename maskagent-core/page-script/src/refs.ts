@@ -139,8 +139,8 @@ export class Refs {
   }
 
   /** Notes what the controls of a view look like. */
-  remember(controls: Element[]): void {
-    const sightings = new Census().identify(controls).map((identity, index): Sighting => {
+  remember(controls: Element[], census: Census): void {
+    const sightings = census.identify(controls).map((identity, index): Sighting => {
       const element = controls[index] as Element;
       return { ...identity, ref: this.of(element), element, neighbours: [] };
     });
@@ -153,8 +153,7 @@ export class Refs {
   }
 
   /** Brings every ref up to date, before the page is read again. */
-  followAll(): void {
-    const census = new Census();
+  followAll(census: Census): void {
     const changed = [...this.sightings.values()].filter((seen) => !isUnchanged(seen, census));
     for (const neighbours of new Set(changed.map((seen) => seen.neighbours))) {
       this.follow(neighbours, census);

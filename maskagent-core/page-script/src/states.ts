@@ -8,12 +8,17 @@ const ARIA_STATES = "checked selected expanded pressed disabled required invalid
 const AFTER_ANYTHING = /(?:^|[-_])(selected|current|checked|unread|active|disabled|pressed)$/;
 /** Words that do so only alone or as a modifier, since `btn-open` is a button that opens. */
 const ALONE = /^(?:is-|.*--)?(on|open|expanded|enabled)$/;
+/** The last letters of all those words. */
+const ANY_STATE = /(?:ed|nt|ad|ve|en|on)(?:\s|$)/i;
 const NO_STATE = /[:[]|(^|[-_])(not?|non|un|has|status|badge|label|btn|button)[-_][a-z]+$/;
 const SYNONYMS: Record<string, string> = { active: "selected", open: "expanded", enabled: "on" };
 const PICKER = /date|calendar|picker|pickr/i;
 
 /** The states that an element's classes and its `data-state` name. */
 export function statesByClass(element: Element): string[] {
+  const names = `${element.getAttribute("class") ?? ""} ${element.getAttribute("data-state") ?? ""}`;
+  // Hardly any class names a state, and one test of them all settles that.
+  if (!ANY_STATE.test(names)) return [];
   const states: string[] = [];
   for (const name of [...element.classList, element.getAttribute("data-state") ?? ""]) {
     const lower = name.replace(/(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase();
@@ -81,7 +86,9 @@ function nativeStates(control: HTMLInputElement): string[] {
 export function statesOf(element: Element, role: string): string[] {
   // The input inside a list carries the ARIA of the whole.
   const holder = (role === "combobox" && element.querySelector("input[role=combobox]")) || element;
-  const states = ARIA_STATES.filter((state) => holder.getAttribute(`aria-${state}`) === "true");
+  const names = holder.getAttributeNames().filter((name) => name.startsWith("aria-"));
+  const isTrue = (state: string) => holder.getAttribute(`aria-${state}`) === "true";
+  const states = names.length > 0 ? ARIA_STATES.filter(isTrue) : [];
   if (holder.getAttribute("aria-expanded") === "false") states.push("collapsed");
   if (!/^(false)?$/.test(element.getAttribute("aria-current") ?? "")) states.push("current");
   if (element.localName === "summary") {

@@ -25,7 +25,9 @@ export function withoutWrappers(entries: Entry[], text: string): Entry[] {
   const dropped = new Set<Entry>();
   controls.forEach((outer, index) => {
     const [inner, further] = [controls[index + 1], controls[index + 2]];
-    if (!inner || !isInside(inner.element, outer.element)) return;
+    // What begins past a drawn control's text is not inside it, which spares most of the walks up the tree.
+    if (!inner || (outer.node.rect && inner.node.start > outer.node.end)) return;
+    if (!isInside(inner.element, outer.element)) return;
     if (
       further &&
       isInside(further.element, outer.element) &&

@@ -5,31 +5,33 @@ use super::labelled::{is_password_like, value_at};
 use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
 use super::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::{among, clipped, floor_boundary, is_word};
+use crate::text::{WordList, among, clipped, floor_boundary, is_word};
 
 /// In bytes.
 const MAX_QUESTION: usize = 120;
 const MAX_ANSWER: usize = 240;
 /// How many of an answer's words may come before the value, as in "Sure, I think it is".
 const MAX_LEAD: usize = 8;
-const YOURS: &str =
-    "your his her their ihr ihre ihren dein deine votre ton ta su tu seu sua tuo uw";
+const YOURS: WordList =
+    WordList::new("your his her their ihr ihre ihren dein deine votre ton ta su tu seu sua tuo uw");
 
 /// The last label in the question that ends at `end`, and where it starts.
 fn asked_for(text: &str, end: usize) -> Option<(usize, &'static Phrase)> {
-    let reach = &text[floor_boundary(text, end.saturating_sub(MAX_QUESTION))..end];
-    let question = reach.rsplit(['\n', '?', '!']).next()?;
-    let is_personal = question.split(' ').any(|word| among(word, YOURS));
+    let reach = floor_boundary(text, end.saturating_sub(MAX_QUESTION));
+    let mark = memchr::memrchr3(b'\n', b'?', b'!', &text.as_bytes()[reach..end]);
+    let question = &text[mark.map_or(reach, |at| reach + at + 1)..end];
+    let is_personal = question.split_ascii_whitespace().any(|word| YOURS.has(word));
     let start = end - question.len();
     let word_ends = question
         .char_indices()
         .rev()
         .filter(|&(at, c)| !is_word(c) && question[..at].ends_with(is_word));
-    [end].into_iter().chain(word_ends.map(|(at, _)| start + at)).find_map(|at| {
+    let earlier_ends = is_personal.then_some(word_ends).into_iter().flatten();
+    [end].into_iter().chain(earlier_ends.map(|(at, _)| start + at)).find_map(|at| {
         let (start, phrase) = phrase_before(text, at, Source::Text)?;
         let is_label =
             matches!(phrase.meaning, Meaning::Personal(..)) && phrase.strength == Strength::Label;
-        (is_label && (is_personal || at == end)).then_some((start, phrase))
+        is_label.then_some((start, phrase))
     })
 }
 

@@ -72,6 +72,14 @@ impl Run {
         run
     }
 
+    /// A quick test of whether the run at `start` could have so many digits. When in doubt, it says yes.
+    pub(super) fn may_have(bytes: &[u8], start: usize, digits: usize) -> bool {
+        let is_part = |byte: &&u8| matches!(byte, b'-'..=b'9' | b' ' | b'(' | b')');
+        // Up to three bytes stand between two groups.
+        let run = bytes[start..].iter().take(4 * digits).take_while(is_part);
+        run.filter(|byte| byte.is_ascii_digit()).nth(digits - 1).is_some()
+    }
+
     pub(super) fn digit_count(&self) -> usize {
         self.groups[..self.count].last().map_or(0, |group| group.total)
     }

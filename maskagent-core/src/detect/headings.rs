@@ -4,26 +4,34 @@ use super::Key;
 use super::label::label_before;
 use super::vocabulary::Meaning;
 use crate::kind::Kind;
-use crate::text::{among, clipped, fold, is_edge, is_word};
+use crate::text::{WordList, among, clipped, fold, is_edge, is_word};
 
 /// Roles that only a person has.
-const PEOPLE: &str = "person people author assignee reporter reviewer approver patient employee student \
+const PEOPLE: WordList = WordList::new(
+    "person people author assignee reporter reviewer approver patient employee student \
     teacher doctor physician nurse clinician prescriber attendee participant passenger guest applicant \
     candidate manager supervisor tenant spouse parent guardian commenter byline requester mitarbeiter bearbeiter \
     autor auteur employe paciente empleado dipendente сотрудник автор пациент 担当者 作者 患者 \
-    исполнитель ответственный сотрудники 负责人 员工 联系人 社員 담당자 작성자 환자 직원 الموظف المريض المؤلف";
+    исполнитель ответственный сотрудники 负责人 员工 联系人 社員 담당자 작성자 환자 직원 الموظف المريض المؤلف",
+);
 /// Roles that a company can have as well.
-const PARTIES: &str = "name user customer client contact member owner sender recipient from to cc by buyer \
+const PARTIES: WordList = WordList::new(
+    "name user customer client contact member owner sender recipient from to cc by buyer \
     seller payee payer provider agent lead organizer host kunde absender empfanger nom nombre nome naam \
     cliente usuario utilisateur клиент имя 客户 顧客 \
-    отправитель получатель пользователь покупатель контакт от кому 用户 发件人 名前 宛先 ユーザー 고객 이름 사용자 العميل المرسل المستخدم von";
+    отправитель получатель пользователь покупатель контакт от кому 用户 发件人 名前 宛先 ユーザー 고객 이름 사용자 العميل المرسل المستخدم von",
+);
 /// Things that are often named like people.
-const GOODS: &str = "product item sku model brand drug medication medicine vaccine status produkt produit producto produto prodotto товар 商品 产品 製品 상품 제품 المنتج";
-const THINGS: &str = "article manufacturer merchant vendor supplier company \
+const GOODS: WordList = WordList::new(
+    "product item sku model brand drug medication medicine vaccine status produkt produit producto produto prodotto товар 商品 产品 製品 상품 제품 المنتج",
+);
+const THINGS: WordList = WordList::new(
+    "article manufacturer merchant vendor supplier company \
     organization organisation allergen diagnosis state stage type \
     category label tag badge priority project repository branch milestone sprint template plan service \
     app application tool currency country region city department team language version artikel \
-    estado statut categorie categoria kategorie статус 状态 状態 상태 الحالة город 城市 公司 会社 회사 компания firma stadt";
+    estado statut categorie categoria kategorie статус 状态 状態 상태 الحالة город 城市 公司 会社 회사 компания firma stadt",
+);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {
@@ -64,12 +72,12 @@ fn words_of(text: &str) -> Vec<String> {
 
 fn subject_of(heading: &str) -> Subject {
     let subject = |word: &String| {
-        let is_in = |list| among(word, list) || among(word.trim_end_matches('s'), list);
+        let is_in = |list: &WordList| list.has(word) || list.has(word.trim_end_matches('s'));
         [
-            (PEOPLE, Subject::People),
-            (PARTIES, Subject::Parties),
-            (GOODS, Subject::Goods),
-            (THINGS, Subject::Things),
+            (&PEOPLE, Subject::People),
+            (&PARTIES, Subject::Parties),
+            (&GOODS, Subject::Goods),
+            (&THINGS, Subject::Things),
         ]
         .into_iter()
         .find_map(|(list, subject)| is_in(list).then_some(subject))

@@ -5,22 +5,26 @@
 
 use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
 use crate::kind::{Kind, Part};
-use crate::text::{among, clipped, is_edge};
+use crate::text::{WordList, among, clipped, is_edge};
 
 const MAX_KEY: usize = 160;
 /// Keys that leave it to the key around them to say what they hold.
 const PLAIN: &str = "value values text raw full formatted number address";
 /// Words that may follow a kind without changing it: `password_confirm` is still a password.
-const QUALIFIERS: &str =
-    "number no nr num confirm confirmation repeat again new old text plain hash value";
+const QUALIFIERS: WordList = WordList::new(
+    "number no nr num confirm confirmation repeat again new old text plain hash value",
+);
 /// First words that make a key a yes-or-no setting, as in `show_password`.
-const SWITCHES: &str = "is has show hide toggle require send use allow enable remember";
+const SWITCHES: WordList =
+    WordList::new("is has show hide toggle require send use allow enable remember");
 /// Keys that describe a password without holding one, as in `{"password": {"hint": …}}`.
 const ABOUT: &str =
     "type kind id length min max policy label placeholder hint description title format error";
 /// Keys whose object is a person.
-const PEOPLE: &str = "user customer client author owner person people contact member employee patient \
-    student sender recipient buyer seller profile passenger guest from to";
+const PEOPLE: WordList = WordList::new(
+    "user customer client author owner person people contact member employee patient \
+    student sender recipient buyer seller profile passenger guest from to",
+);
 
 /// The kind of value that a key names.
 #[derive(Clone)]
@@ -36,7 +40,7 @@ fn singulars(key: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_person(key: &str) -> bool {
-    singulars(key).any(|key| among(key, PEOPLE))
+    singulars(key).any(|key| PEOPLE.has(key))
 }
 
 /// Where each word of `snake_case` or `camelCase` starts.
@@ -51,7 +55,7 @@ fn ending(key: &str) -> Option<(usize, &'static Phrase)> {
     let found = singulars(key)
         .find_map(|key| phrase_before(key, key.len(), Source::Field).filter(is_whole));
     let last =
-        word_starts(key).next_back().filter(|&last| last > 0 && among(&key[last..], QUALIFIERS));
+        word_starts(key).next_back().filter(|&last| last > 0 && QUALIFIERS.has(&key[last..]));
     match (found, last) {
         (Some((start, _)), Some(last)) if start < last => found,
         (_, Some(last)) => ending(&key[..last]),
@@ -61,7 +65,7 @@ fn ending(key: &str) -> Option<(usize, &'static Phrase)> {
 
 fn is_switch(key: &str) -> bool {
     let Some(second) = word_starts(key).nth(1) else { return false };
-    among(key[..second].trim_matches(|c: char| !c.is_alphabetic()), SWITCHES)
+    SWITCHES.has(key[..second].trim_matches(|c: char| !c.is_alphabetic()))
 }
 
 impl Key {
@@ -69,15 +73,16 @@ impl Key {
     /// label the value best, such as "card number" for `number` inside `card`.
     pub(crate) fn read(parent: &str, key: &str) -> (String, Option<Self>) {
         let [parent, key] = [parent, key].map(|key| clipped(key, MAX_KEY));
+        if parent.is_empty() {
+            return (key.into(), Self::alone(key));
+        }
         let (after, before) = (format!("{parent} {key}"), format!("{key} {parent}"));
         let parent_is = |test: fn(&Self) -> bool| Self::alone(parent).as_ref().is_some_and(test);
         let names_kind = || ending(key).is_some_and(|(_, phrase)| phrase.meaning.kind().is_some());
         let (label, found) = match (ending(&after), ending(&before)) {
             _ if is_switch(key) => (key.into(), None),
             // In `{"user": {"name": …}}` the name is a person's, and must not be read as "user name".
-            _ if parent.is_empty() || (among(key, "name") && is_person(parent)) => {
-                (key.into(), ending(key))
-            }
+            _ if among(key, "name") && is_person(parent) => (key.into(), ending(key)),
             (found @ Some((start, _)), _) if start < parent.len() => (after, found),
             (_, found @ Some((0, _))) => (before, found),
             _ if among(key, PLAIN) && parent_is(Self::is_sure) => (parent.into(), ending(parent)),
@@ -86,13 +91,12 @@ impl Key {
             }
             _ => (key.into(), ending(key)),
         };
-        let key = found.and_then(|(_, phrase)| match &phrase.meaning {
-            Meaning::Personal(kind, part) => {
-                Some(Self { kind: kind.clone(), part: *part, strength: phrase.strength })
-            }
-            _ => None,
-        });
-        (label, key)
+        (label, found.and_then(|(_, phrase)| Self::of(phrase)))
+    }
+
+    fn of(phrase: &Phrase) -> Option<Self> {
+        let Meaning::Personal(kind, part) = &phrase.meaning else { return None };
+        Some(Self { kind: kind.clone(), part: *part, strength: phrase.strength })
     }
 
     /// A key that leaves no doubt.
@@ -106,8 +110,9 @@ impl Key {
 
     /// Reads a key that stands inside no other.
     pub(crate) fn alone(key: &str) -> Option<Self> {
-        let (_label, key) = Self::read("", key);
-        key
+        let key = clipped(key, MAX_KEY);
+        let (_, phrase) = ending(key)?;
+        Self::of(phrase).filter(|_| !is_switch(key))
     }
 
     /// The kind of what an object under this key is about.

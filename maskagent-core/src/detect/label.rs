@@ -1,7 +1,9 @@
 //! Finds the label that stands before a value: "Date of birth:", "my PIN is", `"password": "`.
 
-use super::vocabulary::{Meaning, Phrase, Source, Strength, phrase_before};
-use crate::text::{among, char_before, is_word, run_start};
+use super::vocabulary::{
+    Meaning, Phrase, Source, Strength, Wanted, longest_phrase_before, may_end_phrase, phrase_before,
+};
+use crate::text::{ByteSet, among, char_before, is_word, run_start};
 
 /// What joins a label to its value, from the least telling to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,13 +39,23 @@ impl Label {
 }
 
 /// Whether `byte` may stand between a label and its value.
+#[inline]
 pub(super) fn is_gap(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b'"' | b'\'' | b'`')
-        || matches!(byte, b':' | b'=' | b'#' | b'|' | b'\\' | b'>')
+    static GAPS: ByteSet = ByteSet::of(b" \t\n\r\"'`:=#|\\>");
+    GAPS.has(byte)
 }
 
 /// The label of the value that starts at `value`.
 pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
+    read_label(text, value, Wanted::Any)
+}
+
+/// The same, but it may overlook a label that announces no value. That is faster.
+pub(super) fn announcing_label_before(text: &str, value: usize) -> Option<Label> {
+    read_label(text, value, Wanted::Announcing)
+}
+
+fn read_label(text: &str, value: usize, wanted: Wanted) -> Option<Label> {
     let bytes = text.as_bytes();
     let (mut at, mut link, mut below) = (value, Link::Space, false);
     for _ in 0..4 {
@@ -79,7 +91,10 @@ pub(super) fn label_before(text: &str, value: usize) -> Option<Label> {
             }
             _ => {}
         }
-        let (start, phrase) = phrase_before(text, at, Source::Text)?;
+        if !may_end_phrase(bytes, at, wanted) {
+            return None;
+        }
+        let (start, phrase) = longest_phrase_before(text, at, Source::Text)?;
         match phrase.meaning {
             Meaning::Copula => link = link.max(Link::Copula),
             Meaning::Filler => {}

@@ -9,15 +9,18 @@ use super::{Finding, finding};
 use crate::kind::{Kind, Part};
 use crate::text::date::{date_at, day_and_month_at, expiry_at};
 use crate::text::{
-    among, char_at, char_before, chars_end, clipped, floor_boundary, is_unspaced, is_word, run_end,
+    WordList, among, char_at, char_before, chars_end, clipped, floor_boundary, is_unspaced,
+    is_word, run_end,
 };
 
 /// Words that follow "password:" or "password is" without being one.
-const NOT_VALUES: &str = "a an the your my this that it not no none null nil true false undefined \
+const NOT_VALUES: WordList = WordList::new(
+    "a an the your my this that it not no none null nil true false undefined \
     required optional missing invalid incorrect wrong correct valid empty hidden too very at in on \
     of to for and or if must should can please enter forgot forgotten reset change changed expired \
     string str text unknown weak strong case being now still already only also used stored sent \
-    taken available unavailable bearer basic";
+    taken available unavailable bearer basic",
+);
 
 /// In bytes, of a password, key or user name.
 const MAX_JUDGED: usize = 128;
@@ -254,7 +257,7 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
         && label.stands_alone(text)
         && line.len() < 80
         && line.split(' ').all(|word| word.chars().all(char::is_alphanumeric))
-        && line.split(' ').filter(|word| among(word, NOT_VALUES)).count() * 3
+        && line.split(' ').filter(|word| NOT_VALUES.has(word)).count() * 3
             < line.split(' ').count();
     let accepted = match (kind.as_str(), label.link) {
         ("SECRET", link) if label.is_weak() || link < Link::Sign => {
@@ -263,7 +266,7 @@ fn token(text: &str, at: usize, kind: &Kind, label: &Label) -> Option<Range<usiz
         _ if label.is_weak() && !label.stands_alone(text) && !text[..at].ends_with('=') => false,
         _ if quoted.is_some() => !label.below || fills_cell,
         _ if is_phrase && line.len() > value.len() => return Some(at..at + line.len()),
-        _ if wordlike && among(value, NOT_VALUES) => false,
+        _ if wordlike && NOT_VALUES.has(value) => false,
         _ if label.below || label.link == Link::Cell => {
             let is_rare_word = || !label.below && !is_ordinary(value);
             let may_be_value = || !wordlike || (lower && value.is_ascii()) || is_rare_word();

@@ -9,6 +9,7 @@ mod column;
 mod custom;
 mod digits;
 mod email;
+mod endings;
 mod evidence;
 mod field;
 mod headings;
@@ -23,6 +24,7 @@ mod options;
 mod phone;
 mod phone_table;
 mod phrasings;
+mod rereading;
 mod scan;
 mod secrets;
 mod spellings;
@@ -35,6 +37,7 @@ pub(crate) mod window;
 mod words;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use regex::{Regex, RegexBuilder};
@@ -49,6 +52,8 @@ pub(crate) use field::{FieldFacts, Purpose};
 pub(crate) use key::Key;
 pub use options::Options;
 pub(crate) use phone::Plan;
+pub(crate) use rereading::LastSearch;
+pub(crate) use secrets::open_private_key;
 pub(crate) use spellings::{Fit, Spellings};
 #[cfg(all(feature = "separate-model", target_family = "wasm"))]
 pub use words::load_model;
@@ -57,6 +62,7 @@ pub(crate) use words::{could_be_name, is_ordinary};
 use crate::error::{Result, error, quoting};
 use crate::kind::Kind;
 use crate::text::{Offsets, Plain, Unit, among, fold};
+use crate::threads::Threads;
 
 /// A stretch of text that holds personal data. It does not hold the text itself.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -145,6 +151,7 @@ pub(crate) struct Detector {
     kept: HashSet<String>,
     pub region: Option<&'static Plan>,
     pub custom: Option<CustomDetector>,
+    pub threads: Threads,
 }
 
 impl Detector {
@@ -155,6 +162,9 @@ impl Detector {
         let min_confidence = options.min_confidence.unwrap_or(0.5);
         if !(0.0..=1.0).contains(&min_confidence) {
             return Err(error!(InvalidOption, "min_confidence must be from 0 to 1"));
+        }
+        if options.threads == Some(0) {
+            return Err(error!(InvalidOption, "threads must be at least 1"));
         }
         if let Some(names) = &options.kinds {
             let on = known_kinds(names, &patterns)?;
@@ -182,6 +192,7 @@ impl Detector {
             kept: options.keep.iter().map(|text| fold(Plain::new(text).as_str())).collect(),
             region: region.transpose()?,
             custom: None,
+            threads: Threads(options.threads),
         })
     }
 
@@ -206,11 +217,31 @@ impl Detector {
         evidence: &Evidence,
         extra: &[Finding],
     ) -> Vec<Finding> {
+        self.complete(text, self.search_in(text), evidence, extra)
+    }
+
+    /// Like `detect_with`, for a text that may have changed little since its `last` search.
+    pub(crate) fn detect_again(
+        self: &Arc<Self>,
+        text: &str,
+        evidence: &Evidence,
+        last: &mut LastSearch,
+    ) -> Vec<Finding> {
+        self.complete(text, last.repeat(self, text), evidence, &[])
+    }
+
+    /// Adds to what the rules have `found` all that takes a view of the whole text.
+    fn complete(
+        &self,
+        text: &str,
+        mut found: Vec<Finding>,
+        evidence: &Evidence,
+        extra: &[Finding],
+    ) -> Vec<Finding> {
         let Some(own) = self.custom.as_ref().map_or(Some(Vec::new()), |custom| custom.detect(text))
         else {
             return vec![custom::unchecked(text)];
         };
-        let mut found = self.search_in(text);
         let (tables, _) = text_tables::tables(text);
         for evidence in
             [evidence, &tables].into_iter().filter(|evidence| !evidence.cells.is_empty())
@@ -226,7 +257,7 @@ impl Detector {
         aligned::find(text, &mut found);
         vcard::find(text, &mut found);
         let is_wanted = |found: &Finding| {
-            !among(found.rule, "name-column name-neighbour column")
+            !matches!(found.rule, "name-column" | "name-neighbour" | "column")
                 || (found.confidence >= self.min_confidence
                     && self.wants(&found.kind, &text[found.range()]))
         };
@@ -237,7 +268,10 @@ impl Detector {
     }
 
     fn search_in(&self, text: &str) -> Vec<Finding> {
-        window::search_windows(text, |plain| self.search(plain)).into_iter().map(placed).collect()
+        window::search_windows(text, self.threads, |plain| self.search(plain))
+            .into_iter()
+            .map(placed)
+            .collect()
     }
 
     /// What a cell holds, given that `label` stands above it.

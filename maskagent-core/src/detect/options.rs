@@ -40,6 +40,11 @@ pub struct Options {
     /// The parts that a model may read inside a placeholder: "age", as in `[DOB_1 age=42]`, and
     /// "domain", as in `[EMAIL_1 domain=example.com]`.
     pub reveal: Vec<String>,
+    /// The most threads that one call uses for a long text or a batch. It is one for each core if
+    /// absent. The results are the same with any number.
+    #[schemars(range(min = 1))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threads: Option<usize>,
     /// Where an editor finds this schema. It has no effect.
     #[serde(rename = "$schema", skip_serializing)]
     schema: Option<String>,
@@ -95,6 +100,12 @@ impl Options {
     /// Shows this part, "age" or "domain", inside each placeholder that has it.
     pub fn reveal(mut self, part: impl Into<String>) -> Self {
         self.reveal.push(part.into());
+        self
+    }
+
+    /// Uses at most so many threads in one call.
+    pub fn threads(mut self, most: usize) -> Self {
+        self.threads = Some(most);
         self
     }
 

@@ -3,13 +3,12 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 use super::labelled::{is_password_like, names_a_secret};
 use super::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::floor_boundary;
+use crate::text::{Cues, floor_boundary};
 
 /// In bytes, on either side of a cue.
 const BEFORE: usize = 80;
@@ -64,13 +63,13 @@ static PHRASINGS: [Phrasing; 15] = [
         r"zoom\.us/[jw]/(?<ACCESS_CODE>[0-9]{9,11})|meet\.google\.com/(?<ACCESS_CODE2>[a-z]{3}-[a-z]{4}-[a-z]{3})|discord\.gg/(?<ACCESS_CODE3>[0-9A-Za-z]{6,12})|wa\.me/(?<PHONE>[0-9]{7,15})", false),
 ];
 
-static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+static CUES: LazyLock<(Cues, Vec<usize>)> = LazyLock::new(|| {
     let cues = PHRASINGS
         .iter()
         .enumerate()
         .flat_map(|(index, row)| row.cues.iter().map(move |cue| (*cue, index)));
     let (cues, rows): (Vec<&str>, Vec<usize>) = cues.unzip();
-    (AhoCorasick::new(cues).expect("a short fixed list builds"), rows)
+    (Cues::new(cues), rows)
 });
 
 /// Each pattern is compiled when its cue is first met.
@@ -90,15 +89,15 @@ pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
     let (finder, rows) = &*CUES;
     // Up to where each pattern has been tried, so that a text full of cues is read only a few times.
     let mut tried = [0; PHRASINGS.len()];
-    for cue in finder.find_overlapping_iter(text) {
-        let row = rows[cue.pattern().as_usize()];
-        if cue.start() < tried[row] {
+    for cue in finder.find(text) {
+        let row = rows[cue.index];
+        if cue.start < tried[row] {
             continue;
         }
-        tried[row] = cue.start() + AFTER;
+        tried[row] = cue.start + AFTER;
         let (start, end) = (
-            floor_boundary(text, cue.start().saturating_sub(BEFORE)),
-            floor_boundary(text, cue.start() + 2 * AFTER),
+            floor_boundary(text, cue.start.saturating_sub(BEFORE)),
+            floor_boundary(text, cue.start + 2 * AFTER),
         );
         let Phrasing { pattern, must_look_odd, .. } = &PHRASINGS[row];
         let pattern =

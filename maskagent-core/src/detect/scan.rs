@@ -2,15 +2,13 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
-
 use super::digits::{Number, Run};
-use super::label::{is_gap, label_before};
+use super::label::{announcing_label_before, is_gap};
 use super::phone::Plan;
-use super::vocabulary::may_end_phrase;
+use super::vocabulary::{Wanted, may_end_phrase};
 use super::{Finding, card, email, finding, iban, ids, ip, labelled, phone, secrets};
 use crate::kind::Kind;
-use crate::text::{Positions, char_at, has_unspaced, run_end, run_start};
+use crate::text::{ByteSet, Cues, Positions, char_at, run_end, run_start};
 
 /// What begins a secret that may have no digit.
 const SECRET_CUES: &[&str] =
@@ -20,15 +18,12 @@ const CUES: &[&str] = &[
     " is ", " ist ", " lautet ", " est ", " es ", " é ", "sword ", "rname ", "orn on ", "orn ",
     "DOB ",
 ];
-/// Kept apart, because a search for patterns of four bytes or more has far fewer false starts.
 const ASIAN_CUES: &[&str] = &["是", "为", "は", "车牌号", "車牌號"];
 
-static FINDERS: LazyLock<[AhoCorasick; 2]> = LazyLock::new(|| {
-    [&[SECRET_CUES, CUES].concat(), ASIAN_CUES].map(|cues| {
-        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(cues);
-        finder.expect("a short fixed list builds")
-    })
-});
+static ALL_CUES: LazyLock<Cues> =
+    LazyLock::new(|| Cues::new([SECRET_CUES, CUES, ASIAN_CUES].concat()));
+
+const ANCHORS: ByteSet = ByteSet::of(b":=>\t@|_").and(b'0'..=b'9');
 
 struct Scan<'a> {
     text: &'a str,
@@ -44,15 +39,7 @@ struct Scan<'a> {
 pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
     let mut scan = Scan { text, region, found, labelled: 0, keyless: 0 };
-    let mut anchors = Positions::new(bytes, |b| {
-        // The colon follows the digits in ASCII.
-        b.within(b'0', b':')
-            | b.within(b'=', b'>')
-            | b.is(b'\t')
-            | b.is(b'@')
-            | b.is(b'|')
-            | b.is(b'_')
-    });
+    let mut anchors = Positions::new(bytes, &ANCHORS);
     let mut from = 0;
     while let Some(at) = anchors.next_from(from) {
         from = match bytes[at] {
@@ -65,19 +52,20 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
     scan.lines();
     scan.keyless = 0;
     from = 0;
-    while let Some(cue) = FINDERS[0].find(Input::new(text).range(from..)) {
-        // Cues share their spaces, as in "password is ".
-        from = cue.end() - 1;
-        match SECRET_CUES.get(cue.pattern().as_usize()) {
-            Some(&"BEGIN ") => _ = scan.keep(secrets::private_key_at(text, cue.end())),
-            Some(&"Bearer " | &"Basic ") => _ = scan.keep(secrets::credential_at(text, cue.end())),
-            Some(_) => _ = scan.key(cue.start()),
-            _ if bytes[cue.start()] == b' ' && !may_end_phrase(bytes, cue.start()) => {}
-            _ => _ = scan.value_after(cue.end()),
+    for cue in ALL_CUES.find(text) {
+        if cue.start < from {
+            continue;
         }
-    }
-    if has_unspaced(text) {
-        FINDERS[1].find_iter(text).for_each(|cue| _ = scan.value_after(cue.end()));
+        // Cues share their spaces, as in "password is ".
+        from = cue.end - 1;
+        match SECRET_CUES.get(cue.index) {
+            Some(&"BEGIN ") => _ = scan.keep(secrets::private_key_at(text, cue.end)),
+            Some(&"Bearer " | &"Basic ") => _ = scan.keep(secrets::credential_at(text, cue.end)),
+            Some(_) => _ = scan.key(cue.start),
+            _ if bytes[cue.start] == b' '
+                && !may_end_phrase(bytes, cue.start, Wanted::Announcing) => {}
+            _ => _ = scan.value_after(cue.end),
+        }
     }
 }
 
@@ -93,13 +81,14 @@ impl Scan<'_> {
     /// have a tight loop of their own.
     fn lines(&mut self) {
         let bytes = self.text.as_bytes();
-        let mut breaks = Positions::new(bytes, |b| b.is(b'\n'));
+        let mut breaks = Positions::new(bytes, const { &ByteSet::of(b"\n") });
         let mut start = 0;
         while let Some(end) = breaks.next_from(start) {
             // After a colon, the value was read from there.
-            let is_short = (1..64).contains(&(end - start)) && bytes[end - 1] != b':';
-            let label_end = end - usize::from(is_short && matches!(bytes[end - 1], b'.' | b'?'));
-            if is_short & may_end_phrase(bytes, label_end) {
+            let last = bytes[end.saturating_sub(1)];
+            let is_short = (1..64).contains(&(end - start)) & (last != b':');
+            let label_end = end - usize::from(is_short & matches!(last, b'.' | b'?'));
+            if is_short & may_end_phrase(bytes, label_end, Wanted::Announcing) {
                 self.value_after(end);
             }
             start = end + 1;
@@ -160,7 +149,7 @@ impl Scan<'_> {
         let inside = self.found.last().is_some_and(|last| (last.start..last.end).contains(&at));
         if std::mem::replace(&mut self.labelled, at) != at
             && !inside
-            && let Some(label) = label_before(self.text, at)
+            && let Some(label) = announcing_label_before(self.text, at)
         {
             self.keep(labelled::value_at(self.text, at, &label));
         }
@@ -173,7 +162,9 @@ impl Scan<'_> {
         let end = run_end(bytes, at, usize::MAX, |b| b.is_ascii_alphanumeric());
         // `AB-1234` and `p@ss1` begin before the word that has the digit.
         let chunk = run_start(bytes, start, 24, |b| b.is_ascii_graphic() && !is_gap(b));
-        if chunk > 0 && (bytes[chunk - 1] != b' ' || may_end_phrase(bytes, chunk - 1)) {
+        if chunk > 0
+            && (bytes[chunk - 1] != b' ' || may_end_phrase(bytes, chunk - 1, Wanted::Announcing))
+        {
             self.labelled_value(chunk);
         }
         if let Some(end) = self.keep(labelled::code_before_label(text, start, end)) {
@@ -205,17 +196,20 @@ impl Scan<'_> {
         if is_long && let Some(end) = self.key(at) {
             return end;
         }
-        let run = Run::at(bytes, at);
         // Every shape has six digits in a row of groups, or is a long word, or has letters.
         let has_letters =
             start < at || matches!(bytes[end..], [b'.', b'0'..=b'9' | b'A'..=b'Z', _, _, b'.', ..]);
+        let least = if self.region.is_some() { 4 } else { 5 };
+        if !has_letters && end - start < 9 && !Run::may_have(bytes, at, least) {
+            return end;
+        }
+        let run = Run::at(bytes, at);
         let may_be_id = run.digit_count() >= 6 || end - start >= 9 || has_letters;
         let id = if may_be_id { ids::around(text, start, end, self.region) } else { None };
         if id.as_ref().is_some_and(|id| id.confidence > 0.5) {
             return self.keep(id).unwrap_or(end);
         }
         self.keep(id);
-        let least = if self.region.is_some() { 4 } else { 5 };
         let is_fraction = matches!(bytes[..at], [.., b'0'..=b'9', b'.' | b':']);
         if run.digit_count() < least || is_fraction {
             return end;

@@ -6,7 +6,7 @@ use super::label::follows;
 use super::labelled::names_a_secret;
 use super::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::{among, clipped, run_end, run_start};
+use crate::text::{WordList, clipped, floor_boundary, run_end, run_start};
 
 /// How each vendor's keys begin, and the fewest characters that follow.
 const PREFIXES: &[(&[&str], usize, &str)] = &[
@@ -48,12 +48,19 @@ const PREFIXES: &[(&[&str], usize, &str)] = &[
 ];
 
 /// Query parameters that carry a credential. The vocabulary has those that say so in words.
-const PARAMETERS: &str = "code key sig signature auth authorization sid sessid session jsessionid \
-    phpsessid jwt otp ticket nonce hmac apikey credential samlresponse assertion";
+const PARAMETERS: WordList = WordList::new(
+    "code key sig signature auth authorization sid sessid session jsessionid \
+    phpsessid jwt otp ticket nonce hmac apikey credential samlresponse assertion",
+);
 /// Path segments that a token follows.
-const SEGMENTS: &str = "token tokens reset reset-password password-reset reset_password verify \
+const SEGMENTS: WordList = WordList::new(
+    "token tokens reset reset-password password-reset reset_password verify \
     verification confirm confirmation activate invite invitation invitations magic magic-link auth \
-    unsubscribe session services webhooks webhook";
+    unsubscribe session services webhooks webhook",
+);
+
+/// In bytes.
+pub(super) const MAX_PRIVATE_KEY: usize = 12_000;
 
 fn is_token(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
@@ -87,8 +94,12 @@ pub(super) fn key_around(text: &str, at: usize) -> Result<Finding, usize> {
     {
         return Ok(secret(bot..end, 0.95, "telegram-token"));
     }
+    let after = |prefix: &&str| {
+        let begins_alike = prefix.as_bytes()[0] == bytes[start];
+        if begins_alike { token.strip_prefix(prefix) } else { None }
+    };
     for &(prefixes, least, rule) in PREFIXES {
-        let Some(body) = prefixes.iter().find_map(|prefix| token.strip_prefix(prefix)) else {
+        let Some(body) = prefixes.iter().find_map(after) else {
             continue;
         };
         // Short prefixes also begin ordinary names, such as `sk-button-primary-large`.
@@ -124,7 +135,7 @@ pub(super) fn private_key_at(text: &str, at: usize) -> Option<Finding> {
         return None;
     }
     let body = run_end(bytes, title, 5, |b| b == b'-');
-    let within = &bytes[body..bytes.len().min(body + 12_000)];
+    let within = &bytes[body..bytes.len().min(body + MAX_PRIVATE_KEY)];
     let end = match memchr::memmem::find(within, b"-----").map(|dashes| body + dashes) {
         Some(dashes) if bytes[dashes..].starts_with(b"-----END") => {
             let name = run_end(bytes, dashes + 5, 44, in_title);
@@ -132,10 +143,19 @@ pub(super) fn private_key_at(text: &str, at: usize) -> Option<Finding> {
         }
         _ => {
             let base64 = |b: u8| b.is_ascii_alphanumeric() || b"+/=\\\r\n".contains(&b);
-            body + text[body..run_end(bytes, body, 12_000, base64)].trim_end().len()
+            body + text[body..run_end(bytes, body, MAX_PRIVATE_KEY, base64)].trim_end().len()
         }
     };
     Some(secret(at - "-----BEGIN ".len()..end, 0.99, "private-key"))
+}
+
+/// Where a private key begins whose end is still to come after `text`.
+pub(crate) fn open_private_key(text: &str) -> Option<usize> {
+    const BEGIN: &str = "-----BEGIN ";
+    let reach = floor_boundary(text, text.len().saturating_sub(MAX_PRIVATE_KEY));
+    let start = reach + text[reach..].rfind(BEGIN)?;
+    private_key_at(text, start + BEGIN.len())?;
+    (!text[start..].contains("-----END")).then_some(start)
 }
 
 /// The credential after "Bearer " or "Basic ".
@@ -201,7 +221,7 @@ pub(super) fn in_url(text: &str, colon: usize, found: &mut Vec<Finding>) {
         if announced && segment.len() >= 16 && looks_random(segment) {
             found.push(secret(at + 1..at + 1 + segment.len(), 0.8, "url-token"));
         }
-        announced |= among(segment, SEGMENTS);
+        announced |= SEGMENTS.has(segment);
         at = end;
     }
 }
@@ -211,7 +231,7 @@ pub(super) fn parameter_at(text: &str, sign: usize) -> Option<Finding> {
     let bytes = text.as_bytes();
     let start = run_start(bytes, sign, 32, is_token);
     let in_query = matches!(bytes[..start], [.., b'?' | b'&' | b'#' | b';']);
-    if !in_query || !among(text[start..sign].rsplit(['_', '-']).next()?, PARAMETERS) {
+    if !in_query || !PARAMETERS.has(text[start..sign].rsplit(['_', '-']).next()?) {
         return None;
     }
     let end = run_end(bytes, sign + 1, usize::MAX, |b| {

@@ -2,12 +2,12 @@
 //! and PostgreSQL's `COPY people (name, dob) FROM stdin;`. A dump may name them only in `CREATE TABLE`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use memchr::memmem;
 
 use super::{Column, Finding, finding};
-use crate::text::{among, clipped, floor_boundary, is_word, run_end};
+use crate::text::{Cues, among, clipped, floor_boundary, is_word, run_end};
 
 /// In bytes, for the list of columns.
 const MAX_HEADINGS: usize = 4_000;
@@ -161,15 +161,12 @@ fn copied_rows(text: &str, start: usize, head: &Head, found: &mut Vec<Finding>) 
 
 /// The values in the rows of all statements, and the head that may hold for rows after the text's end.
 pub(super) fn rows(text: &str) -> (Vec<Finding>, Option<Range<usize>>) {
-    let mut keywords = Vec::new();
-    for keyword in ["VALUES", "values", "Values", COPY, "CREATE TABLE", "create table"] {
-        keywords
-            .extend(memmem::find_iter(text.as_bytes(), keyword).map(|at| at..at + keyword.len()));
-    }
-    crate::order::sort(&mut keywords, |keyword| (keyword.start, 0));
+    static KEYWORDS: LazyLock<Cues> = LazyLock::new(|| {
+        Cues::new(["VALUES", "values", "Values", COPY, "CREATE TABLE", "create table"])
+    });
     let (mut found, mut done, mut open) = (Vec::new(), 0, None);
     let mut defined: HashMap<&str, Head> = HashMap::default();
-    for keyword in keywords {
+    for keyword in KEYWORDS.find(text).into_iter().map(|cue| cue.start..cue.end) {
         let (word, start) = (&text[keyword.clone()], keyword.end);
         let end = if keyword.start < done {
             continue;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::label::is_gap;
+use super::endings::Endings;
 use crate::kind::{Kind, Part};
 use crate::text::{fold, fold_char, is_edge, is_word};
 
@@ -80,9 +80,8 @@ struct Vocabulary {
     edges: HashMap<u32, Edge>,
     /// Indexed by [`Edge::phrases`]. The first list is empty, for the nodes where no phrase ends.
     phrases: Vec<Vec<Phrase>>,
-    /// One bit for each phrase's last word, and for its last five and six bytes. Most words are turned
-    /// away by it.
-    endings: Box<[u64; 1024]>,
+    /// By [`Wanted`].
+    endings: [Endings; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -96,57 +95,25 @@ fn edge_key(node: u16, letter: char) -> Option<u32> {
     Some(u32::from(node) << 16 | u32::from(u16::try_from(letter).ok()?))
 }
 
-const ENDING: usize = 6;
-
-/// The bit for an ending, whose last byte is the top byte of `letters`.
-#[inline]
-fn ending_bit(letters: u64) -> (usize, u64) {
-    let hash = (letters ^ letters >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;
-    (hash as usize / 64, 1 << (hash % 64))
+/// The phrases that a caller has a use for.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Any,
+    /// In text, those that announce a value which has no form of its own, and the words that may follow them.
+    Announcing,
 }
 
 /// Whether a phrase could end at `end`. When in doubt, it says yes.
 #[inline(always)]
-pub(super) fn may_end_phrase(bytes: &[u8], end: usize) -> bool {
-    const ONES: u64 = u64::MAX / 255;
-    let Some(&last) = bytes[..end].last_chunk::<8>() else { return true };
-    let word = u64::from_le_bytes(last);
-    // How many of the last bytes are letters of one case, given that case's "a".
-    let trailing = |a: u64| {
-        let low = word & (ONES * 0x7F);
-        let letters = (low + ONES * (0x80 - a)) & !(low + ONES * (0x80 - a - 26)) & !word;
-        ((!letters & (ONES * 0x80)).leading_zeros() as usize / 8).min(ENDING)
-    };
-    let (lower, upper) = (trailing(0x61), trailing(0x41));
-    let len = lower.max(upper);
-    match last[7 - len] {
-        // A Chinese character or a sign: three bytes that folding leaves alone.
-        0x80.. if len == 0 && matches!(last[5], 0xE2 | 0xE4..=0xE9) => {
-            return has_ending(word & (u64::MAX << 40));
-        }
-        0x80.. if len < 5 => return true,
-        // Of the phrases with a digit, only "CVV2" and "address 2" end in it.
-        b'1' | b'2' if len == 0 => return !last[6].is_ascii_digit(),
-        other if len == 0 => return is_gap(other) || b").*->]".contains(&other),
-        // The end of "D.O.B" or "a/c".
-        b'.' | b'/' if len == 1 => return true,
-        _ => {}
-    }
-    let len = len + usize::from(lower > 0 && len < ENDING && last[7 - len].is_ascii_uppercase());
-    has_ending((word | (ONES * 0x20)) & (u64::MAX << (64 - 8 * len)))
-}
-
-#[inline]
-fn has_ending(letters: u64) -> bool {
-    let (index, bit) = ending_bit(letters);
-    VOCABULARY.endings[index] & bit != 0
+pub(super) fn may_end_phrase(bytes: &[u8], end: usize, wanted: Wanted) -> bool {
+    VOCABULARY.endings[wanted as usize].may_end(bytes, end)
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut trie = Vocabulary {
         edges: HashMap::with_capacity(14_000),
         phrases: vec![Vec::new()],
-        endings: Box::new([0; 1024]),
+        endings: [Endings::new(), Endings::new()],
     };
     let mut meaning = Meaning::Other;
     for line in include_str!("vocabulary.txt").lines().filter(|line| !line.starts_with('#')) {
@@ -192,14 +159,13 @@ fn section_meaning(section: &'static str) -> Meaning {
 impl Vocabulary {
     fn add(&mut self, phrase: &str, meaning: &Meaning, strength: Strength) {
         let key = fold(phrase);
-        let (mut letters, last_word) = (0, phrase.rsplit(' ').next().map_or(0, str::len));
-        for (byte, place) in key.bytes().rev().zip((8 - ENDING..8).rev()) {
-            letters |= u64::from(byte) << (8 * place);
-            let (index, bit) = ending_bit(letters);
-            let len = 8 - place;
-            if len > 4 || len == key.len() || len == last_word || (len == 3 && byte >= 0xE0) {
-                self.endings[index] |= bit;
-            }
+        let is_announcing = match meaning {
+            Meaning::Personal(kind, _) => ![Kind::EMAIL, Kind::PHONE, Kind::UPI].contains(kind),
+            other => matches!(other, Meaning::Copula | Meaning::Filler),
+        };
+        self.endings[Wanted::Any as usize].add(phrase, &key);
+        if is_announcing && strength != Strength::FieldOnly {
+            self.endings[Wanted::Announcing as usize].add(phrase, &key);
         }
         let mut edge = Edge { node: 0, phrases: 0 };
         for (index, letter) in key.char_indices().rev() {
@@ -234,9 +200,18 @@ pub(crate) fn phrase_before(
     end: usize,
     source: Source,
 ) -> Option<(usize, &'static Phrase)> {
-    if source == Source::Text && !may_end_phrase(text.as_bytes(), end) {
+    if source == Source::Text && !may_end_phrase(text.as_bytes(), end, Wanted::Any) {
         return None;
     }
+    longest_phrase_before(text, end, source)
+}
+
+/// The same, for a caller that has made the quick test itself.
+pub(super) fn longest_phrase_before(
+    text: &str,
+    end: usize,
+    source: Source,
+) -> Option<(usize, &'static Phrase)> {
     let trie = &*VOCABULARY;
     // How long a phrase must be to count at the end of a longer word.
     let compound = if source == Source::Field { 5 } else { 8 };

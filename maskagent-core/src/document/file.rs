@@ -100,8 +100,19 @@ enum Reading {
     /// Too little has come to tell.
     Undecided,
     Document(Format),
+    /// Some of its lines have been written out already.
+    JsonLines,
     Table(Box<Table>),
     Text(Box<Batches>),
+}
+
+/// How much of what has come is to be written out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    /// What no further text could change.
+    Batch,
+    Lines,
+    All,
 }
 
 /// Works through one file. Plain text and CSV may have any length.
@@ -125,6 +136,8 @@ pub struct FileStream {
     buffer: Zeroizing<String>,
     /// The size at which the buffer is next worked through.
     due: usize,
+    /// How much of the buffer was written out before its format was settled.
+    passed: usize,
     /// A copy of the redactor that learns in its place while labels are written.
     scratch: Option<Redactor>,
     remarks: Remarks,
@@ -140,6 +153,7 @@ impl FileStream {
             reading: Reading::Undecided,
             buffer: Zeroizing::default(),
             due: Table::LEAST_START,
+            passed: 0,
             scratch: None,
             remarks: Remarks::default(),
         })
@@ -151,15 +165,23 @@ impl FileStream {
         if self.buffer.len() < self.due {
             return Ok(String::new());
         }
-        let output = self.work(redactor, false)?;
+        let output = self.work(redactor, Extent::Batch)?;
         // What is left over must not be read again for each small chunk.
         self.due = Table::LEAST_START.max(2 * self.buffer.len()).min(MAX_DOCUMENT + 1);
         Ok(output)
     }
 
+    /// Returns the output for the whole lines or rows that have come, for a source that has paused.
+    ///
+    /// What comes later cannot give away a value in them any more. HTML, Markdown and a JSON
+    /// document that is no JSON Lines wait for their end.
+    pub fn flush(&mut self, redactor: &mut Redactor) -> Result<String> {
+        self.work(redactor, Extent::Lines)
+    }
+
     /// Returns the rest.
     pub fn finish(&mut self, redactor: &mut Redactor) -> Result<String> {
-        self.work(redactor, true)
+        self.work(redactor, Extent::All)
     }
 
     /// What it has to say so far.
@@ -175,34 +197,67 @@ impl FileStream {
         }))
     }
 
-    fn decide(&self, redactor: &Redactor, is_last: bool) -> Reading {
+    fn decide(&self, redactor: &Redactor, start: &str, is_last: bool) -> Reading {
         let table = match self.format {
-            Some(Format::Csv) => Some(Table::new(&self.buffer, is_last, &self.rules)),
+            Some(Format::Csv) => Some(Table::new(start, is_last, &self.rules)),
             Some(Format::Text) => None,
             Some(format) => return Reading::Document(format),
-            None => Table::recognise(&self.buffer, is_last, &self.rules),
+            None => Table::recognise(start, is_last, &self.rules),
         };
         table.map_or_else(|| self.as_text(redactor), |table| Reading::Table(Box::new(table)))
     }
 
-    fn work(&mut self, redactor: &mut Redactor, is_last: bool) -> Result<String> {
-        if let Reading::Undecided = self.reading {
-            self.reading = self.decide(redactor, is_last);
+    fn work(&mut self, redactor: &mut Redactor, extent: Extent) -> Result<String> {
+        let text = std::mem::take(&mut self.buffer);
+        let (output, taken) = match self.reading {
+            Reading::Undecided => self.read_start(redactor, &text, extent),
+            _ => self.read(redactor, &text, extent),
+        };
+        self.buffer = text;
+        self.buffer.drain(..taken);
+        if self.buffer.len() > MAX_DOCUMENT {
+            return Err(error!(Limit, "a row may have up to {} MB", MAX_DOCUMENT / 1_000_000));
         }
-        if let Reading::Document(format) = self.reading {
-            let obstacle = match self.buffer.len() {
-                0..=MAX_DOCUMENT if !is_last => return Ok(String::new()),
-                0..=MAX_DOCUMENT => match self.whole_document(redactor, format) {
-                    Ok(output) => return Ok(output),
-                    Err(error) => error.to_string(),
-                },
-                _ => format!("it has over {} MB", MAX_DOCUMENT / 1_000_000),
-            };
-            self.remarks.notes.push(format!("is read as plain text, since {obstacle}"));
+        Ok(output)
+    }
+
+    /// The first lines of a slow source may not show yet that it is a table. So they are kept, and the
+    /// format is decided anew at each pause, until there is enough to settle it.
+    fn read_start(
+        &mut self,
+        redactor: &mut Redactor,
+        text: &str,
+        extent: Extent,
+    ) -> (String, usize) {
+        self.reading = self.decide(redactor, text, extent == Extent::All);
+        let (passed, rest) = text.split_at(self.passed);
+        if !passed.is_empty() && self.read(redactor, passed, Extent::Lines).1 < passed.len() {
+            // As a table, it would write a part of those lines again.
             self.reading = self.as_text(redactor);
+            self.read(redactor, passed, Extent::Lines);
         }
-        let text = self.buffer.as_str();
+        let (output, taken) = self.read(redactor, rest, extent);
+        let pending = match &self.reading {
+            _ if extent != Extent::Lines || Table::has_enough_rows(text) => {
+                return (output, passed.len() + taken);
+            }
+            Reading::Text(batches) => batches.pending(),
+            Reading::Table(_) => 0,
+            _ => return (output, passed.len() + taken),
+        };
+        (self.reading, self.passed) = (Reading::Undecided, passed.len() + taken - pending);
+        (output, 0)
+    }
+
+    /// The output, and how much of `text` is dealt with.
+    fn read(&mut self, redactor: &mut Redactor, text: &str, extent: Extent) -> (String, usize) {
+        let is_last = extent == Extent::All;
         let (output, taken) = match (&mut self.reading, self.mode) {
+            (Reading::Document(format), _) => {
+                let format = *format;
+                return self.read_document(redactor, text, format, extent);
+            }
+            (Reading::JsonLines, _) => return self.read_json_lines(redactor, text, is_last),
             (Reading::Table(table), Mode::Restore) => table.restore(redactor, text, is_last),
             (Reading::Table(table), mode) => {
                 let mut pass = pass_for(mode, redactor, &mut self.scratch);
@@ -212,8 +267,13 @@ impl FileStream {
                 (pass.write_reversibly(&text[..end]), end)
             }
             (Reading::Text(batches), Mode::Redact | Mode::Mask) => {
-                let output = batches.push(redactor, text);
-                (if is_last { output + &batches.finish(redactor) } else { output }, text.len())
+                let mut output = batches.push(redactor, text);
+                match extent {
+                    Extent::Batch => {}
+                    Extent::Lines => output += &batches.flush(redactor),
+                    Extent::All => output += &batches.finish(redactor),
+                }
+                (output, text.len())
             }
             _ => {
                 let end = if is_last { text.len() } else { settled_len(text, 0) };
@@ -223,15 +283,57 @@ impl FileStream {
         if self.mode == Mode::Restore {
             self.remarks.note_unknown(redactor, &text[..taken]);
         }
-        if text.len() - taken > MAX_DOCUMENT {
-            return Err(error!(Limit, "a row may have up to {} MB", MAX_DOCUMENT / 1_000_000));
-        }
-        self.buffer.drain(..taken);
-        Ok(output)
+        (output, taken)
     }
 
-    fn whole_document(&mut self, redactor: &mut Redactor, format: Format) -> Result<String> {
-        let text = self.buffer.as_str();
+    fn read_document(
+        &mut self,
+        redactor: &mut Redactor,
+        text: &str,
+        format: Format,
+        extent: Extent,
+    ) -> (String, usize) {
+        let obstacle = match extent {
+            Extent::Lines if format == Format::Json && json::starts_with_record(text) => {
+                self.reading = Reading::JsonLines;
+                return self.read(redactor, text, extent);
+            }
+            _ if text.len() > MAX_DOCUMENT => {
+                format!("it has over {} MB", MAX_DOCUMENT / 1_000_000)
+            }
+            Extent::All => match self.whole_document(redactor, text, format) {
+                Ok(output) => return (output, text.len()),
+                Err(error) => error.to_string(),
+            },
+            _ => return (String::new(), 0),
+        };
+        self.remarks.notes.push(format!("is read as plain text, since {obstacle}"));
+        self.reading = self.as_text(redactor);
+        self.read(redactor, text, extent)
+    }
+
+    fn read_json_lines(
+        &mut self,
+        redactor: &mut Redactor,
+        text: &str,
+        is_last: bool,
+    ) -> (String, usize) {
+        let end = if is_last { text.len() } else { text.rfind('\n').map_or(0, |at| at + 1) };
+        let lines = &text[..end];
+        let bad = json::lines_that_are_no_json(lines);
+        if self.mode == Mode::Restore {
+            self.remarks.note_unknown(redactor, lines);
+            return (json::restore_lines(redactor, lines, bad), end);
+        }
+        (json::on_text(pass_for(self.mode, redactor, &mut self.scratch), lines, bad), end)
+    }
+
+    fn whole_document(
+        &mut self,
+        redactor: &mut Redactor,
+        text: &str,
+        format: Format,
+    ) -> Result<String> {
         if self.mode == Mode::Restore {
             self.remarks.note_unknown(redactor, text);
             return Ok(match format {

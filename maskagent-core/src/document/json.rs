@@ -54,17 +54,26 @@ pub(super) fn checked(text: &str) -> Result<&str> {
 /// neither JSON nor mostly JSON Lines is an error.
 pub(super) fn bad_lines(text: &str) -> Result<Vec<Range<usize>>> {
     let Err(error) = checked(text) else { return Ok(Vec::new()) };
-    let (mut bad, mut records, mut start) = (Vec::new(), 0, 0);
+    let bad = lines_that_are_no_json(text);
+    let records = text.split_inclusive('\n').filter(|line| starts_with_record(line)).count();
+    if records >= bad.len() { Ok(bad) } else { Err(error) }
+}
+
+pub(super) fn lines_that_are_no_json(text: &str) -> Vec<Range<usize>> {
+    let (mut bad, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        match checked(line) {
-            Ok(line) => {
-                records += usize::from(line.trim_start_matches('\u{FEFF}').starts_with(['{', '[']))
-            }
-            Err(_) => bad.push(start..start + line.len()),
+        if checked(line).is_err() {
+            bad.push(start..start + line.len());
         }
         start += line.len();
     }
-    if records >= bad.len() { Ok(bad) } else { Err(error) }
+    bad
+}
+
+/// Whether the first line is a whole object or array.
+pub(super) fn starts_with_record(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default();
+    line.trim_start_matches('\u{FEFF}').starts_with(['{', '[']) && checked(line).is_ok()
 }
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.

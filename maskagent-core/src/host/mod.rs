@@ -21,5 +21,7 @@ pub use crate::json::from_json;
 pub use crate::llm::MODEL_VARIABLES;
 pub use crate::mask::Hidden;
 pub use crate::picture::reading_from_json;
+#[cfg(feature = "choose-vectors")]
+pub use crate::text::vectors::with_each_instruction_set;
 pub use crate::text::{Offsets, Unit};
 pub use detector::{Span, hosts_detector};

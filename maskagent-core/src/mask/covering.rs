@@ -111,13 +111,13 @@ impl Redactor {
 
     /// The masked form of `range`. A span belongs to the range in which it starts.
     pub(crate) fn render(&self, text: &str, range: Range<usize>, spans: &[Span]) -> Masked {
-        let mut masked = Masked::default();
+        let mut masked = Masked::with_capacity(range.len() + range.len() / 8);
         let first = spans.partition_point(|(span, _)| span.start < range.start);
         let mut copied =
             spans[..first].last().map_or(0, |(span, _)| span.end).clamp(range.start, range.end);
         for (span, slot) in spans[first..].iter().take_while(|(span, _)| span.start < range.end) {
             masked.cleared(&escape(&text[copied..span.start], |kind| self.knows(kind)));
-            masked.exempt(&self.vault.placeholder(*slot));
+            masked.placeholder(&self.vault, *slot);
             copied = span.end.min(range.end);
         }
         masked.cleared(&escape(&text[copied..range.end], |kind| self.knows(kind)));
@@ -161,7 +161,7 @@ impl Redactor {
             let mut copied = 0;
             for (range, slot) in self.settle_claims(piece, claims, Origin::Elsewhere) {
                 again.cleared(&piece[copied..range.start]);
-                again.exempt(&self.vault.placeholder(slot));
+                again.placeholder(&self.vault, slot);
                 copied = range.end;
             }
             again.cleared(&piece[copied..]);

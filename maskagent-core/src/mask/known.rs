@@ -8,11 +8,11 @@ use foldhash::HashMap;
 use foldhash::quality::RandomState;
 
 use super::name_forms::{as_login, inflections, turned_round};
-use super::parts::{part_of, parts_of};
+use super::parts::{NameParts, part_of, parts_of};
 use crate::detect::{Fit, Plan, Spellings, is_ordinary};
 use crate::kind::{Kind, Part};
 use crate::text::date::{Date, date_at, month_named};
-use crate::text::{Plain, Positions, char_before, floor_boundary, fold, is_word, run_end};
+use crate::text::{ByteSet, Plain, Positions, char_before, floor_boundary, fold, is_word, run_end};
 
 /// Words that announce the last digits of a number.
 const ENDING: &str =
@@ -39,6 +39,10 @@ pub(super) struct KnownValues {
 
 /// Whether masking `value` everywhere would hide more than it, or give it away by elimination.
 pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> bool {
+    // Most names are settled by their first two letters.
+    if *kind == Kind::PERSON && value.bytes().filter(u8::is_ascii_alphabetic).nth(1).is_some() {
+        return role.is_some_and(Part::is_common);
+    }
     let key = fold(value);
     let digits = key.bytes().all(|b| b.is_ascii_digit());
     let is_year = digits && key.len() == 4 && (key.starts_with("19") || key.starts_with("20"));
@@ -76,6 +80,15 @@ pub(super) fn other_forms(
     value: &str,
     region: Option<&Plan>,
 ) -> Vec<(Option<Part>, String)> {
+    if *kind == Kind::PERSON {
+        let is_telling =
+            |&(part, text): &(Part, &str)| text != value && !is_too_common(kind, Some(part), text);
+        return NameParts::of(value)
+            .iter()
+            .filter(is_telling)
+            .map(|(part, text)| (Some(part), text.into()))
+            .collect();
+    }
     let part = |part| part_of(kind, value, part, region);
     let mut forms = Vec::new();
     if *kind == Kind::PHONE
@@ -110,7 +123,7 @@ pub(super) fn other_forms(
 
 /// Each full date in a text, with the dates that it may mean.
 pub(super) fn dates_in(text: &str) -> Vec<(Range<usize>, Vec<Day>)> {
-    let mut digits = Positions::new(text.as_bytes(), |b| b.within(b'0', b'9'));
+    let mut digits = Positions::new(text.as_bytes(), const { &ByteSet::within(b'0'..=b'9') });
     let (mut found, mut from) = (Vec::new(), 0);
     while let Some(at) = digits.next_from(from) {
         from = run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_digit());
@@ -157,20 +170,20 @@ impl KnownValues {
 
     /// Adds a person's name with its family name first, and its words in their other cases.
     pub(super) fn add_name_forms(&mut self, name: &str, piece: Piece, is_declared: bool) {
-        if let Some(turned) = turned_round(name) {
+        let parts = NameParts::of(name);
+        if let Some(turned) = turned_round(name, &parts) {
             self.spellings.add(
                 &turned,
                 if turned.contains(',') { Fit::Alone } else { Fit::Loose },
                 piece,
             );
         }
-        if let Some(login) = as_login(name).filter(|_| is_declared) {
+        if is_declared && let Some(login) = as_login(&parts) {
             self.spellings.add(&login, Fit::Words, piece);
         }
-        for part in [Part::First, Part::Middle, Part::Last] {
-            let word = part_of(&Kind::PERSON, name, part, None).unwrap_or_default();
+        for (part, word) in parts.iter() {
             let part = (word != name).then_some(part);
-            for form in inflections(&word, is_declared) {
+            for form in inflections(word, is_declared) {
                 if let Vacant(place) = self.inflected.entry(self.hasher.hash_one(&form)) {
                     let piece = *place.insert(Piece { part, ..piece });
                     self.spellings.add(&form, Fit::ProperNoun, piece);

@@ -6,7 +6,7 @@
 use super::authorship::Incoming;
 use super::known::Piece;
 use super::{Masked, Origin, Redactor, Slot, Span, Vault};
-use crate::detect::{Evidence, FieldFacts, Finding, Purpose, UNCHECKED};
+use crate::detect::{Evidence, FieldFacts, Finding, LastSearch, Purpose, UNCHECKED};
 use crate::kind::{Kind, Part};
 
 impl Redactor {
@@ -49,6 +49,22 @@ impl Redactor {
     ) -> Vec<Span> {
         let mut found = self.detector.detect_with(text, evidence, &[]);
         found.retain(|found| found.rule == UNCHECKED || wanted(found));
+        self.learn_found(text, found, origin)
+    }
+
+    /// Like `learn`, for one of a page's texts, which may have changed little since its `last` search.
+    pub(crate) fn learn_again(
+        &mut self,
+        text: &str,
+        evidence: &Evidence,
+        origin: Origin,
+        last: &mut LastSearch,
+    ) -> Vec<Span> {
+        let found = self.detector.detect_again(text, evidence, last);
+        self.learn_found(text, found, origin)
+    }
+
+    fn learn_found(&mut self, text: &str, mut found: Vec<Finding>, origin: Origin) -> Vec<Span> {
         if !matches!(origin, Origin::Goal) {
             self.drop_echoes(text, &mut found);
         }

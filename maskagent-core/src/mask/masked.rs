@@ -6,6 +6,7 @@ use std::ops::{Deref, Range};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
+use super::{Slot, Vault};
 use crate::error::{Error, ErrorKind, TextSource};
 use crate::text::{Trusted, floor_boundary};
 
@@ -62,6 +63,10 @@ impl Masked {
         &self.text
     }
 
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        Self { text: String::with_capacity(bytes), outside: Vec::new() }
+    }
+
     /// Wording of this crate's own.
     pub(crate) fn fixed(text: &'static str) -> Self {
         Self { text: text.into(), outside: Vec::new() }
@@ -114,6 +119,10 @@ impl Masked {
     /// Appends text that is not scanned again. Only the redactor may decide that a text is such.
     pub(super) fn exempt(&mut self, text: &str) {
         self.text.push_str(text);
+    }
+
+    pub(super) fn placeholder(&mut self, vault: &Vault, slot: Slot) {
+        vault.write_placeholder(slot, &mut self.text);
     }
 
     pub(crate) fn push(&mut self, other: &Masked) -> &mut Self {

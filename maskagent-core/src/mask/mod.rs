@@ -7,6 +7,7 @@ mod data;
 mod fields;
 mod known;
 mod learning;
+mod many;
 mod masked;
 mod masked_json;
 mod name_forms;

@@ -1,8 +1,7 @@
 //! The other ways in which a known person's name is written: turned round, inflected, or as initials.
 
-use super::parts::part_of;
+use super::parts::NameParts;
 use crate::detect::is_ordinary;
-use crate::kind::{Kind, Part};
 
 /// For each ending of a name, what takes its place in the other cases. The first that fits counts.
 const CASES: [(&str, &str); 26] = [
@@ -48,7 +47,9 @@ const AFTER_DECLARED: &str = "s a u em iem owi ovi n in lle nak nek";
 pub(super) fn inflections(word: &str, is_declared: bool) -> Vec<String> {
     let lower = word.to_lowercase();
     let is_cyrillic = lower.ends_with(|c| ('а'..='я').contains(&c));
-    let (ending, others) = match CASES.iter().find(|(ending, _)| lower.ends_with(ending)) {
+    let ends_with =
+        |ending: &str| lower.bytes().last() == ending.bytes().last() && lower.ends_with(ending);
+    let (ending, others) = match CASES.iter().find(|(ending, _)| ends_with(ending)) {
         Some(&case) => case,
         None if is_cyrillic => ("", AFTER_CYRILLIC_CONSONANT),
         None if is_declared && lower.ends_with('a') && lower.len() > 3 => ("a", "as y i ie ou"),
@@ -57,33 +58,30 @@ pub(super) fn inflections(word: &str, is_declared: bool) -> Vec<String> {
         None => return Vec::new(),
     };
     let stem = &lower[..lower.len() - ending.len()];
-    let forms = others.split(' ').map(|other| format!("{stem}{other}"));
+    let forms = others.split(' ').map(|other| [stem, other].concat());
     forms.filter(|form| form.chars().count() > 3 && (is_cyrillic || !is_ordinary(form))).collect()
 }
 
 /// `akeller` for "Ann Keller", as an address or a login has it.
-pub(super) fn as_login(name: &str) -> Option<String> {
-    let [first, last] =
-        [Part::First, Part::Last].map(|part| part_of(&Kind::PERSON, name, part, None));
-    let login = format!("{}{}", first?.chars().next()?, last?);
+pub(super) fn as_login(NameParts { first, last, .. }: &NameParts) -> Option<String> {
+    let login = format!("{}{last}", first.chars().next().filter(|_| !last.is_empty())?);
     (login.len() > 5 && !is_ordinary(&login)).then_some(login)
 }
 
 /// "Keller, Ann" for "Ann Keller", and the other way round.
-pub(super) fn turned_round(name: &str) -> Option<String> {
+pub(super) fn turned_round(name: &str, parts: &NameParts) -> Option<String> {
     if let Some((family, given)) = name.split_once(',') {
         return Some(format!("{} {family}", given.trim()));
     }
-    let family = part_of(&Kind::PERSON, name, Part::Last, None)?;
-    let given = name.strip_suffix(&family)?.strip_suffix(' ')?;
-    Some(format!("{family}, {given}"))
+    let given = name.strip_suffix(&parts.last)?.strip_suffix(' ')?;
+    (!parts.last.is_empty()).then(|| [&parts.last, ", ", given].concat())
 }
 
 /// Whether `letters` are the initials of this name: of all its words, or of its first and last.
 pub(super) fn has_initials(name: &str, letters: &str) -> bool {
-    let initial =
-        |part| part_of(&Kind::PERSON, name, part, None)?.chars().next()?.to_uppercase().next();
-    let [first, middle, last] = [Part::First, Part::Middle, Part::Last].map(initial);
+    let NameParts { first, middle, last } = NameParts::of(name);
+    let [first, middle, last] =
+        [first, middle, last].map(|part| part.chars().next()?.to_uppercase().next());
     let orders =
         [[first, None, last], [first, middle, last], [last, None, first], [first, None, None]];
     orders.iter().any(|order| order.iter().flatten().copied().eq(letters.chars()))

@@ -5,7 +5,7 @@ use crate::detect::Plan;
 use crate::kind::{Kind, Part};
 use crate::text::date::{Date, date_at, expiry_at};
 use crate::text::names::{PARTICLES, SUFFIXES, TITLES};
-use crate::text::{Plain, among, is_unspaced};
+use crate::text::{Plain, WordList, among, is_unspaced};
 
 /// Regions that write the month before the day.
 const MONTH_FIRST: &str = "US PH FM GU PR";
@@ -43,7 +43,9 @@ pub(crate) fn part_of(
             let compact: String = value.chars().filter(char::is_ascii_alphanumeric).collect();
             (compact.len() >= 7).then(|| compact[compact.len() - 4..].to_owned())
         }
-        ("PERSON", _) => name_part(value, part),
+        ("PERSON", _) => {
+            NameParts::of(value).iter().find(|(it, _)| *it == part).map(|(_, text)| text.into())
+        }
         ("ADDRESS", _) => address_part(value, part),
         ("PHONE", _) => phone_part(value, part, region),
         ("EMAIL", _) => value.rsplit_once('@').map(|(_, domain)| domain.to_lowercase()),
@@ -90,41 +92,64 @@ fn age(value: &str, region: Option<&Plan>, today: Date) -> Option<u32> {
     age_of(born).filter(|&age| Some(age) == age_of(born.swapped()))
 }
 
-fn name_part(name: &str, part: Part) -> Option<String> {
-    let is_one_of = |word: &str, list| among(word.trim_matches([',', '.']), list);
-    let mut words: Vec<&str> = name.split_whitespace().collect();
-    while words.len() > 1 && is_one_of(words[0], TITLES) {
-        words.remove(0);
+/// The first, middle and last name of a person. One that the name lacks is empty.
+pub(super) struct NameParts {
+    pub first: String,
+    pub middle: String,
+    pub last: String,
+}
+
+impl NameParts {
+    pub(super) fn of(name: &str) -> Self {
+        let plain = Plain::new(name);
+        let is_one_of = |word: &str, list: &WordList| list.has(word.trim_matches([',', '.']));
+        let all: Vec<&str> = plain.as_str().split_whitespace().collect();
+        let mut words = &all[..];
+        while words.len() > 1 && is_one_of(words[0], &TITLES) {
+            words = &words[1..];
+        }
+        while words.len() > 2 && is_one_of(words[words.len() - 1], &SUFFIXES) {
+            words = &words[..words.len() - 1];
+        }
+        let family_first =
+            words.iter().position(|word| word.ends_with(',')).filter(|&i| i + 1 < words.len());
+        match (words, family_first) {
+            ([], _) => Self::joined(&[], &[]),
+            // Chinese and Korean family names are one character, and Japanese ones mostly two.
+            ([whole], _) if whole.chars().all(is_unspaced) => {
+                match whole.char_indices().nth(if whole.chars().count() > 3 { 2 } else { 1 }) {
+                    Some((split, _)) => Self::joined(&[&whole[split..]], &[&whole[..split]]),
+                    None => Self::joined(&[], &[]),
+                }
+            }
+            ([family, given @ ..], _) if family.chars().all(is_unspaced) => {
+                Self::joined(given, &[family])
+            }
+            (_, Some(comma)) => Self::joined(&words[comma + 1..], &words[..=comma]),
+            _ => {
+                let particle = words.iter().skip(1).position(|word| PARTICLES.has(word));
+                let split = particle.map_or(words.len() - 1, |i| i + 1).max(1);
+                Self::joined(&words[..split], &words[split..])
+            }
+        }
     }
-    while words.len() > 2 && is_one_of(words[words.len() - 1], SUFFIXES) {
-        words.pop();
+
+    fn joined(given: &[&str], family: &[&str]) -> Self {
+        let join = |words: &[&str]| {
+            let mut joined = words.join(" ");
+            joined.truncate(joined.trim_end_matches(',').len());
+            joined
+        };
+        let (first, middle) = given.split_at(given.len().min(1));
+        Self { first: join(first), middle: join(middle), last: join(family) }
     }
-    let family_first =
-        words.iter().position(|word| word.ends_with(',')).filter(|&i| i + 1 < words.len());
-    let (given, family) = match (words.as_slice(), family_first) {
-        ([], _) => return None,
-        // Chinese and Korean family names are one character, and Japanese ones mostly two.
-        ([whole], _) if whole.chars().all(is_unspaced) => {
-            let (split, _) =
-                whole.char_indices().nth(if whole.chars().count() > 3 { 2 } else { 1 })?;
-            (vec![&whole[split..]], vec![&whole[..split]])
-        }
-        ([family, given @ ..], _) if family.chars().all(is_unspaced) => {
-            (given.to_vec(), vec![*family])
-        }
-        (_, Some(comma)) => (words[comma + 1..].to_vec(), words[..=comma].to_vec()),
-        _ => {
-            let particle = words.iter().skip(1).position(|word| among(word, PARTICLES));
-            let split = particle.map_or(words.len() - 1, |i| i + 1).max(1);
-            (words[..split].to_vec(), words[split..].to_vec())
-        }
-    };
-    let words = match part {
-        Part::First => given.get(..1)?,
-        Part::Middle => given.get(1..)?,
-        _ => &family,
-    };
-    Some(words.join(" ").trim_end_matches(',').to_owned())
+
+    /// Those that the name has.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Part, &str)> {
+        let all =
+            [(Part::First, &*self.first), (Part::Middle, &self.middle), (Part::Last, &self.last)];
+        all.into_iter().filter(|(_, text)| !text.is_empty())
+    }
 }
 
 fn phone_part(number: &str, part: Part, region: Option<&Plan>) -> Option<String> {

@@ -29,7 +29,7 @@ pub(crate) type Span = (Range<usize>, Slot);
 #[derive(Clone)]
 pub struct Redactor {
     options: Arc<Options>,
-    pub(super) detector: Detector,
+    pub(super) detector: Arc<Detector>,
     pub(super) vault: Vault,
     pub(crate) authorship: Authorship,
     pub(super) utterances: Utterances,
@@ -45,13 +45,13 @@ impl Redactor {
     /// Checks and compiles the options.
     pub fn new(options: Options) -> Result<Self> {
         let detector = Detector::new(&options)?;
-        let mut vault = Vault::new(detector.region);
+        let mut vault = Vault::new(&detector);
         vault.revealed =
             options.reveal.iter().map(|name| revealable(name)).collect::<Result<_>>()?;
         Ok(Self {
             options: Arc::new(options),
             vault,
-            detector,
+            detector: Arc::new(detector),
             authorship: Authorship::default(),
             utterances: Utterances::default(),
         })
@@ -59,7 +59,7 @@ impl Redactor {
 
     /// The same redactor, which also masks what a detector of your own finds.
     pub fn with_detector(mut self, detector: impl Into<Option<CustomDetector>>) -> Self {
-        self.detector.custom = detector.into();
+        Arc::make_mut(&mut self.detector).custom = detector.into();
         self
     }
 
@@ -115,7 +115,7 @@ impl Redactor {
 
     /// Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered.
     pub fn redact(&self, text: &str) -> String {
-        let found = self.find_all(text, &[], &mut Vault::new(self.region()));
+        let found = self.find_all(text, &[], &mut Vault::new(&self.detector));
         label(text, 0..text.len(), &found)
     }
 
@@ -123,15 +123,19 @@ impl Redactor {
     pub fn mask_with(&mut self, text: &str, extra: &[Finding]) -> Result<Masked> {
         let found = self.detector.detect(text, checked_spans(text, extra)?);
         self.check_detector()?;
-        let learned = intern_all(&mut self.vault, text, &found);
+        Ok(self.mask_found(text, &found))
+    }
+
+    pub(super) fn mask_found(&mut self, text: &str, found: &[Finding]) -> Masked {
+        let learned = intern_all(&mut self.vault, text, found);
         let spans = self.cover(text, learned, Origin::Elsewhere);
-        Ok(self.render(text, 0..text.len(), &spans))
+        self.render(text, 0..text.len(), &spans)
     }
 
     /// Like [`redact`](Self::redact), and also hides what a detector of your own has found.
     pub fn redact_with(&self, text: &str, extra: &[Finding]) -> Result<String> {
         let found =
-            self.find_all(text, checked_spans(text, extra)?, &mut Vault::new(self.region()));
+            self.find_all(text, checked_spans(text, extra)?, &mut Vault::new(&self.detector));
         self.check_detector()?;
         Ok(label(text, 0..text.len(), &found))
     }
@@ -201,7 +205,7 @@ impl Redactor {
 
     /// Like [`redact`](Self::redact), for a page's text that the model may test but not read.
     pub(crate) fn redact_unless_echo(&mut self, text: &str) -> String {
-        let mut found = self.find_all(text, &[], &mut Vault::new(self.region()));
+        let mut found = self.find_all(text, &[], &mut Vault::new(&self.detector));
         let mut incoming = Incoming::new(text);
         let repeated = self.authorship.repeated_values(&incoming);
         found.retain(|found| {
@@ -215,7 +219,7 @@ impl Redactor {
 
     pub(crate) fn placeholder(&self, slot: Slot) -> Masked {
         let mut masked = Masked::default();
-        masked.exempt(&self.vault.placeholder(slot));
+        masked.placeholder(&self.vault, slot);
         masked
     }
 

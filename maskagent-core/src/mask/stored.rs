@@ -108,7 +108,7 @@ impl Redactor {
     pub fn without_secrets(&self, text: &str) -> String {
         let secrets =
             || self.vault.entries().map(|(_, entry)| entry).filter(|entry| entry.is_secret());
-        let mut found = self.find_all(text, &[], &mut Vault::new(self.region()));
+        let mut found = self.find_all(text, &[], &mut Vault::new(&self.detector));
         let is_sealed = |kind: &Kind| secrets().any(|entry| entry.sealed && entry.kind == *kind);
         found.retain(|found| found.kind.is_secret() || is_sealed(&found.kind));
         for (range, piece) in self.vault.occurrences(text) {

@@ -7,8 +7,8 @@ use zeroize::Zeroizing;
 use super::placeholder::settled_len;
 use super::redactor::label;
 use super::{Origin, Redactor, Vault};
-use crate::detect::open_headings;
 use crate::detect::window::{AHEAD, BEHIND};
+use crate::detect::{open_headings, open_private_key};
 use crate::text::floor_boundary;
 
 /// Restores a model's streamed reply, in which a placeholder may be split between chunks.
@@ -82,7 +82,8 @@ impl RedactStream {
     }
 }
 
-const BATCH: usize = 512 * 1024;
+/// It is the same for any number of threads, so that the output is too.
+const BATCH: usize = 2 << 20;
 
 /// Works through a long text in batches that overlap, so that no value is cut in two.
 pub(crate) struct Batches {
@@ -108,7 +109,7 @@ impl Batches {
     }
 
     pub(crate) fn redacting(redactor: &Redactor) -> Self {
-        Self { seen: Some(Vault::new(redactor.region())), ..Self::masking() }
+        Self { seen: Some(Vault::new(&redactor.detector)), ..Self::masking() }
     }
 
     pub(crate) fn push(&mut self, redactor: &mut Redactor, chunk: &str) -> String {
@@ -119,16 +120,39 @@ impl Batches {
         // Half of a value at the buffer's end must not be remembered as a value.
         let whole = self.buffer.rfind(['\n', ' ']).filter(|&end| end + AHEAD > self.buffer.len());
         let end = whole.unwrap_or(self.buffer.len());
-        let (hidden, cut) = self.hide(redactor, end, floor_boundary(&self.buffer, end - AHEAD));
+        self.write_up_to(redactor, end, floor_boundary(&self.buffer, end - AHEAD))
+    }
+
+    /// Returns the whole lines that have come, without a look at what follows them.
+    pub(crate) fn flush(&mut self, redactor: &mut Redactor) -> String {
+        let last_line_end = |text: &str| text.rfind('\n').map_or(0, |at| at + 1);
+        let mut end = last_line_end(&self.buffer);
+        // A key's middle lines do not show by themselves what they are.
+        if let Some(key) = open_private_key(&self.buffer[..end]) {
+            end = last_line_end(&self.buffer[..key]);
+        }
+        if end > self.written { self.write_up_to(redactor, end, end) } else { String::new() }
+    }
+
+    /// How many of the bytes that it has taken are not written out yet.
+    pub(crate) fn pending(&self) -> usize {
+        self.buffer.len() - self.written
+    }
+
+    /// Like `hide`, and then drops what is no longer needed as context.
+    fn write_up_to(&mut self, redactor: &mut Redactor, end: usize, cut: usize) -> String {
+        let (hidden, cut) = self.hide(redactor, end, cut);
         let text = &self.buffer[..end];
         let dropped = floor_boundary(text, cut.saturating_sub(BEHIND));
         // Nor must half of one at its start.
         let context = &text[dropped..cut];
-        let dropped =
-            context.find('\n').or(context.find(' ')).map_or(dropped, |end| dropped + end + 1);
+        let partial = context.find('\n').or(context.find(' ')).filter(|_| dropped > 0);
+        let dropped = partial.map_or(dropped, |end| dropped + end + 1);
         // A table's headings stay, as the labels of the rows that are still to come.
         let headings =
-            open_headings(text).filter(|headings| headings.end <= dropped).unwrap_or(0..0);
+            open_headings(text).filter(|headings| headings.start < dropped).unwrap_or(0..0);
+        let dropped = dropped.max(headings.end).min(cut);
+        let headings = headings.start..headings.end.min(dropped);
         self.buffer.drain(headings.end..dropped);
         self.buffer.drain(..headings.start);
         self.written = cut - dropped + headings.len();

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::read::Page;
 use super::snapshot::{Node, Snapshot};
-use crate::detect::{FieldFacts, Purpose, Zone};
+use crate::detect::{Evidence, FieldFacts, LastSearch, Purpose, Zone};
 use crate::mask::{Content, Entries, Masked, Origin, Redactor, Site, Span, mask_options};
 use crate::text::{DIVIDER, floor_boundary};
 
@@ -49,6 +49,14 @@ impl<'a> Attributes<'a> {
     }
 }
 
+/// What the rules found in a frame's texts at the last observation.
+#[derive(Default)]
+pub(super) struct FrameSearches {
+    text: LastSearch,
+    attributes: LastSearch,
+    rest: LastSearch,
+}
+
 /// One frame, with what to hide in it.
 pub(super) struct MaskedFrame<'a> {
     pub snapshot: &'a Snapshot,
@@ -73,17 +81,21 @@ impl Node {
 pub(super) fn mask_page<'a>(
     page: &'a Page,
     entries: &Entries,
+    searches: &mut Vec<FrameSearches>,
     redactor: &mut Redactor,
 ) -> Vec<MaskedFrame<'a>> {
+    searches.resize_with(page.frames.len(), FrameSearches::default);
     redactor.authorship.begin_page();
     for Snapshot { text, rest, .. } in &page.snapshots {
         redactor.authorship.note_frame(if rest.is_empty() { text } else { rest }, !rest.is_empty());
     }
-    let frames = page.snapshots.iter().zip(&page.frames);
-    let mut frames: Vec<_> =
-        frames.map(|(s, frame)| learn_frame(s, &frame.site, entries, redactor)).collect();
-    for frame in &frames {
-        learn_unseen(frame, redactor);
+    let mut frames = Vec::new();
+    for ((snapshot, frame), searches) in page.snapshots.iter().zip(&page.frames).zip(&mut *searches)
+    {
+        frames.push(learn_frame(snapshot, &frame.site, entries, searches, redactor));
+    }
+    for (frame, searches) in frames.iter().zip(searches) {
+        learn_unseen(frame, &mut searches.rest, redactor);
     }
     for MaskedFrame { snapshot, site, spans, attributes, .. } in &mut frames {
         let origin = Origin::Page(site);
@@ -99,6 +111,7 @@ fn learn_frame<'a>(
     snapshot: &'a Snapshot,
     site: &'a Site,
     entries: &Entries,
+    searches: &mut FrameSearches,
     redactor: &mut Redactor,
 ) -> MaskedFrame<'a> {
     let origin = Origin::Page(site);
@@ -134,11 +147,16 @@ fn learn_frame<'a>(
         attributes.add(&tag.name);
         tag.attributes.iter().for_each(|(_, value)| attributes.add(value));
     }
-    let mut spans =
-        redactor.learn_some(&with_controls_apart(snapshot), &snapshot.evidence, origin, |_| true);
+    let text = with_controls_apart(snapshot);
+    let mut spans = redactor.learn_again(&text, &snapshot.evidence, origin, &mut searches.text);
     spans.extend(widgets);
     crate::order::sort(&mut spans, |(range, _)| (range.start, 0));
-    attributes.spans = redactor.learn(&attributes.text, origin);
+    attributes.spans = redactor.learn_again(
+        &attributes.text,
+        &Evidence::default(),
+        origin,
+        &mut searches.attributes,
+    );
     MaskedFrame { snapshot, site, spans, attributes, fields }
 }
 
@@ -190,7 +208,7 @@ fn hide_initials(snapshot: &Snapshot, spans: &mut Vec<Span>, redactor: &mut Reda
 }
 
 /// What is out of sight can still give away a value that is in sight.
-fn learn_unseen(frame: &MaskedFrame, redactor: &mut Redactor) {
+fn learn_unseen(frame: &MaskedFrame, last: &mut LastSearch, redactor: &mut Redactor) {
     let origin = Origin::Page(frame.site);
     for field in &frame.snapshot.other_fields {
         let purpose = field.facts.purpose();
@@ -198,5 +216,5 @@ fn learn_unseen(frame: &MaskedFrame, redactor: &mut Redactor) {
             field.learn(&purpose, None, redactor, origin);
         }
     }
-    redactor.learn(&frame.snapshot.rest, origin);
+    redactor.learn_again(&frame.snapshot.rest, &Evidence::default(), origin, last);
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use zeroize::Zeroizing;
 
 use super::capture::{Capture, Targets, UNSTEADY};
-use super::masking::{MaskedFrame, mask_page};
+use super::masking::{FrameSearches, MaskedFrame, mask_page};
 use super::outline::Outline;
 use super::pictures::PictureText;
 use super::read::{Extent, Frame, Page, read_page};
@@ -29,6 +29,7 @@ const MAX_COMPOSED: usize = 50;
 pub(crate) struct Observer {
     pub next_ref: u32,
     pub entries: Entries,
+    searches: Vec<FrameSearches>,
     /// The top document's address, unmasked.
     pub url: String,
     /// The latest addresses that the model composed: each as it was opened, and as it was written.
@@ -84,7 +85,7 @@ impl Observer {
         attributes: &'static [&'static str],
     ) -> Result<Vec<Outline>> {
         let page = read_page(browser, &mut self.next_ref, Extent::Outline(attributes)).await?;
-        let masked = mask_page(&page, &self.entries, redactor);
+        let masked = mask_page(&page, &self.entries, &mut self.searches, redactor);
         Ok(masked.iter().map(|frame| Outline::of(frame, redactor)).collect())
     }
 
@@ -96,7 +97,9 @@ impl Observer {
         on: bool,
     ) -> Result<()> {
         let page = read_page(browser, &mut self.next_ref, Extent::ForScreenshot).await?;
-        for (frame, masked) in page.frames.iter().zip(mask_page(&page, &self.entries, redactor)) {
+        for (frame, masked) in
+            page.frames.iter().zip(mask_page(&page, &self.entries, &mut self.searches, redactor))
+        {
             let targets = if on { Targets::of(&masked, redactor).places } else { Vec::new() };
             let request = json!({"op": "showMasked", "targets": targets});
             ask::<bool>(browser, frame.id.as_deref(), request).await?;
@@ -163,7 +166,7 @@ impl Observer {
                 }
                 page => page?,
             };
-            let masked = mask_page(&page, &self.entries, redactor);
+            let masked = mask_page(&page, &self.entries, &mut self.searches, redactor);
             let outcome = match self.photograph(browser, redactor, (&page, &masked), capture).await
             {
                 Ok(Some((screenshot, texts))) => {
@@ -185,8 +188,8 @@ impl Observer {
         }
     }
 
-    fn view_without_pictures(&self, page: &Page, redactor: &mut Redactor) -> View {
-        let masked = mask_page(page, &self.entries, redactor);
+    fn view_without_pictures(&mut self, page: &Page, redactor: &mut Redactor) -> View {
+        let masked = mask_page(page, &self.entries, &mut self.searches, redactor);
         self.view_of(page, &masked, Vec::new(), redactor)
     }
 

@@ -34,6 +34,10 @@ pub(crate) fn is_word(c: char) -> bool {
 /// Whether a word can begin or end at `at`. A change between letters and digits counts, and so
 /// does the hump of camelCase.
 pub(crate) fn is_edge(text: &str, at: usize) -> bool {
+    let bytes = text.as_bytes();
+    if bytes.get(at.wrapping_sub(1)) == Some(&b' ') || bytes.get(at) == Some(&b' ') {
+        return true;
+    }
     let (Some(a), Some(b)) = (char_before(text, at), char_at(text, at)) else { return true };
     !is_word(a)
         || !is_word(b)
@@ -86,13 +90,25 @@ fn fold_accented(c: char, emit: &mut dyn FnMut(char)) {
 /// The letters and digits of `text`, folded. Spellings of one value have the same fold.
 pub(crate) fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    text.chars().for_each(|c| fold_char(c, |f| folded.push(f)));
+    fold_onto(&mut folded, text);
     folded
+}
+
+/// Appends the fold of `text`.
+pub(crate) fn fold_onto(folded: &mut String, text: &str) {
+    text.chars().for_each(|c| fold_char(c, |f| folded.push(f)));
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_letter_grows_to_more_than_three_times_its_size() {
+        for letter in '\0'..='\u{2FFFF}' {
+            assert!(fold(&letter.to_string()).len() <= 3 * letter.len_utf8(), "{letter:?}");
+        }
+    }
 
     #[test]
     fn the_short_cut_gives_what_the_tables_give() {

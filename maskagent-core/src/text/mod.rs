@@ -1,5 +1,6 @@
 //! Text as it really comes: encodings undone, letters folded, dates read, offsets converted.
 
+mod cues;
 pub(crate) mod date;
 pub(crate) mod entity;
 mod fold;
@@ -9,12 +10,18 @@ pub(crate) mod places;
 mod plain;
 mod positions;
 mod trusted;
+pub(crate) mod vectors;
+mod word_list;
 
-pub(crate) use fold::{char_at, char_before, fold, fold_char, is_edge, is_unspaced, is_word};
+pub(crate) use cues::Cues;
+pub(crate) use fold::{
+    char_at, char_before, fold, fold_char, fold_onto, is_edge, is_unspaced, is_word,
+};
 pub use offsets::{Offsets, Unit};
 pub(crate) use plain::Plain;
-pub(crate) use positions::Positions;
+pub(crate) use positions::{ByteSet, Positions};
 pub(crate) use trusted::{Listed, Trusted, check_template, fill, listed};
+pub(crate) use word_list::WordList;
 
 /// Keeps texts apart that are joined to be scanned in one go. It is wider than any gap that a value
 /// may have, so that none is seen across two of them.
@@ -87,5 +94,13 @@ pub(crate) fn among(word: &str, list: &str) -> bool {
 
 /// Whether `text` may have Chinese or Japanese in it.
 pub(crate) fn has_unspaced(text: &str) -> bool {
-    Positions::new(text.as_bytes(), |b| b.within(0xE3, 0xFF)).next_from(0).is_some()
+    const FIRST_BYTES: ByteSet = ByteSet::within(0xE3..=0xFF);
+    Positions::new(text.as_bytes(), &FIRST_BYTES).next_from(0).is_some()
+}
+
+/// The settings of a property test that tries the same cases each time.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -5,11 +5,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::entity::entity_at;
-use super::{Positions, char_at, run_end};
+use super::{ByteSet, Positions, char_at, run_end};
 
 /// How many encodings are undone, one inside the other. A password such as `R&lt;%20x` looks encoded
 /// as it is, so a value and its echo agree only once both are decoded to the end.
 const MAX_LAYERS: usize = 8;
+
+/// The first bytes of everything that `edit_at` changes.
+const LEADS: ByteSet = ByteSet::of(b"%&\\\x1B\xC2\xEF\xF4").and(0xD9..=0xE3);
 
 /// A text in plain form, with the way back to offsets in the original.
 pub(crate) struct Plain<'a> {
@@ -32,6 +35,10 @@ type Edit = (usize, Option<char>);
 impl<'a> Plain<'a> {
     pub(crate) fn new(original: &'a str) -> Self {
         let mut plain = Self { text: Cow::Borrowed(original), layers: Vec::new() };
+        // Most values are a few bare words, for which a search with vectors would not pay.
+        if original.len() < 24 && !original.bytes().any(|byte| LEADS.has(byte)) {
+            return plain;
+        }
         while plain.layers.len() < MAX_LAYERS && plain.decode_once() {}
         plain
     }
@@ -40,23 +47,17 @@ impl<'a> Plain<'a> {
     fn decode_once(&mut self) -> bool {
         let source: &str = &self.text;
         let bytes = source.as_bytes();
-        // The first bytes of everything that `edit_at` changes.
-        let mut leads = Positions::new(bytes, |b| {
-            b.within(b'%', b'&')
-                | b.is(b'\\')
-                | b.is(0x1B)
-                | b.is(0xC2)
-                | b.within(0xD9, 0xE3)
-                | b.is(0xEF)
-                | b.is(0xF4)
-        });
+        let mut leads = Positions::new(bytes, &LEADS);
         let (mut text, mut edits) = (String::new(), Vec::new());
         let (mut copied, mut from) = (0, 0);
         let mut may_have_more = false;
         while let Some(at) = leads.next_from(from) {
             from = at + 1;
-            // Kana and curly quotes share their first byte with what is changed.
-            if matches!(bytes[at..], [0xE3, 0x81..=0xBF, ..] | [0xE2, 0x80, 0x94..=0xA6, ..]) {
+            // Kana, curly quotes and a lone ampersand share their first byte with what is changed.
+            if matches!(
+                bytes[at..],
+                [0xE3, 0x81..=0xBF, ..] | [0xE2, 0x80, 0x94..=0xA6, ..] | [b'&' | b'%', b' ', ..]
+            ) {
                 continue;
             }
             let Some((len, replacement)) = edit_at(source, at) else { continue };

@@ -45,6 +45,8 @@ class DetectionOptions(TypedDict, total=False):
     """Findings with less confidence are dropped. The default is 0.5."""
     reveal: Collection[str]
     """What a placeholder may show: "age" of a birth date, and "domain" of an email address."""
+    threads: int | None
+    """The most threads that one call uses. The default is one for each core."""
     detector: Detector | None
     """A function that sees each text, and gives further findings. If it fails, nothing is sent."""
 

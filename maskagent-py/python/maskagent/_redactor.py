@@ -6,9 +6,10 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
 
 from . import _native
+from ._columns import convert_column, is_column
 from ._errors import MaskAgentError
 from ._options import DetectionOptions, as_spans, detector_for_core, given, to_json
 from ._seeing import cover_file
@@ -22,6 +23,17 @@ if TYPE_CHECKING:
 
 Json = TypeVar("Json", str, dict[str, Any], list[Any])
 
+
+class _ArrowArray(Protocol):
+    def __arrow_c_array__(self) -> object: ...
+
+
+class _ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Column = TypeVar("Column", bound="_ArrowArray | _ArrowStream")
+Text = TypeVar("Text", str, "str | None")
 
 KEY_VARIABLE = "MASKAGENT_VAULT_KEY"
 
@@ -106,6 +118,23 @@ class Redactor:
         """Replaces each value with its kind alone, such as `[EMAIL]`. Nothing is remembered."""
         return self._text.through(partial(self._core.redact, as_spans(spans)), text)
 
+    @overload
+    def mask_many(self, texts: Column) -> Column: ...
+    @overload
+    def mask_many(self, texts: Iterable[Text]) -> list[Text]: ...
+    def mask_many(self, texts: Any) -> Any:
+        """What `mask` gives for each text in turn, on all cores. It takes a list, or a column of
+        pyarrow, Polars or pandas, and returns the same. A missing value stays missing."""
+        return self._on_many("mask", texts)
+
+    @overload
+    def redact_many(self, texts: Column) -> Column: ...
+    @overload
+    def redact_many(self, texts: Iterable[Text]) -> list[Text]: ...
+    def redact_many(self, texts: Any) -> Any:
+        """Like `mask_many`, with each value's kind alone. Nothing is remembered."""
+        return self._on_many("redact", texts)
+
     def restore(self, text: str, *, strict: bool = False) -> str:
         """Puts the real values back. A placeholder that was never issued stays as it is, or if
         `strict` raises `MaskAgentError`."""
@@ -162,6 +191,21 @@ class Redactor:
     def redact_image(self, file: bytes, picture_reader: PictureReader | None = None) -> bytes:
         """Like `mask_image`, with each value's kind alone. Nothing is remembered."""
         return cover_file(file, picture_reader, self._core.redact_image)
+
+    def _on_many(self, mode: str, texts: Any) -> Any:
+        if is_column(texts):
+            return convert_column(texts, partial(self._core.convert_column, mode))
+        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+            message = f"expected a list or a column of texts, and not {type(texts).__name__}"
+            raise MaskAgentError(message, "invalid_option")
+        texts = list(texts)
+        for index, text in enumerate(texts):
+            if not isinstance(text, str | None):
+                message = f"item {index} is {type(text).__name__}, and not a text or None"
+                raise MaskAgentError(message, "invalid_option")
+        present = [text for text in texts if text is not None]
+        converted = iter(self._text.through_all(partial(self._core.convert_many, mode), present))
+        return [None if text is None else next(converted) for text in texts]
 
     def _on_csv(self, mode: str, text: str, columns: Mapping[str, str] | None) -> str:
         options = to_json({"mode": mode, "columns": columns or {}})

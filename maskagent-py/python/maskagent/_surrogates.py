@@ -35,3 +35,11 @@ class Surrogates:
 
     def through(self, native: Callable[[str], str], text: str) -> str:
         return self.out(self.into(native, text))
+
+    def through_all(self, native: Callable[[list[str]], list[str]], texts: list[str]) -> list[str]:
+        try:
+            results = native(texts)
+        except UnicodeEncodeError:
+            self.seen = True
+            results = native([text.translate(_HIDE) for text in texts])
+        return list(map(self.out, results)) if self.seen else results

@@ -73,13 +73,14 @@ fn samples<'a>(example: &'a Example, english: &Lexicon, model: &Model) -> Vec<Sa
         start = range.end + 1;
         let from = |at: usize| tokens.partition_point(|token| token.range().start < at);
         let mut units = Vec::new();
-        units::read_line(
+        units::cut_line(
             &example.text,
             range.clone(),
             &tokens[from(range.start)..from(range.end)],
             model,
             &mut units,
         );
+        units::look_up(&example.text, model, &mut units);
         let is_name = units
             .iter()
             .map(|unit| names.iter().any(|name| overlap(name, &unit.range())))

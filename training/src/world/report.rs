@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::features::Line;
 use super::model::Model;
-use super::network::Network;
+use super::network;
 use super::{Sample, overlap, samples, spans};
 use crate::inputs::Example;
 use crate::lexicon::Lexicon;
@@ -20,8 +20,7 @@ struct Counts {
 fn count(example: &Example, english: &Lexicon, model: &Model, counts: &mut Counts) {
     let mut readable = Vec::new();
     for Sample { units, is_name, .. } in samples(example, english, model) {
-        let mut scores = Vec::new();
-        Network::default().score(model, &Line::new(&example.text, &units), &mut scores);
+        let scores = network::score(model, &[Line::new(&example.text, &units)]);
         let found = spans::names(&example.text, &units, &scores);
         counts.findings += found.len();
         counts.right +=

@@ -8,29 +8,26 @@ pub(crate) const ROWS: usize = 1 << 15;
 pub(crate) const WIDTH: usize = 16;
 pub(crate) const HEADER: &[u8; 8] = b"MATAG\0\0\x01";
 
-/// Whether a token is worth the tagger's time. Most words of a text are not.
-#[inline]
-pub(crate) fn is_candidate(tokens: &[Token], index: usize) -> bool {
-    let token = &tokens[index];
+/// Whether a token is worth the tagger's time. Most words of a text are not. It has no branches,
+/// since they would be mispredicted at every other word.
+#[inline(always)]
+pub(crate) fn is_candidate(before: &Token, token: &Token) -> bool {
     let traits = token.traits;
-    let after_name =
-        || index > 0 && token.gap == Gap::Space && tokens[index - 1].traits.given() >= 2;
-    match token.shape {
-        Shape::Number => false,
-        Shape::Lower | Shape::Caseless => {
-            let is_word = traits.capitals() <= 3 && traits.listed() & 1 == 0;
-            (traits.person() >= 3 && !is_word) || (traits.frequency() < 3 && after_name())
-        }
-        // An initial is judged by the name beside it.
-        Shape::Initial => index > 0 && tokens[index - 1].traits.person() >= 3,
-        // A capital alone is not enough, since "The", "Add" and "Home" have one too.
-        _ => {
-            !traits.is_ordinary() || traits.person() > 0 || traits.listed() & 1 == 1 || after_name()
-        }
-    }
+    let is_given = traits.listed() & 1 == 1;
+    let after_name = (token.gap == Gap::Space) & (before.traits.given() >= 2);
+    let is_word = (traits.capitals() <= 3) & !is_given;
+    let in_lower_case =
+        ((traits.person() >= 3) & !is_word) | ((traits.frequency() < 3) & after_name);
+    // An initial is judged by the name beside it.
+    let as_initial = before.traits.person() >= 3;
+    // A capital alone is not enough, since "The", "Add" and "Home" have one too.
+    let with_capital = !traits.is_ordinary() | (traits.person() > 0) | is_given | after_name;
+    (matches!(token.shape, Shape::Lower | Shape::Caseless) & in_lower_case)
+        | ((token.shape == Shape::Initial) & as_initial)
+        | (matches!(token.shape, Shape::Title | Shape::Upper | Shape::Mixed) & with_capital)
 }
 
-#[inline]
+#[inline(always)]
 fn spread(template: u32, value: u32, rows: usize) -> usize {
     let mixed = (value ^ template.wrapping_mul(0x9E37_79B9)).wrapping_mul(0x85EB_CA6B);
     ((u64::from((mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35)) * rows as u64) >> 32) as usize
@@ -38,19 +35,19 @@ fn spread(template: u32, value: u32, rows: usize) -> usize {
 
 /// The row for a combination of grades. These few features carry most of the weight, so they are
 /// kept apart from the many words.
-#[inline]
+#[inline(always)]
 fn row(template: u32, grades: u32) -> usize {
     spread(template, grades, ROWS / 2)
 }
 
-#[inline]
+#[inline(always)]
 fn word_row(template: u32, hash: u32) -> usize {
     ROWS / 2 + spread(template, hash, ROWS / 2)
 }
 
 /// A frequent word stands for itself. A rare one is known by its traits alone, so that the
 /// tagger learns contexts and not the names of its training text.
-#[inline]
+#[inline(always)]
 fn identity(token: &Token) -> u32 {
     let is_short = token.range().len() <= 3 && token.traits.frequency() >= 1;
     if (token.traits.frequency() >= 2 || is_short) && token.shape != Shape::Number {
@@ -61,7 +58,7 @@ fn identity(token: &Token) -> u32 {
 }
 
 /// Calls `add` with the row of each feature of the token at `index`.
-#[inline]
+#[inline(always)]
 pub(crate) fn features(text: &str, tokens: &[Token], index: usize, mut add: impl FnMut(usize)) {
     let at = |offset: isize| tokens.get(index.wrapping_add_signed(offset)).unwrap_or(&Token::EDGE);
     let pack = |grades: [u16; 4]| grades.iter().fold(0, |all, &grade| all << 8 | u32::from(grade));

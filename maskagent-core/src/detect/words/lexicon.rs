@@ -3,6 +3,8 @@
 //! `training/README.md` says how it is made. After an eight-byte header come buckets of eight
 //! 16-bit fingerprints and their eight [`Traits`]. A full bucket spills into the next.
 
+use prefetch_index::prefetch_index;
+
 use crate::text::fold_char;
 
 pub(crate) const HEADER: &[u8; 8] = b"MALEX\0\0\x01";
@@ -52,12 +54,12 @@ impl Traits {
 
     /// Whether it is more than a rare name, as "Park" and "Young" are.
     pub(crate) fn is_borne_by_many(self) -> bool {
-        self.listed() == 3 || (self.listed() > 0 && self.person() > 0)
+        (self.listed() == 3) | ((self.listed() > 0) & (self.person() > 0))
     }
 
     pub(crate) fn is_ordinary(self) -> bool {
-        self.frequency() >= 1
-            && (self.capitals() <= 3 || (self.capitals() == 7 && self.person() <= 2))
+        (self.frequency() >= 1)
+            & ((self.capitals() <= 3) | ((self.capitals() == 7) & (self.person() <= 2)))
     }
 }
 
@@ -102,12 +104,11 @@ pub(crate) fn home(hash: u64, buckets: usize) -> (usize, u16) {
 }
 
 impl Lexicon<'_> {
-    /// Touches the buckets of these hashes. With no branch in the loop, its cache misses overlap,
-    /// and the lookups that follow have none.
-    pub(crate) fn prefetch(&self, hashes: &[u64]) {
+    /// Has the processor fetch a word's bucket while it does other work.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
         let buckets = self.0[HEADER.len()..].as_chunks::<BUCKET>().0;
-        let touch = |all: u8, &hash: &u64| all ^ buckets[home(hash, buckets.len()).0][BUCKET / 2];
-        std::hint::black_box(hashes.iter().fold(0, touch));
+        prefetch_index(buckets, home(hash, buckets.len()).0);
     }
 
     #[inline(always)]

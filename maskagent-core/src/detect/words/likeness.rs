@@ -128,10 +128,10 @@ impl Name {
     fn read_as_english(text: &str) -> Self {
         let mut words: Vec<&str> =
             text.split(|c| !is_word(c)).filter(|word| !word.is_empty()).take(12).collect();
-        while words.len() > 1 && among(words[0], TITLES) {
+        while words.len() > 1 && TITLES.has(words[0]) {
             words.remove(0);
         }
-        while words.len() > 2 && words.last().is_some_and(|last| among(last, SUFFIXES)) {
+        while words.len() > 2 && words.last().is_some_and(|last| SUFFIXES.has(last)) {
             words.pop();
         }
         let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
@@ -142,8 +142,7 @@ impl Name {
         let is_plain =
             text[range.clone()].chars().all(|c| is_word(c) || " \u{a0},.-'’·・".contains(c));
         let is_filler = |word: &str| {
-            (word.chars().count() == 1 && !word.contains(char::is_numeric))
-                || among(word, PARTICLES)
+            (word.chars().count() == 1 && !word.contains(char::is_numeric)) || PARTICLES.has(word)
         };
         let fits = is_plain && words.len() <= MAX_WORDS;
         words.retain(|word| !is_filler(word) || word.starts_with(is_unspaced));

@@ -3,6 +3,7 @@
 mod address;
 mod aligned;
 mod features;
+mod layers;
 mod lexicon;
 mod likeness;
 mod name_forms;

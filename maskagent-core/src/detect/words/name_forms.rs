@@ -1,9 +1,12 @@
 //! Names that their form or their neighbours give away, whatever the tagger makes of their words.
 
+use std::cell::LazyCell;
+
 use super::likeness::{Likeness, Name};
 use super::tokens::{Gap, Shape, Token};
 use crate::detect::{Finding, finding};
 use crate::kind::Kind;
+use crate::text::vectors::indexes_where;
 use crate::text::{among, fold};
 
 /// Words that stand before a comma and a given name without being its family name.
@@ -31,12 +34,15 @@ fn are_given_and_rare(first: &Token, second: &Token) -> bool {
 
 /// `ann.keller` and `Keller_Ann`, in a path, an address or a file's name.
 pub(super) fn in_slugs(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
-    for pair in tokens.windows(2) {
-        let [first, second] = pair else { continue };
-        if matches!(second.gap, Gap::Dot | Gap::Code | Gap::Hyphen)
-            && (are_given_and_rare(first, second)
-                || (is_given(first) && is_family(second))
-                || (is_family(first) && is_given(second)))
+    let is_joined_to_given = |pair: &[Token]| {
+        matches!(pair[1].gap, Gap::Dot | Gap::Code | Gap::Hyphen)
+            & (pair[0].traits.given().max(pair[1].traits.given()) >= 2)
+    };
+    for index in indexes_where(tokens.windows(2), is_joined_to_given) {
+        let (first, second) = (&tokens[index], &tokens[index + 1]);
+        if (are_given_and_rare(first, second)
+            || (is_given(first) && is_family(second))
+            || (is_family(first) && is_given(second)))
             && among(&text[first.range().end..second.range().start], ". _ - +")
             && (second.gap != Gap::Hyphen
                 || (first.shape, second.shape) == (Shape::Lower, Shape::Lower))
@@ -54,11 +60,13 @@ pub(super) fn in_slugs(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
 
 /// "KELLER, ANN M", where it fills a cell or follows a label. In a sentence it could be two people.
 pub(super) fn family_first(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
-    for index in (1..tokens.len()).filter(|&index| tokens[index].gap == Gap::Comma) {
+    let is_given_after_comma =
+        |token: &Token| (token.gap == Gap::Comma) & (token.traits.given() > 0);
+    for index in indexes_where(tokens.iter(), is_given_after_comma) {
         let (family, given) = (&tokens[index - 1], &tokens[index]);
         let is_word =
             |token: &Token| matches!(token.shape, Shape::Title | Shape::Upper | Shape::Mixed);
-        if !is_word(family) || !is_word(given) || given.traits.given() == 0 || family.claimed {
+        if !is_word(family) || !is_word(given) || family.claimed {
             continue;
         }
         let is_compound = index > 1 && matches!(family.gap, Gap::Hyphen | Gap::Apostrophe);
@@ -108,7 +116,7 @@ pub(super) fn beside_addresses(text: &str, tokens: &[Token], found: &mut Vec<Fin
     let mut names = Vec::new();
     for email in found.iter().filter(|found| found.kind == Kind::EMAIL) {
         let Some((mailbox, domain)) = text[email.range()].split_once('@') else { continue };
-        let (mailbox, domain) = (fold(mailbox).replace(char::is_numeric, ""), fold(domain));
+        let mailbox = LazyCell::new(|| fold(mailbox).replace(char::is_numeric, ""));
         let start = tokens.partition_point(|token| token.range().end <= email.start);
         let end = tokens.partition_point(|token| token.range().start < email.end);
         for pair in tokens[start.saturating_sub(NEAR)..tokens.len().min(end + NEAR)].windows(2) {
@@ -127,7 +135,7 @@ pub(super) fn beside_addresses(text: &str, tokens: &[Token], found: &mut Vec<Fin
             if is_named_after(&mailbox, &words[0], &words[1])
                 && (Name::read(&text[range.clone()]).likeness >= least
                     || (is_whole && first.traits.listed() & 1 == 1))
-                && (is_whole || !domain.starts_with(&words[0]))
+                && (is_whole || !fold(domain).starts_with(&words[0]))
             {
                 names.push(finding(Kind::PERSON, range, 0.85, "name-neighbour"));
             }

@@ -14,6 +14,7 @@ use crate::detect::{Finding, finding};
 use crate::kind::Kind;
 use crate::text::date::month_named;
 use crate::text::names::{PARTICLES, TITLES};
+use crate::text::vectors::indexes_where;
 use crate::text::{among, clipped, is_unspaced, is_word};
 
 // In log-odds. Half a name is a leak, so a name goes on more readily than it starts.
@@ -46,7 +47,7 @@ fn joins(text: &str, tokens: &[Token], index: usize) -> bool {
 }
 
 fn is_title(word: &str) -> bool {
-    word.len() <= 4 && among(word, TITLES)
+    TITLES.has(word)
 }
 
 /// Whether the token at `index` follows "Mr" or the like.
@@ -79,12 +80,12 @@ fn raise_by_place(text: &str, tokens: &[Token], scores: &mut [f32]) {
         tokens.get(index).is_some_and(|token| token.shape == Shape::Title && !token.claimed)
     };
     let is_joined = |index: usize| index < tokens.len() && joins(text, tokens, index);
-    for index in (1..tokens.len()).filter(|&index| is_word(index)) {
+    let could_be_name = |token: &Token| {
+        let is_open = (token.shape == Shape::Title) & !token.claimed & !token.is_foreign;
+        is_open & (!token.traits.is_ordinary() | token.traits.is_borne_by_many())
+    };
+    for index in indexes_where(tokens.iter(), could_be_name).filter(|&index| index > 0) {
         let (traits, before) = (tokens[index].traits, tokens[index - 1].traits);
-        let could_be_name = !traits.is_ordinary() || traits.is_borne_by_many();
-        if !could_be_name || tokens[index].is_foreign {
-            continue;
-        }
         let follows_given_name = is_word(index - 1)
             && tokens[index].gap == Gap::Space
             && before.given() >= 2
@@ -142,15 +143,18 @@ fn names_a_thing(text: &str, words: &[Token], next: Option<&Token>) -> bool {
 }
 
 pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
-    let is_open = |token: &Token| !token.claimed && !token.is_foreign;
-    let score_of = |index: usize| match is_open(&tokens[index]) && is_candidate(tokens, index) {
-        true => score(text, tokens, index),
-        false => f32::MIN,
+    let mut before = &Token::EDGE;
+    let is_wanted = |token| {
+        is_candidate(std::mem::replace(&mut before, token), token)
+            & !token.claimed
+            & !token.is_foreign
     };
-    let mut scores: Vec<f32> = (0..tokens.len()).map(score_of).collect();
+    let candidates: Vec<usize> = indexes_where(tokens.iter(), is_wanted).collect();
+    let mut scores = vec![f32::MIN; tokens.len()];
+    score(text, tokens, &candidates, &mut scores);
     raise_by_place(text, tokens, &mut scores);
     let hopeful: Vec<usize> =
-        (0..tokens.len()).filter(|&index| scores[index] > REPEATS_A_NAME).collect();
+        indexes_where(scores.iter(), |&score| score > REPEATS_A_NAME).collect();
 
     // Once a full name is known, its parts count wherever the tagger has no strong objection.
     let is_pair =
@@ -166,8 +170,7 @@ pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
         }
     }
 
-    let is_particle =
-        |i: usize| tokens[i].range().len() <= 5 && among(&text[tokens[i].range()], PARTICLES);
+    let is_particle = |i: usize| PARTICLES.has(&text[tokens[i].range()]);
     // Beside a name, a capitalised word that means nothing else is more of it.
     let is_obscure = |token: &Token| {
         let traits = token.traits;
@@ -294,7 +297,7 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
             !word.starts_with(char::is_lowercase)
         };
         let starts_next_label = count > 0 && rest[start + bare.len()..].starts_with(':');
-        if count > 0 && among(word, PARTICLES) {
+        if count > 0 && PARTICLES.has(word) {
             continue;
         } else if !fits || !bare.starts_with(is_word) || starts_next_label {
             break;
@@ -311,7 +314,7 @@ pub(in crate::detect) fn labelled_name(rest: &str, label: &Label) -> Option<usiz
             !is_ordinary(bare) || traits.person() >= 2
         };
         len = start + bare.len();
-        if bare.len() < word.len() && bare.len() > 1 && !among(bare, TITLES) {
+        if bare.len() < word.len() && bare.len() > 1 && !TITLES.has(bare) {
             break;
         }
     }

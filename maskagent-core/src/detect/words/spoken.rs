@@ -4,17 +4,13 @@ use super::tokens::{Gap, Token};
 use crate::detect::label::label_before;
 use crate::detect::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::among;
+use crate::text::WordList;
 
-const DIGITS: &str = "zero oh one two three four five six seven eight nine double triple";
+const DIGITS: WordList =
+    WordList::new("zero oh one two three four five six seven eight nine double triple");
 
 pub(super) fn find(text: &str, tokens: &[Token], found: &mut Vec<Finding>) {
-    let is_digit = |token: &Token| {
-        token.traits.frequency() >= 2
-            && token.range().len() <= 6
-            && b"zotfsend".contains(&text.as_bytes()[token.range().start].to_ascii_lowercase())
-            && among(&text[token.range()], DIGITS)
-    };
+    let is_digit = |token: &Token| DIGITS.has(&text[token.range()]);
     let joins =
         |token: &Token| matches!(token.gap, Gap::Space | Gap::Comma | Gap::Hyphen | Gap::Dash);
     // The shortest run has three words, so that most tokens need no look.

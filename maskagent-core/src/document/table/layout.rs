@@ -11,7 +11,7 @@ use crate::text::{Plain, clipped, fold};
 
 /// In bytes and in rows: how much of the text is looked at.
 pub(super) const SAMPLE: usize = 256 * 1024;
-const SAMPLE_ROWS: usize = 200;
+pub(super) const SAMPLE_ROWS: usize = 200;
 /// No text has the first, which stands for a table of one column.
 const DELIMITERS: &[u8] = b"\0,;\t|";
 /// These are also common inside a cell, so they need two personal headings to speak for them.

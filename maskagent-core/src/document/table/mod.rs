@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use self::dialect::{Cell, Row, RowReader};
 pub(super) use self::layout::{ColumnRules, table_stretches};
-use self::layout::{Headings, Layout, SAMPLE};
+use self::layout::{Headings, Layout, SAMPLE, SAMPLE_ROWS};
 pub(crate) use self::records::{Record, Records};
 use super::flat::Flat;
 use super::mixed::read_nested;
@@ -36,6 +36,11 @@ pub(super) struct Table {
 impl Table {
     /// How much of a text must be there before a table is made of it.
     pub(super) const LEAST_START: usize = SAMPLE;
+
+    /// Whether further rows could no longer change how a short text is read.
+    pub(super) fn has_enough_rows(start: &str) -> bool {
+        start.lines().filter(|line| !line.trim().is_empty()).nth(SAMPLE_ROWS).is_some()
+    }
 
     pub(super) fn new(start: &str, is_complete: bool, rules: &ColumnRules) -> Self {
         Self::with_layout(Layout::of(start, is_complete, rules), rules)

@@ -17,13 +17,15 @@ use self::recent::Recent;
 pub(crate) use self::replies::{Replies, SavedReplies};
 use super::known::{KnownValues, Piece, is_too_common, other_forms};
 use super::name_forms::{has_initials, inflections, turned_round};
-use super::parts::part_of;
+use super::parts::{NameParts, part_of};
 use super::profile::InProfile;
 use super::site::Site;
 use super::writings::Writings;
-use crate::detect::Plan;
+use crate::detect::window::search_windows;
+use crate::detect::{Detector, Plan};
 use crate::kind::{Kind, Part};
 use crate::text::{Plain, fold};
+use crate::threads::Threads;
 
 /// What stands for a password that was found in a field. Nothing restores it.
 pub(crate) const SEALED: &str = "***REDACTED***";
@@ -89,6 +91,7 @@ pub struct Vault {
     /// How many of the entries come from a saved chat.
     readmitted: usize,
     pub(super) region: Option<&'static Plan>,
+    threads: Threads,
     /// The parts that placeholders show.
     pub(super) revealed: Vec<Part>,
     /// No further value gets a lower number.
@@ -119,8 +122,8 @@ impl Vault {
         counts
     }
 
-    pub(super) fn new(region: Option<&'static Plan>) -> Self {
-        Self { region, ..Self::default() }
+    pub(super) fn new(detector: &Detector) -> Self {
+        Self { region: detector.region, threads: detector.threads, ..Self::default() }
     }
 
     pub(crate) fn entry(&self, slot: Slot) -> &Entry {
@@ -270,7 +273,7 @@ impl Vault {
             Some((name, ending)) if ending.chars().all(char::is_lowercase) => {
                 self.same_identity(kind, name)
             }
-            _ => turned_round(text)
+            _ => turned_round(text, &NameParts::of(text))
                 .and_then(|turned| self.same_identity(kind, &turned))
                 .or_else(|| self.same_person_inflected(text)),
         }
@@ -434,7 +437,7 @@ impl Vault {
         if self.known.is_empty() {
             return Vec::new();
         }
-        crate::detect::window::search_windows(text, |plain| self.known.find(plain))
+        search_windows(text, self.threads, |plain| self.known.find(plain))
     }
 }
 

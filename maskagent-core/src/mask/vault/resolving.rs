@@ -10,15 +10,26 @@ use crate::mask::placeholder::{Token, may_be_revealed};
 
 impl Vault {
     pub(crate) fn placeholder(&self, slot: Slot) -> String {
+        let mut placeholder = String::with_capacity(24);
+        self.write_placeholder(slot, &mut placeholder);
+        placeholder
+    }
+
+    pub(crate) fn write_placeholder(&self, slot: Slot, text: &mut String) {
         let entry = self.entry(slot);
         if entry.sealed {
-            return SEALED.into();
+            return text.push_str(SEALED);
         }
-        let part = slot.part.map_or(String::new(), |part| format!(".{}", part.name()));
-        let spelling =
-            if slot.spelling > 1 { format!("~{}", slot.spelling) } else { String::new() };
-        let revealed = self.revealed.iter().find_map(|&part| self.reveal(slot, part));
-        format!("[{}_{}{part}{spelling}{}]", entry.kind, entry.number, revealed.unwrap_or_default())
+        let mut digits = itoa::Buffer::new();
+        text.extend(["[", entry.kind.as_str(), "_", digits.format(entry.number)]);
+        if let Some(part) = slot.part {
+            text.extend([".", part.name()]);
+        }
+        if slot.spelling > 1 {
+            text.extend(["~", digits.format(slot.spelling)]);
+        }
+        text.extend(self.revealed.iter().find_map(|&part| self.reveal(slot, part)));
+        text.push(']');
     }
 
     /// What stands for a revealed part inside a placeholder. A family's own domain stays hidden.

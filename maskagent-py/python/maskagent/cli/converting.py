@@ -9,17 +9,18 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 from .. import MaskAgentError, Redactor, _native
 from .._decoding import is_picture, lossless_codec
 from .._files import make_folder, replacing
 from .._options import to_json
 from .._surrogates import Surrogates
+from .progress import Progress
+from .reading import PAUSE, chunks_of, take_head, take_rest
 from .terminal import note
 
-CHUNK = 1 << 18
 # A message is held in memory whole.
 MAX_MAIL = 256_000_000
 MAX_PICTURE = 256_000_000
@@ -31,31 +32,44 @@ class Converter:
     mode: str
     form: str | None
     columns: dict[str, str]
-    say: Callable[[str], object] = note
+    progress: Progress
+    is_quiet: bool = False
+    on_pause: Callable[[], object] = lambda: None
     used_columns: set[str] = field(default_factory=set)
     unknown_placeholders: set[str] = field(default_factory=set)
+
+    def say(self, message: str) -> None:
+        if not self.is_quiet:
+            self.progress.clear()
+            note(message)
 
     def check_columns(self, where: str) -> None:
         for name in self.columns.keys() - self.used_columns:
             raise MaskAgentError(f"there is no column {name!r} in {where}", "invalid_option")
 
-    def pieces(self, source: BinaryIO, name: str) -> Iterator[bytes]:
+    def pieces(self, source: Iterator[bytes], name: str) -> Iterator[bytes]:
         """The new content. `used_columns` is known by the first piece."""
-        head = source.read(CHUNK)
+        chunks = self.progress.counting(source)
+        head, has_paused = take_head(chunks)
         if is_picture(head):
-            yield self._picture(head + source.read(MAX_PICTURE), name)
+            yield self._picture(take_rest(head, chunks, MAX_PICTURE), name)
             return
         form = self.form or _native.file_format(name, head)
         options = {"mode": self.mode, "columns": self.columns}
         if form == "mail":
-            yield self._mail(head + source.read(MAX_MAIL), to_json(options), name)
+            yield self._mail(take_rest(head, chunks, MAX_MAIL), to_json(options), name)
             return
         codec, errors = lossless_codec(head[:4096], name)
         stream = _native.FileStream(self.redactor._core, to_json({**options, "format": form}))
         # A value from the vault may have come from a file that was no UTF-8.
         text = Surrogates(seen=self.mode == "restore")
-        for chunk in _decoded(head, source, codec, errors, name):
-            if piece := text.through(stream.push, chunk):
+        start = [head, PAUSE] if has_paused else [head] if head else []
+        for chunk in _decoded(chain(start, chunks), codec, errors, name):
+            if chunk is not None:
+                piece = text.through(stream.push, chunk)
+            elif piece := text.out(stream.flush()):
+                self.on_pause()
+            if piece:
                 self.used_columns.update(json.loads(stream.remarks())["used_columns"])
                 yield piece.encode(codec, errors)
         piece = text.out(stream.finish())
@@ -107,8 +121,11 @@ class Converter:
             raise MaskAgentError(f"{target} must be a new or empty folder", "invalid_option")
         make_folder(target)
         paths = sorted(path for path in source.rglob("*") if path.is_symlink() or not path.is_dir())
+        size = sum(path.stat().st_size for path in paths if path.is_file())
         if self.mode != "restore":
+            self.progress.begin("Looking for values", size)
             self._learn(paths)
+        self.progress.begin("Writing", size)
         left_out = 0
         for path in paths:
             try:
@@ -116,23 +133,23 @@ class Converter:
             except (MaskAgentError, OSError) as error:
                 if isinstance(error, MaskAgentError) and error.kind == "file":
                     raise
-                note(f"maskagent: left out: {error}")
+                self.say(f"maskagent: left out: {error}")
                 left_out += 1
         return left_out
 
     def _learn(self, paths: list[Path]) -> None:
         """The last file may give away a value in the first. Faults are reported later."""
-        learner = Converter(self.redactor, "mask", self.form, self.columns, say=lambda _: None)
+        learner = Converter(self.redactor, "mask", self.form, self.columns, self.progress, is_quiet=True)
         for path in filter(Path.is_file, paths):
             with suppress(MaskAgentError, OSError), path.open("rb") as source:
-                deque(learner.pieces(source, str(path)), maxlen=0)
+                deque(learner.pieces(chunks_of(source), str(path)), maxlen=0)
 
     def _file_in_folder(self, path: Path, relative: Path, target: Path) -> None:
         if not path.is_file():
             raise MaskAgentError(f"{path} is no ordinary file", "invalid_option")
         draft = target / ".maskagent-file"
         with path.open("rb") as source, replacing(draft) as output:
-            output.writelines(self.pieces(source, str(path)))
+            output.writelines(self.pieces(chunks_of(source), str(path)))
         *folders, stem = map(self._convert_name, [*relative.parent.parts, relative.stem])
         folder, copy = make_folder(target.joinpath(*folders)), 1
         while (new := folder / f"{stem}{f' ({copy})' * (copy > 1)}{relative.suffix}").exists():
@@ -146,12 +163,12 @@ class Converter:
         return converted if converted.strip(".") else "_"
 
 
-def _decoded(chunk: bytes, source: BinaryIO, codec: str, errors: str, name: str) -> Iterator[str]:
+def _decoded(chunks: Iterator[bytes], codec: str, errors: str, name: str) -> Iterator[str | None]:
+    """A pause becomes `None`."""
     decoder = codecs.getincrementaldecoder(codec)(errors)
     try:
-        while chunk:
-            yield decoder.decode(chunk)
-            chunk = source.read(CHUNK)
+        for chunk in chunks:
+            yield None if chunk == PAUSE else decoder.decode(chunk)
         yield decoder.decode(b"", final=True)
     except UnicodeDecodeError:
         message = f"{name} begins as {codec.upper()}, but is damaged or cut short"

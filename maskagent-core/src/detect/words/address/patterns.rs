@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::detect::{Finding, finding};
 use crate::kind::Kind;
-use crate::text::{Positions, is_edge};
+use crate::text::{ByteSet, Positions, is_edge};
 
 /// A language's letters, and the pattern of its addresses. Spaces in a pattern are real ones.
 const LANGUAGES: [(RangeInclusive<char>, &str); 6] = [
@@ -61,8 +61,8 @@ const LANGUAGES: [(RangeInclusive<char>, &str); 6] = [
 /// Which of the languages have a letter in `text`.
 fn languages_in(text: &str) -> [bool; LANGUAGES.len()] {
     // These bytes begin the languages' letters, and are rare in English.
-    let mut starts =
-        Positions::new(text.as_bytes(), |b| b.within(0xD0, 0xE1) | b.within(0xEA, 0xED));
+    const FIRST_BYTES: ByteSet = ByteSet::within(0xD0..=0xE1).and(0xEA..=0xED);
+    let mut starts = Positions::new(text.as_bytes(), &FIRST_BYTES);
     let (mut present, mut from) = ([false; LANGUAGES.len()], 0);
     while let Some(at) = starts.next_from(from) {
         let letter = text[at..].chars().next().unwrap_or_default();

@@ -5,53 +5,87 @@ use std::ops::Range;
 use super::super::lexicon::Traits;
 use super::super::tokens::{Gap, Shape, Token};
 use super::model::Model;
-use crate::text::Positions;
+use crate::text::vectors::indexes_where;
+use crate::text::{ByteSet, Positions};
 
 /// A line is settled once this many more of its words speak for one side than for the other.
 const LEAD: i32 = 3;
 /// After several English lines, one with fewer strange words than one in so many is English too.
 const WORDS_TO_A_STRANGE_ONE: usize = 20;
 
-/// Whether the English lexicon finds a word strange.
-fn is_strange(token: &Token, is_in_short_line: bool) -> bool {
-    // Branches on these would be mispredicted at every other word.
-    let is_unknown = (token.traits == Traits::default()) | (token.traits.capitals() == 7);
-    is_unknown
-        & ((token.shape == Shape::Lower) | (is_in_short_line & (token.shape == Shape::Title)))
+/// A line's tokens, and how many of them the English lexicon finds strange.
+struct Line {
+    tokens: Range<usize>,
+    strange: usize,
 }
 
-/// Above 0 if a line's words are of another language, and below if they are English.
-fn foreignness(line: &[Token], follows_english: bool, model: &Model) -> i32 {
-    let strange = line.iter().filter(|token| is_strange(token, line.len() <= 4)).count();
-    if strange == 0 || (follows_english && strange * WORDS_TO_A_STRANGE_ONE < line.len()) {
-        return -i32::from(line.len() > 4) * LEAD;
+fn lines_of(tokens: &[Token]) -> Vec<Line> {
+    // Branches on these would be mispredicted at every other word.
+    let is_unknown =
+        |token: &Token| (token.traits == Traits::default()) | (token.traits.capitals() == 7);
+    let starts = indexes_where(tokens.iter(), |token| token.gap == Gap::Line).chain([tokens.len()]);
+    let mut start = 0;
+    let line = |end| Line { tokens: std::mem::replace(&mut start, end)..end, strange: 0 };
+    let mut lines: Vec<Line> = starts.skip(1).map(line).collect();
+    let mut current = 0;
+    let is_doubtful = |token: &Token| is_unknown(token) & is_telling(token);
+    for index in indexes_where(tokens.iter(), is_doubtful) {
+        current += lines[current..].iter().take_while(|line| line.tokens.end <= index).count();
+        let line = &mut lines[current];
+        line.strange +=
+            usize::from((tokens[index].shape == Shape::Lower) | (line.tokens.len() <= 4));
     }
-    let mut lead = 0;
-    for token in line.iter().filter(|token| matches!(token.shape, Shape::Lower | Shape::Title)) {
-        lead += model.grades(token.hash).foreignness();
-        if lead.abs() == LEAD {
-            break;
+    lines
+}
+
+/// Whether a word has a shape that can show its language.
+#[inline(always)]
+fn is_telling(token: &Token) -> bool {
+    matches!(token.shape, Shape::Lower | Shape::Title)
+}
+
+impl Line {
+    fn looks_english(&self, follows_english: bool) -> bool {
+        let has_few = self.strange * WORDS_TO_A_STRANGE_ONE < self.tokens.len();
+        (self.strange == 0) | (follows_english & has_few)
+    }
+
+    /// Above 0 if its words are of another language, and below if they are English.
+    fn foreignness(&self, tokens: &[Token], follows_english: bool, model: &Model) -> i32 {
+        if self.looks_english(follows_english) {
+            return -i32::from(self.tokens.len() > 4) * LEAD;
         }
+        let mut lead = 0;
+        for token in tokens[self.tokens.clone()].iter().filter(|token| is_telling(token)) {
+            lead += model.grades(token.hash).foreignness();
+            if lead.abs() == LEAD {
+                break;
+            }
+        }
+        lead
     }
-    lead
 }
 
 /// Marks the words of each line that is in another language. A caption or a name by itself shows no
 /// language, and goes with the rest of the text. Returns where each of these lines has its first word.
 pub(super) fn mark_foreign(tokens: &mut [Token], model: &Model) -> Vec<usize> {
-    let (mut leads, mut total) = (Vec::new(), 0);
-    for line in tokens.chunk_by(|_, next| next.gap != Gap::Line) {
-        let lead = foreignness(line, total < -3 * LEAD, model);
-        leads.push((line.len(), lead));
+    let lines = lines_of(tokens);
+    for index in indexes_where(lines.iter(), |line| !line.looks_english(true)) {
+        let first_words = tokens[lines[index].tokens.clone()].iter().take(2 * LEAD as usize);
+        first_words.for_each(|token| model.prefetch_grades(token.hash));
+    }
+    let (mut leads, mut total) = (Vec::with_capacity(lines.len()), 0);
+    for line in &lines {
+        let lead = line.foreignness(tokens, total < -3 * LEAD, model);
+        leads.push(lead);
         total += lead;
     }
-    let (mut first, mut starts) = (0, Vec::new());
-    for (count, lead) in leads {
+    let mut starts = Vec::new();
+    for (line, lead) in lines.into_iter().zip(leads) {
         if 2 * lead + 3 * total.signum() > 0 {
-            tokens[first..first + count].iter_mut().for_each(|token| token.is_foreign = true);
-            starts.push(tokens[first].range().start);
+            starts.push(tokens[line.tokens.start].range().start);
+            tokens[line.tokens].iter_mut().for_each(|token| token.is_foreign = true);
         }
-        first += count;
     }
     starts
 }
@@ -60,7 +94,8 @@ pub(super) fn mark_foreign(tokens: &mut [Token], model: &Model) -> Vec<usize> {
 pub(super) fn foreign_lines(text: &str, marked: &[usize]) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();
     // These begin the characters of the tagger's scripts, and no Latin letter or punctuation.
-    let mut letters = Positions::new(bytes, |b| b.within(0xD0, 0xE0) | b.within(0xE3, 0xED));
+    const FIRST_BYTES: ByteSet = ByteSet::within(0xD0..=0xE0).and(0xE3..=0xED);
+    let mut letters = Positions::new(bytes, &FIRST_BYTES);
     let mut marked = marked.iter().copied().peekable();
     let (mut lines, mut end, mut letter) = (Vec::new(), 0, letters.next_from(0));
     loop {

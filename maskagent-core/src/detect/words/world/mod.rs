@@ -14,7 +14,7 @@ use foldhash::HashSet;
 
 use self::features::Line;
 use self::model::Model;
-use self::network::{NEVER, Network, POSSIBLE};
+use self::network::{NEVER, POSSIBLE};
 use self::units::{Script, Unit};
 use super::tokens::{Token, tokenize};
 use super::unspaced::without_title;
@@ -53,19 +53,29 @@ fn scored_units(
     marked: &[usize],
     model: &Model,
 ) -> (Vec<Unit>, Vec<f32>) {
-    let (mut all, mut scores) = (Vec::new(), Vec::new());
-    let (mut units, mut network) = (Vec::new(), Network::default());
-    let mut rest = &mut *tokens;
-    for line in lines::foreign_lines(text, marked) {
-        let skipped = rest.partition_point(|token| token.range().start < line.start);
-        let count =
-            rest[skipped..].iter().take_while(|token| token.range().start < line.end).count();
-        let (own, after) = rest[skipped..].split_at_mut(count);
-        rest = after;
-        units::read_line(text, line, own, model, &mut units);
-        network.score(model, &Line::new(text, &units), &mut scores);
-        let mut own = own.iter_mut().peekable();
-        for (unit, score) in units.iter().zip(&mut scores[all.len()..]) {
+    /// So many lines are cut first and looked up after, so that their cache misses overlap.
+    const AT_ONCE: usize = 8;
+    let (mut units, mut places, mut next_token) = (Vec::new(), Vec::new(), 0);
+    for lines in lines::foreign_lines(text, marked).chunks(AT_ONCE) {
+        for line in lines {
+            next_token +=
+                tokens[next_token..].partition_point(|token| token.range().start < line.start);
+            let rest = &tokens[next_token..];
+            let count = rest.iter().take_while(|token| token.range().start < line.end).count();
+            let first = units.len();
+            units::cut_line(text, line.clone(), &rest[..count], model, &mut units);
+            places.push((first..units.len(), next_token..next_token + count));
+            next_token += count;
+        }
+        for (own_units, _) in &places[places.len() - lines.len()..] {
+            units::look_up(text, model, &mut units[own_units.clone()]);
+        }
+    }
+    let lines = places.iter().map(|(own_units, _)| Line::new(text, &units[own_units.clone()]));
+    let mut scores = network::score(model, &lines.collect::<Vec<_>>());
+    for (own_units, own_tokens) in places {
+        let mut own = tokens[own_tokens].iter_mut().peekable();
+        for (unit, score) in units[own_units.clone()].iter().zip(&mut scores[own_units]) {
             let Some(token) = own.next_if(|token| token.range() == unit.range()) else { continue };
             // Latin words among those of another script stay with the English tagger.
             token.is_foreign =
@@ -74,9 +84,8 @@ fn scored_units(
                 *score = NEVER;
             }
         }
-        all.extend_from_slice(&units);
     }
-    (all, scores)
+    (units, scores)
 }
 
 fn spread_sure_words(units: &[Unit], scores: &mut [f32]) {

@@ -81,6 +81,11 @@ impl<'a> Model<'a> {
     }
 
     #[inline]
+    pub(crate) fn prefetch_grades(&self, hash: u32) {
+        self.lexicon.prefetch(key_of(hash));
+    }
+
+    #[inline]
     pub(crate) fn grades(&self, hash: u32) -> Grades {
         Grades(self.lexicon.traits(key_of(hash)).0)
     }

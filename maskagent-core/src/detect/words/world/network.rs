@@ -3,17 +3,22 @@
 //! The first layer sums the rows of a unit's features, and gives a first score. Where a name is
 //! possible by that, a second layer reads the first one's results for the unit and its neighbours.
 
-use wide::{f32x8, i16x16};
+use std::collections::VecDeque;
 
-use super::features::Line;
-use super::model::{Model, ROWS, SEEN, WIDTH, dense};
+use prefetch_index::prefetch_index;
+
+use super::super::layers::{Vector, output, read_vector, sum_of_rows};
+use super::features::{Features, Line};
+use super::model::{Model, SEEN, WIDTH, dense};
+use crate::text::vectors::{Simd, SimdBase, with_simd};
 
 /// In log-odds. The second layer runs at a unit whose first score is above this, and beside it.
 pub(crate) const POSSIBLE: f32 = -4.0;
 /// The score of a unit that is no candidate.
 pub(crate) const NEVER: f32 = -20.0;
 
-type Vector = [f32x8; WIDTH / 8];
+/// The rows of so many units are listed first and read after, so that their cache misses overlap.
+const AT_ONCE: usize = 32;
 
 /// Whether the first layer runs at a unit, given the first scores of those before it.
 #[inline]
@@ -26,73 +31,89 @@ pub(crate) fn is_near_possible(first_scores: &[f32], index: usize) -> bool {
     first_scores[index] > NEVER && around.iter().any(|&score| score > POSSIBLE)
 }
 
-/// It keeps its buffers from line to line.
-#[derive(Default)]
-pub(crate) struct Network {
-    hidden: Vec<Vector>,
-    first_scores: Vec<f32>,
+/// Lists the features of units ahead of their turn, and has the processor fetch their rows.
+struct Lookahead<'a> {
+    lines: &'a [Line<'a>],
+    /// In the first of the lines.
+    index: usize,
+    listed: VecDeque<Features>,
 }
 
-#[inline]
-fn weights(model: &Model, place: usize) -> Vector {
-    bytemuck::cast(model.dense[place])
-}
-
-#[inline]
-fn output(hidden: Vector, weights: Vector) -> f32 {
-    hidden
-        .iter()
-        .zip(weights)
-        .fold(f32x8::ZERO, |sum, (&unit, weight)| sum + unit * weight)
-        .reduce_add()
-}
-
-#[inline]
-fn first_layer(model: &Model, rows: &[u32]) -> Vector {
-    let widened = |&row: &u32| i16x16::from_i8x16(bytemuck::cast(model.rows[row as usize % ROWS]));
-    let sums = rows.iter().map(widened).fold(i16x16::ZERO, |sums, row| sums + row);
-    let sums: Vector = bytemuck::cast(sums.to_array().map(f32::from));
-    let (scales, biases) = (weights(model, dense::SCALES), weights(model, dense::FIRST_BIASES));
-    std::array::from_fn(|half| (sums[half] * scales[half] + biases[half]).fast_max(f32x8::ZERO))
-}
-
-impl Network {
-    /// Appends the log-odds of each unit to `scores`.
-    pub(crate) fn score(&mut self, model: &Model, line: &Line, scores: &mut Vec<f32>) {
-        let [first_bias, second_bias, ..] = weights(model, dense::OUTPUT_BIASES)[0].to_array();
-        self.hidden.clear();
-        self.first_scores.clear();
-        for index in 0..line.units.len() {
-            let (mut hidden, mut score) = (Vector::default(), NEVER);
-            if is_judged(line, &self.first_scores, index) {
-                hidden = first_layer(model, line.features(index).rows());
-                score = output(hidden, weights(model, dense::FIRST_OUTPUTS)) + first_bias;
+impl Lookahead<'_> {
+    /// The features of the next unit that is judged whatever comes before it.
+    #[inline(always)]
+    fn next(&mut self, model: &Model) -> Features {
+        while self.listed.len() < AT_ONCE
+            && let Some((line, later)) = self.lines.split_first()
+        {
+            if self.index == line.units.len() {
+                (self.lines, self.index) = (later, 0);
+                continue;
             }
-            self.hidden.push(hidden);
-            self.first_scores.push(score);
+            if line.is_candidate(self.index, false) {
+                let features = line.features(self.index);
+                features.rows().iter().for_each(|&row| prefetch_index(model.rows, row as usize));
+                self.listed.push_back(features);
+            }
+            self.index += 1;
         }
-        for (index, &first) in self.first_scores.iter().enumerate() {
-            let is_near = is_near_possible(&self.first_scores, index);
-            scores.push(if is_near {
-                first + self.correction(model, index) + second_bias
-            } else {
-                first
+        self.listed.pop_front().expect("it is asked once for each such unit")
+    }
+}
+
+/// The log-odds of each unit of each line.
+pub(crate) fn score(model: &Model, lines: &[Line]) -> Vec<f32> {
+    with_simd!(simd => score_with(simd, model, lines))
+}
+
+#[inline(always)]
+fn score_with<S: Simd>(simd: S, model: &Model, lines: &[Line]) -> Vec<f32> {
+    let [first_bias, second_bias, ..] = weights(simd, model, dense::OUTPUT_BIASES).to_array();
+    let mut ahead = Lookahead { lines, index: 0, listed: VecDeque::new() };
+    let (mut scores, mut first_scores, mut hiddens) = (Vec::new(), Vec::new(), Vec::new());
+    for line in lines {
+        hiddens.clear();
+        first_scores.clear();
+        for index in 0..line.units.len() {
+            let (mut hidden, mut score) = (Vector::splat(simd, 0.0), NEVER);
+            if is_judged(line, &first_scores, index) {
+                let is_listed = line.is_candidate(index, false);
+                let features = if is_listed { ahead.next(model) } else { line.features(index) };
+                hidden = first_layer(simd, model, features.rows());
+                score = output(hidden, weights(simd, model, dense::FIRST_OUTPUTS)) + first_bias;
+            }
+            hiddens.push(hidden.to_array());
+            first_scores.push(score);
+        }
+        for (index, &first) in first_scores.iter().enumerate() {
+            scores.push(match is_near_possible(&first_scores, index) {
+                true => first + correction(simd, model, &hiddens, index) + second_bias,
+                false => first,
             });
         }
     }
+    scores
+}
 
-    fn correction(&self, model: &Model, index: usize) -> f32 {
-        let mut sums = weights(model, dense::SECOND_BIASES);
-        for place in 0..SEEN {
-            let Some(hidden) = self.hidden.get((index + place).wrapping_sub(SEEN / 2)) else {
-                continue;
-            };
-            let inputs: &[f32; WIDTH] = bytemuck::cast_ref(hidden);
-            for (unit, &input) in inputs.iter().enumerate() {
-                let row = weights(model, dense::SECOND_WEIGHTS + place * WIDTH + unit);
-                sums = std::array::from_fn(|half| sums[half] + row[half] * input);
-            }
+#[inline(always)]
+fn weights<S: Simd>(simd: S, model: &Model, place: usize) -> Vector<S> {
+    read_vector(simd, &model.dense[place])
+}
+
+#[inline(always)]
+fn first_layer<S: Simd>(simd: S, model: &Model, rows: &[u32]) -> Vector<S> {
+    let scaled = sum_of_rows(simd, model.rows, rows) * weights(simd, model, dense::SCALES);
+    (scaled + weights(simd, model, dense::FIRST_BIASES)).max(0.0)
+}
+
+#[inline(always)]
+fn correction<S: Simd>(simd: S, model: &Model, hiddens: &[[f32; WIDTH]], index: usize) -> f32 {
+    let mut sums = weights(simd, model, dense::SECOND_BIASES);
+    for place in 0..SEEN {
+        let Some(inputs) = hiddens.get((index + place).wrapping_sub(SEEN / 2)) else { continue };
+        for (unit, &input) in inputs.iter().enumerate() {
+            sums += weights(simd, model, dense::SECOND_WEIGHTS + place * WIDTH + unit) * input;
         }
-        output(sums.map(|sum| sum.fast_max(f32x8::ZERO)), weights(model, dense::SECOND_OUTPUTS))
     }
+    output(sums, weights(simd, model, dense::SECOND_OUTPUTS))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::super::lexicon::Traits;
 use super::super::tokens::{Shape, Token};
-use super::model::{Model, extended, key_of};
+use super::model::{Model, extended};
 use super::relatives::{Relatives, relatives_of};
 use super::segments::{Segment, segment};
 use super::traits::Grades;
@@ -152,25 +152,23 @@ fn runs_from(units: &[Unit]) -> impl Iterator<Item = u32> {
 
 /// Has the processor fetch all that a line will look up at once, and not wait for each in turn.
 fn prefetch(units: &[Unit], model: &Model) {
-    let mut keys = Vec::with_capacity(LENGTHS * units.len());
     for (index, unit) in units.iter().enumerate() {
         match unit.script.is_by_character() {
-            true => runs_from(&units[index..]).for_each(|hash| keys.push(key_of(hash))),
-            false => keys.push(key_of(unit.hash)),
+            true => runs_from(&units[index..]).for_each(|hash| model.prefetch_grades(hash)),
+            false => model.prefetch_grades(unit.hash),
         }
     }
-    model.lexicon.prefetch(&keys);
 }
 
-/// Fills `units` with those of a line, whose spaced words are `tokens`.
-pub(crate) fn read_line(
+/// Appends the units of a line, whose spaced words are `tokens`. They are yet to be [`look_up`]ed.
+pub(crate) fn cut_line(
     text: &str,
     line: Range<usize>,
     tokens: &[Token],
     model: &Model,
     units: &mut Vec<Unit>,
 ) {
-    units.clear();
+    let first = units.len();
     let mut read = line.start;
     for token in tokens {
         let Range { start, end } = token.range();
@@ -191,11 +189,16 @@ pub(crate) fn read_line(
         read = end;
     }
     push_characters(text, read..line.end, model, units);
+    let units = &mut units[first..];
     for index in 1..units.len() {
         units[index].gap =
             gap_of(&text[units[index - 1].end as usize..units[index].start as usize]);
     }
     prefetch(units, model);
+}
+
+/// Fills in what the lexicon knows of a line's units.
+pub(crate) fn look_up(text: &str, model: &Model, units: &mut [Unit]) {
     for index in 0..units.len() {
         match units[index].script {
             Script::Other => {}
