@@ -51,8 +51,8 @@ def test_what_was_passed_on_can_be_restored_although_the_command_was_killed(tmp_
         masked = exchange(b"from ann@example.com\n")
         process.send_signal(signal.SIGKILL)
     assert masked == b"from [EMAIL_1]\n"
-    restored = cli("restore", "--vault", tmp_path / "vault", input=masked.decode())
-    assert restored.stdout == "from ann@example.com\n"
+    restored = cli("restore", "--vault", tmp_path / "vault", input=masked)
+    assert restored.stdout == b"from ann@example.com\n"
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped_at_the_end(tmp_path):

@@ -1,12 +1,17 @@
 //! Tables that are lined up with spaces, as pandas and many commands print them.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::{Column, Finding, finding};
 use crate::text::is_word;
 
 /// In bytes.
 const MAX_LINE: usize = 600;
+
+static TWO_SPACES: LazyLock<Finder> = LazyLock::new(|| Finder::new("  "));
 
 /// Whether a line has nothing but three or more words, some of them set apart.
 fn may_be_headings(line: &str) -> bool {
@@ -69,7 +74,7 @@ fn columns_of(lines: &[&str]) -> Vec<Range<usize>> {
 
 pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
     let mut done = 0;
-    for gap in memchr::memmem::find_iter(text.as_bytes(), "  ") {
+    for gap in TWO_SPACES.find_iter(text.as_bytes()) {
         if gap < done {
             continue;
         }

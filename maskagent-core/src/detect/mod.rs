@@ -269,9 +269,6 @@ impl Detector {
 
     fn search_in(&self, text: &str) -> Vec<Finding> {
         window::search_windows(text, self.threads, |plain| self.search(plain))
-            .into_iter()
-            .map(placed)
-            .collect()
     }
 
     /// What a cell holds, given that `label` stands above it.
@@ -288,7 +285,7 @@ impl Detector {
         found
     }
 
-    fn search(&self, text: &str) -> Vec<(Range<usize>, Finding)> {
+    fn search(&self, text: &str) -> Vec<Finding> {
         let mut found = Vec::new();
         scan::scan(text, self.region, &mut found);
         phrasings::find(text, &mut found);
@@ -317,7 +314,7 @@ impl Detector {
                 kept.push((range, ()));
                 true
             });
-            window::resolve(text, &mut kept, |()| 0, |()| {});
+            window::resolve(text, &mut kept, |_| 0, |_| {});
             found.retain(|found| {
                 let before = kept.partition_point(|(range, ())| range.start <= found.start);
                 let is_kept =
@@ -326,18 +323,19 @@ impl Detector {
                 !is_kept || found.kind == Kind::TERM
             });
         }
-        found.into_iter().map(|found| (found.range(), found)).collect()
+        // Sorted by place after this, a window's findings are in the order that `without_overlaps` needs.
+        crate::order::sort(&mut found, |found| (usize::MAX - rank(found) as usize, 0));
+        found
     }
 }
 
-fn placed((Range { start, end }, finding): (Range<usize>, Finding)) -> Finding {
-    Finding { start, end, ..finding }
+fn rank(found: &Finding) -> u32 {
+    (found.confidence * 100.0) as u32
 }
 
-fn without_overlaps(text: &str, found: Vec<Finding>) -> Vec<Finding> {
-    let mut found = found.into_iter().map(|found| (found.range(), found)).collect();
-    window::resolve(text, &mut found, |found| (found.confidence * 100.0) as u32, |_| {});
-    found.into_iter().map(placed).collect()
+fn without_overlaps(text: &str, mut found: Vec<Finding>) -> Vec<Finding> {
+    window::resolve(text, &mut found, rank, |_| {});
+    found
 }
 
 fn compile(name: &str, pattern: &str) -> Result<(Kind, Regex)> {

@@ -1,7 +1,13 @@
 //! A contact's card, as address books export it: `ADR;TYPE=HOME:;;12 Elm Street;Dayton`.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::{Finding, finding};
 use crate::kind::Kind;
+
+static BEGIN: LazyLock<Finder> = LazyLock::new(|| Finder::new("BEGIN:VCARD"));
 
 fn kind_of(property: &str) -> Option<Kind> {
     // A group may come before the name, as in `item1.ADR`, and parameters after it.
@@ -16,7 +22,7 @@ fn kind_of(property: &str) -> Option<Kind> {
 }
 
 pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
-    let Some(begin) = memchr::memmem::find(text.as_bytes(), b"BEGIN:VCARD") else { return };
+    let Some(begin) = BEGIN.find(text.as_bytes()) else { return };
     let offset = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
     let (mut is_in_card, mut kind, mut keywords) = (false, None, Vec::new());
     for line in text[begin..].lines() {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Finding;
 use crate::text::{Plain, floor_boundary};
 use crate::threads::Threads;
 
@@ -12,13 +13,39 @@ pub(crate) const BEHIND: usize = 512;
 /// How far past its window a scan reads. A value that reaches half as far gets a longer scan.
 pub(crate) const AHEAD: usize = 16 * 1024;
 
+/// Something that stands at a range of a text.
+pub(crate) trait Placed {
+    fn range(&self) -> Range<usize>;
+    fn move_to(&mut self, range: Range<usize>);
+}
+
+impl Placed for Finding {
+    fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    fn move_to(&mut self, range: Range<usize>) {
+        (self.start, self.end) = (range.start, range.end);
+    }
+}
+
+impl<T> Placed for (Range<usize>, T) {
+    fn range(&self) -> Range<usize> {
+        self.0.clone()
+    }
+
+    fn move_to(&mut self, range: Range<usize>) {
+        self.0 = range;
+    }
+}
+
 /// Runs `search` on the plain form of each window of `text`, and returns what it found with
 /// ranges in `text`.
-pub(crate) fn search_windows<T: Send>(
+pub(crate) fn search_windows<T: Placed + Send>(
     text: &str,
     threads: Threads,
-    search: impl Fn(&str) -> Vec<(Range<usize>, T)> + Sync,
-) -> Vec<(Range<usize>, T)> {
+    search: impl Fn(&str) -> Vec<T> + Sync,
+) -> Vec<T> {
     if text.len() <= WINDOW + AHEAD {
         return search_window(text, 0..text.len(), 0, &search);
     }
@@ -32,7 +59,7 @@ pub(crate) fn search_windows<T: Send>(
         }
         let mut found = search_window(text, window(index), AHEAD, &search);
         // Here this is shared among the threads, and leaves little to the sort in `resolve`.
-        crate::order::sort(&mut found, |(range, _)| (range.start, usize::MAX - range.end));
+        crate::order::sort(&mut found, by_place);
         found
     };
     let mut all = Vec::new();
@@ -40,32 +67,32 @@ pub(crate) fn search_windows<T: Send>(
         if is_covered(index) {
             return;
         }
-        let reach = |found: &[(Range<usize>, T)]| found.iter().map(|(range, _)| range.end).max();
+        let reach = |found: &[T]| found.iter().map(|item| item.range().end).max();
         let (end, mut ahead) = (window(index).end, AHEAD);
         while end + ahead < text.len() && reach(&found) > Some(end + ahead / 2) {
             ahead *= 4;
             found = search_window(text, window(index), ahead, &search);
         }
         let covered_before = covered.fetch_max(reach(&found).unwrap_or(0), Ordering::Relaxed);
-        all.extend(found.into_iter().filter(|(range, _)| range.end > covered_before));
+        all.extend(found.into_iter().filter(|item| item.range().end > covered_before));
     });
     all
 }
 
 /// What starts in one window, if the scan reads `ahead` bytes past it.
-fn search_window<T>(
+fn search_window<T: Placed>(
     text: &str,
     window: Range<usize>,
     ahead: usize,
-    search: &impl Fn(&str) -> Vec<(Range<usize>, T)>,
-) -> Vec<(Range<usize>, T)> {
+    search: &impl Fn(&str) -> Vec<T>,
+) -> Vec<T> {
     let from = floor_boundary(text, window.start.saturating_sub(BEHIND));
     let plain = Plain::new(&text[from..floor_boundary(text, window.end + ahead)]);
     let mut found = search(plain.as_str());
-    found.retain_mut(|(range, _)| {
-        let original = plain.original(range.clone());
-        *range = from + original.start..from + original.end;
-        window.contains(&range.start)
+    found.retain_mut(|item| {
+        let original = plain.original(item.range());
+        item.move_to(from + original.start..from + original.end);
+        window.contains(&item.range().start)
     });
     found
 }
@@ -73,26 +100,29 @@ fn search_window<T>(
 /// Sorts `items` and removes their overlaps without uncovering any byte. Of two that start
 /// together the longer wins, and of two equal ones the one that `rank` puts higher. `trimmed` is
 /// told of each item that loses its start to the one before.
-pub(crate) fn resolve<T>(
+pub(crate) fn resolve<T: Placed>(
     text: &str,
-    items: &mut Vec<(Range<usize>, T)>,
+    items: &mut Vec<T>,
     rank: impl Fn(&T) -> u32,
     trimmed: impl Fn(&mut T),
 ) {
-    use std::cmp::Reverse;
-    items.sort_by(|(a, first), (b, second)| {
-        let by_place = (a.start, Reverse(a.end)).cmp(&(b.start, Reverse(b.end)));
-        by_place.then_with(|| rank(second).cmp(&rank(first)))
-    });
+    items.sort_by(|a, b| by_place(a).cmp(&by_place(b)).then_with(|| rank(b).cmp(&rank(a))));
     let mut covered = 0;
-    items.retain_mut(|(range, item)| {
+    items.retain_mut(|item| {
+        let mut range = item.range();
         if range.start < covered && covered < range.end {
             let rest = text[covered..range.end].trim_start_matches([' ', ',', '\n', '\t']);
             range.start = range.end - rest.len();
+            item.move_to(range.clone());
             trimmed(item);
         }
         let kept = range.start >= covered && range.start < range.end;
         covered = covered.max(range.end);
         kept
     });
+}
+
+/// Orders by the start, and then the longest first.
+fn by_place(item: &impl Placed) -> (usize, usize) {
+    (item.range().start, usize::MAX - item.range().end)
 }

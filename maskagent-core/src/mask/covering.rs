@@ -82,11 +82,18 @@ impl Redactor {
         if cfg!(feature = "masking-off") {
             return Vec::new();
         }
-        resolve(text, &mut claims, Claim::rank, |claim| {
-            if let Claim::Learned(Slot { entry, .. }) | Claim::Known(Piece { entry, .. }) = *claim {
-                *claim = Claim::Remainder(entry);
-            }
-        });
+        resolve(
+            text,
+            &mut claims,
+            |(_, claim)| claim.rank(),
+            |(_, claim)| {
+                if let Claim::Learned(Slot { entry, .. }) | Claim::Known(Piece { entry, .. }) =
+                    *claim
+                {
+                    *claim = Claim::Remainder(entry);
+                }
+            },
+        );
         let spans = claims.into_iter().map(|(range, claim)| {
             let written = &text[range.clone()];
             let slot = match claim {

@@ -39,8 +39,14 @@ pub(super) struct KnownValues {
 
 /// Whether masking `value` everywhere would hide more than it, or give it away by elimination.
 pub(super) fn is_too_common(kind: &Kind, role: Option<Part>, value: &str) -> bool {
-    // Most names are settled by their first two letters.
-    if *kind == Kind::PERSON && value.bytes().filter(u8::is_ascii_alphabetic).nth(1).is_some() {
+    // Most values are settled by their length, and need no folding.
+    let may_be_common_at_any_length = match kind.as_str() {
+        "EXPIRY" | "CVC" | "PASSWORD" => true,
+        "USERNAME" | "VALUE" => value.chars().all(char::is_alphabetic),
+        _ => false,
+    };
+    let is_long = value.bytes().filter(u8::is_ascii_alphanumeric).nth(4).is_some();
+    if is_long && !may_be_common_at_any_length {
         return role.is_some_and(Part::is_common);
     }
     let key = fold(value);

@@ -165,18 +165,19 @@ impl Redactor {
     }
 }
 
+/// The findings must be in order.
 pub(super) fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Vec<Span> {
     // Full names go first, so that "Ann" is a part of "Ann Keller" wherever that stands.
     let is_lone_name =
-        |found: &&Finding| found.kind == Kind::PERSON && !text[found.range()].contains(' ');
-    let in_order =
-        found.iter().filter(|found| !is_lone_name(found)).chain(found.iter().filter(is_lone_name));
-    let intern = |found: &Finding| match found.rule {
+        |found: &Finding| found.kind == Kind::PERSON && !text[found.range()].contains(' ');
+    let mut intern = |found: &Finding| match found.rule {
         UNCHECKED => vault.intern_in_place(&found.kind, None, &text[found.range()]),
         _ => vault.intern(&found.kind, None, &text[found.range()]),
     };
-    let mut spans: Vec<Span> =
-        in_order.clone().map(Finding::range).zip(in_order.map(intern)).collect();
-    crate::order::sort(&mut spans, |(span, _)| (span.start, 0));
-    spans
+    let slots: Vec<Option<Slot>> =
+        found.iter().map(|found| (!is_lone_name(found)).then(|| intern(found))).collect();
+    let span = |(found, slot): (&Finding, Option<Slot>)| {
+        (found.range(), slot.unwrap_or_else(|| intern(found)))
+    };
+    found.iter().zip(slots).map(span).collect()
 }

@@ -277,22 +277,30 @@ fn checked_spans<'a>(text: &str, extra: &'a [Finding]) -> Result<&'a [Finding]> 
 }
 
 fn with_known(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Finding> {
-    if vaults.iter().all(|vault| vault.is_empty()) {
+    let mut echoes = Vec::new();
+    for vault in vaults {
+        let mut next = 0;
+        for (range, piece) in vault.occurrences(text) {
+            // Most known values have just been found again, and they come nearly in order.
+            next += found[next..].iter().take_while(|found| found.end <= range.start).count();
+            if found
+                .get(next)
+                .is_none_or(|found| range.start < found.start || found.end < range.end)
+            {
+                let kind = &vault.entry(Slot::first(piece.entry, None)).kind;
+                echoes.push(finding(kind.clone(), range, 1.0, "known"));
+            }
+        }
+    }
+    if echoes.is_empty() {
         return found;
     }
-    let echoes = vaults.iter().flat_map(|vault| {
-        vault.occurrences(text).into_iter().map(|(range, piece)| {
-            let kind = &vault.entry(Slot::first(piece.entry, None)).kind;
-            finding(kind.clone(), range, 1.0, "known")
-        })
-    });
     without_overlaps(text, found.into_iter().chain(echoes).collect())
 }
 
-fn without_overlaps(text: &str, found: Vec<Finding>) -> Vec<Finding> {
-    let mut all: Vec<_> = found.into_iter().map(|found| (found.range(), found)).collect();
-    resolve(text, &mut all, |found| u32::from(found.rule != "known"), |_| {});
-    all.into_iter().map(|(r, found)| Finding { start: r.start, end: r.end, ..found }).collect()
+fn without_overlaps(text: &str, mut found: Vec<Finding>) -> Vec<Finding> {
+    resolve(text, &mut found, |found| u32::from(found.rule != "known"), |_| {});
+    found
 }
 
 /// The text of `range`, with each finding that starts in it replaced by its kind.

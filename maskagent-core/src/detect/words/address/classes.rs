@@ -105,6 +105,7 @@ const ENDINGS: &str = "straße strasse str weg gasse platz allee damm ufer straa
     stien katu ntie kuja polku braut vegur stræti";
 
 /// The classes of a token, as bits.
+#[inline]
 pub(super) fn classes(token: &Token) -> u16 {
     static TABLE: LazyLock<HashMap<u32, u16>> = LazyLock::new(|| {
         let mut table = HashMap::default();
