@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 PROFILE ?= release
 
-.PHONY: demo check test test-models test-spark fuzz lint build build-npm extension dist masking-off bundle schema bench bench-agent bench-replay bench-applications format
+.PHONY: demo check test test-models test-spark fuzz lint build build-npm extension dist masking-off bundle schema bench bench-speed bench-agent bench-replay bench-applications format
 
 # A local model fills a contact form without seeing the data.
 demo: build
@@ -41,7 +41,7 @@ test-spark: build
 TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 SECONDS ?= 520
 HOST = $(shell rustc --print host-tuple)
-COVERAGE := level=3 inline-8bit-counters pc-table trace-compares
+COVERAGE := level=3 inline-8bit-counters pc-table
 fuzz:
 	RUSTFLAGS="-Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)" \
 		cargo build --locked --profile fuzz --target $(HOST) -p maskagent-fuzz --features libfuzzer
@@ -125,12 +125,16 @@ bench: build build-npm
 	@test -d $(DATA) || { echo "The other benchmarks need DATA=FOLDER: see docs/benchmarks.md"; exit 1; }
 	PYTHONPATH=scripts $(BIN)/python benches/detection.py $(DATA)
 	PYTHONPATH=scripts:training/world $(BIN)/python benches/languages.py $(DATA)
-	PYTHONPATH=scripts $(BIN)/python benches/bindings.py $(DATA)
+	$(MAKE) bench-speed
 	$(BIN)/python benches/backend.py $(DATA)
 	PYTHONPATH=scripts $(BIN)/python benches/pictures.py $(DATA)
 	$(BIN)/python benches/forms.py $(DATA)
-	$(BIN)/python benches/observation.py $(DATA)
 	$(BIN)/python benches/articles.py $(DATA)
+
+bench-speed: build build-npm
+	@$(BIN)/python scripts/tools.py chromium
+	cargo build --release --locked -p maskagent-benches
+	PYTHONPATH=scripts $(BIN)/python benches/speed.py $(DATA)
 
 # MiniWoB++. Run again, it resumes. For another model or other tasks: ARGS="--own smollm2 --tasks a,b".
 bench-agent: build masking-off

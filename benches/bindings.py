@@ -5,13 +5,12 @@ from __future__ import annotations
 import gzip
 import statistics
 import subprocess
-import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import demo_site
-from common import ROOT, offline_page, percent, read_rows, table
+from common import ROOT, RUST, offline_page, percent, read_rows, table
 from maskagent import Redactor
 
 ROUNDS, WARM_UP, STARTS = 31, 3, 11
@@ -37,11 +36,11 @@ def python_round(job: str, lines: list[str], redactor: Redactor) -> float:
     return time.perf_counter() - began
 
 
-def throughput(file: Path) -> None:
-    """The languages take turns, so that a slow moment of the machine hits them alike."""
+def throughput(file: Path) -> dict[tuple[str, str], float]:
+    """MB/s by language and job. They take turns, so that a slow moment hits them alike."""
     texts, redactor = [row["text"] for row in read_rows(file)], Redactor()
     commands = {
-        "Rust": [str(ROOT / "target/release/maskagent-benches"), "rounds", str(file)],
+        "Rust": [str(RUST), "rounds", str(file)],
         "napi": [*NODE, "rounds", "maskagent", str(file)],
         "wasm": [*NODE, "rounds", "maskagent/wasm", str(file)],
     }
@@ -69,6 +68,7 @@ def throughput(file: Path) -> None:
 
     rows = [[host, *(cell(host, job) for job in JOBS)] for host in hosts]
     table("MB/s, and the share of Rust's", ["", *(f"`{job}`" for job in JOBS)], rows)
+    return speed
 
 
 def start_in_chromium(entry: str) -> str:
@@ -104,8 +104,7 @@ def sizes(name: str) -> str:
     return f"{len(content) / 1e6:.2f} / {len(gzip.compress(content, 6)) / 1e6:.2f} MB"
 
 
-def main() -> None:
-    throughput(Path(sys.argv[1]) / "pages/text.jsonl")
+def size_and_start() -> None:
     rows = [
         ["the wasm file, as it is / gzipped", sizes("maskagent.wasm")],
         ["its model file, as it is / gzipped", sizes("maskagent.model")],
@@ -118,7 +117,3 @@ def main() -> None:
         ["the same with `maskagent/fetched`", f"{start_in_chromium('/fetched.js')} ms"],
     ]
     table("Size and start", ["Measure", "Result"], rows)
-
-
-if __name__ == "__main__":
-    main()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,11 +13,17 @@ from maskagent._launch import find_chromium
 from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
+RUST = ROOT / "target/release/maskagent-benches"
 Row = dict[str, Any]
 
 
 def read_rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+
+
+def rust(*arguments: object) -> Any:
+    """What `benches/src/main.rs` prints."""
+    return json.loads(subprocess.check_output([RUST, *map(str, arguments)]))
 
 
 def percent(part: float, whole: float) -> str:

@@ -1,23 +1,18 @@
-"""Detection quality and speed beside the peers. Usage: detection.py DATA_FOLDER"""
+"""Detection quality beside the peers, and its picture. Usage: detection.py DATA_FOLDER"""
 
 from __future__ import annotations
 
 import json
-import re
-import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import Any
 
 import tools
 from chart import chart
-from common import ROOT, Row, percent, read_rows, table
+from common import ROOT, RUST, Row, percent, read_rows, rust, table
 from scoring import Findings, Score, covered, score
 
 ENGINES = ("MaskAgent", "Presidio", "datafog-core")
-RUST = ROOT / "target/release/maskagent-benches"
 IN_SCOPE = [
     "PERSON",
     "STREET_ADDRESS",
@@ -30,10 +25,6 @@ IN_SCOPE = [
     "IP_ADDRESS",
     "US_DRIVER_LICENSE",
 ]
-
-
-def rust(*arguments: object) -> Any:
-    return json.loads(subprocess.check_output([RUST, *map(str, arguments)]))
 
 
 def find(engine: str, rows: list[Row]) -> tuple[Findings, float]:
@@ -114,63 +105,9 @@ def quality(data: Path) -> dict[str, tuple[float, float]]:
     return points
 
 
-def stream_a_gigabyte() -> str:
-    """Pipes a log with 10,000 distinct addresses through `maskagent redact`."""
-    line = "2026-03-14T10:{:02}:07Z INFO GET /orders/{} "
-    line += "user=user{}@example.com ip=203.0.113.{} 200 12ms\n"
-    block = "".join(line.format(n % 60, n, n, n % 250) for n in range(10_000)).encode()
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "maskagent", "redact"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
-        assert process.stdin
-        for _ in range(10**9 // len(block) + 1):
-            process.stdin.write(block)
-        peak = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
-    assert process.returncode == 0
-    return f"{time.perf_counter() - began:.0f} s, {int(peak) / 1e3:.0f} MB at its peak"
-
-
-def speed(pages: Path, presidio: float) -> dict[str, float]:
-    speeds: dict[str, float] = rust("speed", pages)
-    names = {
-        "MaskAgent `detect`, without names and addresses": speeds["detect patterns"],
-        "MaskAgent `detect`, everything on": speeds["detect all"],
-        "MaskAgent `mask`, without names and addresses": speeds["mask patterns"],
-        "MaskAgent `mask`, everything on": speeds["mask all"],
-        "datafog-core `scan`": speeds["datafog"],
-        "Presidio `analyze`": presidio,
-    }
-    rows = [
-        (name, f"{value:.3g}", f"{value / speeds['datafog']:.2g}") for name, value in names.items()
-    ]
-    table("Speed on page text", ["Engine", "MB/s", "x datafog-core"], rows)
-
-    source = ROOT / "maskagent-core/src"
-    tables = [*source.rglob("*.bin"), *source.rglob("*.txt"), *source.rglob("*_table.rs")]
-    memory = rust("memory", pages)
-    costs = [
-        (
-            "first call after start",
-            f"{statistics.median(rust('start') for _ in range(9)) * 1e3:.1f} ms",
-        ),
-        ("embedded data", f"{sum(path.stat().st_size for path in tables) / 1e6:.2f} MB"),
-        (
-            "memory for `detect` on 100 MB, beyond the input",
-            f"{memory['extra']:.0f} MB, of which the findings are {memory['result']:.0f} MB",
-        ),
-        ("`maskagent redact` on a 1 GB log", stream_a_gigabyte()),
-    ]
-    table("Costs", ["Measure", "Result"], costs)
-    scaling = [
-        (name, *(f"{s:.3g}" for s in times)) for name, times in rust("scaling", pages).items()
-    ]
-    table("Seconds to mask", ["Input", "1 MB", "10 MB", "100 MB"], scaling)
-    return speeds
-
-
 def main(data: Path) -> None:
     points = quality(data)
-    speeds = speed(data / "pages/text.jsonl", points["Presidio"][0])
+    speeds = rust("speed", data / "pages/text.jsonl")
     for engine, key in (("MaskAgent", "detect all"), ("datafog-core", "datafog")):
         points[engine] = (speeds[key], points[engine][1])
     (ROOT / "docs/detection.svg").write_text(chart(points))

@@ -15,9 +15,9 @@ from functools import partial
 from pathlib import Path
 
 import tools
-from common import ROOT, Row, percent, read_rows, table
+from common import ROOT, Row, percent, read_rows, rust, table
 from corpora import TITLE
-from detection import find, rust
+from detection import find
 from scoring import Findings, score
 
 # The largest of each language's spaCy models that conda-forge was found to have.

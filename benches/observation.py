@@ -1,9 +1,8 @@
-"""The time to observe a page, beside Playwright's. Usage: observation.py DATA_FOLDER"""
+"""The time to observe a page, beside Playwright's."""
 
 from __future__ import annotations
 
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +13,18 @@ from maskagent import Guard
 from maskagent._lockstep import Effect
 from playwright.sync_api import Page
 
+# It adds words to the first text in the viewport, and has the browser lay the page out again.
+SMALL_CHANGE = """(number) => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const { data, parentElement: holder } = texts.currentNode;
+        const { top, width } = holder.getBoundingClientRect();
+        if (data.trim() && top >= 0 && width > 1 && holder.checkVisibility()) break;
+    }
+    texts.currentNode.appendData(` (${number} new)`);
+    return document.body.offsetHeight;
+}"""
+
 
 def milliseconds(work: Callable[[], object]) -> float:
     began = time.perf_counter()
@@ -22,15 +33,22 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def times(page: Page, rounds: int = 3) -> list[float]:
-    """Playwright's, ours, and ours without a budget: first calls, then medians of later ones."""
-    with Guard(page) as near, Guard(page, budget=None) as whole:
+    """Playwright's, ours, and ours without a budget: first calls, then the medians of later ones,
+    and of ones after a small change."""
+    with (
+        Guard(page, picture_reader=False) as near,
+        Guard(page, budget=None, picture_reader=False) as whole,
+    ):
         aria = partial(page.locator("body").aria_snapshot, mode="ai", timeout=300_000)
         works: list[Callable[[], object]] = [aria, near.observe, whole.observe]
         page.evaluate("document.body.offsetHeight")
-        all_rounds = [[milliseconds(work) for work in works] for _ in range(1 + rounds)]
-    return all_rounds[0] + [
-        statistics.median(column) for column in zip(*all_rounds[1:], strict=True)
-    ]
+        first, *later = [[milliseconds(work) for work in works] for _ in range(1 + rounds)]
+        changed = []
+        for number in range(rounds):
+            page.evaluate(SMALL_CHANGE, number)
+            changed.append([milliseconds(work) for work in works])
+    columns = [*zip(*later, strict=True), *zip(*changed, strict=True)]
+    return first + [statistics.median(column) for column in columns]
 
 
 def screenshot_times(page: Page) -> tuple[float, float, float] | None:
@@ -44,7 +62,7 @@ def screenshot_times(page: Page) -> tuple[float, float, float] | None:
         stamps.append(("measure" if is_measure else effect["method"], began, time.perf_counter()))
         return reply
 
-    with Guard(page) as guard:
+    with Guard(page, picture_reader=False) as guard:
         handle = guard._browser.handle
         guard._browser.handle = timed  # type: ignore[method-assign]
         guard.observe(screenshot=True)
@@ -59,7 +77,8 @@ def screenshot_times(page: Page) -> tuple[float, float, float] | None:
     return capture * 1e3, measure * 1e3, painting * 1e3
 
 
-def main(data: Path) -> None:
+def observing(data: Path) -> tuple[float, float]:
+    """Prints the tables. Returns our lead on unchanged pages, and after a small change."""
     pages, shots = [], []
     with offline_page() as page:
         for path in sorted(data.glob("pages/html/*.html")):
@@ -76,9 +95,10 @@ def main(data: Path) -> None:
     means = [statistics.geometric_mean(column) for column in zip(*pages, strict=True)]
     cases = [
         (f"{len(pages)} pages, first call", means[:3]),
-        (f"{len(pages)} pages, later calls", means[3:]),
+        (f"{len(pages)} pages, later calls", means[3:6]),
+        (f"{len(pages)} pages, after a small change", means[6:]),
+        ("10,000-row table, after a small change", big[6:]),
     ]
-    cases.append(("10,000-row table", big[3:]))
     rows = [
         [name, f"{timings[0]:.0f}", *(f"{t:.0f} ({timings[0] / t:.1f}x)" for t in timings[1:])]
         for name, timings in cases
@@ -92,7 +112,4 @@ def main(data: Path) -> None:
     medians = [f"{statistics.median(column):.0f}" for column in zip(*taken, strict=True)]
     title = f"Milliseconds for a 1280x720 screenshot ({len(pages) - len(taken)} withheld)"
     table(title, ["Capturing", "Measuring, twice", "Decoding, painting and encoding"], [medians])
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    return means[3] / means[4], means[6] / means[7]

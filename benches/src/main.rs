@@ -3,7 +3,8 @@
 //! - `spans ENGINE`: for each line `{"text", "region"}` of standard input, its findings
 //! - `speed FILE`: MB/s on the texts of a JSON Lines file
 //! - `rounds FILE`: for each line `detect` or `mask` of standard input, the seconds of one round
-//! - `scaling FILE`: seconds for growing and for hostile inputs
+//! - `scaling FILE`: seconds on one thread for growing and for hostile inputs
+//! - `log FILE TIMES`: the seconds in which one thread masks the file so many times
 //! - `start`: the first call's time; `memory FILE`: the memory that 100 MB needs beyond itself
 
 use std::collections::HashMap;
@@ -72,10 +73,9 @@ fn speed(texts: &[String]) -> Value {
             times.push(seconds(|| texts.iter().map(|text| run(text)).sum::<usize>()));
         }
     }
-    let median = |times: &mut Vec<f64>| *times.select_nth_unstable_by(20, f64::total_cmp).1;
     engines
         .iter()
-        .zip(&mut rounds)
+        .zip(rounds)
         .map(|((name, _), times)| (*name, json!(megabytes / median(times))))
         .collect()
 }
@@ -99,6 +99,15 @@ fn repeated(unit: &str, megabytes: usize) -> String {
     text
 }
 
+fn on_one_thread() -> Redactor {
+    Redactor::new(Options::default().threads(1)).expect("valid options")
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
 fn scaling(pages: &str) -> Value {
     let inputs = [
         ("page text", pages, 0),
@@ -114,12 +123,16 @@ fn scaling(pages: &str) -> Value {
     ];
     let row = |(name, unit, entries): (&str, &str, usize)| {
         let time = |megabytes| {
-            let (text, mut redactor) = (repeated(unit, megabytes), Redactor::default());
+            let (text, mut redactor) = (repeated(unit, megabytes), on_one_thread());
             (0..entries)
                 .for_each(|n| _ = redactor.declare("email", &format!("user{n}@example.com")));
             seconds(|| redactor.mask(&text))
         };
-        (name.to_owned(), json!([1, 10, 100].map(time)))
+        // The short runs stand on both sides of the long one, so that a slow minute hits them alike.
+        let mut short = Vec::from_iter([1; 5].map(time));
+        let (medium, long) = (time(10), time(100));
+        short.extend([1; 6].map(time));
+        (name.to_owned(), json!([median(short), medium, long]))
     };
     inputs.into_iter().map(row).collect()
 }
@@ -137,6 +150,11 @@ fn main() {
         ["rounds", path] => return rounds(&texts(path)),
         ["speed", path] => speed(&texts(path)),
         ["scaling", path] => scaling(&texts(path).join("\n")),
+        ["log", path, times] => {
+            let text = std::fs::read_to_string(path).expect("the log is readable");
+            let (mut redactor, times) = (on_one_thread(), times.parse().expect("a number"));
+            json!(seconds(|| (0..times).map(|_: u32| redactor.mask(&text).len()).sum::<usize>()))
+        }
         ["start"] => {
             let text = "Ann Keller, 12 High Street, Leeds LS1 4DY, ann@example.com, +44 20 7946 0958, 王先生";
             json!(seconds(|| Redactor::default().mask(text)))

@@ -955,6 +955,11 @@ export interface Options {
    * "domain", as in `[EMAIL_1 domain=example.com]`.
    */
   reveal?: string[];
+  /**
+   * The most threads that one call uses for a long text or a batch. It is one for each core if
+   * absent. The results are the same with any number.
+   */
+  threads?: number | null;
 }
 
 /**
@@ -1624,6 +1629,7 @@ export const OPTION_NAMES = {
     "region",
     "minConfidence",
     "reveal",
+    "threads",
     "$schema"
   ],
   "GuardOptions": [

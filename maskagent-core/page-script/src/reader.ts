@@ -309,7 +309,13 @@ export class Reader {
     );
   }
 
-  private content(element: Element, style: CSSStyleDeclaration, display: string, shown: boolean, inner: Context) {
+  private content(
+    element: Element,
+    style: CSSStyleDeclaration,
+    display: string,
+    shown: boolean,
+    inner: Context,
+  ) {
     const generates = shown && this.mayGenerate(element);
     if (shown && display.includes("list-item")) this.marker(element, style, generates);
     if (generates) this.generated(element, "::before");

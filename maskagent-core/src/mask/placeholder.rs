@@ -12,7 +12,7 @@ use url::form_urlencoded::byte_serialize;
 use zeroize::Zeroizing;
 
 use crate::kind::{Kind, Part};
-use crate::text::{chars_end, chars_start, run_end, run_start};
+use crate::text::{chars_end, chars_start, floor_boundary, run_end, run_start};
 
 /// Also as Markdown, HTML and addresses escape them.
 const BRACKETS: [(&str, &str); 13] = [
@@ -191,7 +191,10 @@ pub(crate) fn settled_len(text: &str, held: usize) -> usize {
         let inside = |c: char| may_be_revealed(c) || "_\\!~ =".contains(c);
         let start = chars_start(text, at, 2 * MAX_REVEALED, inside);
         let spaces = text[start..at].bytes().filter(|&b| b == b' ').count();
-        spaces <= 2 && BRACKETS.iter().any(|(open, _)| text[..start].ends_with(open))
+        // The last two characters of `%5B` look like the start of what it opens.
+        let starts = [start, floor_boundary(text, start + 2)];
+        let opens = |at: usize| BRACKETS.iter().any(|(open, _)| text[..at].ends_with(open));
+        spaces <= 2 && starts.into_iter().any(opens)
     };
     let settles = |&(at, c): &(usize, char)| match c {
         '[' | '{' | '<' | '【' | '}' | '\\' | '!' | '.' | '~' | '_' | '%' | '&' | '#' => false,

@@ -81,6 +81,17 @@ pub(crate) fn look_up<S: Simd>(simd: S, table: &[u8; 16], indices: S::u8s) -> S:
     S::u8s::swizzle_dyn_within_blocks(table, indices.to_bytes())
 }
 
+/// Has the processor fetch a row of a table while it does other work.
+#[inline(always)]
+pub(crate) fn prefetch<const N: usize>(rows: &[[u8; N]], index: usize) {
+    if cfg!(target_family = "wasm") {
+        // It has no such instruction, but a load on which nothing depends does not hold up the next.
+        std::hint::black_box(rows[index][0]);
+    } else {
+        prefetch_index::prefetch_index(rows, index);
+    }
+}
+
 /// The places of the set bits, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -30,6 +30,8 @@ def convert_column(column: Any, convert: Convert) -> Any:
         message = 'a column needs pyarrow: pip install "maskagent[arrow]", or give a list'
         raise MaskAgentError(message, "unsupported") from None
 
+    if hasattr(type(column), "columns"):
+        raise MaskAgentError("this is a table: give one column of it", "invalid_option")
     if _is_from("pandas", "Series", column):
         converted = _convert_array(_from_pandas(column), convert)
         return converted.to_pandas().set_axis(column.index).rename(column.name)
@@ -58,7 +60,7 @@ def _convert_array(array: Any, convert: Convert) -> Any:
     text_types = (pyarrow.string(), pyarrow.large_string(), pyarrow.string_view())
     own_type = array.type.value_type if pyarrow.types.is_dictionary(array.type) else array.type
     if own_type not in text_types and array.null_count < len(array):
-        message = f"the column holds {own_type}, and not text: give one column, cast to strings"
+        message = f"the column holds {own_type}, and not text: cast it to strings"
         raise MaskAgentError(message, "invalid_option")
     new_type = own_type if own_type in text_types else pyarrow.string()
     if array.null_count == len(array):

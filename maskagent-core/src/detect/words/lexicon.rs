@@ -3,9 +3,8 @@
 //! `training/README.md` says how it is made. After an eight-byte header come buckets of eight
 //! 16-bit fingerprints and their eight [`Traits`]. A full bucket spills into the next.
 
-use prefetch_index::prefetch_index;
-
 use crate::text::fold_char;
+use crate::text::vectors::prefetch;
 
 pub(crate) const HEADER: &[u8; 8] = b"MALEX\0\0\x01";
 pub(crate) const BUCKET: usize = 32;
@@ -108,7 +107,7 @@ impl Lexicon<'_> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, hash: u64) {
         let buckets = self.0[HEADER.len()..].as_chunks::<BUCKET>().0;
-        prefetch_index(buckets, home(hash, buckets.len()).0);
+        prefetch(buckets, home(hash, buckets.len()).0);
     }
 
     #[inline(always)]

@@ -3,13 +3,11 @@
 //! `tagger.bin` has a header, then the hidden biases, the output weights and the output bias as
 //! `f32`, then one row of `i8` for each feature.
 
-use prefetch_index::prefetch_index;
-
 use super::aligned::include_aligned;
 use super::features::{HEADER, WIDTH, features};
 use super::layers::{output, read_vector, sum_of_rows};
 use super::tokens::Token;
-use crate::text::vectors::{Simd, with_simd};
+use crate::text::vectors::{Simd, prefetch, with_simd};
 
 static MODEL: &[u8] = include_aligned!("tagger.bin", first_row: HEADER.len() + 4 * FLOATS);
 const FLOATS: usize = 2 * WIDTH + 1;
@@ -45,7 +43,7 @@ fn score_with<S: Simd>(
                 index,
                 #[inline(always)]
                 |row| {
-                    prefetch_index(rows, row);
+                    prefetch(rows, row);
                     wanted[count % MAX_FEATURES] = row as u32;
                     count += 1;
                 },

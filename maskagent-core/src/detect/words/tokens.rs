@@ -156,7 +156,7 @@ fn read_ascii<S: Simd>(simd: S, bytes: &[u8], range: Range<usize>) -> Option<(u6
     let shape = shape_of(upper & 1 == 1, upper > 1, has_lower, has_digit);
     let [first, second] = bytemuck::cast((word | (within & 0x20)).to_array());
     let short = mix(0, u64::from_le(first));
-    Some((select_unpredictable(len > 8, mix(short, u64::from_le(second)), short), shape))
+    Some((if len > 8 { mix(short, u64::from_le(second)) } else { short }, shape))
 }
 
 fn read_any(word: &str) -> (u64, Shape) {
@@ -175,7 +175,7 @@ fn words_in(text: &str, run: Range<usize>) -> impl Iterator<Item = Range<usize>>
     })
 }
 
-/// Collects tokens. Their traits are looked up last, so that the processor fetches them meanwhile.
+/// Collects tokens. Their traits are looked up last, many at a time, so that their cache misses overlap.
 struct Tokenizer<'a> {
     text: &'a str,
     lexicon: &'a Lexicon<'a>,
@@ -200,7 +200,6 @@ impl Tokenizer<'_> {
 
     #[inline(always)]
     fn push(&mut self, range: Range<usize>, (hash, shape): (u64, Shape)) {
-        self.lexicon.prefetch(hash);
         self.hashes.push(hash);
         self.tokens.push(Token {
             start: range.start as u32,
@@ -215,6 +214,7 @@ impl Tokenizer<'_> {
 
     #[inline(always)]
     fn look_up_pending(&mut self) {
+        self.hashes.iter().for_each(|&hash| self.lexicon.prefetch(hash));
         let first = self.tokens.len() - self.hashes.len();
         for (token, &hash) in self.tokens[first..].iter_mut().zip(&self.hashes) {
             let is_number = token.shape == Shape::Number;

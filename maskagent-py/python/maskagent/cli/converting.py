@@ -139,7 +139,9 @@ class Converter:
 
     def _learn(self, paths: list[Path]) -> None:
         """The last file may give away a value in the first. Faults are reported later."""
-        learner = Converter(self.redactor, "mask", self.form, self.columns, self.progress, is_quiet=True)
+        learner = Converter(
+            self.redactor, "mask", self.form, self.columns, self.progress, is_quiet=True
+        )
         for path in filter(Path.is_file, paths):
             with suppress(MaskAgentError, OSError), path.open("rb") as source:
                 deque(learner.pieces(chunks_of(source), str(path)), maxlen=0)

@@ -5,12 +5,10 @@
 
 use std::collections::VecDeque;
 
-use prefetch_index::prefetch_index;
-
 use super::super::layers::{Vector, output, read_vector, sum_of_rows};
 use super::features::{Features, Line};
 use super::model::{Model, SEEN, WIDTH, dense};
-use crate::text::vectors::{Simd, SimdBase, with_simd};
+use crate::text::vectors::{Simd, SimdBase, prefetch, with_simd};
 
 /// In log-odds. The second layer runs at a unit whose first score is above this, and beside it.
 pub(crate) const POSSIBLE: f32 = -4.0;
@@ -52,7 +50,7 @@ impl Lookahead<'_> {
             }
             if line.is_candidate(self.index, false) {
                 let features = line.features(self.index);
-                features.rows().iter().for_each(|&row| prefetch_index(model.rows, row as usize));
+                features.rows().iter().for_each(|&row| prefetch(model.rows, row as usize));
                 self.listed.push_back(features);
             }
             self.index += 1;
