@@ -51,7 +51,9 @@ pub fn files(text: &str) {
             output += &stream.flush(&mut redactor).expect("it is short");
         }
     }
-    assert_hidden(&(output + &stream.finish(&mut redactor).expect("it is short")));
+    output += &stream.finish(&mut redactor).expect("it is short");
+    assert_hidden(&output);
+    assert!(output.matches('\n').count() <= text.matches('\n').count(), "doubled: {output:?}");
 
     if let Ok((mail, _)) = redactor.convert_mail(text.as_bytes(), options(Mode::Mask, None)) {
         assert_hidden(&String::from_utf8_lossy(&mail));

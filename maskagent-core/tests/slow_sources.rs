@@ -73,7 +73,7 @@ fn a_private_key_waits_for_its_end() {
 }
 
 #[test]
-fn json_lines_are_passed_on_and_a_json_document_waits() {
+fn json_lines_are_passed_on_and_a_json_document_waits_for_its_last_line() {
     let json = Some(Format::Json);
     assert_eq!(
         redacted(
@@ -84,7 +84,7 @@ fn json_lines_are_passed_on_and_a_json_document_waits() {
     );
     assert_eq!(
         redacted(json, &["{\"password\":\n", "[\"plain words\"]\n", "}\n"]),
-        ["", "", "", "{\"password\":\n[\"[PASSWORD]\"]\n}\n"]
+        ["", "", "{\"password\":\n[\"[PASSWORD]\"]\n}\n", ""]
     );
 }
 
@@ -98,4 +98,86 @@ fn what_was_masked_line_by_line_is_restored_line_by_line() {
     assert_eq!(masked, ["[EMAIL_1] [EMAIL_!7]\n", "[EMAIL_2]\n", "[EMAIL_1]\n", ""]);
     let masked: Vec<&str> = masked[..3].iter().map(String::as_str).collect();
     assert_eq!(trickled(&mut redactor, Mode::Restore, None, &masked)[..3], lines);
+}
+
+/// After so many lines the format is settled, and after as many bytes the start is no longer kept.
+fn long_preamble() -> String {
+    format!("-- {}\n", "all is well ".repeat(8)).repeat(250)
+}
+
+#[track_caller]
+fn assert_hidden_after_pauses(pieces: &[&str], values: &[&str]) {
+    let output = redacted(None, pieces).concat();
+    assert!(values.iter().all(|value| !output.contains(value)), "{output}");
+    assert_eq!(output.lines().count(), pieces.concat().lines().count());
+}
+
+#[test]
+fn a_pause_inside_the_first_row_does_not_make_a_table_plain_text() {
+    let rows = "2,Blap Fnord,\"a\nb\",swordy\n".repeat(250);
+    let pieces =
+        ["id,name,note,password\n1,Zorb Quux,\"first\n", &format!("second\",hunterx\n{rows}")];
+    assert_hidden_after_pauses(&pieces, &["Quux", "hunterx", "Fnord", "swordy"]);
+
+    let mut redactor = Redactor::default();
+    redactor.declare("address", "12 Main Street, Springfield");
+    let pieces = ["id,address,email\n1,", "[ADDRESS_1],x\n2,[ADDRESS_1],y\n"];
+    let restored = trickled(&mut redactor, Mode::Restore, None, &pieces).concat();
+    assert_eq!(restored.matches(",\"12 Main Street, Springfield\",").count(), 2);
+}
+
+#[test]
+fn headings_and_labels_hold_across_a_pause_however_far_back_they_stand() {
+    let preamble = long_preamble();
+    let columns: String = (0..900).map(|_| "c, ").collect();
+    let head =
+        format!("INSERT INTO users ({columns}password) VALUES\n{}", " ".repeat(20_000) + "\n");
+    let row = format!("({}'swordy');\n", "1, ".repeat(900));
+    assert_hidden_after_pauses(&[&preamble, &head, &row], &["swordy"]);
+
+    let table = format!(
+        "NAME        PASSWORD     ROLE\n{}",
+        "Zorb Quux   hunterx      admin\n".repeat(900)
+    );
+    assert_hidden_after_pauses(&[&table, "Blap Fnord  swordy       admin\n"], &["swordy"]);
+
+    let card = format!("BEGIN:VCARD\nPHOTO:x\n{}", " QUJDREVGRw\n".repeat(2000));
+    assert_hidden_after_pauses(&[&preamble, &card, "N:Qorvath;Zorb\n"], &["Qorvath"]);
+
+    let label = "word ".repeat(5000) + "\n" + &"word ".repeat(120) + "Password:\n";
+    assert_hidden_after_pauses(&[&preamble, &label, "Hunter2x!\n"], &["Hunter2x"]);
+}
+
+#[test]
+fn no_line_is_written_twice() {
+    let pieces = [
+        "one\nerr: -----BEGIN PRIVATE KEY-----\n, two\n",
+        "err: -----BEGIN PRIVATE KEY-----\n",
+        ", three\n",
+    ];
+    assert_eq!(
+        redacted(None, &pieces).concat(),
+        "one\nerr: [SECRET]\n, two\nerr: [SECRET]\n, three\n"
+    );
+}
+
+#[test]
+fn a_value_that_goes_on_after_a_pause_is_restored_whole() {
+    let (mut redactor, lines) = (Redactor::default(), ["12 High Street\n", "Leeds LS1 4DY\n"]);
+    let masked = trickled(&mut redactor, Mode::Mask, None, &lines).concat();
+    assert!(!masked.contains("Leeds"), "{masked}");
+    assert_eq!(redactor.restore(&masked), lines.concat());
+}
+
+#[test]
+fn a_json_document_of_no_stated_format_is_read_by_its_keys() {
+    let pieces = ["{\"password\": [\n", " \"hunterx\"\n]}\n", "{\n\"pin\": [4711]}\n"];
+    assert_eq!(
+        redacted(None, &pieces),
+        ["", "{\"password\": [\n \"[PASSWORD]\"\n]}\n", "{\n\"pin\": [\"[PIN]\"]}\n", ""]
+    );
+    let compact = r#"{"password":["hunterx"]}"#;
+    let (whole, _) = Redactor::default().convert(compact, FileOptions::default()).unwrap();
+    assert_eq!(whole, r#"{"password":["[PASSWORD]"]}"#);
+    assert_eq!(redacted(None, &["[INFO] ann@example.com\n"]), ["[INFO] [EMAIL]\n", ""]);
 }

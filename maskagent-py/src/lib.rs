@@ -156,6 +156,11 @@ fn file_format(name: &str, start: &[u8]) -> Option<String> {
 }
 
 #[pyfunction]
+fn may_be_start_of_mail(start: &[u8]) -> bool {
+    host::may_be_start_of_mail(start)
+}
+
+#[pyfunction]
 fn plan_rows(recording: &str, table: &str, given: Vec<String>) -> PyResult<String> {
     let plan = core::Recording::from_json(recording)
         .and_then(|recording| host::RowPlan::new(&recording, table, &given));
@@ -177,6 +182,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(mcp_options, module)?)?;
     module.add_function(wrap_pyfunction!(generate_key, module)?)?;
     module.add_function(wrap_pyfunction!(file_format, module)?)?;
+    module.add_function(wrap_pyfunction!(may_be_start_of_mail, module)?)?;
     module.add_function(wrap_pyfunction!(plan_rows, module)?)?;
     module.add("KINDS", Vec::from_iter(core::built_in_kinds().map(|kind| kind.to_string())))?;
     module.add_class::<Redactor>()?;

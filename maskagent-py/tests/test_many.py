@@ -66,6 +66,7 @@ def test_a_series_of_pandas_keeps_its_index(dtype):
         (["a", 2025550143], "item 1 is int"),
         (pa.array([2025550143]), "holds int64"),
         (pd.Series(["ann@example.com", 2025550143]), "values that are no text"),
+        (pd.Series([2**70, "ann@example.com"]), "values that are no text"),
         (pl.DataFrame({"a": ["ann@example.com"]}), "give one column"),
         (pd.DataFrame({"a": ["ann@example.com"]}), "give one column"),
     ],

@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 from helpers import COMMAND, cli
@@ -43,6 +44,27 @@ def test_a_table_on_a_slow_pipe_is_read_by_its_headings():
     with following() as (_, exchange):
         assert exchange(b"id;surname;password\n") == b"id;surname;password\n"
         assert exchange(b"7;Qorvath;correct horse\n") == b"7;[PERSON];[PASSWORD]\n"
+
+
+def test_a_message_is_mail_although_the_pipe_pauses_in_its_headers():
+    with following() as (process, _):
+        process.stdin.write(b"From: Zorb Quux <z@example.com>\n")
+        process.stdin.flush()
+        time.sleep(3)
+        rest = b"Content-Transfer-Encoding: base64\n\nYW5uQGV4YW1wbGUuY29t\n"
+        redacted = process.communicate(rest)[0]
+    assert b"[EMAIL]" in redacted and b"Quux" not in redacted and b"YW5u" not in redacted
+
+
+def test_the_vault_is_saved_when_a_fast_source_is_cut_off(tmp_path, monkeypatch):
+    monkeypatch.setenv("MASKAGENT_VAULT_KEY", generate_key())
+    (table := tmp_path / "a.csv").write_text("id,email\n" + "1,ann@example.com\n" * 200_000)
+    with following(table, "--vault", tmp_path / "vault") as (process, _):
+        masked = process.stdout.readline() + process.stdout.readline()
+        process.terminate()
+        process.communicate()
+    restored = cli("restore", "--vault", tmp_path / "vault", input=masked)
+    assert restored.stdout == b"id,email\n1,ann@example.com\n"
 
 
 def test_what_was_passed_on_can_be_restored_although_the_command_was_killed(tmp_path, monkeypatch):

@@ -72,8 +72,9 @@ fn columns_of(lines: &[&str]) -> Vec<Range<usize>> {
     columns
 }
 
-pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
-    let mut done = 0;
+/// Also returns the line of headings of a table that runs to the end of the text.
+pub(super) fn find(text: &str, found: &mut Vec<Finding>) -> Option<Range<usize>> {
+    let (mut done, mut open) = (0, None);
     for gap in TWO_SPACES.find_iter(text.as_bytes()) {
         if gap < done {
             continue;
@@ -95,6 +96,12 @@ pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
             line.contains("  ") && line.len() <= MAX_LINE || line.len() == headings.len()
         };
         let lines: Vec<&str> = [headings].into_iter().chain(lines.take_while(is_row)).collect();
+        let last = lines[lines.len() - 1];
+        let end = last.as_ptr().addr() - text.as_ptr().addr() + last.len();
+        if text[end..].trim_start().is_empty() {
+            open =
+                Some(start..start + text[start..].find('\n').map_or(headings.len(), |at| at + 1));
+        }
         let places = columns_of(&lines);
         if lines.len() < 2 || places.len() < 3 {
             continue;
@@ -112,4 +119,5 @@ pub(super) fn find(text: &str, found: &mut Vec<Finding>) {
             }
         }
     }
+    open
 }

@@ -119,10 +119,12 @@ impl Finding {
     }
 }
 
-/// The headings of a table whose rows run to the end of `text`, and so may go on in a stream.
+/// The headings of a table, or the first line of a contact's card, that runs to the end of `text`
+/// and so may go on in a stream.
 pub(crate) fn open_headings(text: &str) -> Option<Range<usize>> {
     let line = || text_tables::tables(text).1.map(|line| line.start..line.end + 1);
-    sql::rows(text).1.or_else(line)
+    let aligned = || aligned::find(text, &mut Vec::new());
+    sql::rows(text).1.or_else(|| vcard::open_card(text)).or_else(line).or_else(aligned)
 }
 
 /// Every kind that MaskAgent detects without being taught.

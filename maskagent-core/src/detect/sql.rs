@@ -119,7 +119,7 @@ fn row_at(text: &str, open: usize) -> Option<(Vec<Range<usize>>, usize)> {
 fn inserted_rows(text: &str, start: usize, head: &Head, found: &mut Vec<Finding>) -> Option<usize> {
     let skip_space = |at| run_end(text.as_bytes(), at, usize::MAX, |b| b.is_ascii_whitespace());
     let mut at = skip_space(start);
-    if !text[at..].starts_with('(') {
+    if at < text.len() && !text[at..].starts_with('(') {
         // A stream keeps the head, and goes on in the middle of some later row.
         let near = clipped(&text[at..], MAX_HEADINGS);
         let near = near.split(";\n").next().unwrap_or(near);

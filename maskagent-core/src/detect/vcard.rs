@@ -1,5 +1,6 @@
 //! A contact's card, as address books export it: `ADR;TYPE=HOME:;;12 Elm Street;Dayton`.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -19,6 +20,13 @@ fn kind_of(property: &str) -> Option<Kind> {
         "TEL" => Kind::PHONE,
         _ => return None,
     })
+}
+
+/// The first line of a card whose end is still to come after `text`.
+pub(super) fn open_card(text: &str) -> Option<Range<usize>> {
+    let begin = BEGIN.find_iter(text.as_bytes()).last()?;
+    let line_end = begin + text[begin..].find('\n')? + 1;
+    (!text[line_end..].contains("END:VCARD")).then_some(begin..line_end)
 }
 
 pub(super) fn find(text: &str, found: &mut Vec<Finding>) {

@@ -1,13 +1,12 @@
 //! Masks, redacts or restores a file of any length, piece by piece.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use super::pass::{Pass, Style};
 use super::table::{ColumnRules, Table};
-use super::{json, mixed};
+use super::{FileOptions, Format, Mode, Remarks, json, mixed};
 use crate::error::{Result, error};
 use crate::mask::placeholder::settled_len;
 use crate::mask::{Batches, Redactor};
@@ -16,85 +15,6 @@ use crate::mask::{Batches, Redactor};
 const MAX_DOCUMENT: usize = 64_000_000;
 /// While a table is redacted, it forgets its values whenever it has this many, so that its memory stays flat.
 const MAX_REMEMBERED: usize = 20_000;
-
-/// How a text is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Format {
-    Text,
-    /// With any delimiter.
-    Csv,
-    Markdown,
-    #[cfg(feature = "html")]
-    Html,
-    /// Also JSON Lines.
-    Json,
-}
-
-impl Format {
-    /// The format that a file's name stands for.
-    pub fn of_name(name: &str) -> Option<Self> {
-        Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "csv" | "tsv" | "tab" | "psv" => Self::Csv,
-            "md" | "markdown" => Self::Markdown,
-            #[cfg(feature = "html")]
-            "html" | "htm" => Self::Html,
-            "json" | "jsonl" | "ndjson" | "har" => Self::Json,
-            _ => return None,
-        })
-    }
-}
-
-/// What is done to a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    /// Each value becomes its kind, such as `[EMAIL]`.
-    #[default]
-    Redact,
-    /// Each value becomes a placeholder of the redactor's.
-    Mask,
-    /// Each placeholder becomes its value.
-    Restore,
-}
-
-/// The options of a [`FileStream`].
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct FileOptions {
-    /// What is done.
-    pub mode: Mode,
-    /// Without one, a text is read as CSV if it clearly is that, and else as plain text.
-    pub format: Option<Format>,
-    /// By a column's heading, the kind of all its cells, or "keep" to leave them as they are.
-    pub columns: BTreeMap<String, String>,
-}
-
-/// What a user should know about a file that has been worked through.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Remarks {
-    /// What was dropped, or was read in another format. Each follows the file's name in a sentence.
-    pub notes: Vec<String>,
-    /// The rules in [`FileOptions::columns`] that found their column.
-    pub used_columns: BTreeSet<String>,
-    /// The first of the placeholders that could not be restored.
-    pub unknown_placeholders: BTreeSet<String>,
-}
-
-impl Remarks {
-    pub(super) fn note_unknown(&mut self, redactor: &Redactor, text: &str) {
-        const MAX_LISTED: usize = 20;
-        for unknown in redactor.unknown_placeholders(text) {
-            if self.unknown_placeholders.len() < MAX_LISTED {
-                self.unknown_placeholders.insert(unknown.into());
-            }
-        }
-    }
-}
 
 enum Reading {
     /// Too little has come to tell.
@@ -174,7 +94,7 @@ impl FileStream {
     /// Returns the output for the whole lines or rows that have come, for a source that has paused.
     ///
     /// What comes later cannot give away a value in them any more. HTML, Markdown and a JSON
-    /// document that is no JSON Lines wait for their end.
+    /// document wait for their end.
     pub fn flush(&mut self, redactor: &mut Redactor) -> Result<String> {
         self.work(redactor, Extent::Lines)
     }
@@ -202,6 +122,9 @@ impl FileStream {
             Some(Format::Csv) => Some(Table::new(start, is_last, &self.rules)),
             Some(Format::Text) => None,
             Some(format) => return Reading::Document(format),
+            None if self.passed == 0 && json::is_document(start, is_last) => {
+                return Reading::Document(Format::Json);
+            }
             None => Table::recognise(start, is_last, &self.rules),
         };
         table.map_or_else(|| self.as_text(redactor), |table| Reading::Table(Box::new(table)))
@@ -230,23 +153,34 @@ impl FileStream {
         extent: Extent,
     ) -> (String, usize) {
         self.reading = self.decide(redactor, text, extent == Extent::All);
-        let (passed, rest) = text.split_at(self.passed);
-        if !passed.is_empty() && self.read(redactor, passed, Extent::Lines).1 < passed.len() {
-            // As a table, it would write a part of those lines again.
-            self.reading = self.as_text(redactor);
-            self.read(redactor, passed, Extent::Lines);
+        self.catch_up(redactor, &text[..self.passed]);
+        let is_provisional = extent == Extent::Lines
+            && matches!(self.reading, Reading::Text(_) | Reading::Table(_))
+            && !Table::has_enough_rows(text);
+        if !is_provisional {
+            let (output, taken) = self.read(redactor, &text[self.passed..], extent);
+            return (output, self.passed + taken);
         }
-        let (output, taken) = self.read(redactor, rest, extent);
-        let pending = match &self.reading {
-            _ if extent != Extent::Lines || Table::has_enough_rows(text) => {
-                return (output, passed.len() + taken);
-            }
-            Reading::Text(batches) => batches.pending(),
-            Reading::Table(_) => 0,
-            _ => return (output, passed.len() + taken),
-        };
-        (self.reading, self.passed) = (Reading::Undecided, passed.len() + taken - pending);
+        // Half of a row must not go out as plain text, if it may yet turn out to be one.
+        let lines = &text[..whole_lines(text)];
+        let end = Table::whole_rows(lines, &self.rules).unwrap_or(lines.len()).max(self.passed);
+        let (output, taken) = self.read(redactor, &text[self.passed..end], extent);
+        let pending =
+            if let Reading::Text(batches) = &self.reading { batches.pending() } else { 0 };
+        (self.reading, self.passed) = (Reading::Undecided, self.passed + taken - pending);
         (output, 0)
+    }
+
+    /// Tells a new reading of the lines that were written out before it was chosen.
+    fn catch_up(&mut self, redactor: &mut Redactor, passed: &str) {
+        let is_table = matches!(self.reading, Reading::Table(_)) && !passed.is_empty();
+        if is_table && self.read(redactor, passed, Extent::Lines).1 < passed.len() {
+            // They end inside a row, of which a table would write the start again.
+            self.reading = self.as_text(redactor);
+        }
+        if let Reading::Text(batches) = &mut self.reading {
+            batches.skip(passed);
+        }
     }
 
     /// The output, and how much of `text` is dealt with.
@@ -301,6 +235,13 @@ impl FileStream {
             _ if text.len() > MAX_DOCUMENT => {
                 format!("it has over {} MB", MAX_DOCUMENT / 1_000_000)
             }
+            // One document may follow another, as from a command that watches something.
+            Extent::Lines if format == Format::Json => {
+                let lines = &text[..whole_lines(text)];
+                let whole = json::checked(lines)
+                    .and_then(|lines| self.whole_document(redactor, lines, format));
+                return whole.map_or((String::new(), 0), |output| (output, lines.len()));
+            }
             Extent::All => match self.whole_document(redactor, text, format) {
                 Ok(output) => return (output, text.len()),
                 Err(error) => error.to_string(),
@@ -318,7 +259,7 @@ impl FileStream {
         text: &str,
         is_last: bool,
     ) -> (String, usize) {
-        let end = if is_last { text.len() } else { text.rfind('\n').map_or(0, |at| at + 1) };
+        let end = if is_last { text.len() } else { whole_lines(text) };
         let lines = &text[..end];
         let bad = json::lines_that_are_no_json(lines);
         if self.mode == Mode::Restore {
@@ -356,6 +297,11 @@ impl FileStream {
             }
         })
     }
+}
+
+/// Where the last line ends that has its line break.
+fn whole_lines(text: &str) -> usize {
+    text.rfind('\n').map_or(0, |at| at + 1)
 }
 
 /// Redacting leaves the redactor as it was.

@@ -70,6 +70,16 @@ pub(super) fn lines_that_are_no_json(text: &str) -> Vec<Range<usize>> {
     bad
 }
 
+/// Whether a text is one object or array, or the start of one that takes more than its first line.
+pub(super) fn is_document(text: &str, is_complete: bool) -> bool {
+    let json = text.trim_start_matches('\u{FEFF}').trim_start();
+    json.starts_with(['{', '['])
+        && match serde_json::from_str::<IgnoredAny>(json) {
+            Ok(_) => is_complete || !starts_with_record(json),
+            Err(cause) => !is_complete && cause.is_eof(),
+        }
+}
+
 /// Whether the first line is a whole object or array.
 pub(super) fn starts_with_record(text: &str) -> bool {
     let line = text.lines().next().unwrap_or_default();

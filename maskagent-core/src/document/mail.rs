@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mailparse::{DispositionType, MailAddr, MailHeader, MailHeaderMap, ParsedMail, SingleInfo};
 
-use super::file::{FileOptions, Format, Mode, Remarks};
+use super::{FileOptions, Format, Mode, Remarks};
 use crate::detect::{could_be_name, is_ordinary};
 use crate::error::{Result, error};
 use crate::kind::Kind;
@@ -34,6 +34,23 @@ pub fn is_mail(name: &str, start: &[u8]) -> bool {
                 .any(|key| headers.get_first_header(key).is_some())
     };
     name.rsplit_once('.').is_some_and(|(_, ending)| among(ending, "eml mbox")) || has_mail_headers()
+}
+
+/// Whether these first lines are the headers of a message, of which more are to come.
+pub fn may_be_start_of_mail(start: &[u8]) -> bool {
+    const USUAL: &str = "from to cc bcc sender reply-to date subject received return-path delivered-to \
+        message-id mime-version content-type content-transfer-encoding dkim-signature arc-seal";
+    let start = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
+    let headers = String::from_utf8_lossy(split_envelope(start).1);
+    let lines = headers.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+    let mut names = lines
+        .filter(|line| !line.starts_with([' ', '\t']))
+        .map(|line| line.split_once(':').map(|(name, _)| name).filter(|name| !name.contains(' ')));
+    let begins_like_mail = match names.next() {
+        Some(name) => name.is_some_and(|name| among(name, USUAL) || name.starts_with("X-")),
+        None => start.starts_with(b"From "),
+    };
+    begins_like_mail && names.all(|name| name.is_some())
 }
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();

@@ -1,6 +1,7 @@
 //! Masks JSON, HTML, tables and mail in place, so that every byte that is no value stays as it was.
 
 mod file;
+mod file_options;
 mod flat;
 mod form;
 mod html;
@@ -21,10 +22,11 @@ mod table;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-pub use self::file::{FileOptions, FileStream, Format, Mode, Remarks};
+pub use self::file::FileStream;
+pub use self::file_options::{FileOptions, Format, Mode, Remarks};
 pub(crate) use self::html_text::html_text;
 #[cfg(feature = "mail")]
-pub use self::mail::is_mail;
+pub use self::mail::{is_mail, may_be_start_of_mail};
 use self::pass::{Pass, Style};
 pub(crate) use self::pictures::{has_picture, is_picture};
 pub(crate) use self::table::{Record, Records};

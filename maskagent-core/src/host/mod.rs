@@ -16,7 +16,7 @@ pub use crate::agent::{PlannedRow, RowPlan};
 #[cfg(all(feature = "separate-model", target_family = "wasm"))]
 pub use crate::detect::load_model;
 #[cfg(feature = "mail")]
-pub use crate::document::is_mail;
+pub use crate::document::{is_mail, may_be_start_of_mail};
 pub use crate::json::from_json;
 pub use crate::llm::MODEL_VARIABLES;
 pub use crate::mask::Hidden;

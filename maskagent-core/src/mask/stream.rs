@@ -7,9 +7,9 @@ use zeroize::Zeroizing;
 use super::placeholder::settled_len;
 use super::redactor::label;
 use super::{Origin, Redactor, Vault};
-use crate::detect::window::{AHEAD, BEHIND};
+use crate::detect::window::AHEAD;
 use crate::detect::{open_headings, open_private_key};
-use crate::text::floor_boundary;
+use crate::text::{clipped, floor_boundary};
 
 /// Restores a model's streamed reply, in which a placeholder may be split between chunks.
 ///
@@ -84,6 +84,8 @@ impl RedactStream {
 
 /// It is the same for any number of threads, so that the output is too.
 const BATCH: usize = 2 << 20;
+/// So much of what was written out stays, since a label or a heading there may still count.
+const CONTEXT: usize = 16 * 1024;
 
 /// Works through a long text in batches that overlap, so that no value is cut in two.
 pub(crate) struct Batches {
@@ -134,6 +136,12 @@ impl Batches {
         if end > self.written { self.write_up_to(redactor, end, end) } else { String::new() }
     }
 
+    /// Takes the start of the text as context alone, since it was written out in another way.
+    pub(crate) fn skip(&mut self, start: &str) {
+        self.buffer.push_str(start);
+        self.written = self.buffer.len();
+    }
+
     /// How many of the bytes that it has taken are not written out yet.
     pub(crate) fn pending(&self) -> usize {
         self.buffer.len() - self.written
@@ -143,10 +151,10 @@ impl Batches {
     fn write_up_to(&mut self, redactor: &mut Redactor, end: usize, cut: usize) -> String {
         let (hidden, cut) = self.hide(redactor, end, cut);
         let text = &self.buffer[..end];
-        let dropped = floor_boundary(text, cut.saturating_sub(BEHIND));
-        // Nor must half of one at its start.
-        let context = &text[dropped..cut];
-        let partial = context.find('\n').or(context.find(' ')).filter(|_| dropped > 0);
+        let dropped = floor_boundary(text, cut.saturating_sub(CONTEXT));
+        // Half of a value at the context's start must not be remembered as a value either.
+        let start = clipped(&text[dropped..cut], CONTEXT / 2);
+        let partial = start.find('\n').or(start.find(' ')).filter(|_| dropped > 0);
         let dropped = partial.map_or(dropped, |end| dropped + end + 1);
         // A table's headings stay, as the labels of the rows that are still to come.
         let headings =
@@ -175,7 +183,15 @@ impl Batches {
             return (label(text, self.written..cut, &found), cut);
         }
         let learned = redactor.learn(text, Origin::Elsewhere);
-        let spans = redactor.cover(text, learned, Origin::Elsewhere);
+        let mut spans = redactor.cover(text, learned, Origin::Elsewhere);
+        // If a value goes on from lines that were written out, its rest gets a placeholder of its own.
+        let across = spans
+            .iter_mut()
+            .find(|(range, _)| range.start < self.written && self.written < range.end);
+        if let Some((range, slot)) = across {
+            range.start = self.written;
+            *slot = redactor.respell(*slot, &text[range.clone()]);
+        }
         // A look-alike is escaped only if it is seen whole.
         let cut = clear_of(redactor.tokens(text).map(|token| token.range), cut);
         let cut = clear_of(spans.iter().map(|(range, _)| range.clone()), cut).max(self.written);

@@ -48,9 +48,10 @@ def _from_pandas(series: Any) -> Any:
 
     try:
         return pyarrow.array(series, from_pandas=True)
-    except (pyarrow.ArrowException, UnicodeError):
+    except (pyarrow.ArrowException, OverflowError, UnicodeError):
         # pyarrow's own message quotes the value.
-        raise MaskAgentError("the column holds values that are no text", "invalid_option") from None
+        message = "the column holds values that are no text, or are not valid Unicode"
+        raise MaskAgentError(message, "invalid_option") from None
 
 
 def _convert_array(array: Any, convert: Convert) -> Any:

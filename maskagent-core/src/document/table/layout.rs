@@ -295,6 +295,10 @@ impl Layout {
         self.fitting_rows * 10 >= self.rows * 8
     }
 
+    pub(super) fn has_personal_headings(&self) -> bool {
+        self.width > 1 && self.personal_headings > 0
+    }
+
     fn is_convincing(&self) -> bool {
         if self.personal_headings == 1 && self.repeats_heading {
             return false;

@@ -42,6 +42,12 @@ impl Table {
         start.lines().filter(|line| !line.trim().is_empty()).nth(SAMPLE_ROWS).is_some()
     }
 
+    /// Where the last whole row ends, if the text has the headings of personal columns.
+    pub(super) fn whole_rows(start: &str, rules: &ColumnRules) -> Option<usize> {
+        let layout = Some(Layout::of(start, false, rules)).filter(Layout::has_personal_headings)?;
+        Some(RowReader::new(layout.dialect).rows(start, false).last().map_or(0, |row| row.end))
+    }
+
     pub(super) fn new(start: &str, is_complete: bool, rules: &ColumnRules) -> Self {
         Self::with_layout(Layout::of(start, is_complete, rules), rules)
     }

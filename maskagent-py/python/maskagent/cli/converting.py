@@ -67,7 +67,8 @@ class Converter:
         for chunk in _decoded(chain(start, chunks), codec, errors, name):
             if chunk is not None:
                 piece = text.through(stream.push, chunk)
-            elif piece := text.out(stream.flush()):
+            else:
+                piece = text.out(stream.flush())
                 self.on_pause()
             if piece:
                 self.used_columns.update(json.loads(stream.remarks())["used_columns"])

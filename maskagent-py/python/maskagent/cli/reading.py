@@ -9,6 +9,8 @@ import time
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from .. import _native
+
 CHUNK = 1 << 18
 # It stands among the chunks where the source has kept us waiting.
 PAUSE = b""
@@ -63,7 +65,8 @@ def take_head(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
     head = b""
     for chunk in chunks:
         head += chunk
-        if len(head) >= CHUNK or (chunk == PAUSE and b"\n" in head):
+        is_enough = chunk == PAUSE and b"\n" in head and not _native.may_be_start_of_mail(head)
+        if is_enough or len(head) >= CHUNK:
             return head, chunk == PAUSE
     return head, False
 

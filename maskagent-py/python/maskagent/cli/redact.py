@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 from contextlib import nullcontext
 from functools import partial
@@ -71,6 +72,7 @@ def redact(
         converter = Converter(redactor, mode, form, columns, _progress(output))
         # A command that follows a log ends by being killed, and its values must not be lost then.
         if vault:
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
             converter.on_pause = partial(save_vault, vault, redactor)
         _convert(converter, file, output)
 
