@@ -1,6 +1,6 @@
 //! CSV, Markdown, SQL, logs and mail keep their shape and lose their values.
 
-use maskagent_core::{FileOptions, FileStream, Format, Mode, Redactor};
+use maskagent_core::{FileOptions, FileStream, Format, Mode, Options, Redactor};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -60,6 +60,39 @@ fn a_heading_holds_however_the_table_is_written() {
     ] {
         check(Some(Format::Csv), table);
     }
+}
+
+#[test]
+fn a_heading_holds_however_much_text_comes_before_it() {
+    let tables = [
+        "id,surname,password\n1,«qorvath»,«correct horse»\n2,«vexin»,\"«a, b»\"\n3,n/a,\n",
+        "\"id\";\"Date of birth\";\"plan\"\r\n1;«1984-11-03»;free\r\n\r\n2;«1990-02-17»;pro\r\n",
+        "surname\tplan\n«qorvath»\tfree\n«vexin»\tpro\n",
+        "Customer list,,\nid,Passwort,Tarif\n1,«geheimes wort»,frei\n",
+        "id,plan,dob\n1,free,«1984-11-03»\n\npassword,product,surname\n«hunter»,nail,«qorvath»\n",
+    ];
+    let others = [
+        "id,channel,total\n1,email,30\n2,phone,12\n",
+        "Bring a pen, paper, password\nand, if you like, lunch\n",
+        "INFO,reset,surname,done\nINFO,open,page,done\n",
+        "type T struct {\n\tBirthday\tstring\n\tRetries\tint\n}\n",
+    ];
+    for table in tables.into_iter().chain(others) {
+        let above = "All is well, and the export follows.\n".repeat(300);
+        check(None, &format!("{above}{table}"));
+        check(Some(Format::Text), &format!("{above}{table}{above}"));
+    }
+}
+
+#[test]
+fn json_lines_of_no_stated_format_are_read_by_their_keys() {
+    let records =
+        "{\"user\": {\"name\": \"«qorvath»\"}, \"password\": [\"«plain words»\"]}\n".repeat(20);
+    check(None, &records);
+    check(
+        None,
+        &format!("{records}Password:\n«hunter2!»\n{records}{{\"cut\": \"«ann@example.com»"),
+    );
 }
 
 #[test]
@@ -179,6 +212,12 @@ fn headings_hold_to_the_end_of_a_long_stream() {
     for text in [
         format!("id,note,password\r\n{}", rows(&|n| format!("{n},\"a\r\n{filler}\",hush {n}\r\n"))),
         format!(
+            "{}id;note;password\n{}",
+            "All is well.\n".repeat(300),
+            rows(&|n| format!("{n};{filler};hush {n}\n"))
+        ),
+        rows(&|n| format!("{{\"note\": \"{filler}\", \"password\": [\"hush {n}\"]}}\n")),
+        format!(
             "INSERT INTO t (id, note, password) VALUES\n{}(0, '', '');",
             rows(&|n| format!("({n}, '{filler}', 'hush {n}'),\n"))
         ),
@@ -205,14 +244,23 @@ fn headings_hold_to_the_end_of_a_long_stream() {
 }
 
 #[test]
-fn a_picture_in_json_stays_whole() {
+fn a_picture_in_json_or_markdown_is_hidden_whole_unless_it_is_excluded() {
     let picture = format!(
         "data:image/png;base64,iVBORw0KGgo{}",
         "AKIAIOSFODNN7EXAMPLE/4242424242424242+".repeat(3)
     );
     let value =
         serde_json::json!({"model": "claude-sonnet-4-5", "token": picture, "data": picture[22..]});
-    assert_eq!(Redactor::default().mask_json(&value), value);
+    let mut redactor = Redactor::default();
+    let masked = redactor.mask_json(&value);
+    let hidden = serde_json::json!({"model": "claude-sonnet-4-5", "token": "[PICTURE_1]", "data": "[PICTURE_2]"});
+    assert_eq!(masked, hidden);
+    assert_eq!(redactor.restore_json(&masked), value);
+    check(Some(Format::Markdown), &format!("# Card\n\n![front](«{picture}»)\n"));
+
+    let mut options = Options::default();
+    options.exclude = vec!["PICTURE".into()];
+    assert_eq!(Redactor::new(options).unwrap().mask_json(&value), value);
 }
 
 const MAIL: &str = "From: =?utf-8?q?Qorvath=2C_Z=C3=A9d?= <zed@example.com>\r

@@ -181,3 +181,18 @@ fn a_json_document_of_no_stated_format_is_read_by_its_keys() {
     assert_eq!(whole, r#"{"password":["[PASSWORD]"]}"#);
     assert_eq!(redacted(None, &["[INFO] ann@example.com\n"]), ["[INFO] [EMAIL]\n", ""]);
 }
+
+#[test]
+fn json_lines_of_no_stated_format_are_passed_on_by_their_keys() {
+    for count in [5, 250] {
+        let mut lines = vec!["{\"password\": [\"hunterx\"]}\n"; count];
+        lines.extend([
+            "-----BEGIN PRIVATE KEY-----\n",
+            "MIIEvQIBADAN\n",
+            "-----END PRIVATE KEY-----\n",
+        ]);
+        let outputs = redacted(None, &lines);
+        assert_eq!(outputs[..count], vec!["{\"password\": [\"[PASSWORD]\"]}\n"; count]);
+        assert_eq!(outputs[count..].concat(), "[SECRET]\n");
+    }
+}

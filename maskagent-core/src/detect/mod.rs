@@ -59,6 +59,7 @@ pub(crate) use spellings::{Fit, Spellings};
 pub use words::load_model;
 pub(crate) use words::{could_be_name, is_ordinary};
 
+use self::text_tables::Tables;
 use crate::error::{Result, error, quoting};
 use crate::kind::Kind;
 use crate::text::{Offsets, Plain, Unit, among, fold};
@@ -122,7 +123,7 @@ impl Finding {
 /// The headings of a table, or the first line of a contact's card, that runs to the end of `text`
 /// and so may go on in a stream.
 pub(crate) fn open_headings(text: &str) -> Option<Range<usize>> {
-    let line = || text_tables::tables(text).1.map(|line| line.start..line.end + 1);
+    let line = || Tables::of(text).open.map(|line| line.start..line.end + 1);
     let aligned = || aligned::find(text, &mut Vec::new());
     sql::rows(text).1.or_else(|| vcard::open_card(text)).or_else(line).or_else(aligned)
 }
@@ -244,7 +245,7 @@ impl Detector {
         else {
             return vec![custom::unchecked(text)];
         };
-        let (tables, _) = text_tables::tables(text);
+        let Tables { evidence: tables, mut values, .. } = Tables::of(text);
         for evidence in
             [evidence, &tables].into_iter().filter(|evidence| !evidence.cells.is_empty())
         {
@@ -255,6 +256,12 @@ impl Detector {
             weighing::weigh(text, evidence, &mut found);
         }
         found = text_tables::split_at_cells(text, &tables, found);
+        // A page or a document sets its own cells apart with tabs, and has had its say about them.
+        let is_beside_tab = |value: &Finding| {
+            text[..value.start].ends_with('\t') || text[value.end..].starts_with('\t')
+        };
+        values.retain(|value| evidence.cells.is_empty() || !is_beside_tab(value));
+        found.extend(values);
         found.extend(sql::rows(text).0);
         aligned::find(text, &mut found);
         vcard::find(text, &mut found);

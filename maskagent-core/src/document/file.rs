@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use zeroize::Zeroizing;
 
 use super::pass::{Pass, Style};
+use super::pictures::data_addresses;
 use super::table::{ColumnRules, Table};
 use super::{FileOptions, Format, Mode, Remarks, json, mixed};
+use crate::detect::open_private_key;
 use crate::error::{Result, error};
 use crate::mask::placeholder::settled_len;
 use crate::mask::{Batches, Redactor};
@@ -20,7 +22,7 @@ enum Reading {
     /// Too little has come to tell.
     Undecided,
     Document(Format),
-    /// Some of its lines have been written out already.
+    /// They are written out batch by batch.
     JsonLines,
     Table(Box<Table>),
     Text(Box<Batches>),
@@ -118,6 +120,7 @@ impl FileStream {
     }
 
     fn decide(&self, redactor: &Redactor, start: &str, is_last: bool) -> Reading {
+        let lines = if is_last { start } else { &start[..whole_lines(start)] };
         let table = match self.format {
             Some(Format::Csv) => Some(Table::new(start, is_last, &self.rules)),
             Some(Format::Text) => None,
@@ -125,6 +128,7 @@ impl FileStream {
             None if self.passed == 0 && json::is_document(start, is_last) => {
                 return Reading::Document(Format::Json);
             }
+            None if json::has_records(lines) => return Reading::JsonLines,
             None => Table::recognise(start, is_last, &self.rules),
         };
         table.map_or_else(|| self.as_text(redactor), |table| Reading::Table(Box::new(table)))
@@ -155,7 +159,7 @@ impl FileStream {
         self.reading = self.decide(redactor, text, extent == Extent::All);
         self.catch_up(redactor, &text[..self.passed]);
         let is_provisional = extent == Extent::Lines
-            && matches!(self.reading, Reading::Text(_) | Reading::Table(_))
+            && !matches!(self.reading, Reading::Document(_))
             && !Table::has_enough_rows(text);
         if !is_provisional {
             let (output, taken) = self.read(redactor, &text[self.passed..], extent);
@@ -178,8 +182,10 @@ impl FileStream {
             // They end inside a row, of which a table would write the start again.
             self.reading = self.as_text(redactor);
         }
-        if let Reading::Text(batches) = &mut self.reading {
-            batches.skip(passed);
+        match &mut self.reading {
+            Reading::Text(batches) => batches.skip(passed),
+            Reading::JsonLines => drop(self.read_json_lines(redactor, passed, true)),
+            _ => {}
         }
     }
 
@@ -227,8 +233,9 @@ impl FileStream {
         format: Format,
         extent: Extent,
     ) -> (String, usize) {
+        let cannot_wait = extent == Extent::Lines || text.len() > MAX_DOCUMENT;
         let obstacle = match extent {
-            Extent::Lines if format == Format::Json && json::starts_with_record(text) => {
+            _ if format == Format::Json && cannot_wait && json::starts_with_record(text) => {
                 self.reading = Reading::JsonLines;
                 return self.read(redactor, text, extent);
             }
@@ -259,7 +266,11 @@ impl FileStream {
         text: &str,
         is_last: bool,
     ) -> (String, usize) {
-        let end = if is_last { text.len() } else { whole_lines(text) };
+        let mut end = if is_last { text.len() } else { whole_lines(text) };
+        // A key's middle lines do not show by themselves what they are.
+        if let Some(key) = open_private_key(&text[..end]).filter(|_| !is_last) {
+            end = whole_lines(&text[..key]);
+        }
         let lines = &text[..end];
         let bad = json::lines_that_are_no_json(lines);
         if self.mode == Mode::Restore {
@@ -290,6 +301,9 @@ impl FileStream {
             Format::Html => super::html_in_place::mask(pass, text),
             Format::Json => json::on_text(pass, text, json::bad_lines(text)?),
             _ => {
+                for address in data_addresses(text) {
+                    pass.hide_picture(address.clone(), &text[address]);
+                }
                 pass.column_rules = self.rules.clone();
                 mixed::read(&mut pass, text, 0);
                 self.remarks.used_columns.extend(std::mem::take(&mut pass.used_rules));

@@ -11,7 +11,6 @@ use super::nesting::Nesting;
 use super::pass::Pass;
 use super::pictures::data_addresses;
 use crate::detect::Key;
-use crate::kind::Kind;
 use crate::text::among;
 
 /// Elements that do not break a line, and so may hold a part of a value.
@@ -82,7 +81,6 @@ impl Reader<'_, '_> {
         pieces
     }
 
-    /// Nothing here can read a picture, so each is hidden whole.
     fn hide_pictures(&mut self) {
         for range in &self.pictures {
             if self.pass.is_verbatim(range) {
@@ -92,12 +90,7 @@ impl Reader<'_, '_> {
             // In a script it has JSON's escapes, which restoring would write as text.
             let address: String =
                 serde_json::from_str(&format!("\"{written}\"")).unwrap_or(written);
-            let origin = self.pass.origin;
-            if let Some(slot) =
-                self.pass.redactor.learn_choice(&Kind::PICTURE, None, &address, origin)
-            {
-                self.pass.hide(range.clone(), slot, &address);
-            }
+            self.pass.hide_picture(range.clone(), &address);
         }
     }
 

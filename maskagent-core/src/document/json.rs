@@ -70,6 +70,14 @@ pub(super) fn lines_that_are_no_json(text: &str) -> Vec<Range<usize>> {
     bad
 }
 
+/// Whether a text begins with a record, and at least four in five of its first lines are records.
+pub(super) fn has_records(text: &str) -> bool {
+    const SAMPLE_LINES: usize = 200;
+    let lines = || text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES);
+    starts_with_record(text.trim_start())
+        && lines().filter(|line| starts_with_record(line)).count() * 5 >= lines().count() * 4
+}
+
 /// Whether a text is one object or array, or the start of one that takes more than its first line.
 pub(super) fn is_document(text: &str, is_complete: bool) -> bool {
     let json = text.trim_start_matches('\u{FEFF}').trim_start();
@@ -204,6 +212,13 @@ impl<'a> Tree<'a> {
         meanings
     }
 
+    fn hide_pictures(&self, pass: &mut Pass) {
+        for leaf in self.leaves.iter().filter(|leaf| is_picture(&self.source[leaf.range.clone()])) {
+            pass.hide_picture(leaf.range.clone(), &self.text(leaf));
+        }
+    }
+
+    /// Leaves out the pictures, which no rule can read.
     pub(super) fn flatten(&self, pass: &mut Pass, flat: &mut Flat) {
         let meanings = self.meanings();
         for leaf in self.leaves.iter().filter(|leaf| !is_picture(&self.source[leaf.range.clone()]))
@@ -283,12 +298,17 @@ pub(super) fn on_text(mut pass: Pass, text: &str, bad_lines: Vec<Range<usize>>) 
     let (mut trees, mut flat, mut start) = (Vec::new(), Flat::default(), 0);
     for bad in bad_lines.into_iter().chain(std::iter::once(text.len()..text.len())) {
         let tree = Tree::read(text, start..bad.start);
+        // Lines of text that follow each other stay together, as those of a private key must.
+        if !tree.leaves.is_empty() {
+            flat.divide();
+        }
+        tree.hide_pictures(&mut pass);
         tree.flatten(&mut pass, &mut flat);
         trees.push(tree);
         start = bad.end;
         flat.push(&text[bad.clone()], text, bad);
-        flat.divide();
     }
+    flat.divide();
     let spans = pass.scan(text, &[&flat]).remove(0);
     if pass.style == Style::Placeholders {
         escape_look_alikes(&mut pass, &flat, &spans);

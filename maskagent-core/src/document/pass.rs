@@ -93,6 +93,13 @@ impl<'a> Pass<'a> {
         true
     }
 
+    /// Nothing here can read a picture, so it is hidden whole, unless the user excludes that kind.
+    pub(super) fn hide_picture(&mut self, range: Range<usize>, written: &str) {
+        if let Some(slot) = self.redactor.learn_choice(&Kind::PICTURE, None, written, self.origin) {
+            self.hide(range, slot, written);
+        }
+    }
+
     /// Hides what the rules find in the texts, and every value that is known by then. Returns where
     /// the values stand in each text.
     pub(super) fn scan(&mut self, source: &str, flats: &[&Flat]) -> Vec<Vec<Span>> {

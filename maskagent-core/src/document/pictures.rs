@@ -49,7 +49,7 @@ pub(crate) fn has_picture(text: &str) -> bool {
     STARTS.iter().any(is_there)
 }
 
-/// Where the `data:` addresses of pictures in Base64 stand in HTML.
+/// Where the `data:` addresses of pictures in Base64 stand in HTML or Markdown.
 pub(super) fn data_addresses(html: &str) -> Vec<Range<usize>> {
     DATA_ADDRESS.find_iter(html.as_bytes()).map(|found| found.range()).collect()
 }

@@ -192,7 +192,7 @@ pub(crate) fn settled_len(text: &str, held: usize) -> usize {
         let start = chars_start(text, at, 2 * MAX_REVEALED, inside);
         let spaces = text[start..at].bytes().filter(|&b| b == b' ').count();
         // The last two characters of `%5B` look like the start of what it opens.
-        let starts = [start, floor_boundary(text, start + 2)];
+        let starts = [start, floor_boundary(text, at.min(start + 2))];
         let opens = |at: usize| BRACKETS.iter().any(|(open, _)| text[..at].ends_with(open));
         spaces <= 2 && starts.into_iter().any(opens)
     };
