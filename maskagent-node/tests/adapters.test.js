@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { LAUNCHERS, SCREEN } from "./browsers.js";
-import { scripted, website } from "./servers.js";
+import { scripted, website, withoutPorts } from "./servers.js";
 
 const FORM = readFileSync(
   new URL("../../examples/contact_form/form.html", import.meta.url),
@@ -75,7 +75,7 @@ for (const [adapter, launch] of Object.entries(LAUNCHERS)) {
       const { status, answer, last } = await inside(job, DATA, server.baseUrl);
       assert.deepEqual([status, answer, site.posted], ["complete", "Sent for Ann Keller", DATA]);
       assert.match(last, /the page is now/);
-      assert.doesNotMatch(server.sent.join(), /Keller|example\.com|555/i);
+      assert.doesNotMatch(withoutPorts(server.sent.join()), /Keller|example\.com|555/i);
     });
 
     test("reads another site's frame, and refuses it the user's data", async (t) => {

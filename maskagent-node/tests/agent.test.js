@@ -6,7 +6,7 @@ import { inspect } from "node:util";
 import { actionSchema, createAgent, createGuard, ollama, openai } from "maskagent";
 import * as wasm from "maskagent/wasm";
 import { LAUNCHERS, SCREEN } from "./browsers.js";
-import { scripted, serve, website } from "./servers.js";
+import { scripted, serve, website, withoutPorts } from "./servers.js";
 
 const DONE = { type: "DONE" };
 const data = { name: "Ann Keller", email: "ann@example.com" };
@@ -149,7 +149,7 @@ test("a model of one's own, on wasm, with a Date as data and a lone surrogate in
   });
   assert.equal((await agent.run("Enter it \ud83d")).status, "complete");
   assert.equal(await page.inputValue("input"), "1987-03-14");
-  assert.doesNotMatch(prompts.join(), /1987/);
+  assert.doesNotMatch(withoutPorts(prompts.join()), /1987/);
   await agent.close();
 });
 

@@ -58,3 +58,6 @@ export async function scripted(t, ...replies) {
     say: (...next) => replies.splice(0, replies.length, ...next),
   };
 }
+
+/** A server's random port may have the digits of a value in it. */
+export const withoutPorts = (text) => text.replace(/(127\.0\.0\.1|localhost):\d+/g, "$1");

@@ -123,6 +123,8 @@ def first_choice(schema):
 def leaked(values, text):
     """The values that are in `text`, whatever their case or separators."""
     text = b" ".join(text).decode() if isinstance(text, list) else text
+    # A server's random port may have the digits of a value in it.
+    text = re.sub(r"(127\.0\.0\.1|localhost):\d+", r"\1", text)
     fold = lambda string: re.sub(r"[\W_]", "", string).lower()  # noqa: E731
     return [value for value in values if fold(value) in fold(text)]
 

@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from helpers import DATA, DONE, in_own_loop, ref, refusal
+from helpers import DATA, DONE, in_own_loop, leaked, ref, refusal
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError
 from maskagent._opening import open_page
 
@@ -91,7 +91,8 @@ def test_what_the_model_wrote_comes_back_unchanged(show):
     )
     act(guard, "SWITCH_TAB", tab=1)
     view = guard.observe().text
-    assert "[PERSON" not in seen + view and 'value="Keller Miller"' in view and "1990" not in view
+    assert "[PERSON" not in seen + view and 'value="Keller Miller"' in view
+    assert not leaked(["1990"], view)
 
 
 def test_a_line_break_cannot_split_a_value(show):
