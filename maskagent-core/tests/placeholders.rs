@@ -15,6 +15,22 @@ fn one_value_keeps_its_placeholder() {
 }
 
 #[test]
+fn a_value_of_equal_groups_is_not_found_again_between_two_of_its_copies() {
+    for between in ["\n", ", ", "\t"] {
+        let text = ["4242 4242 4242 4242"; 3].join(between);
+        assert_eq!(Redactor::default().mask(&text).as_str(), ["[CARD_1]"; 3].join(between));
+        assert_eq!(Redactor::default().redact(&text), ["[CARD]"; 3].join(between));
+    }
+}
+
+#[test]
+fn a_known_value_that_reaches_past_a_finding_is_masked_whole() {
+    let mut redactor = knowing("note", "example.com tiger bob");
+    let masked = redactor.mask("ann@example.com tiger bob@example.org");
+    assert!(!masked.contains("tiger"), "{masked}");
+}
+
+#[test]
 fn two_values_restore_each_to_its_own() {
     let mut redactor = Redactor::default();
     assert_eq!(redactor.mask("a.b@example.com"), "[EMAIL_1]");

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 from drawing import as_file, written
-from helpers import leaked, refusal
+from helpers import DONE, leaked, refusal
 from leak_suite import read_pixels
-from maskagent import Guard
+from maskagent import Agent, Guard
 
 pytestmark = pytest.mark.both_browsers
 
@@ -42,6 +42,14 @@ def test_a_pdf_in_the_tab(show, site, statement):
     assert_masked(guard.act(READ))
     view = guard.observe(screenshot=True)
     assert not leaked(["qorvath"], view.text + read_pixels(view.screenshot))
+
+
+def test_a_pdf_is_masked_in_the_request_and_in_the_report(show, site, statement, ollama, tmp_path):
+    files = [tmp_path / "report.html", tmp_path / "log.jsonl"]
+    model = ollama.model({"type": "CLICK", "target": "a"}, READ, DONE)
+    Agent(show(link_to(site, statement)), model).run("Sum it up", report=files)
+    for text in [ollama.prompts[-1], *(file.read_text() for file in files)]:
+        assert_masked(text)
 
 
 def test_a_downloaded_pdf(show, site, statement, tmp_path):

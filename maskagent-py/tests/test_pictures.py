@@ -41,6 +41,14 @@ def test_a_model_without_vision_reads_a_canvas(show, ollama):
     assert "images" not in ollama.chats[0]["messages"][-1]
 
 
+def test_a_pictures_text_is_masked_in_the_report_and_in_the_log(show, ollama, tmp_path):
+    files = [tmp_path / "report.html", tmp_path / "log.jsonl"]
+    Agent(show(page_with(NOTE)), ollama.model(DONE)).run("Sum it up", report=files)
+    for file in files:
+        assert "Write to [EMAIL_1] today" in file.read_text()
+        assert not leaked(["zorblat"], file.read_text())
+
+
 def test_the_async_twin_reads_pictures_too(site):
     async def work():
         async with open_page(site.add(CANVAS)) as page:

@@ -13,6 +13,9 @@ pub(crate) const BEHIND: usize = 512;
 /// How far past its window a scan reads. A value that reaches half as far gets a longer scan.
 pub(crate) const AHEAD: usize = 16 * 1024;
 
+/// What may stand between two values, and belongs to neither.
+const BETWEEN_VALUES: [char; 4] = [' ', ',', '\n', '\t'];
+
 /// Something that stands at a range of a text.
 pub(crate) trait Placed {
     fn range(&self) -> Range<usize>;
@@ -46,8 +49,21 @@ pub(crate) fn search_windows<T: Placed + Send>(
     threads: Threads,
     search: impl Fn(&str) -> Vec<T> + Sync,
 ) -> Vec<T> {
+    search_windows_and_sift(text, threads, search, &|_| {})
+}
+
+/// Like `search_windows`. `sift` thins out each window's results, so that those which are not needed
+/// take no memory.
+pub(crate) fn search_windows_and_sift<T: Placed + Send>(
+    text: &str,
+    threads: Threads,
+    search: impl Fn(&str) -> Vec<T> + Sync,
+    sift: &dyn Fn(&mut Vec<T>),
+) -> Vec<T> {
     if text.len() <= WINDOW + AHEAD {
-        return search_window(text, 0..text.len(), 0, &search);
+        let mut found = search_window(text, 0..text.len(), 0, &search);
+        sift(&mut found);
+        return found;
     }
     let window = |index: usize| index * WINDOW..text.len().min((index + 1) * WINDOW);
     // How far the findings so far reach. A window inside one long value needs no scan.
@@ -74,6 +90,7 @@ pub(crate) fn search_windows<T: Placed + Send>(
             found = search_window(text, window(index), ahead, &search);
         }
         let covered_before = covered.fetch_max(reach(&found).unwrap_or(0), Ordering::Relaxed);
+        sift(&mut found);
         all.extend(found.into_iter().filter(|item| item.range().end > covered_before));
     });
     all
@@ -111,7 +128,7 @@ pub(crate) fn resolve<T: Placed>(
     items.retain_mut(|item| {
         let mut range = item.range();
         if range.start < covered && covered < range.end {
-            let rest = text[covered..range.end].trim_start_matches([' ', ',', '\n', '\t']);
+            let rest = text[covered..range.end].trim_start_matches(BETWEEN_VALUES);
             range.start = range.end - rest.len();
             item.move_to(range.clone());
             trimmed(item);
@@ -119,6 +136,29 @@ pub(crate) fn resolve<T: Placed>(
         let kept = range.start >= covered && range.start < range.end;
         covered = covered.max(range.end);
         kept
+    });
+}
+
+/// Drops the `items` that add nothing to the `found` ones, which are in order: those inside one, and
+/// those made of the end of one and the start of the next, as when a card's number is written twice.
+pub(crate) fn drop_repeats<F: Placed>(text: &str, items: &mut Vec<impl Placed>, found: &[F]) {
+    let starts = items.iter().map(|item| item.range().start);
+    let (Some(first), Some(last)) = (starts.clone().min(), starts.max()) else { return };
+    // In a long text, the few that are near these items are searched much faster than all.
+    let near = &found[found.partition_point(|one| one.range().end <= first)..];
+    let near = &near[..near.len().min(near.partition_point(|one| one.range().start <= last) + 1)];
+    items.retain(|item| {
+        let range = item.range();
+        let index = near.partition_point(|one| one.range().end <= range.start);
+        let Some(one) = near.get(index).map(F::range) else { return true };
+        let is_inside = one.start <= range.start && range.end <= one.end;
+        let straddles = |next: Range<usize>| {
+            let between = text.get(one.end..next.start);
+            one.start < range.start
+                && (next.start..=next.end).contains(&range.end)
+                && between.is_some_and(|signs| signs.trim_matches(BETWEEN_VALUES).is_empty())
+        };
+        !is_inside && !near.get(index + 1).map(F::range).is_some_and(straddles)
     });
 }
 

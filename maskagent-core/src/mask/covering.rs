@@ -44,7 +44,7 @@ impl Redactor {
         origin: Origin,
         wanted: impl Fn(&Range<usize>) -> bool,
     ) -> Vec<Span> {
-        let mut known = self.vault.occurrences(text);
+        let mut known = self.vault.occurrences_beyond(text, &learned);
         known.retain(|(range, _)| wanted(range));
         let mut typed = Vec::new();
         if self.authorship.is_on && !matches!(origin, Origin::Goal) {
@@ -67,9 +67,11 @@ impl Redactor {
             });
         }
         let learned = learned.into_iter().map(|(range, slot)| (range, Claim::Learned(slot)));
-        let known = known.into_iter().map(|(range, piece)| (range, Claim::Known(piece)));
-        let typed = typed.into_iter().map(|(range, slot)| (range, Claim::Typed(slot)));
-        self.settle_claims(text, learned.chain(known).chain(typed).collect(), origin)
+        // Collected by themselves, the learned spans keep their memory.
+        let mut claims: Vec<_> = learned.collect();
+        claims.extend(known.into_iter().map(|(range, piece)| (range, Claim::Known(piece))));
+        claims.extend(typed.into_iter().map(|(range, slot)| (range, Claim::Typed(slot))));
+        self.settle_claims(text, claims, origin)
     }
 
     /// Gives each stretch of text to one value, and each new spelling its slot.

@@ -3,6 +3,8 @@
 //! Every text of a page is learned before any is covered. That way a value is masked even where it
 //! stands before the label that gave it away.
 
+use std::ops::Range;
+
 use super::authorship::Incoming;
 use super::known::Piece;
 use super::{Masked, Origin, Redactor, Slot, Span, Vault};
@@ -68,7 +70,7 @@ impl Redactor {
         if !matches!(origin, Origin::Goal) {
             self.drop_echoes(text, &mut found);
         }
-        let spans = intern_all(&mut self.vault, text, &found);
+        let spans = intern_all(&mut self.vault, text, found);
         spans.iter().for_each(|(_, slot)| self.vault.saw(*slot, origin));
         spans
     }
@@ -165,19 +167,23 @@ impl Redactor {
     }
 }
 
-/// The findings must be in order.
-pub(super) fn intern_all(vault: &mut Vault, text: &str, found: &[Finding]) -> Vec<Span> {
+/// The findings must be in order. Their memory is used again for the spans, of which a long text
+/// can have millions.
+pub(super) fn intern_all(vault: &mut Vault, text: &str, found: Vec<Finding>) -> Vec<Span> {
     // Full names go first, so that "Ann" is a part of "Ann Keller" wherever that stands.
-    let is_lone_name =
-        |found: &Finding| found.kind == Kind::PERSON && !text[found.range()].contains(' ');
-    let mut intern = |found: &Finding| match found.rule {
-        UNCHECKED => vault.intern_in_place(&found.kind, None, &text[found.range()]),
-        _ => vault.intern(&found.kind, None, &text[found.range()]),
+    let unless_lone_name = |found: Finding| {
+        let value = &text[found.range()];
+        let slot = match found.rule {
+            UNCHECKED => Some(vault.intern_in_place(&found.kind, None, value)),
+            _ if found.kind == Kind::PERSON && !value.contains(' ') => None,
+            _ => Some(vault.intern(&found.kind, None, value)),
+        };
+        (found.range(), slot)
     };
-    let slots: Vec<Option<Slot>> =
-        found.iter().map(|found| (!is_lone_name(found)).then(|| intern(found))).collect();
-    let span = |(found, slot): (&Finding, Option<Slot>)| {
-        (found.range(), slot.unwrap_or_else(|| intern(found)))
+    let interned: Vec<_> = found.into_iter().map(unless_lone_name).collect();
+    let span = |(range, slot): (Range<usize>, Option<Slot>)| {
+        let slot = slot.unwrap_or_else(|| vault.intern(&Kind::PERSON, None, &text[range.clone()]));
+        (range, slot)
     };
-    found.iter().zip(slots).map(span).collect()
+    interned.into_iter().map(span).collect()
 }

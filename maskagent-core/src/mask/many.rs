@@ -43,7 +43,7 @@ impl Redactor {
         let mut masked = Vec::with_capacity(texts.len());
         // A placeholder's number depends on all the texts before, so this half keeps to one thread.
         detector.threads.in_order(shares.len(), detect, |share, found| {
-            masked.extend(own(share).zip(found).map(|(text, found)| self.mask_found(text, &found)));
+            masked.extend(own(share).zip(found).map(|(text, found)| self.mask_found(text, found)));
         });
         Ok(masked)
     }

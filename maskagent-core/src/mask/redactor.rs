@@ -123,10 +123,10 @@ impl Redactor {
     pub fn mask_with(&mut self, text: &str, extra: &[Finding]) -> Result<Masked> {
         let found = self.detector.detect(text, checked_spans(text, extra)?);
         self.check_detector()?;
-        Ok(self.mask_found(text, &found))
+        Ok(self.mask_found(text, found))
     }
 
-    pub(super) fn mask_found(&mut self, text: &str, found: &[Finding]) -> Masked {
+    pub(super) fn mask_found(&mut self, text: &str, found: Vec<Finding>) -> Masked {
         let learned = intern_all(&mut self.vault, text, found);
         let spans = self.cover(text, learned, Origin::Elsewhere);
         self.render(text, 0..text.len(), &spans)
@@ -255,7 +255,7 @@ impl Redactor {
     /// Everything to hide in `text`, with `seen` as the memory of what the rules found.
     pub(super) fn find_all(&self, text: &str, extra: &[Finding], seen: &mut Vault) -> Vec<Finding> {
         let found = self.detector.detect(text, extra);
-        intern_all(seen, text, &found);
+        intern_all(seen, text, found.clone());
         with_known(text, found, &[&self.vault, seen])
     }
 }
@@ -279,17 +279,9 @@ fn checked_spans<'a>(text: &str, extra: &'a [Finding]) -> Result<&'a [Finding]> 
 fn with_known(text: &str, found: Vec<Finding>, vaults: &[&Vault]) -> Vec<Finding> {
     let mut echoes = Vec::new();
     for vault in vaults {
-        let mut next = 0;
-        for (range, piece) in vault.occurrences(text) {
-            // Most known values have just been found again, and they come nearly in order.
-            next += found[next..].iter().take_while(|found| found.end <= range.start).count();
-            if found
-                .get(next)
-                .is_none_or(|found| range.start < found.start || found.end < range.end)
-            {
-                let kind = &vault.entry(Slot::first(piece.entry, None)).kind;
-                echoes.push(finding(kind.clone(), range, 1.0, "known"));
-            }
+        for (range, piece) in vault.occurrences_beyond(text, &found) {
+            let kind = &vault.entry(Slot::first(piece.entry, None)).kind;
+            echoes.push(finding(kind.clone(), range, 1.0, "known"));
         }
     }
     if echoes.is_empty() {

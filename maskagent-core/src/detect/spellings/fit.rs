@@ -109,6 +109,7 @@ impl Needle<'_> {
             (seen.starts_with(char::is_lowercase) && !is_in_address)
                 || reads_as_verb(&text[range.end..])
         };
+        let gap = || if seen == expected { self.gap } else { longest_gap(seen) };
         let has_a_cell_each =
             || seen.split(|c| !is_word(c)).all(|piece| piece.chars().count() <= 1);
         let fits = match self.fit {
@@ -118,15 +119,13 @@ impl Needle<'_> {
             }
             Fit::Handle => whole && text[..range.start].ends_with('@'),
             Fit::ProperNoun if is_plain_word() => false,
-            Fit::Loose if long => longest_gap(seen) <= self.gap.max(2) + 2,
-            _ if self.gap > 0 => whole && longest_gap(seen) <= self.gap + 2,
+            Fit::Loose if long => gap() <= self.gap.max(2) + 2,
+            _ if self.gap > 0 => whole && gap() <= self.gap + 2,
             // A postcode may be split by a space, but 62704 is not 627.04, and Ann is not "an n".
             _ if self.key.bytes().any(|b| b.is_ascii_digit()) => {
-                let is_spaced =
-                    separators().all(|c| c == ' ' || c == '-') && longest_gap(seen) <= 1;
-                let is_boxed = separators().all(|c| " \t\n-".contains(c))
-                    && longest_gap(seen) <= 3
-                    && has_a_cell_each();
+                let is_spaced = separators().all(|c| c == ' ' || c == '-') && gap() <= 1;
+                let is_boxed =
+                    separators().all(|c| " \t\n-".contains(c)) && gap() <= 3 && has_a_cell_each();
                 whole && (is_spaced || is_boxed)
             }
             _ => whole && separators().next().is_none(),

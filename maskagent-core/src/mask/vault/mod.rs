@@ -21,8 +21,8 @@ use super::parts::{NameParts, part_of};
 use super::profile::InProfile;
 use super::site::Site;
 use super::writings::Writings;
-use crate::detect::window::search_windows;
-use crate::detect::{Detector, Plan};
+use crate::detect::window::{Placed, drop_repeats, search_windows_and_sift};
+use crate::detect::{Detector, Finding, Plan};
 use crate::kind::{Kind, Part};
 use crate::text::{Plain, fold};
 use crate::threads::Threads;
@@ -434,10 +434,22 @@ impl Vault {
 
     /// The known values in `text`. They may overlap.
     pub(super) fn occurrences(&self, text: &str) -> Vec<(Range<usize>, Piece)> {
+        self.occurrences_beyond::<Finding>(text, &[])
+    }
+
+    /// Like `occurrences`, without those that only repeat what was `found` in the text already.
+    pub(super) fn occurrences_beyond<F: Placed>(
+        &self,
+        text: &str,
+        found: &[F],
+    ) -> Vec<(Range<usize>, Piece)> {
         if self.known.is_empty() {
             return Vec::new();
         }
-        search_windows(text, self.threads, |plain| self.known.find(plain))
+        let search = |plain: &str| self.known.find(plain);
+        search_windows_and_sift(text, self.threads, search, &|known| {
+            drop_repeats(text, known, found)
+        })
     }
 }
 
