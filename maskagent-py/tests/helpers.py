@@ -120,6 +120,11 @@ def first_choice(schema):
     return schema.get("const", True)
 
 
+def without_marks(report):
+    """A report highlights each placeholder, which parts it from the words around it."""
+    return report.replace("<mark>", "").replace("</mark>", "")
+
+
 def leaked(values, text):
     """The values that are in `text`, whatever their case or separators."""
     text = b" ".join(text).decode() if isinstance(text, list) else text

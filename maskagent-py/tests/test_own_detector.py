@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import signal
 from pathlib import Path
 
 import pytest
@@ -55,8 +56,13 @@ def test_ctrl_c_in_a_detector_stays_an_interrupt():
     def interrupted(text):
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        Redactor(detector=interrupted).mask("Some text")
+    # A shell starts a job in the background with Ctrl-C ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            Redactor(detector=interrupted).mask("Some text")
+    finally:
+        signal.signal(signal.SIGINT, inherited)
 
 
 def test_a_detector_that_uses_its_own_redactor_fails_and_does_not_hang():

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from drawing import as_file, written
-from helpers import DONE, leaked, refusal
+from helpers import DONE, leaked, refusal, without_marks
 from leak_suite import read_pixels
 from maskagent import Agent, Guard
 
@@ -48,7 +48,7 @@ def test_a_pdf_is_masked_in_the_request_and_in_the_report(show, site, statement,
     files = [tmp_path / "report.html", tmp_path / "log.jsonl"]
     model = ollama.model({"type": "CLICK", "target": "a"}, READ, DONE)
     Agent(show(link_to(site, statement)), model).run("Sum it up", report=files)
-    for text in [ollama.prompts[-1], *(file.read_text() for file in files)]:
+    for text in [ollama.prompts[-1], *(without_marks(file.read_text()) for file in files)]:
         assert_masked(text)
 
 

@@ -5,7 +5,7 @@ import base64
 import pytest
 import zxingcpp
 from drawing import as_address, black_share, code, cup_of_coffee, opened, portrait, written
-from helpers import DATA, DONE, in_own_loop, leaked
+from helpers import DATA, DONE, in_own_loop, leaked, without_marks
 from leak_suite import read_pixels
 from maskagent import Agent, AsyncGuard, Guard, MaskAgentError
 from maskagent._opening import open_page
@@ -45,7 +45,7 @@ def test_a_pictures_text_is_masked_in_the_report_and_in_the_log(show, ollama, tm
     files = [tmp_path / "report.html", tmp_path / "log.jsonl"]
     Agent(show(page_with(NOTE)), ollama.model(DONE)).run("Sum it up", report=files)
     for file in files:
-        assert "Write to [EMAIL_1] today" in file.read_text()
+        assert "Write to [EMAIL_1] today" in without_marks(file.read_text())
         assert not leaked(["zorblat"], file.read_text())
 
 
