@@ -1,3 +1,4 @@
+import signal
 from contextlib import ExitStack
 
 import demo_site
@@ -9,6 +10,12 @@ from helpers import FakeOllama, Site
 from maskagent._firefox.launch import open_firefox
 from maskagent._launch import find_chromium
 from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hear_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, which our commands would inherit."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

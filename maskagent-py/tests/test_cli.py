@@ -79,10 +79,7 @@ def run_until_the_model_is_asked(site, ollama, interfere):
     asked, proceed = threading.Event(), threading.Event()
     ollama.model(lambda _: (asked.set(), proceed.wait(60), {"type": "SCROLL", "target": "up"})[2])
     command = [*COMMAND, "run", "Go", "--url", site.url, "--base-url", ollama.url]
-    # A test run in the background inherits a shell's deafness to Ctrl-C.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
-    signal.signal(signal.SIGINT, inherited)
     assert asked.wait(60)
     interfere(process)
     proceed.set()

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import signal
 from pathlib import Path
 
 import pytest
@@ -56,13 +55,8 @@ def test_ctrl_c_in_a_detector_stays_an_interrupt():
     def interrupted(text):
         raise KeyboardInterrupt
 
-    # A shell starts a job in the background with Ctrl-C ignored.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            Redactor(detector=interrupted).mask("Some text")
-    finally:
-        signal.signal(signal.SIGINT, inherited)
+    with pytest.raises(KeyboardInterrupt):
+        Redactor(detector=interrupted).mask("Some text")
 
 
 def test_a_detector_that_uses_its_own_redactor_fails_and_does_not_hang():
