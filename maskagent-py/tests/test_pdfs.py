@@ -1,5 +1,6 @@
 """READ_PDF, on a PDF that the tab shows or downloads."""
 
+import json
 import subprocess
 
 import pytest
@@ -50,6 +51,15 @@ def test_a_pdf_is_masked_in_the_request_and_in_the_report(show, site, statement,
     Agent(show(link_to(site, statement)), model).run("Sum it up", report=files)
     for text in [ollama.prompts[-1], *(without_marks(file.read_text()) for file in files)]:
         assert_masked(text)
+
+
+def test_a_saved_chat_has_a_pdfs_value_only_among_its_values(show, site, statement, ollama):
+    model = ollama.model({"type": "CLICK", "target": "a"}, READ, "It is for [USERNAME_1].")
+    agent = Agent(show(link_to(site, statement)), model)
+    assert leaked(["qorvath"], agent.chat("Whose is it?").answer)
+    saved = agent.save()
+    assert leaked(["qorvath"], json.dumps(saved.pop("values")))
+    assert not leaked(["qorvath", "3704 0044"], json.dumps(saved))
 
 
 def test_a_downloaded_pdf(show, site, statement, tmp_path):

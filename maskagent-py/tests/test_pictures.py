@@ -1,6 +1,7 @@
 """Pictures and canvases on a page, with the built-in engine."""
 
 import base64
+import json
 
 import pytest
 import zxingcpp
@@ -47,6 +48,14 @@ def test_a_pictures_text_is_masked_in_the_report_and_in_the_log(show, ollama, tm
     for file in files:
         assert "Write to [EMAIL_1] today" in without_marks(file.read_text())
         assert not leaked(["zorblat"], file.read_text())
+
+
+def test_a_saved_chat_has_a_pictures_value_only_among_its_values(show, ollama):
+    agent = Agent(show(page_with(NOTE)), ollama.model("Write to [EMAIL_1]."))
+    assert agent.chat("Sum it up").answer == "Write to zorblat@example.com."
+    saved = agent.save()
+    assert leaked(["zorblat"], json.dumps(saved.pop("values")))
+    assert not leaked(["zorblat"], json.dumps(saved))
 
 
 def test_the_async_twin_reads_pictures_too(site):
