@@ -130,7 +130,7 @@ def test_redact_reads_accents_in_windows_1252(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(gzip.compress(b"ann@example.com"), "gzip"), (TEXT.encode("utf-16")[:-1], "UTF-16")],
+    [(gzip.compress(b"ann@example.com", mtime=0), "gzip"), (TEXT.encode("utf-16")[:-1], "UTF-16")],
 )
 def test_redact_names_what_it_cannot_read(content, cause):
     done = cli("redact", input=content)
