@@ -51,7 +51,7 @@ kinds! {
     MEMBER_ID: "A membership, policy, employee or student number.",
     PATIENT_ID: "A patient or health insurance number.",
     UPI: "An Indian UPI ID.",
-    PICTURE: "A picture that stands in HTML, Markdown or JSON in Base64.",
+    PICTURE: "A picture in Base64.",
     TERM: "One of the user's own terms.",
     VALUE: "The content of a field whose purpose is unclear.",
 }

@@ -78,6 +78,23 @@ fn every_text_is_masked_and_the_protocol_is_not() {
 }
 
 #[test]
+fn a_picture_within_a_text_is_sent_only_if_it_may_pass() {
+    let picture = format!("data:image/png;base64,iVBORw0KGgo{}", "A".repeat(90));
+    for place in ["See ![it](@)", r#"{"shot": "@"}"#, r#"{"page": "<img src='@'>"}"#] {
+        let request = |picture| json!({"messages": [{"role": "user", "content": place.replace('@', picture)}]});
+        let masked = mask(&mut redactor(), json!({}), request(&picture));
+        assert_eq!(masked.unwrap(), request("[PICTURE_1]"));
+        let passed = mask(&mut redactor(), json!({"let_pass": ["image"]}), request(&picture));
+        assert_eq!(passed.unwrap(), request(&picture));
+
+        let mut options = maskagent_core::Options::default();
+        options.kinds = Some(vec!["EMAIL".into()]);
+        let refusal = mask(&mut Redactor::new(options).unwrap(), json!({}), request(&picture));
+        assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Refused);
+    }
+}
+
+#[test]
 fn what_cannot_be_masked_is_refused_unless_it_may_pass() {
     let picture = format!("data:image/png;base64,iVBORw0KGgo{}", "A".repeat(90));
     for (part, name) in [
@@ -86,7 +103,6 @@ fn what_cannot_be_masked_is_refused_unless_it_may_pass() {
             json!({"type": "tool_result", "content": [{"type": "image", "source": {"type": "url", "url": "https://a.example/a.png"}}]}),
             "image",
         ),
-        (json!({"type": "text", "text": format!("See ![it]({picture})")}), "image"),
         (json!({"type": "input_audio", "input_audio": {"data": "4242424242424242"}}), "audio"),
         (json!({"type": "input_file", "file_id": "f"}), "file"),
         (

@@ -196,3 +196,35 @@ fn json_lines_of_no_stated_format_are_passed_on_by_their_keys() {
         assert_eq!(outputs[count..].concat(), "[SECRET]\n");
     }
 }
+
+#[test]
+fn text_among_json_lines_keeps_its_labels_and_headings_across_a_pause() {
+    for count in [30, 250] {
+        let mut lines = vec!["{\"level\": \"info\"}\n"; count];
+        lines.extend(["Password:\n", "hunter2!\n", "Password:\n", "{\"n\": 1}\n", "ready2go!\n"]);
+        lines.push("id,surname,note\n");
+        let long_row = format!("7,qorvath,{}\n", "fine ".repeat(400));
+        lines.extend([long_row.as_str(); 12]);
+        lines.push("8,vexin,fine\n");
+        let outputs = redacted(None, &lines);
+        assert_eq!(outputs[count + 1], "[PASSWORD]\n");
+        assert_eq!(outputs[count + 4], "ready2go!\n");
+        assert_eq!(outputs[lines.len() - 1], "8,[PERSON],fine\n");
+
+        let mut redactor = Redactor::default();
+        let masked = trickled(&mut redactor, Mode::Mask, None, &lines).concat();
+        assert!(!masked.contains("hunter2") && !masked.contains("vexin"));
+        assert_eq!(redactor.restore(&masked), lines.concat());
+    }
+}
+
+#[test]
+fn a_wrapped_picture_waits_for_its_last_line() {
+    let (first, full) = (format!("iVBORw0KGgo{}\n", "Q".repeat(65)), "QUJD".repeat(19) + "\n");
+    let (start, middle) = (first + &full, full.repeat(300));
+    let pieces = [&long_preamble(), &start, &middle, &middle, "QUJD\n", "done\n"];
+    assert_eq!(redacted(None, &pieces)[1..], ["", "", "", "[PICTURE]\n", "done\n", ""]);
+
+    let unwrapped = start.replace('\n', "") + "\n";
+    assert_eq!(redacted(None, &["shot\n", &unwrapped]), ["shot\n", "[PICTURE]\n", ""]);
+}

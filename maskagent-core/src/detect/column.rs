@@ -9,6 +9,8 @@ use crate::text::{Plain, among, is_word};
 
 /// In bytes. A longer cell is no heading.
 const MAX_HEADING: usize = 120;
+/// How far a cell may have slipped in a row that is too short.
+const MAX_SLIP: usize = 3;
 
 #[derive(Clone)]
 pub(crate) enum Column {
@@ -112,8 +114,23 @@ impl Column {
         }
     }
 
-    /// The same for a cell that may have slipped out of this column, in a row of the wrong length.
-    pub(crate) fn key_of_stray(&self, cell: &str) -> Option<&Key> {
+    /// The same for the cell at `index` of a row of `length` cells. If that length is wrong, nothing
+    /// says which cell is missing or extra. So each column counts that the cell may have slipped from.
+    pub(crate) fn key_in_row<'a>(
+        columns: &'a [Self],
+        length: usize,
+        index: usize,
+        cell: &str,
+    ) -> Option<&'a Key> {
+        let missing = columns.len().saturating_sub(length).min(MAX_SLIP);
+        let extra = length.saturating_sub(columns.len());
+        let own = columns.get(index).and_then(|column| column.key_of(cell));
+        let mut others = columns.iter().take(index + missing + 1).skip(index.saturating_sub(extra));
+        own.or_else(|| others.find_map(|column| column.key_of_stray(cell)))
+    }
+
+    /// For a cell that may have slipped out of this column.
+    fn key_of_stray(&self, cell: &str) -> Option<&Key> {
         let key = self.key_of(cell)?;
         let fits = match key.kind.as_str() {
             "PASSWORD" | "SECRET" | "USERNAME" | "ADDRESS" => true,

@@ -24,6 +24,7 @@ mod options;
 mod phone;
 mod phone_table;
 mod phrasings;
+mod pictures;
 mod rereading;
 mod scan;
 mod secrets;
@@ -52,8 +53,8 @@ pub(crate) use field::{FieldFacts, Purpose};
 pub(crate) use key::Key;
 pub use options::Options;
 pub(crate) use phone::Plan;
+pub(crate) use pictures::{is_picture, pictures_in};
 pub(crate) use rereading::LastSearch;
-pub(crate) use secrets::open_private_key;
 pub(crate) use spellings::{Fit, Spellings};
 #[cfg(all(feature = "separate-model", target_family = "wasm"))]
 pub use words::load_model;
@@ -128,6 +129,12 @@ pub(crate) fn open_headings(text: &str) -> Option<Range<usize>> {
     sql::rows(text).1.or_else(|| vcard::open_card(text)).or_else(line).or_else(aligned)
 }
 
+/// Where a value of many lines begins that may go on after the whole lines of `text`. Its middle lines
+/// do not show by themselves what they are, so a stream holds it back.
+pub(crate) fn open_value(text: &str) -> Option<usize> {
+    secrets::open_private_key(text).or_else(|| pictures::open_picture(text))
+}
+
 /// Every kind that MaskAgent detects without being taught.
 pub fn built_in_kinds() -> impl Iterator<Item = Kind> {
     Kind::GENERAL.iter().cloned().chain(ids::kinds())
@@ -199,9 +206,13 @@ impl Detector {
         })
     }
 
+    pub(crate) fn looks_for(&self, kind: &Kind) -> bool {
+        !self.off.contains(kind)
+    }
+
     /// Whether a value of this kind, with this text, is to be masked.
     pub(crate) fn wants(&self, kind: &Kind, value: &str) -> bool {
-        !self.off.contains(kind) && (*kind == Kind::TERM || !self.kept.contains(&fold(value)))
+        self.looks_for(kind) && (*kind == Kind::TERM || !self.kept.contains(&fold(value)))
     }
 
     pub(crate) fn custom_kinds(&self) -> impl Iterator<Item = &Kind> {
@@ -245,7 +256,10 @@ impl Detector {
         else {
             return vec![custom::unchecked(text)];
         };
-        let Tables { evidence: tables, mut values, .. } = Tables::of(text);
+        let Tables { evidence: tables, mut values, first_cells, .. } = Tables::of(text);
+        found.retain(|found| {
+            first_cells.binary_search(&found.start).is_err() || found.rule != "label"
+        });
         for evidence in
             [evidence, &tables].into_iter().filter(|evidence| !evidence.cells.is_empty())
         {
@@ -301,8 +315,7 @@ impl Detector {
         answers::find(text, &mut found);
         access_log::find(text, &mut found);
         found.extend(labelled::record_numbers(text, &found));
-        let [names, addresses] =
-            [Kind::PERSON, Kind::ADDRESS].map(|kind| !self.off.contains(&kind));
+        let [names, addresses] = [Kind::PERSON, Kind::ADDRESS].map(|kind| self.looks_for(&kind));
         if names || addresses {
             words::scan(text, names, addresses, &mut found);
         }
@@ -314,9 +327,8 @@ impl Detector {
             found.push(finding(Kind::TERM, range, 1.0, "term"));
             true
         });
-        found.retain(|found| {
-            found.confidence >= self.min_confidence && !self.off.contains(&found.kind)
-        });
+        found
+            .retain(|found| found.confidence >= self.min_confidence && self.looks_for(&found.kind));
         if !self.keep.is_empty() {
             let mut kept = Vec::new();
             self.keep.find(text, |range, ()| {

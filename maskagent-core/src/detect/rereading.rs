@@ -8,8 +8,8 @@ use std::sync::{Arc, Weak};
 
 use zeroize::Zeroizing;
 
-use super::secrets::MAX_PRIVATE_KEY;
-use super::{Detector, Finding, open_private_key};
+use super::secrets::{MAX_PRIVATE_KEY, open_private_key};
+use super::{Detector, Finding};
 use crate::text::{clipped, floor_boundary};
 
 /// In bytes. This near to a change, the findings are made anew.

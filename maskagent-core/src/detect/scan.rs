@@ -6,7 +6,7 @@ use super::digits::{Number, Run};
 use super::label::{announcing_label_before, is_gap};
 use super::phone::Plan;
 use super::vocabulary::{Wanted, may_end_phrase};
-use super::{Finding, card, email, finding, iban, ids, ip, labelled, phone, secrets};
+use super::{Finding, card, email, finding, iban, ids, ip, labelled, phone, pictures, secrets};
 use crate::kind::Kind;
 use crate::text::{ByteSet, Cues, Positions, char_at, run_end, run_start};
 
@@ -21,7 +21,8 @@ const CUES: &[&str] = &[
 const ASIAN_CUES: &[&str] = &["是", "为", "は", "车牌号", "車牌號"];
 
 static ALL_CUES: LazyLock<Cues> =
-    LazyLock::new(|| Cues::new([SECRET_CUES, CUES, ASIAN_CUES].concat()));
+    LazyLock::new(|| Cues::new([SECRET_CUES, CUES, ASIAN_CUES, pictures::CUES].concat()));
+const FIRST_PICTURE_CUE: usize = SECRET_CUES.len() + CUES.len() + ASIAN_CUES.len();
 
 const ANCHORS: ByteSet = ByteSet::of(b":=>\t@|_").and(b'0'..=b'9');
 
@@ -62,6 +63,9 @@ pub(super) fn scan(text: &str, region: Option<&'static Plan>, found: &mut Vec<Fi
             Some(&"BEGIN ") => _ = scan.keep(secrets::private_key_at(text, cue.end)),
             Some(&"Bearer " | &"Basic ") => _ = scan.keep(secrets::credential_at(text, cue.end)),
             Some(_) => _ = scan.key(cue.start),
+            _ if cue.index >= FIRST_PICTURE_CUE => {
+                from = scan.keep(pictures::around(text, cue.start..cue.end)).unwrap_or(from);
+            }
             _ if bytes[cue.start] == b' '
                 && !may_end_phrase(bytes, cue.start, Wanted::Announcing) => {}
             _ => _ = scan.value_after(cue.end),

@@ -150,7 +150,7 @@ pub(super) fn private_key_at(text: &str, at: usize) -> Option<Finding> {
 }
 
 /// Where a private key begins whose end is still to come after `text`.
-pub(crate) fn open_private_key(text: &str) -> Option<usize> {
+pub(super) fn open_private_key(text: &str) -> Option<usize> {
     const BEGIN: &str = "-----BEGIN ";
     let reach = floor_boundary(text, text.len().saturating_sub(MAX_PRIVATE_KEY));
     let start = reach + text[reach..].rfind(BEGIN)?;

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use zeroize::Zeroizing;
 
 use super::pass::{Pass, Style};
-use super::pictures::data_addresses;
 use super::table::{ColumnRules, Table};
 use super::{FileOptions, Format, Mode, Remarks, json, mixed};
-use crate::detect::open_private_key;
+use crate::detect::open_value;
 use crate::error::{Result, error};
 use crate::mask::placeholder::settled_len;
-use crate::mask::{Batches, Redactor};
+use crate::mask::{Batches, Redactor, context_before};
 
 /// In bytes. A document is held in memory whole, and a longer one is read as plain text.
 const MAX_DOCUMENT: usize = 64_000_000;
@@ -60,6 +59,8 @@ pub struct FileStream {
     due: usize,
     /// How much of the buffer was written out before its format was settled.
     passed: usize,
+    /// Among JSON Lines, what still counts of the plain text since the last record.
+    text_since_record: Zeroizing<String>,
     /// A copy of the redactor that learns in its place while labels are written.
     scratch: Option<Redactor>,
     remarks: Remarks,
@@ -76,6 +77,7 @@ impl FileStream {
             buffer: Zeroizing::default(),
             due: Table::LEAST_START,
             passed: 0,
+            text_since_record: Zeroizing::default(),
             scratch: None,
             remarks: Remarks::default(),
         })
@@ -184,7 +186,10 @@ impl FileStream {
         }
         match &mut self.reading {
             Reading::Text(batches) => batches.skip(passed),
-            Reading::JsonLines => drop(self.read_json_lines(redactor, passed, true)),
+            Reading::JsonLines => {
+                self.text_since_record.clear();
+                self.read_json_lines(redactor, passed, true);
+            }
             _ => {}
         }
     }
@@ -267,9 +272,8 @@ impl FileStream {
         is_last: bool,
     ) -> (String, usize) {
         let mut end = if is_last { text.len() } else { whole_lines(text) };
-        // A key's middle lines do not show by themselves what they are.
-        if let Some(key) = open_private_key(&text[..end]).filter(|_| !is_last) {
-            end = whole_lines(&text[..key]);
+        if let Some(value) = open_value(&text[..end]).filter(|_| !is_last) {
+            end = whole_lines(&text[..value]);
         }
         let lines = &text[..end];
         let bad = json::lines_that_are_no_json(lines);
@@ -277,7 +281,24 @@ impl FileStream {
             self.remarks.note_unknown(redactor, lines);
             return (json::restore_lines(redactor, lines, bad), end);
         }
-        (json::on_text(pass_for(self.mode, redactor, &mut self.scratch), lines, bad), end)
+        let pass = pass_for(self.mode, redactor, &mut self.scratch);
+        let output = json::on_text_after(&self.text_since_record, pass, lines, bad);
+        self.note_text_since_record(lines);
+        (output, end)
+    }
+
+    fn note_text_since_record(&mut self, lines: &str) {
+        let plain =
+            lines.split_inclusive('\n').rev().take_while(|line| !json::starts_with_record(line));
+        let start = lines.len() - plain.map(str::len).sum::<usize>();
+        let text = &mut self.text_since_record;
+        if start > 0 {
+            text.clear();
+        }
+        text.push_str(&lines[start..]);
+        let (headings, dropped) = context_before(text, text.len());
+        text.drain(headings.end..dropped);
+        text.drain(..headings.start);
     }
 
     fn whole_document(
@@ -301,9 +322,6 @@ impl FileStream {
             Format::Html => super::html_in_place::mask(pass, text),
             Format::Json => json::on_text(pass, text, json::bad_lines(text)?),
             _ => {
-                for address in data_addresses(text) {
-                    pass.hide_picture(address.clone(), &text[address]);
-                }
                 pass.column_rules = self.rules.clone();
                 mixed::read(&mut pass, text, 0);
                 self.remarks.used_columns.extend(std::mem::take(&mut pass.used_rules));

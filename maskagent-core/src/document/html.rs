@@ -9,8 +9,7 @@ use super::json::{self, Tree};
 use super::markup::{Attribute, Piece, Tag, decoded, pieces, write_code, write_text};
 use super::nesting::Nesting;
 use super::pass::Pass;
-use super::pictures::data_addresses;
-use crate::detect::Key;
+use crate::detect::{Key, pictures_in};
 use crate::text::among;
 
 /// Elements that do not break a line, and so may hold a part of a value.
@@ -83,9 +82,6 @@ impl Reader<'_, '_> {
 
     fn hide_pictures(&mut self) {
         for range in &self.pictures {
-            if self.pass.is_verbatim(range) {
-                continue;
-            }
             let written = decoded(self.html, range.clone()).to_string();
             // In a script it has JSON's escapes, which restoring would write as text.
             let address: String =
@@ -217,7 +213,7 @@ pub(super) fn flatten<'a>(pass: &mut Pass, html: &'a str) -> ([Flat; 2], Vec<Tre
         aside,
         preformatted: 0,
         in_cell: false,
-        pictures: data_addresses(html),
+        pictures: pictures_in(html),
     };
     reader.hide_pictures();
     let mut trees = Vec::new();

@@ -9,8 +9,7 @@ use serde_json::{Deserializer, Value};
 
 use super::flat::Flat;
 use super::pass::{Edit, Pass, Style};
-use super::pictures::is_picture;
-use crate::detect::{Cell, Key, series_within};
+use crate::detect::{Cell, Key, is_picture, series_within};
 use crate::error::{Result, quoting};
 use crate::kind::Kind;
 use crate::mask::{Redactor, Span, gaps};
@@ -212,17 +211,14 @@ impl<'a> Tree<'a> {
         meanings
     }
 
-    fn hide_pictures(&self, pass: &mut Pass) {
-        for leaf in self.leaves.iter().filter(|leaf| is_picture(&self.source[leaf.range.clone()])) {
-            pass.hide_picture(leaf.range.clone(), &self.text(leaf));
-        }
-    }
-
-    /// Leaves out the pictures, which no rule can read.
     pub(super) fn flatten(&self, pass: &mut Pass, flat: &mut Flat) {
         let meanings = self.meanings();
-        for leaf in self.leaves.iter().filter(|leaf| !is_picture(&self.source[leaf.range.clone()]))
-        {
+        for leaf in &self.leaves {
+            // A picture that may stay must not be damaged by what the rules make of its letters.
+            if is_picture(&self.source[leaf.range.clone()]) {
+                pass.hide_picture(leaf.range.clone(), &self.text(leaf));
+                continue;
+            }
             let meaning = leaf.key.map(|key| &meanings[&key]);
             if let Some((label, Some(key))) = meaning
                 // A number under a plural, such as `max_tokens`, is a count and not a secret.
@@ -294,15 +290,25 @@ pub(super) fn embed<'a>(
 }
 
 /// The `bad_lines` are masked as plain text.
-pub(super) fn on_text(mut pass: Pass, text: &str, bad_lines: Vec<Range<usize>>) -> String {
+pub(super) fn on_text(pass: Pass, text: &str, bad_lines: Vec<Range<usize>>) -> String {
+    on_text_after("", pass, text, bad_lines)
+}
+
+/// The same after plain text that was written out already, whose labels and headings still count.
+pub(super) fn on_text_after(
+    earlier: &str,
+    mut pass: Pass,
+    text: &str,
+    bad_lines: Vec<Range<usize>>,
+) -> String {
     let (mut trees, mut flat, mut start) = (Vec::new(), Flat::default(), 0);
+    flat.say(earlier);
     for bad in bad_lines.into_iter().chain(std::iter::once(text.len()..text.len())) {
         let tree = Tree::read(text, start..bad.start);
         // Lines of text that follow each other stay together, as those of a private key must.
         if !tree.leaves.is_empty() {
             flat.divide();
         }
-        tree.hide_pictures(&mut pass);
         tree.flatten(&mut pass, &mut flat);
         trees.push(tree);
         start = bad.end;

@@ -79,7 +79,8 @@ fn is_html(text: &str) -> bool {
 
 /// Reads a JSON string or a table's cell that holds a document of its own.
 pub(super) fn read_nested(pass: &mut Pass, string: &Flat, depth: usize) {
-    let mut inner = Pass { origin: pass.origin, ..Pass::new(pass.redactor, pass.style) };
+    let (origin, keeps_pictures) = (pass.origin, pass.keeps_pictures);
+    let mut inner = Pass { origin, keeps_pictures, ..Pass::new(pass.redactor, pass.style) };
     read(&mut inner, &string.text, depth + 1);
     for (range, placeholder) in inner.edits {
         let mut sources = string.sources(range);
@@ -138,8 +139,8 @@ struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    fn of(text: &'a str, redactor: &mut Redactor) -> Self {
-        let mut pass = Pass::new(redactor, Style::Placeholders);
+    fn of(text: &'a str, redactor: &mut Redactor, keeps_pictures: bool) -> Self {
+        let mut pass = Pass { keeps_pictures, ..Pass::new(redactor, Style::Placeholders) };
         let (flats, tree) = flatten(&mut pass, text, 0);
         let learned = pass.learn(&flats.iter().collect::<Vec<_>>());
         Self { edits: pass.edits, flats, tree, learned }
@@ -157,10 +158,11 @@ impl<'a> Reading<'a> {
 impl Redactor {
     /// Masks texts that go out together, so that a value which the last one gives away is masked in
     /// the first. One that is JSON stays valid.
-    pub(crate) fn mask_together(&mut self, texts: &[&str]) -> Vec<String> {
+    pub(crate) fn mask_together(&mut self, texts: &[&str], keeps_pictures: bool) -> Vec<String> {
+        let read = |text, redactor: &mut Self| Reading::of(text, redactor, keeps_pictures);
         let readings: Vec<Option<Reading>> = texts
             .iter()
-            .map(|text| (!self.vault().is_recent(text)).then(|| Reading::of(text, self)))
+            .map(|text| (!self.vault().is_recent(text)).then(|| read(text, self)))
             .collect();
         let mut all = Vec::new();
         for (text, reading) in texts.iter().zip(readings) {
@@ -170,7 +172,7 @@ impl Redactor {
                 all.push(masked);
                 continue;
             }
-            let masked = reading.unwrap_or_else(|| Reading::of(text, self)).mask(text, self);
+            let masked = reading.unwrap_or_else(|| read(text, self)).mask(text, self);
             self.vault_mut().note_recent(text, &masked);
             all.push(masked);
         }

@@ -16,7 +16,6 @@ mod markup;
 mod mixed;
 mod nesting;
 mod pass;
-mod pictures;
 mod table;
 
 use serde::de::IgnoredAny;
@@ -28,7 +27,6 @@ pub(crate) use self::html_text::html_text;
 #[cfg(feature = "mail")]
 pub use self::mail::{is_mail, may_be_start_of_mail};
 use self::pass::{Pass, Style};
-pub(crate) use self::pictures::{has_picture, is_picture};
 pub(crate) use self::table::{Record, Records};
 use crate::error::Result;
 use crate::mask::Redactor;

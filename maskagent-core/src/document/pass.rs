@@ -24,6 +24,8 @@ pub(super) struct Pass<'a> {
     pub origin: Origin<'a>,
     /// The stretches of the source that the model wrote, in order. Nothing in them is masked.
     pub verbatim: &'a [Range<usize>],
+    /// The user lets pictures pass.
+    pub keeps_pictures: bool,
     pub edits: Vec<Edit>,
     pub column_rules: ColumnRules,
     /// The names of those that have found their column.
@@ -44,7 +46,7 @@ fn counts_in_code(found: &Finding, text: &str) -> bool {
     let is_compact = || !text[found.range()].contains([' ', '-', '.', ',']);
     found.kind == Kind::EMAIL
         || (among(found.kind.as_str(), "CARD IBAN") && is_compact())
-        || matches!(found.rule, "pattern" | "term")
+        || matches!(found.rule, "pattern" | "term" | "picture")
 }
 
 impl<'a> Pass<'a> {
@@ -54,6 +56,7 @@ impl<'a> Pass<'a> {
             style,
             origin: Origin::Elsewhere,
             verbatim: &[],
+            keeps_pictures: false,
             edits: Vec::new(),
             column_rules: ColumnRules::default(),
             used_rules: Vec::new(),
@@ -95,6 +98,9 @@ impl<'a> Pass<'a> {
 
     /// Nothing here can read a picture, so it is hidden whole, unless the user excludes that kind.
     pub(super) fn hide_picture(&mut self, range: Range<usize>, written: &str) {
+        if self.keeps_pictures || self.is_verbatim(&range) {
+            return;
+        }
         if let Some(slot) = self.redactor.learn_choice(&Kind::PICTURE, None, written, self.origin) {
             self.hide(range, slot, written);
         }
@@ -114,6 +120,7 @@ impl<'a> Pass<'a> {
         for flat in flats {
             learned.push(self.redactor.learn_some(&flat.text, &flat.evidence, origin, |found| {
                 is_outside(verbatim, flat, found.range())
+                    && !(self.keeps_pictures && found.kind == Kind::PICTURE)
                     && (!flat.is_technical(found.start) || counts_in_code(found, &flat.text))
             }));
         }

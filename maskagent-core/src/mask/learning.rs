@@ -175,6 +175,9 @@ pub(super) fn intern_all(vault: &mut Vault, text: &str, found: Vec<Finding>) -> 
         let value = &text[found.range()];
         let slot = match found.rule {
             UNCHECKED => Some(vault.intern_in_place(&found.kind, None, value)),
+            _ if found.kind == Kind::PICTURE => {
+                Some(vault.intern_in_place(&found.kind, None, value))
+            }
             _ if found.kind == Kind::PERSON && !value.contains(' ') => None,
             _ => Some(vault.intern(&found.kind, None, value)),
         };

@@ -199,6 +199,10 @@ impl Redactor {
         restored + &text[copied..]
     }
 
+    pub(crate) fn masks_pictures(&self) -> bool {
+        self.detector.looks_for(&Kind::PICTURE)
+    }
+
     pub(crate) fn region(&self) -> Option<&'static Plan> {
         self.detector.region
     }
@@ -255,7 +259,9 @@ impl Redactor {
     /// Everything to hide in `text`, with `seen` as the memory of what the rules found.
     pub(super) fn find_all(&self, text: &str, extra: &[Finding], seen: &mut Vault) -> Vec<Finding> {
         let found = self.detector.detect(text, extra);
-        intern_all(seen, text, found.clone());
+        // A picture is large, and is found again without being remembered.
+        let values = found.iter().filter(|found| found.kind != Kind::PICTURE);
+        intern_all(seen, text, values.cloned().collect());
         with_known(text, found, &[&self.vault, seen])
     }
 }

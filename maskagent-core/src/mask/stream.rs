@@ -8,7 +8,7 @@ use super::placeholder::settled_len;
 use super::redactor::label;
 use super::{Origin, Redactor, Vault};
 use crate::detect::window::AHEAD;
-use crate::detect::{open_headings, open_private_key};
+use crate::detect::{open_headings, open_value};
 use crate::text::{clipped, floor_boundary};
 
 /// Restores a model's streamed reply, in which a placeholder may be split between chunks.
@@ -105,6 +105,19 @@ fn clear_of(mut stretches: impl Iterator<Item = Range<usize>>, cut: usize) -> us
         .map_or(cut, |across| across.start)
 }
 
+/// What still counts for the text from `cut` on: the headings of a table, and all from a later place on.
+pub(crate) fn context_before(text: &str, cut: usize) -> (Range<usize>, usize) {
+    let dropped = floor_boundary(text, cut.saturating_sub(CONTEXT));
+    // Half of a value at the context's start must not be remembered as a value either.
+    let start = clipped(&text[dropped..cut], CONTEXT / 2);
+    let partial = start.find('\n').or(start.find(' ')).filter(|_| dropped > 0);
+    let dropped = partial.map_or(dropped, |end| dropped + end + 1);
+    // A table's headings stay, as the labels of the rows that are still to come.
+    let headings = open_headings(text).filter(|headings| headings.start < dropped).unwrap_or(0..0);
+    let dropped = dropped.max(headings.end).min(cut);
+    (headings.start..headings.end.min(dropped), dropped)
+}
+
 impl Batches {
     pub(crate) fn masking() -> Self {
         Self { seen: None, buffer: Zeroizing::default(), written: 0, due: BATCH }
@@ -129,9 +142,8 @@ impl Batches {
     pub(crate) fn flush(&mut self, redactor: &mut Redactor) -> String {
         let last_line_end = |text: &str| text.rfind('\n').map_or(0, |at| at + 1);
         let mut end = last_line_end(&self.buffer);
-        // A key's middle lines do not show by themselves what they are.
-        if let Some(key) = open_private_key(&self.buffer[..end]) {
-            end = last_line_end(&self.buffer[..key]);
+        if let Some(value) = open_value(&self.buffer[..end]) {
+            end = last_line_end(&self.buffer[..value]);
         }
         if end > self.written { self.write_up_to(redactor, end, end) } else { String::new() }
     }
@@ -150,17 +162,7 @@ impl Batches {
     /// Like `hide`, and then drops what is no longer needed as context.
     fn write_up_to(&mut self, redactor: &mut Redactor, end: usize, cut: usize) -> String {
         let (hidden, cut) = self.hide(redactor, end, cut);
-        let text = &self.buffer[..end];
-        let dropped = floor_boundary(text, cut.saturating_sub(CONTEXT));
-        // Half of a value at the context's start must not be remembered as a value either.
-        let start = clipped(&text[dropped..cut], CONTEXT / 2);
-        let partial = start.find('\n').or(start.find(' ')).filter(|_| dropped > 0);
-        let dropped = partial.map_or(dropped, |end| dropped + end + 1);
-        // A table's headings stay, as the labels of the rows that are still to come.
-        let headings =
-            open_headings(text).filter(|headings| headings.start < dropped).unwrap_or(0..0);
-        let dropped = dropped.max(headings.end).min(cut);
-        let headings = headings.start..headings.end.min(dropped);
+        let (headings, dropped) = context_before(&self.buffer[..end], cut);
         self.buffer.drain(headings.end..dropped);
         self.buffer.drain(..headings.start);
         self.written = cut - dropped + headings.len();

@@ -13,12 +13,9 @@ pub(crate) use self::records::{Record, Records};
 use super::flat::Flat;
 use super::mixed::read_nested;
 use super::pass::Pass;
-use crate::detect::{self, Column, Key, Zone, is_filler, is_ordinary, series_within};
+use crate::detect::{self, Column, Zone, is_filler, is_ordinary, series_within};
 use crate::mask::Redactor;
 use crate::text::is_word;
-
-/// How far a cell may have slipped in a row of the wrong length.
-const MAX_SLIP: usize = 3;
 
 /// Reads one table from its start, in as many stretches as it comes in.
 pub(super) struct Table {
@@ -190,7 +187,7 @@ impl Table {
 
     fn read_row(&self, pass: &mut Pass, text: &str, row: &Row, cells: &[String], flat: &mut Flat) {
         for (index, (cell, value)) in row.cells.iter().zip(cells).enumerate() {
-            let key = self.key_of(index, cells);
+            let key = Column::key_in_row(&self.columns, cells.len(), index, value);
             let is_kept = cells.len() == self.columns.len()
                 && match &self.columns[index] {
                     Column::Kept => true,
@@ -221,17 +218,6 @@ impl Table {
             );
             flat.divide();
         }
-    }
-
-    /// In a row of the wrong length, nothing says which cell is missing or extra. So each column
-    /// counts that a cell may have slipped from.
-    fn key_of(&self, index: usize, cells: &[String]) -> Option<&Key> {
-        let missing = self.columns.len().saturating_sub(cells.len()).min(MAX_SLIP);
-        let extra = cells.len().saturating_sub(self.columns.len());
-        let own = self.columns.get(index).and_then(|column| column.key_of(&cells[index]));
-        let mut others =
-            self.columns.iter().take(index + missing + 1).skip(index.saturating_sub(extra));
-        own.or_else(|| others.find_map(|column| column.key_of_stray(&cells[index])))
     }
 
     /// Puts the values back into the whole rows of `text`, so that each stays in its cell. Also

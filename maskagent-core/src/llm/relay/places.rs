@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::Unmaskable;
-use crate::document::is_picture;
+use crate::detect::is_picture;
 use crate::text::among;
 
 /// Keys whose strings belong to the protocol.

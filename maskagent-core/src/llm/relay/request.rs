@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::places::{Context, Place, Sort, find, find_in_definitions, memory_key};
 use super::{RelayOptions, Unmaskable};
-use crate::document::has_picture;
+use crate::detect::pictures_in;
 use crate::error::{Result, error};
 use crate::mask::Redactor;
 use crate::text::among;
@@ -117,10 +117,12 @@ pub(super) fn mask(
         }
     }
     let texts: Vec<String> = unmasked.iter().map(readable_text).collect();
-    if texts.iter().any(|text| has_picture(text)) {
+    if !redactor.masks_pictures() && texts.iter().any(|text| !pictures_in(text).is_empty()) {
         let_pass(Unmaskable::Image, options)?;
     }
-    let masked = redactor.mask_together(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+    let keeps_pictures = options.let_pass.contains(&Unmaskable::Image);
+    let masked = redactor
+        .mask_together(&texts.iter().map(String::as_str).collect::<Vec<_>>(), keeps_pictures);
     for ((mut place, text), masked) in unmasked.into_iter().zip(texts).zip(masked) {
         match place.sort {
             _ if masked == text => {}
