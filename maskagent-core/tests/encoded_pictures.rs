@@ -61,6 +61,11 @@ fn wrapped_over_many_lines() {
 }
 
 #[test]
+fn with_text_after_its_last_line() {
+    assert_hidden("got @ at noon", &wrapped(&data("/9j/", 200), 76, "\n"));
+}
+
+#[test]
 fn two_on_adjacent_lines_are_two() {
     let text = format!("{}\n{}\n", data("/9j/", 100), data("R0lGODlh", 100));
     assert_eq!(Redactor::default().mask(&text), "[PICTURE_1]\n[PICTURE_2]\n");

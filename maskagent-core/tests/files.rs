@@ -72,6 +72,7 @@ fn a_heading_holds_however_much_text_comes_before_it() {
         "id,plan,dob\n1,free,«1984-11-03»\n\npassword,product,surname\n«hunter»,nail,«qorvath»\n",
         "plan,password\nPro2,«Hunter2!»\n",
         "no, plan, password\n1, free, «hunter»\n2, pro, «swordfish»\n",
+        "dob,note,passport\n«1984-11-03»,\"two\nlines\",«X1234567»,\n",
         "Export,third quarter\nid,surname,plan\n1,«qorvath»,free\n",
         "id, surname, password\n1, «qorvath», «correct horse»\n2, «vexin», \"«a, b»\"\n",
         "Hello, all\nSurname; Password\r\n«qorvath»; «hunter*»\r\n\r\nThat is all; enjoy it.\n",
@@ -98,6 +99,17 @@ fn a_heading_holds_however_much_text_comes_before_it() {
         check(None, &format!("{above}{table}"));
         check(Some(Format::Text), &format!("{above}{table}{above}"));
     }
+}
+
+#[test]
+fn a_heading_after_that_of_passwords_does_not_make_the_line_a_form() {
+    for headings in
+        ["id\tpassword\tcreated_at", "id\tpassword\tisActive", "\"id\"\t\"password\"\t\"total\""]
+    {
+        let redacted = Redactor::default().redact(&format!("{headings}\n1\tkezica\t5\n"));
+        assert!(redacted.ends_with("\n1\t[PASSWORD]\t5\n"), "{redacted}");
+    }
+    check(Some(Format::Text), "Username\t«site_admin»\nRole\teditor\n");
 }
 
 #[test]

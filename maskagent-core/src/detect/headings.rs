@@ -58,7 +58,7 @@ pub(super) struct Sense<'a> {
 }
 
 /// The folded words of `Created by`, `created_by` or `createdBy`.
-fn words_of(text: &str) -> Vec<String> {
+pub(super) fn words_of(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for (at, letter) in text.char_indices().filter(|(_, c)| is_word(*c) && !c.is_numeric()) {
         let continues = !is_edge(text, at) || (!letter.is_ascii() && text[..at].ends_with(is_word));

@@ -79,8 +79,9 @@ fn data_end(bytes: &[u8], start: usize) -> usize {
         } else {
             line.len() >= USUAL_WIDTHS.start
         };
-        // A word that other text follows on its line is no data.
+        // A short word that other text follows on its line is no data.
         let is_data = match bytes.get(padded) {
+            _ if is_wrapped && end - next >= USUAL_WIDTHS.start => true,
             Some(b'"' | b'\'' | b')' | b'<') => is_wrapped || padded > end,
             Some(b' ') => is_wrapped && padded > end,
             None => is_wrapped,

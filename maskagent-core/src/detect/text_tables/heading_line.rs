@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::rows::line_end;
-use crate::detect::headings::Sense;
+use crate::detect::headings::{Sense, words_of};
+use crate::detect::is_ordinary;
 use crate::detect::label::label_before;
 use crate::detect::labelled::value_at;
-use crate::text::{ByteSet, Positions, is_word};
+use crate::text::{ByteSet, Positions, among, is_word};
 
 // These three are in bytes.
 const MAX_LINE: usize = 2_000;
@@ -15,6 +16,24 @@ pub(super) const TOP: usize = 400;
 /// The first heading of a table with a space after each separator.
 const MAX_FIRST_SPACED: usize = 32;
 const SEPARATORS: ByteSet = ByteSet::of(b",;\t|");
+
+/// Whether a cell in a line of `width` cells is a value, as in "Name | Ann Keller".
+fn is_value(text: &str, cell: Range<usize>, width: usize) -> bool {
+    let written = &text[cell.clone()];
+    if written.contains('@') {
+        return true;
+    }
+    let label = label_before(text, cell.start);
+    let Some(value) = label.and_then(|label| value_at(text, cell.start, &label)) else {
+        return false;
+    };
+    // Nearly any word can be a password, but in "id, password, created_at" it is a column's name.
+    let may_be_any_word = among(value.kind.as_str(), "PASSWORD SECRET USERNAME");
+    let is_column_name = written.chars().all(|c| c.is_alphabetic() || matches!(c, '_' | ' '))
+        && words_of(written).iter().all(|word| word.len() < 3 || is_ordinary(word));
+    let is_exported = width > 2 || text[..cell.start].ends_with('"');
+    !(may_be_any_word && is_column_name && is_exported)
+}
 
 /// Whether the cells of a line are the headings of columns, of which one says what it holds.
 pub(super) fn are_headings(text: &str, cells: &[Range<usize>], separator: u8) -> bool {
@@ -30,12 +49,7 @@ pub(super) fn are_headings(text: &str, cells: &[Range<usize>], separator: u8) ->
     }
     let senses: Vec<Sense> =
         cells.iter().map(|cell| Sense::of_heading(&text[cell.clone()])).collect();
-    // In "Name | Ann Keller", the label is for the cell beside it.
-    let is_value = |cell: &Range<usize>| {
-        text[cell.clone()].contains('@')
-            || label_before(text, cell.start)
-                .is_some_and(|label| value_at(text, cell.start, &label).is_some())
-    };
+    let is_value = |cell: &Range<usize>| is_value(text, cell.clone(), cells.len());
     let has_values =
         || cells.iter().zip(&senses).any(|(cell, sense)| sense.says_nothing() && is_value(cell));
     let telling = senses.iter().filter(|sense| !sense.says_nothing()).count();
@@ -62,15 +76,15 @@ fn has_only_words(line: &str, separator: u8) -> bool {
 
 /// Whether a line has nothing but words, with a separator between them and no space after it.
 pub(super) fn has_packed_words(line: &str, separator: u8) -> bool {
-    has_only_words(line, separator)
-        && memchr::memchr_iter(separator, line.as_bytes()).any(|at| leads_word(line.as_bytes(), at))
+    memchr::memchr_iter(separator, line.as_bytes()).any(|at| leads_word(line.as_bytes(), at))
+        && has_only_words(line, separator)
 }
 
 /// Whether a line has nothing but a few words before, between and after its separators.
 pub(super) fn has_short_phrases(line: &str, separator: u8) -> bool {
     let is_short = |cell: &str| (1..=4).contains(&cell.split_ascii_whitespace().take(5).count());
     line.as_bytes().contains(&separator)
-        && line.split(char::from(separator)).all(is_short)
+        && line.rsplit(char::from(separator)).all(is_short)
         && has_only_words(line, separator)
 }
 

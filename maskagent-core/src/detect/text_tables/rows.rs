@@ -92,11 +92,11 @@ fn has_other_headings(text: &str, line: &str, row: &Row) -> bool {
 }
 
 impl Shape {
-    /// The row at `start` and where it ends. It takes several lines only if it then has all its cells.
+    /// The row at `start` and where it ends.
     fn row_at(self, text: &str, start: usize) -> (Row, usize) {
         let first_end = line_end(text, start);
         let (row, end) = row_at(text, start, self.separator);
-        if end == first_end || (row.len() == self.width && end - first_end <= MAX_FURTHER_LINES) {
+        if end - first_end <= MAX_FURTHER_LINES {
             return (row, end);
         }
         row_at(&text[..first_end], start, self.separator)
