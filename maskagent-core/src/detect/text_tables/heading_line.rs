@@ -62,10 +62,31 @@ fn leads_word(bytes: &[u8], at: usize) -> bool {
     bytes.get(at + 1).is_some_and(|next| next.is_ascii_alphabetic() || *next == b'"' || *next > 127)
 }
 
-/// Whether the byte at `at` has a space after it, and only a short text before it in its line.
-fn ends_first_spaced_cell(bytes: &[u8], at: usize) -> bool {
+/// Whether the byte at `at` is a separator early in a line of short cells, and has a space after it.
+fn begins_spaced_line(bytes: &[u8], at: usize) -> bool {
     let before = &bytes[at.saturating_sub(MAX_FIRST_SPACED)..at];
-    bytes.get(at + 1) == Some(&b' ') && memchr::memrchr2(b'\n', b'\r', before).is_some()
+    if bytes.get(at + 1) != Some(&b' ') {
+        return false;
+    }
+    let line_break = memchr::memrchr2(b'\n', b'\r', before);
+    line_break.is_some_and(|end| has_short_cells(&bytes[at - before.len() + end + 1..], bytes[at]))
+}
+
+/// Whether the line at the start of `bytes` has a separator, and one to four words in each cell.
+fn has_short_cells(bytes: &[u8], separator: u8) -> bool {
+    let (mut separators, mut words, mut is_in_word) = (0, 0, false);
+    for &byte in bytes.iter().take(MAX_LINE).take_while(|byte| !matches!(byte, b'\n' | b'\r')) {
+        let is_of_word = byte != b' ' && byte != separator;
+        words += usize::from(is_of_word && !is_in_word);
+        is_in_word = is_of_word;
+        if words > 4 || (byte == separator && words == 0) {
+            return false;
+        }
+        if byte == separator {
+            (separators, words) = (separators + 1, 0);
+        }
+    }
+    separators > 0 && words > 0
 }
 
 fn has_only_words(line: &str, separator: u8) -> bool {
@@ -82,10 +103,7 @@ pub(super) fn has_packed_words(line: &str, separator: u8) -> bool {
 
 /// Whether a line has nothing but a few words before, between and after its separators.
 pub(super) fn has_short_phrases(line: &str, separator: u8) -> bool {
-    let is_short = |cell: &str| (1..=4).contains(&cell.split_ascii_whitespace().take(5).count());
-    line.as_bytes().contains(&separator)
-        && line.rsplit(char::from(separator)).all(is_short)
-        && has_only_words(line, separator)
+    has_short_cells(line.as_bytes(), separator) && has_only_words(line, separator)
 }
 
 /// The lines that may have headings.
@@ -116,7 +134,7 @@ impl<'a> Candidates<'a> {
             let is_of_prose = matches!(bytes[at], b',' | b';')
                 && at >= TOP
                 && !leads_word(bytes, at)
-                && !ends_first_spaced_cell(bytes, at);
+                && !begins_spaced_line(bytes, at);
             if is_of_prose {
                 from = at + 1;
                 continue;
