@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::window::search_windows;
-use super::{Finding, finding};
+use super::{Finding, finding, without_overlaps};
 use crate::kind::Kind;
 use crate::text::{Cues, run_end, run_start};
 use crate::threads::Threads;
@@ -130,7 +130,7 @@ pub(super) fn around(text: &str, cue: Range<usize>) -> Option<Finding> {
     Some(finding(Kind::PICTURE, range?, 1.0, "picture"))
 }
 
-/// Where the pictures stand in a text, in order, whatever the options say.
+/// Where the pictures stand in a text, in order and without overlaps, whatever the options say.
 pub(crate) fn pictures_in(text: &str) -> Vec<Range<usize>> {
     static ALL_CUES: LazyLock<Cues> = LazyLock::new(|| Cues::new(CUES.iter().copied()));
     let search = |plain: &str| {
@@ -142,7 +142,8 @@ pub(crate) fn pictures_in(text: &str) -> Vec<Range<usize>> {
         }
         found
     };
-    search_windows(text, Threads(Some(1)), search).iter().map(Finding::range).collect()
+    let found = without_overlaps(text, search_windows(text, Threads(Some(1)), search));
+    found.iter().map(Finding::range).collect()
 }
 
 /// Whether a string is nothing but a picture, bare or as a `data:` address.
