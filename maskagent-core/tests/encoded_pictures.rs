@@ -66,6 +66,11 @@ fn with_text_after_its_last_line() {
 }
 
 #[test]
+fn on_two_wide_lines() {
+    assert_hidden("<img src='@'>", &wrapped(&data("/9j/", 1500), 1000, "\n"));
+}
+
+#[test]
 fn two_on_adjacent_lines_are_two() {
     let text = format!("{}\n{}\n", data("/9j/", 100), data("R0lGODlh", 100));
     assert_eq!(Redactor::default().mask(&text), "[PICTURE_1]\n[PICTURE_2]\n");

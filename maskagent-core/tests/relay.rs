@@ -84,8 +84,11 @@ fn a_picture_within_a_text_is_sent_only_if_it_may_pass() {
         let request = |picture| json!({"messages": [{"role": "user", "content": place.replace('@', picture)}]});
         let masked = mask(&mut redactor(), json!({}), request(&picture));
         assert_eq!(masked.unwrap(), request("[PICTURE_1]"));
-        let passed = mask(&mut redactor(), json!({"let_pass": ["image"]}), request(&picture));
+        let mut shared = redactor();
+        let passed = mask(&mut shared, json!({"let_pass": ["image"]}), request(&picture));
         assert_eq!(passed.unwrap(), request(&picture));
+        let masked = mask(&mut shared, json!({}), request(&picture));
+        assert_eq!(masked.unwrap(), request("[PICTURE_1]"));
 
         let mut options = maskagent_core::Options::default();
         options.kinds = Some(vec!["EMAIL".into()]);

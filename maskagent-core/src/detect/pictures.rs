@@ -75,7 +75,7 @@ fn data_end(bytes: &[u8], start: usize) -> usize {
         let padded = padding_end(bytes, end);
         let is_first = line.start == start;
         let is_wrapped = if is_first {
-            line.len() < USUAL_WIDTHS.end || end - next >= line.len()
+            line.len() < USUAL_WIDTHS.end || end - next >= USUAL_WIDTHS.end
         } else {
             line.len() >= USUAL_WIDTHS.start
         };

@@ -13,6 +13,7 @@ use super::markup::{Piece, pieces};
 use super::pass::{Edit, Pass, Style};
 use super::table::{Table, table_stretches};
 use super::{html, markdown};
+use crate::detect::pictures_in;
 use crate::mask::{Masked, Origin, Redactor, Span};
 use crate::text::among;
 
@@ -173,7 +174,10 @@ impl Redactor {
                 continue;
             }
             let masked = reading.unwrap_or_else(|| read(text, self)).mask(text, self);
-            self.vault_mut().note_recent(text, &masked);
+            // The next request may come through a transport that lets no picture pass.
+            if !keeps_pictures || pictures_in(&masked).is_empty() {
+                self.vault_mut().note_recent(text, &masked);
+            }
             all.push(masked);
         }
         all
