@@ -7,10 +7,9 @@ use zeroize::Zeroizing;
 use super::pass::{Pass, Style};
 use super::table::{ColumnRules, Table};
 use super::{FileOptions, Format, Mode, Remarks, json, mixed};
-use crate::detect::open_value;
 use crate::error::{Result, error};
 use crate::mask::placeholder::settled_len;
-use crate::mask::{Batches, Redactor, context_before};
+use crate::mask::{Batches, Redactor, settled_lines, trim_to_context, whole_lines};
 
 /// In bytes. A document is held in memory whole, and a longer one is read as plain text.
 const MAX_DOCUMENT: usize = 64_000_000;
@@ -271,10 +270,7 @@ impl FileStream {
         text: &str,
         is_last: bool,
     ) -> (String, usize) {
-        let mut end = if is_last { text.len() } else { whole_lines(text) };
-        if let Some(value) = open_value(&text[..end]).filter(|_| !is_last) {
-            end = whole_lines(&text[..value]);
-        }
+        let end = if is_last { text.len() } else { settled_lines(text) };
         let lines = &text[..end];
         let bad = json::lines_that_are_no_json(lines);
         if self.mode == Mode::Restore {
@@ -296,9 +292,8 @@ impl FileStream {
             text.clear();
         }
         text.push_str(&lines[start..]);
-        let (headings, dropped) = context_before(text, text.len());
-        text.drain(headings.end..dropped);
-        text.drain(..headings.start);
+        let end = text.len();
+        trim_to_context(text, end, end);
     }
 
     fn whole_document(
@@ -329,11 +324,6 @@ impl FileStream {
             }
         })
     }
-}
-
-/// Where the last line ends that has its line break.
-fn whole_lines(text: &str) -> usize {
-    text.rfind('\n').map_or(0, |at| at + 1)
 }
 
 /// Redacting leaves the redactor as it was.

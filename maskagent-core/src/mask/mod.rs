@@ -44,7 +44,7 @@ pub(crate) use sending::{Way, gaps};
 pub(crate) use site::Site;
 pub use stored::Hidden;
 pub(crate) use stored::SavedValue;
-pub(crate) use stream::{Batches, Secrets, context_before};
+pub(crate) use stream::{Batches, Secrets, settled_lines, trim_to_context, whole_lines};
 pub use stream::{RedactStream, RestoreStream};
 pub use vault::Vault;
 pub(crate) use vault::{Entry, Origin, SEALED, Slot};

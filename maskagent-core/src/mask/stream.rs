@@ -105,8 +105,21 @@ fn clear_of(mut stretches: impl Iterator<Item = Range<usize>>, cut: usize) -> us
         .map_or(cut, |across| across.start)
 }
 
-/// What still counts for the text from `cut` on: the headings of a table, and all from a later place on.
-pub(crate) fn context_before(text: &str, cut: usize) -> (Range<usize>, usize) {
+/// Where the last line ends that has its line break.
+pub(crate) fn whole_lines(text: &str) -> usize {
+    text.rfind('\n').map_or(0, |at| at + 1)
+}
+
+/// Where the whole lines end that can be written out before more text has come.
+pub(crate) fn settled_lines(text: &str) -> usize {
+    let end = whole_lines(text);
+    open_value(&text[..end]).map_or(end, |value| whole_lines(&text[..value]))
+}
+
+/// Drops what no longer counts as context before `cut`, from a buffer that was read up to `end`.
+/// Returns where `cut` is then.
+pub(crate) fn trim_to_context(buffer: &mut String, end: usize, cut: usize) -> usize {
+    let text = &buffer[..end];
     let dropped = floor_boundary(text, cut.saturating_sub(CONTEXT));
     // Half of a value at the context's start must not be remembered as a value either.
     let start = clipped(&text[dropped..cut], CONTEXT / 2);
@@ -115,7 +128,10 @@ pub(crate) fn context_before(text: &str, cut: usize) -> (Range<usize>, usize) {
     // A table's headings stay, as the labels of the rows that are still to come.
     let headings = open_headings(text).filter(|headings| headings.start < dropped).unwrap_or(0..0);
     let dropped = dropped.max(headings.end).min(cut);
-    (headings.start..headings.end.min(dropped), dropped)
+    let headings = headings.start..headings.end.min(dropped);
+    buffer.drain(headings.end..dropped);
+    buffer.drain(..headings.start);
+    cut - dropped + headings.len()
 }
 
 impl Batches {
@@ -140,11 +156,7 @@ impl Batches {
 
     /// Returns the whole lines that have come, without a look at what follows them.
     pub(crate) fn flush(&mut self, redactor: &mut Redactor) -> String {
-        let last_line_end = |text: &str| text.rfind('\n').map_or(0, |at| at + 1);
-        let mut end = last_line_end(&self.buffer);
-        if let Some(value) = open_value(&self.buffer[..end]) {
-            end = last_line_end(&self.buffer[..value]);
-        }
+        let end = settled_lines(&self.buffer);
         if end > self.written { self.write_up_to(redactor, end, end) } else { String::new() }
     }
 
@@ -162,10 +174,7 @@ impl Batches {
     /// Like `hide`, and then drops what is no longer needed as context.
     fn write_up_to(&mut self, redactor: &mut Redactor, end: usize, cut: usize) -> String {
         let (hidden, cut) = self.hide(redactor, end, cut);
-        let (headings, dropped) = context_before(&self.buffer[..end], cut);
-        self.buffer.drain(headings.end..dropped);
-        self.buffer.drain(..headings.start);
-        self.written = cut - dropped + headings.len();
+        self.written = trim_to_context(&mut self.buffer, end, cut);
         self.due = BATCH.max(self.buffer.len() * 2);
         hidden
     }
